@@ -1,0 +1,93 @@
+import * as z from 'zod';
+import { screenRuleSchema } from './screen-rule.ts';
+import { BUILT_IN_AGENTS } from './words.ts';
+
+const words = z.array(z.string().min(1));
+const count = (usual: number, meaning: string) =>
+  z.int().positive().nullable().default(usual).describe(meaning);
+const amount = (usual: number, meaning: string) =>
+  z.number().positive().nullable().default(usual).describe(meaning);
+
+const agentSchema = z
+  .strictObject({
+    use: z.enum(BUILT_IN_AGENTS).optional().describe('The built-in agent that this one is a variant of.'),
+    args: z.array(z.string()).default([]).describe('More arguments for it.'),
+    command: z
+      .array(z.string())
+      .min(1)
+      .optional()
+      .describe('Any program, as an argument list run with no shell. {promptFile} is replaced.'),
+    rules: z.array(screenRuleSchema).default([]).describe('Screen rules, tried before any built-in ones.'),
+  })
+  .refine((agent) => !(agent.use && agent.command), 'takes "use" or "command", not both');
+
+const limitsSchema = z.strictObject({
+  rounds: count(3, 'Failed review rounds before a unit parks.'),
+  attempts: count(3, 'Dead workers, or failed verifications and merges, before a unit parks.'),
+  parallelChecks: count(1, 'Verifications and merges that run at once.'),
+  quietMinutes: amount(10, 'A pane this long without output is pointed out. Nothing is closed.'),
+  attemptMinutes: amount(120, 'Working time of one attempt.'),
+  questionMinutes: amount(30, 'How long a question or dialog waits before the unit parks.'),
+  checkMinutes: amount(20, 'One run of setup and checks.'),
+  ciMinutes: amount(30, 'The wait for CI on one head.'),
+  attemptUsd: amount(20, 'Dollars for one attempt.'),
+  runUsd: amount(100, 'Dollars for the whole run.'),
+});
+
+const githubSchema = z.strictObject({
+  remote: z
+    .string()
+    .min(1)
+    .default('origin')
+    .describe('The remote of the repository that pull requests go to.'),
+  fork: z
+    .string()
+    .min(1)
+    .optional()
+    .describe('Under contribute, the remote of your fork. Found if left out.'),
+  mergeMethod: z
+    .enum(['merge', 'squash', 'rebase'])
+    .optional()
+    .describe('Defaults to the first of these that the repository allows.'),
+  postWithoutAsking: z
+    .boolean()
+    .default(false)
+    .describe("Post in someone else's repository without waiting for your yes."),
+  pollSeconds: z.number().positive().default(30).describe('How often GitHub is asked what changed.'),
+});
+
+const TEST_FILES = [
+  '**/{test,tests,spec,__tests__,testdata}/**',
+  '**/*.{test,spec}.*',
+  '**/*_{test,spec}.*',
+  '**/test_*.py',
+  '**/test.*',
+];
+
+export const configSchema = z.strictObject({
+  $schema: z.string().optional(),
+  agents: z.record(z.string(), agentSchema).default({}).describe('Your own agents, by name.'),
+  builder: z.string().min(1).optional().describe('Who builds. Defaults to the first built-in agent on PATH.'),
+  reviewers: words.default([]).describe('All of them must pass a head. With none, a person approves it.'),
+  triager: z
+    .string()
+    .min(1)
+    .optional()
+    .describe('Who triages. Defaults to the first reviewer, else the builder.'),
+  triage: z.boolean().default(false).describe('Autopilot triages each unit before it builds any.'),
+  checks: words.default([]).describe('Shell lines that must pass on every head and every merge.'),
+  setup: words.default([]).describe('Shell lines run in each new checkout.'),
+  copy: words.default([]).describe('Untracked files or folders copied from your checkout into each new one.'),
+  testFiles: words.default(TEST_FILES).describe('Globs that tell the tests of a --fix unit from its fix.'),
+  allow: words.default([]).describe('Agents may run commands that begin like these without asking.'),
+  passEnv: words.default([]).describe('Credentials that panes and checks get after all.'),
+  delivery: z.enum(['local', 'pr', 'contribute']).default('local').describe('Where finished work goes.'),
+  autoMerge: z.boolean().default(false).describe('Under pr, autopilot may merge into the default branch.'),
+  notify: z.string().min(1).optional().describe('A shell line run when a person is needed or the run ends.'),
+  github: githubSchema.prefault({}),
+  limits: limitsSchema.prefault({}),
+});
+
+export type Config = z.infer<typeof configSchema>;
+export type AgentConfig = z.infer<typeof agentSchema>;
+export type Limits = Config['limits'];

@@ -1,0 +1,49 @@
+import * as z from 'zod';
+import { ACTIVITIES, PARK_CLASSES } from './words.ts';
+
+const sha = z.string().regex(/^[0-9a-f]{40,64}$/);
+
+export const claimSchema = z.discriminatedUnion('status', [
+  z.object({ id: z.string(), status: z.literal('met'), evidence: z.string().optional() }),
+  z.object({ id: z.string(), status: z.literal('delegated'), to: z.string() }),
+]);
+
+export const manifestSchema = z.object({ criteria: z.array(claimSchema) });
+
+/** What a worker or its hooks put in the attempt's spool. It counts for that attempt alone. */
+export const reportSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('heartbeat'), note: z.string() }),
+  z.object({ kind: z.literal('checkpoint'), text: z.string() }),
+  z.object({
+    kind: z.literal('usage'),
+    tokens: z.number().nonnegative().nullable(),
+    usd: z.number().nonnegative().nullable(),
+  }),
+  z.object({
+    kind: z.literal('hook'),
+    activity: z.enum(ACTIVITIES).optional(),
+    /** The hook's own name for what happened. */
+    reason: z.string(),
+    /** The CLI's id for the conversation, and the file in which it records it. */
+    conversation: z.string().optional(),
+    record: z.string().optional(),
+  }),
+  /** A stop hook sent the agent back to work because it had not reported. */
+  z.object({ kind: z.literal('reminded') }),
+  /** The command guard refused a command. */
+  z.object({ kind: z.literal('guarded'), command: z.string(), why: z.string() }),
+  z.object({ kind: z.literal('ask'), question: z.string() }),
+  z.object({ kind: z.literal('done'), sha, summary: z.string(), claims: z.array(claimSchema) }),
+  z.object({ kind: z.literal('verdict'), pass: z.boolean(), findings: z.array(z.string()) }),
+  z.object({
+    kind: z.literal('triaged'),
+    size: z.enum(['S', 'M', 'L']),
+    fix: z.boolean(),
+    criteria: z.array(z.string()),
+    evidence: z.string(),
+  }),
+  z.object({ kind: z.literal('park'), class: z.enum(PARK_CLASSES), why: z.string() }),
+]);
+
+export type Claim = z.infer<typeof claimSchema>;
+export type Report = z.infer<typeof reportSchema>;

@@ -1,0 +1,47 @@
+import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Report } from '../core/reports.ts';
+import type { Role } from '../core/words.ts';
+
+/** What the worker command knows of its attempt without asking the supervisor. */
+export type Brief = {
+  unit: string;
+  role: Role;
+  attempt: number;
+  checkout: string;
+  /** The unit's branch; `null` in the detached checkout of a reviewer or triager. */
+  branch: string | null;
+  /** The commit that the unit's work must go beyond. */
+  startSha: string;
+  criteria: string[];
+  /** Files copied into the checkout, which do not make it dirty. */
+  copied: string[];
+  journal: string;
+};
+
+/** The one folder outside its checkout that an attempt writes to. */
+export function attemptFolder(dir: string) {
+  return {
+    dir,
+    brief: join(dir, 'brief.json'),
+    prompt: join(dir, 'prompt.md'),
+    /** `"$PANEFLEET"`: a script that runs the worker bundle for this folder. */
+    command: join(dir, 'panefleet'),
+    fence: join(dir, 'fence'),
+    spool: join(dir, 'spool'),
+    answers: join(dir, 'answers.json'),
+    /** Settings and plugins that the agent's adapter writes. */
+    agent: join(dir, 'agent'),
+  };
+}
+
+export type AttemptFolder = ReturnType<typeof attemptFolder>;
+
+export const readBrief = (folder: AttemptFolder): Brief => JSON.parse(readFileSync(folder.brief, 'utf8'));
+
+/** Hands a report to the supervisor, running or not. Names sort in the order of writing. */
+export function spool(folder: AttemptFolder, report: Report): void {
+  const name = join(folder.spool, `${Date.now()}-${process.hrtime.bigint()}`);
+  writeFileSync(`${name}.tmp`, JSON.stringify(report), { mode: 0o600, flush: report.kind !== 'hook' });
+  renameSync(`${name}.tmp`, `${name}.json`);
+}

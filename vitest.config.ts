@@ -1,0 +1,21 @@
+import { defineConfig } from 'vitest/config';
+
+// Time-outs only end a hung test: the tests wait on conditions and measure no speed.
+const patience = {
+  testTimeout: 120_000,
+  hookTimeout: 120_000,
+  expect: { poll: { timeout: 45_000, interval: 40 } },
+};
+
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        test: { name: 'main', include: ['test/**/*.test.ts'], exclude: ['test/real-agents/**'], ...patience },
+      },
+      {
+        test: { name: 'agents', include: ['test/real-agents/*.test.ts'], ...patience, testTimeout: 300_000 },
+      },
+    ],
+  },
+});
