@@ -1,0 +1,111 @@
+import { execFile } from 'node:child_process';
+import { closeSync, openSync, readdirSync, readFileSync, readSync } from 'node:fs';
+import { uptime } from 'node:os';
+import { promisify } from 'node:util';
+
+export type ProcessRow = {
+  pid: number;
+  parent: number;
+  group: number;
+  session: number;
+  startedAt: string;
+  zombie: boolean;
+  /** `NAME=value` entries with NUL between them. `ps` cannot tell a space in a value from a new entry. */
+  environment?: string;
+};
+
+export type ProcessTable = {
+  all(): Promise<ProcessRow[]>;
+  one(pid: number): Promise<ProcessRow | undefined>;
+  isThisBoot(startedAt: string): boolean;
+};
+
+/** Linux. Reads are synchronous: they never touch a disk, and the thread pool would triple their cost. */
+export const procTable: ProcessTable = {
+  all: async () =>
+    readdirSync('/proc').flatMap((name) => {
+      const row = /^\d+$/.test(name) ? readStat(Number(name)) : undefined;
+      return row ? { ...row, environment: readProc(row.pid, 'environ') } : [];
+    }),
+  one: async (pid) => readStat(pid),
+  isThisBoot: (startedAt) => startedAt.startsWith(bootId()),
+};
+
+/** macOS, which has no /proc. */
+export const psTable: ProcessTable = {
+  all: () => ps(['-A', process.platform === 'darwin' ? '-E' : 'e']),
+  one: async (pid) => (await ps(['-p', String(pid)]))[0],
+  isThisBoot: (startedAt) => Date.parse(startedAt) >= Date.now() - (uptime() + 2) * 1000,
+};
+
+export const processTable: ProcessTable = process.platform === 'linux' ? procTable : psTable;
+
+const PS_LINE = /^\s*(\d+)\s+(\d+)\s+(\d+)\s+(\S+)\s+(\S+)\s+(\w+ \w+\s+\d+ [\d:]+ \d+)(.*)$/gm;
+
+let boot: string | undefined;
+function bootId(): string {
+  boot ??= readFileSync('/proc/sys/kernel/random/boot_id', 'latin1').trim();
+  return boot;
+}
+
+function readStat(pid: number): ProcessRow | undefined {
+  const stat = readProc(pid, 'stat');
+  if (!stat) return undefined;
+  // The program's name comes first, in parentheses, and may itself hold spaces and parentheses.
+  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ', 20);
+  return {
+    pid,
+    parent: Number(fields[1]),
+    group: Number(fields[2]),
+    session: Number(fields[3]),
+    startedAt: `${bootId()}+${fields[19]}`,
+    // A process whose main thread has ended shows as a zombie while its other threads run on.
+    zombie: /[ZX]/.test(fields[0] ?? '') && Number(fields[17]) <= 1,
+  };
+}
+
+const chunk = Buffer.allocUnsafe(64 * 1024);
+
+/** Empty for a process that has gone or is another user's. */
+function readProc(pid: number, file: string): string {
+  let text = '';
+  let fd: number | undefined;
+  try {
+    fd = openSync(`/proc/${pid}/${file}`, 'r');
+    for (let size = chunk.length; size === chunk.length; ) {
+      size = readSync(fd, chunk);
+      text += chunk.toString('latin1', 0, size);
+    }
+  } catch (error) {
+    // Any other failure, such as running out of descriptors, must not pass for "nothing is left".
+    if (!/^(ENOENT|ESRCH|EACCES|EPERM)$/.test((error as NodeJS.ErrnoException).code ?? '')) throw error;
+  } finally {
+    if (fd !== undefined) closeSync(fd);
+  }
+  return text;
+}
+
+async function ps(selection: string[]): Promise<ProcessRow[]> {
+  const columns = ['pid', 'ppid', 'pgid', 'sess', 'stat', 'lstart', 'command'].flatMap((c) => [
+    '-o',
+    `${c}=`,
+  ]);
+  const options = { env: { LC_ALL: 'C', TZ: 'UTC' }, maxBuffer: 2 ** 28, timeout: 10_000 };
+  const { stdout } = await promisify(execFile)('/bin/ps', ['-ww', ...selection, ...columns], options).catch(
+    (error) => {
+      // Status 1 with nothing said means that no process matched.
+      if (error.code === 1 && !error.stderr) return { stdout: '' };
+      throw error;
+    },
+  );
+  return [...stdout.matchAll(PS_LINE)].map(([, pid, parent, group, session, state, started, command]) => ({
+    pid: Number(pid),
+    parent: Number(parent),
+    group: Number(group),
+    // macOS prints 0 for every session, which leaves the process group as the nearest thing.
+    session: Number(session) || Number(group),
+    startedAt: new Date(`${started} UTC`).toISOString(),
+    zombie: state?.startsWith('Z') ?? false,
+    environment: command?.replaceAll(' ', '\0'),
+  }));
+}
