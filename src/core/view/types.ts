@@ -1,0 +1,181 @@
+import type { GithubRunView, GithubUnitView } from '../github/view.ts';
+import type { CheckLog, Criterion, Evidence, Unit } from '../state.ts';
+import type { Activity, Cap, Delivery, ParkClass, Role, UnitState, Usage } from '../words.ts';
+
+/** What `status --json` prints and the dashboard draws. Times are milliseconds since the epoch. */
+export type FleetView = {
+  run: RunView;
+  wip: { builders: Gauge; reviewers: Gauge; total: Gauge };
+  units: UnitView[];
+  /** Exactly the panes that count against the cap. */
+  panes: PaneView[];
+  /** What needs a person, longest waiting first. */
+  attention: Attention[];
+};
+
+/** A pool with no cap of its own shows the total's; `total.cap` is `null` unless the header has one number. */
+export type Gauge = { cap: number | null; live: number };
+
+export type RunView = {
+  id: string;
+  ledger: string;
+  base: string;
+  baseSha: string;
+  delivery: Delivery;
+  t0: string;
+  outcome: string | null;
+  supervisorPid: number | null;
+  tmuxSocket: string;
+  autopilot: boolean;
+  /** Nothing can advance without a person. */
+  settled: boolean;
+  /** Whether any checks are configured. */
+  checks: boolean;
+  reviewers: string[];
+  usage: Usage;
+  github: GithubRunView;
+};
+
+export type Flags = {
+  BUILD_DONE: boolean;
+  PR_OPEN: boolean | null;
+  BOT: boolean | null;
+  REVIEWED: boolean;
+  MERGED: boolean;
+  WT_CLEAN: boolean;
+  FOLLOWED_UP: boolean | null;
+};
+
+export type UnitView = {
+  id: string;
+  title: string;
+  state: UnitState;
+  since: number;
+  /** Why it is in that state or what it waits for, in a line. */
+  note: string | null;
+  agent: string | null;
+  after: string[];
+  branch: string;
+  /** `null` until it is made, and once it is retired. */
+  worktree: string | null;
+  headSha: string | null;
+  round: number;
+  park: { class: ParkClass; why: string } | null;
+  flags: Flags;
+  usage: Usage;
+  /** From the latest checkpoint. */
+  nextAction: string | null;
+  github: GithubUnitView;
+};
+
+export type Dialog = { question: string; options: string[]; fingerprint: string };
+
+/** What the supervisor last read from a live pane. */
+export type Reading = {
+  activity: Activity;
+  reason: string;
+  since: number;
+  dialog: Dialog | null;
+  heartbeat: { at: number; note: string } | null;
+  /** When its output stopped, once that is longer ago than `quietMinutes`. */
+  quietSince: number | null;
+};
+
+export type PaneView = Reading & {
+  /** tmux's id; `null`, like the pid, while its checkout is being prepared. */
+  id: string | null;
+  /** Names the attempt in `pick`, and in a subscription's screens. */
+  key: string;
+  unit: string;
+  role: Role;
+  attempt: number;
+  agent: string;
+  pid: number | null;
+  startedAt: number;
+  usage: Usage;
+};
+
+export type Attention = {
+  /** The same for as long as the same thing waits. */
+  key: string;
+  kind:
+    | 'dialog' // `pick`, or attach
+    | 'question' // `answer`
+    | 'stalled' // `send`, or attach
+    | 'quiet'
+    | 'stopped' // `respawn`
+    | 'approval' // `approve` or `reject`
+    | 'merge' // `merge`
+    | 'budget' // `grant`
+    | 'parked' // `answer` or `unpark`
+    | 'incident' // `ack`
+    | 'post' // a draft for someone else's repository
+    | 'setup'; // the config, the ledger's header or a checkout is in the way
+  unit: string | null;
+  text: string;
+  since: number;
+  attempt?: string;
+  incident?: number;
+};
+
+export type AttemptView = {
+  key: string;
+  unit: string;
+  role: Role;
+  attempt: number;
+  agent: string;
+  startedAt: number;
+  closedAt: number | null;
+  end: { kind: 'reported' | 'parked' | 'died' | 'interrupted' | 'closed'; why: string } | null;
+  usage: Usage;
+  /** The file with its pane's last screens, once it is closed. It is absent if the pane never started. */
+  transcript: string | null;
+};
+
+export type UnitDetail = UnitView & {
+  promptFile: string;
+  fix: boolean;
+  startSha: string | null;
+  summary: string | null;
+  criteria: (Criterion & {
+    status: 'open' | 'met' | 'delegated';
+    evidence: string | null;
+    to: string | null;
+  })[];
+  evidence: Evidence | null;
+  verdicts: Unit['verdicts'];
+  /** The latest head before this one that got a verdict. */
+  lastReviewedSha: string | null;
+  mergeCommit: string | null;
+  findings: string[];
+  /** With absolute paths. */
+  checkLogs: (CheckLog & { sha: string })[];
+  answers: Unit['answers'];
+  grants: Unit['grants'];
+  attempts: AttemptView[];
+};
+
+export type Timeline = { attempts: AttemptView[]; caps: { at: number; cap: Cap }[] };
+
+export type RunReport = {
+  run: RunView;
+  units: (UnitDetail & { minutes: number; wasted: Waste })[];
+  totals: {
+    states: Partial<Record<UnitState, number>>;
+    attempts: number;
+    /** Pane time, summed over attempts. */
+    minutes: number;
+    usage: Usage;
+    wasted: Waste;
+    peakLivePanes: number;
+    /** Units merged or delivered for each hour from the first dispatch to the last such end. */
+    unitsPerHour: number | null;
+    medianDoneToVerifiedMs: number | null;
+    /** Builders started to mend a head that had been reported done. */
+    reworkAttempts: number;
+    voidedVerdicts: number;
+  };
+};
+
+/** What went into workers that died. */
+export type Waste = { attempts: number; minutes: number; usage: Usage };
