@@ -1,0 +1,83 @@
+import type { Socket } from 'node:net';
+import { messageOf } from '../core/problem.ts';
+import type { FleetView, UnitView } from '../core/view/types.ts';
+import { tryConnect } from './client.ts';
+import { onJsonLines } from './json-lines.ts';
+import type { FleetPaths } from './paths.ts';
+import type { Update } from './protocol.ts';
+import { answerFromJournal } from './queries.ts';
+
+export type Listener = {
+  /**
+   * The whole fleet whenever it changes; `null` with no run. A unit that did not change is the same
+   * object as before. While no supervisor runs, it comes from the journal, with `supervisorPid: null`.
+   */
+  view(view: FleetView | null): void;
+  /** A watched pane's visible screen, with colour sequences and no others. */
+  screen?(attempt: string, text: string): void;
+  /** The journal cannot be read. */
+  problem(message: string): void;
+};
+
+export type Subscription = { watchScreens(attempts: string[]): void; close(): void };
+
+const RETRY_MS = 150;
+
+/** Follows a fleet across restarts of its supervisor. It starts none. */
+export function subscribe(fleet: FleetPaths, listener: Listener): Subscription {
+  let socket: Socket | null = null;
+  let screens: string[] = [];
+  let retry: NodeJS.Timeout | undefined;
+  let closed = false;
+  const send = (request: object) => socket?.write(`${JSON.stringify(request)}\n`);
+
+  async function follow(showJournal: boolean): Promise<void> {
+    socket = await tryConnect(fleet);
+    if (closed) return void socket?.destroy();
+    if (!socket) {
+      retry = setTimeout(follow, RETRY_MS, false);
+      if (showJournal) fromJournal(fleet, listener);
+      return;
+    }
+    onJsonLines(
+      socket.on('close', () => closed || follow(true)),
+      receiver(listener),
+    );
+    send({ type: 'subscribe' });
+    send({ type: 'screens', attempts: screens });
+  }
+
+  void follow(true);
+  return {
+    watchScreens(attempts) {
+      screens = attempts;
+      send({ type: 'screens', attempts });
+    },
+    close() {
+      closed = true;
+      clearTimeout(retry);
+      socket?.destroy();
+    },
+  };
+}
+
+function fromJournal(fleet: FleetPaths, listener: Listener): void {
+  try {
+    listener.view(answerFromJournal(fleet, { type: 'status' }) as FleetView | null);
+  } catch (error) {
+    listener.problem(messageOf(error));
+  }
+}
+
+function receiver(listener: Listener): (value: unknown) => void {
+  const units = new Map<string, UnitView>();
+  let order: string[] = [];
+  return (value) => {
+    const update = value as Update;
+    if (update.type === 'no-run') return listener.view(null);
+    if (update.type === 'screen') return listener.screen?.(update.attempt, update.text);
+    for (const unit of update.changed) units.set(unit.id, unit);
+    order = update.order ?? order;
+    listener.view({ ...update.rest, units: order.flatMap((id) => units.get(id) ?? []) });
+  };
+}
