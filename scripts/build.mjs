@@ -1,33 +1,75 @@
-import { chmodSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { build } from 'esbuild';
+import { licences } from './build/licences.mjs';
+import { loadSource, root } from './build/source.mjs';
 
-// One bundle for each process, so that each loads only what it runs. CommonJS starts faster;
-// the dashboard is a module because Ink's layout engine uses top-level await.
-const bundles = [
-  { entry: 'src/cli/main.ts', outfile: 'dist/panefleet.cjs' },
-  { entry: 'src/worker/main.ts', outfile: 'dist/worker.cjs' },
-  { entry: 'src/supervisor/main.ts', outfile: 'dist/supervisor.cjs' },
-];
+const dist = join(root, 'dist');
 
-const common = {
-  absWorkingDir: new URL('..', import.meta.url).pathname,
-  bundle: true,
-  platform: 'node',
-  target: 'node20.19',
-  mainFields: ['module', 'main'],
-  minify: true,
-  logLevel: 'warning',
+// CommonJS starts faster than a module.
+const script = { format: 'cjs', define: { 'import.meta.dirname': '__dirname' } };
+
+// The dashboard is a module because Ink's layout engine uses top-level await.
+const module = {
+  format: 'esm',
+  banner: {
+    js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
+  },
+  // React's development build is slow, and leaks.
+  define: { 'process.env.NODE_ENV': '"production"' },
+  plugins: [{ name: 'no-devtools', setup: leaveOutDevtools }],
 };
 
-await Promise.all(
-  bundles.map(({ entry, outfile }) =>
-    build({
-      ...common,
-      entryPoints: [entry],
-      outfile,
-      format: 'cjs',
-      define: { 'import.meta.dirname': '__dirname' },
-    }),
-  ),
-);
-chmodSync(new URL('../dist/panefleet.cjs', import.meta.url), 0o755);
+// One bundle for each process, so that each loads only what it runs.
+const bundles = [
+  { entry: 'src/cli/main.ts', name: 'panefleet.cjs', ...script, banner: { js: '#!/usr/bin/env node' } },
+  { entry: 'src/worker/main.ts', name: 'worker.cjs', ...script },
+  { entry: 'src/supervisor/main.ts', name: 'supervisor.cjs', ...script },
+  { entry: 'src/dashboard/main.tsx', name: 'dashboard.mjs', ...module },
+].filter(({ entry }) => existsSync(join(root, entry)) || console.warn(`Not built: ${entry} does not exist.`));
+
+const results = await Promise.all(bundles.map(bundle));
+const schema = await configJsonSchema();
+
+mkdirSync(dist, { recursive: true });
+for (const file of results.flatMap((result) => result.outputFiles)) publish(basename(file.path), file.text);
+publish('panefleet.schema.json', `${JSON.stringify(schema, null, 2)}\n`);
+publish('THIRD-PARTY-LICENSES.txt', licences(results.map((result) => result.metafile)));
+
+async function bundle({ entry, name, ...options }) {
+  const result = await build({
+    absWorkingDir: root,
+    entryPoints: [entry],
+    outfile: join(dist, name),
+    bundle: true,
+    platform: 'node',
+    target: 'node20.19',
+    mainFields: ['module', 'main'],
+    external: ['node-pty'],
+    minify: true,
+    legalComments: 'none',
+    logLevel: 'warning',
+    metafile: true,
+    write: false,
+    ...options,
+  });
+  if (result.warnings.length > 0) throw new Error(`${entry} has warnings, shown above. Nothing was written.`);
+  return result;
+}
+
+/** Ink reaches for React's devtools when DEV is set, and they are not installed. */
+function leaveOutDevtools(esbuild) {
+  esbuild.onLoad({ filter: /[/\\]ink[/\\]build[/\\]devtools\.js$/ }, () => ({ contents: '' }));
+}
+
+async function configJsonSchema() {
+  const { configSchema } = await loadSource('src/core/config.ts');
+  return { title: 'panefleet.json', ...configSchema.toJSONSchema({ io: 'input', target: 'draft-7' }) };
+}
+
+/** By rename: a running fleet starts workers from these files, and must never meet half of one. */
+function publish(name, text) {
+  const draft = join(dist, `.${name}.${process.pid}`);
+  writeFileSync(draft, text, { mode: text.startsWith('#!') ? 0o755 : 0o644 });
+  renameSync(draft, join(dist, name));
+}
