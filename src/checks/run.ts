@@ -1,0 +1,124 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { constants } from 'node:os';
+import { messageOf } from '../core/problem.ts';
+import { endProcesses, MARKER, signal as sendSignal, startTimeOf } from '../panes/processes.ts';
+import { startAwakeClock } from './awake-clock.ts';
+import { openLog } from './log.ts';
+
+export type CheckOptions = {
+  cwd: string;
+  /** The whole environment; only the marker is added. */
+  env: NodeJS.ProcessEnv;
+  /** Whatever carries it is killed afterwards, so no two commands that run at once may share one. */
+  marker: string;
+  /** `null` lifts the limit. Time asleep does not count. */
+  limitMs: number | null;
+  /** Ends the command; the call then rejects with the signal's reason. */
+  signal?: AbortSignal;
+  /** Logs are readable by the user alone. */
+  privateLog?: boolean;
+};
+
+export type CheckResult = {
+  outcome: 'passed' | 'failed' | 'cannot-start' | 'timed-out';
+  /** As a shell gives it, so 128 + n for a signal; `null` if the command never started or was timed out. */
+  exitCode: number | null;
+  ms: number;
+  log: string;
+  /** The log's last lines, safe for a terminal. */
+  tail: string;
+};
+
+export type Check = { argv: string[]; log: string };
+
+type Ending = Pick<CheckResult, 'outcome' | 'exitCode'> & { note?: string };
+
+/** Runs one command with no shell and no stdin, and leaves nothing of it running. */
+export async function runCheck({ argv, log: path }: Check, options: CheckOptions): Promise<CheckResult> {
+  options.signal?.throwIfAborted();
+  const log = await openLog(path, options.privateLog ? 0o600 : 0o666);
+  const { outcome, exitCode, ms, note } = await supervise(argv, log.fd, options).catch((error) => ({
+    ...cannotStart(argv, options.cwd, error),
+    ms: 0,
+  }));
+  const tail = await log.close(options.signal?.aborted ? 'interrupted' : note);
+  options.signal?.throwIfAborted();
+  return { outcome, exitCode, ms, log: path, tail };
+}
+
+/**
+ * Runs commands in order under one time limit. The results end early at a time-out and, with
+ * `stopAtFailure`, at the first command that does not pass.
+ */
+export async function runChecks<C extends Check>(
+  checks: C[],
+  options: CheckOptions & { stopAtFailure: boolean; onResult?: (result: C & CheckResult) => void },
+): Promise<(C & CheckResult)[]> {
+  const results: (C & CheckResult)[] = [];
+  let { limitMs } = options;
+  for (const check of checks) {
+    const result = { ...check, ...(await runCheck(check, { ...options, limitMs })) };
+    results.push(result);
+    options.onResult?.(result);
+    if (result.outcome === 'timed-out' || (options.stopAtFailure && result.outcome !== 'passed')) break;
+    if (limitMs !== null) limitMs -= result.ms;
+  }
+  return results;
+}
+
+async function supervise(
+  argv: string[],
+  output: number,
+  options: CheckOptions,
+): Promise<Ending & { ms: number }> {
+  const { cwd, env, marker, limitMs, signal } = options;
+  const [program = '', ...args] = argv;
+  // In a session of its own it has no terminal to prompt on, and its children are easy to find.
+  const child = spawn(program, args, {
+    cwd,
+    env: { ...env, [MARKER]: marker },
+    stdio: ['ignore', output, output],
+    detached: true,
+  });
+  const { pid } = child;
+  if (pid === undefined) throw await new Promise((resolve) => child.once('error', resolve));
+  const started = startTimeOf(pid).catch(() => undefined);
+
+  let giveUp = (): void => {};
+  const timedOut = new Promise<Ending>((resolve) => {
+    giveUp = () => resolve({ outcome: 'timed-out', exitCode: null, note: 'timed out' });
+  });
+  const stopClock = startAwakeClock(limitMs, giveUp);
+  signal?.addEventListener('abort', giveUp);
+  if (signal?.aborted) giveUp();
+  const ending = await Promise.race([exitOf(child), timedOut]);
+  const ms = stopClock();
+  signal?.removeEventListener('abort', giveUp);
+
+  const startedAt = await started;
+  // A command that was gone before it could be identified still leaves its process group.
+  if (!startedAt) sendSignal(-pid, 'SIGKILL');
+  const { survivors } = await endProcesses({ marker, root: startedAt ? { pid, startedAt } : undefined });
+  return {
+    ...ending,
+    ms,
+    ...(survivors.length > 0 && { note: `could not end pid ${survivors.join(', ')}` }),
+  };
+}
+
+function exitOf(child: ChildProcess): Promise<Ending> {
+  return new Promise((resolve) => {
+    child.once('exit', (code, signal) => {
+      if (signal)
+        resolve({ outcome: 'failed', exitCode: 128 + constants.signals[signal], note: `ended by ${signal}` });
+      else if (code === 126 || code === 127) resolve({ outcome: 'cannot-start', exitCode: code });
+      else resolve({ outcome: code === 0 ? 'passed' : 'failed', exitCode: code });
+    });
+  });
+}
+
+const cannotStart = (argv: string[], cwd: string, error: unknown): Ending => ({
+  outcome: 'cannot-start',
+  exitCode: null,
+  note: `could not start ${argv[0]} in ${cwd}: ${messageOf(error)}`,
+});
