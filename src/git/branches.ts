@@ -1,0 +1,89 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { badInput, refused } from '../core/problem.ts';
+import { linkedGitDirs, readLine, recordedCheckout } from './layout.ts';
+import type { Repository } from './repository.ts';
+import { askGit, git, gitFailure, tryGit } from './run.ts';
+
+export const HEADS = 'refs/heads/';
+
+/** The commit that a ref, a SHA or any other revision names. */
+export async function resolveCommit(cwd: string, revision: string): Promise<string> {
+  const sha = await findCommit(cwd, revision);
+  if (sha) return sha;
+  if (await findCommit(cwd, 'HEAD')) {
+    throw badInput(`"${revision}" names no commit in this repository. Give a branch, a tag or a SHA.`);
+  }
+  throw badInput('This checkout has no commits yet. Make one first: git commit --allow-empty -m "Begin"');
+}
+
+export async function findCommit(cwd: string, revision: string): Promise<string | null> {
+  const sha = await askGit(cwd, ['rev-parse', '-q', '--verify', '--end-of-options', `${revision}^{commit}`]);
+  return sha?.startsWith('^') ? null : sha;
+}
+
+export const branchHead = (cwd: string, branch: string): Promise<string | null> =>
+  findCommit(cwd, HEADS + branch);
+
+/** Branch name to SHA, for each given branch and every branch under `<given>/`. */
+export async function branchHeads(cwd: string, names: string[]): Promise<Map<string, string>> {
+  if (names.length === 0) return new Map();
+  const patterns = names.map((name) => HEADS + name);
+  const lines = await git(cwd, ['for-each-ref', '--format=%(refname:lstrip=2) %(objectname)', ...patterns]);
+  return new Map(lines ? lines.split('\n').map((line) => line.split(' ') as [string, string]) : []);
+}
+
+/** What a remote calls its default branch; else `main`, `master` or `trunk`; else the one checked out. */
+export async function defaultBranch(root: string): Promise<string> {
+  const usual = ['main', 'master', 'trunk'];
+  const patterns = ['refs/remotes/*/HEAD', ...usual.map((name) => HEADS + name)];
+  const lines = await git(root, ['for-each-ref', '--format=%(refname) %(symref:lstrip=3)', ...patterns]);
+  const refs = new Map(lines.split('\n').map((line) => line.split(' ') as [string, string]));
+  const name =
+    refs.get('refs/remotes/origin/HEAD') ||
+    [...refs.values()].find(Boolean) ||
+    usual.find((branch) => refs.has(HEADS + branch)) ||
+    (await askGit(root, ['symbolic-ref', '-q', 'HEAD']))?.slice(HEADS.length);
+  if (name) return name;
+  throw badInput('Nothing tells which branch is the default one. Check it out, then try again.');
+}
+
+/** Creates the branch at `sha` unless it exists, and returns where it stands. */
+export async function ensureBranch(cwd: string, branch: string, sha: string): Promise<string> {
+  const args = ['update-ref', '-m', 'panefleet: created', '--', HEADS + branch, sha, ''];
+  const result = await tryGit(cwd, args);
+  if (result.status === 0) return sha;
+  const head = await branchHead(cwd, branch);
+  if (head) return head;
+  const rival = /'refs\/heads\/(\S+)' exists; cannot create/.exec(result.stderr)?.[1];
+  if (!rival) throw gitFailure(args, result);
+  throw refused(
+    `git cannot have a branch ${branch} beside ${rival}. Choose another name, or rename ${rival}.`,
+  );
+}
+
+/** A commit counts as its own ancestor. */
+export async function isAncestor(cwd: string, ancestor: string, descendant: string): Promise<boolean> {
+  return (await askGit(cwd, ['merge-base', '--is-ancestor', '--', ancestor, descendant])) !== null;
+}
+
+export async function isBranchName(cwd: string, name: string): Promise<boolean> {
+  if (/^(-|HEAD$|@$)|\0/.test(name)) return false;
+  return (await askGit(cwd, ['check-ref-format', HEADS + name])) !== null;
+}
+
+/** The checkout that is on the branch or is rebasing it. One whose folder is gone does not count. */
+export async function checkedOutAt(repo: Repository, branch: string): Promise<string | null> {
+  const ref = HEADS + branch;
+  const line = await git(repo.root, ['for-each-ref', '--format=%(refname) %(worktreepath)', ref]);
+  const path = line.startsWith(`${ref} `) ? line.slice(ref.length + 1) : '';
+  // Git names the git folder instead, where that lies outside the main checkout.
+  if (path === repo.commonDir) return repo.root;
+  if (path && existsSync(path)) return path;
+
+  const rebasing = [repo.commonDir, ...linkedGitDirs(repo)].find((gitDir) =>
+    ['rebase-merge', 'rebase-apply'].some((state) => readLine(join(gitDir, state, 'head-name')) === ref),
+  );
+  if (!rebasing) return null;
+  return rebasing === repo.commonDir ? repo.root : recordedCheckout(rebasing);
+}

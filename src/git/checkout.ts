@@ -1,0 +1,69 @@
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { failed } from '../core/problem.ts';
+import { isVacant, linkedGitDir, readLine } from './layout.ts';
+import type { Repository } from './repository.ts';
+import { git } from './run.ts';
+import { inTurn } from './turns.ts';
+
+export type Checkout = { path: string; gitDir: string };
+
+/** Lies in the git folder while the files are being written, and holds the pid of the git that writes. */
+const FILLING = 'panefleet-filling';
+const ORPHAN_WAIT_MS = 60_000;
+const PARALLEL = ['-c', 'checkout.workers=0', '-c', 'checkout.thresholdForParallelism=2000'];
+
+/**
+ * Registers a worktree without its files. Only this short step must wait its turn, since concurrent
+ * `worktree add` calls trip over each other's half-written records.
+ */
+export async function register(
+  repo: Repository,
+  path: string,
+  flags: string[],
+  revision: string,
+): Promise<Checkout> {
+  const args = ['worktree', 'add', '--quiet', '--no-checkout', ...flags, '--', path, revision];
+  await inTurn(repo.commonDir, () => git(repo.root, args));
+  const gitDir = linkedGitDir(repo, path);
+  if (!gitDir) throw failed(`${path} vanished while it was being made. Try again.`);
+  return { path, gitDir };
+}
+
+/** Writes the files of a checkout that has none yet, or whose writing was cut short. */
+export async function fill({ path, gitDir }: Checkout, signal?: AbortSignal): Promise<void> {
+  const marker = join(gitDir, FILLING);
+  await outwaitOrphan(gitDir, signal);
+  writeFileSync(marker, '');
+  rmSync(join(gitDir, 'index.lock'), { force: true });
+  // An index that outlived its folder may hold staged work.
+  const args = hasIndex(gitDir)
+    ? ['checkout-index', '--all', '--force', '--index', '--quiet']
+    : ['read-tree', '--reset', '-u', '--no-recurse-submodules', 'HEAD'];
+  await git(path, [...PARALLEL, ...args], { signal, onSpawn: (pid) => writeFileSync(marker, `${pid}`) });
+  rmSync(marker);
+}
+
+/** No worker has had this checkout since it was made or lost, so writing its files destroys nothing. */
+export const isUnfilled = ({ path, gitDir }: Checkout): boolean =>
+  existsSync(join(gitDir, FILLING)) || isVacant(path);
+
+export const hasIndex = (gitDir: string): boolean => existsSync(join(gitDir, 'index'));
+
+/** The git of a supervisor that was killed may still be writing. It is never signalled: pids get reused. */
+export async function outwaitOrphan(gitDir: string, signal?: AbortSignal): Promise<void> {
+  const pid = Number(readLine(join(gitDir, FILLING)));
+  const deadline = performance.now() + ORPHAN_WAIT_MS;
+  while (pid && existsSync(join(gitDir, 'index.lock')) && isAlive(pid) && performance.now() < deadline) {
+    await sleep(50, undefined, { signal });
+  }
+}
+
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,115 @@
+import { constants, existsSync, lstatSync, renameSync, type Stats, statSync, writeFileSync } from 'node:fs';
+import { copyFile, mkdir, readdir, readFile, readlink, symlink } from 'node:fs/promises';
+import { dirname, isAbsolute, join, normalize } from 'node:path';
+import { badInput, refused } from '../core/problem.ts';
+import type { Checkout } from './checkout.ts';
+import { readLine, realPath } from './layout.ts';
+import type { Repository } from './repository.ts';
+import { git, nulSeparated } from './run.ts';
+
+/** The size and time of each copy as it was made, which tell an edited copy from an edited original. */
+type Stamps = Map<string, string>;
+const STAMPS = 'panefleet-copies.json';
+
+export function checkCopySources(repo: Repository, copy: string[]): void {
+  for (const entry of copy) {
+    if (isAbsolute(entry) || /^(\.\.?|\.git)(\/|$)/.test(normalize(entry))) {
+      throw badInput(
+        `"copy" names ${entry}, which is not a file or folder in the checkout. Give its path from the root.`,
+      );
+    }
+    if (!existsSync(join(repo.root, entry))) {
+      throw badInput(
+        `"copy" names ${entry}, which is not in ${repo.root}. Create it, or take it out of panefleet.json.`,
+      );
+    }
+  }
+}
+
+/** Copies files and folders from the user's checkout. What is already there is never overwritten. */
+export async function copyInto(
+  repo: Repository,
+  { path, gitDir }: Checkout,
+  copy: string[],
+  signal?: AbortSignal,
+): Promise<void> {
+  if (copy.length === 0) return;
+  const stamps = readStamps(gitDir);
+
+  async function copyEntry(name: string, source: Stats): Promise<void> {
+    signal?.throwIfAborted();
+    const [from, to] = [join(repo.root, name), join(path, name)];
+    const present = lstatSync(to, { throwIfNoEntry: false });
+    if (source.isDirectory() && (!present || present.isDirectory())) {
+      await mkdir(to, { recursive: true });
+      for (const child of await readdir(from))
+        await copyEntry(join(name, child), lstatSync(join(from, child)));
+    } else if (!present && (source.isFile() || source.isSymbolicLink())) {
+      if (source.isFile()) await copyWhole(from, to);
+      else await symlink(await readlink(from), to);
+      stamps.set(name, stampOf(to));
+    }
+  }
+
+  for (const entry of copy) {
+    const name = normalize(entry).replace(/\/$/, '');
+    const folder = realPath(dirname(join(path, name)));
+    if (!`${folder}/`.startsWith(`${realPath(path)}/`)) {
+      throw refused(
+        `"copy" names ${entry}, but a link would put it in ${folder}. Take it out of panefleet.json.`,
+      );
+    }
+    await mkdir(folder, { recursive: true });
+    // A link that is named itself is followed, since a relative one would point nowhere from here.
+    await copyEntry(name, statSync(join(repo.root, name)));
+  }
+  writeFileSync(join(gitDir, `${STAMPS}.part`), JSON.stringify([...stamps]));
+  renameSync(join(gitDir, `${STAMPS}.part`), join(gitDir, STAMPS));
+}
+
+/** Copies that were edited, and files added to copied folders. Git ignores them, but they are work. */
+export async function editedCopies(repo: Repository, checkout: Checkout, copy: string[]): Promise<string[]> {
+  const stamps = readStamps(checkout.gitDir);
+  const args = ['--literal-pathspecs', 'ls-files', '--others', '-z', '--', ...copy];
+  const untracked = copy.length > 0 ? nulSeparated(await git(checkout.path, args)) : [];
+  // What was copied under an earlier config counts too, unless it has been committed since.
+  const formerly = [...stamps.keys()].filter((name) => !copy.some((entry) => covers(entry, name)));
+  const edited: string[] = [];
+  for (const name of [...untracked, ...formerly]) {
+    const file = join(checkout.path, name);
+    // Git lists a copied repository as one folder, whose own files have their stamps.
+    const files = name.endsWith('/') ? await filesUnder(checkout.path, name) : existsSync(file) ? [name] : [];
+    for (const each of files) {
+      const mine = join(checkout.path, each);
+      if (stamps.get(each) !== stampOf(mine) && !(await sameBytes(mine, join(repo.root, each))))
+        edited.push(each);
+    }
+  }
+  return edited;
+}
+
+const covers = (entry: string, name: string): boolean => `${name}/`.startsWith(join(entry, '/'));
+
+async function filesUnder(root: string, folder: string): Promise<string[]> {
+  const names = await readdir(join(root, folder), { recursive: true });
+  return names.map((name) => join(folder, name)).filter((name) => !lstatSync(join(root, name)).isDirectory());
+}
+
+/** A copy that was cut short must not pass for a worker's edit. */
+async function copyWhole(from: string, to: string): Promise<void> {
+  await copyFile(from, `${to}~part`, constants.COPYFILE_FICLONE);
+  renameSync(`${to}~part`, to);
+}
+
+const readStamps = (gitDir: string): Stamps => new Map(JSON.parse(readLine(join(gitDir, STAMPS)) || '[]'));
+
+function stampOf(file: string): string {
+  const { size, ctimeMs } = lstatSync(file);
+  return `${size} ${ctimeMs}`;
+}
+
+const sameBytes = (one: string, other: string): Promise<boolean> =>
+  Promise.all([readFile(one), readFile(other)]).then(
+    ([a, b]) => a.equals(b),
+    () => false,
+  );

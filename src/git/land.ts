@@ -1,0 +1,74 @@
+import { failed } from '../core/problem.ts';
+import { shortSha } from '../core/text.ts';
+import { branchHeads, checkedOutAt, HEADS, isAncestor } from './branches.ts';
+import type { Repository } from './repository.ts';
+import { gitFailure, lockNamedIn, tryGit } from './run.ts';
+
+export type LandRequest = {
+  base: string;
+  /** Where BASE stood when `commit` was made. */
+  baseSha: string;
+  commit: string;
+  /** A branch that must still be at the SHA that was reviewed. */
+  source?: { branch: string; sha: string };
+  signal?: AbortSignal;
+};
+
+/** A `head` of `null` is a branch that was deleted. */
+export type Landing =
+  | { kind: 'landed' }
+  | { kind: 'base-moved'; head: string | null }
+  | { kind: 'branch-moved'; head: string | null }
+  | { kind: 'checked-out'; path: string }
+  | { kind: 'refused'; message: string };
+
+/** Moves BASE forward to a merge commit by compare-and-swap. Asked again, it says `landed` again. */
+export async function landMerge(repo: Repository, request: LandRequest): Promise<Landing> {
+  const { base, baseSha, commit, source, signal } = request;
+  const [settled, path, forward] = await Promise.all([
+    alreadySettled(repo, request),
+    checkedOutAt(repo, base),
+    isAncestor(repo.root, baseSha, commit),
+  ]);
+  if (settled) return settled;
+  if (!forward) throw failed(`${shortSha(commit)} does not descend from ${base}, which was left as it is.`);
+  if (path) return { kind: 'checked-out', path };
+
+  const update = `update ${HEADS}${base}\0${commit}\0${baseSha}\0`;
+  const verify = source ? `verify ${HEADS}${source.branch}\0${source.sha}\0` : '';
+  // Another git may hold a lock for a moment.
+  const args = [
+    '-c',
+    'core.filesRefLockTimeout=2000',
+    'update-ref',
+    '-m',
+    'panefleet: merged',
+    '-z',
+    '--stdin',
+  ];
+  const result = await tryGit(repo.root, args, { input: update + verify, signal });
+  if (result.status === 0 && (await isAncestor(repo.root, source?.sha ?? commit, HEADS + base))) {
+    return { kind: 'landed' };
+  }
+  if (result.status !== 0 && lockNamedIn(result.stderr)) throw gitFailure(args, result);
+  const outcome = await alreadySettled(repo, request);
+  if (outcome) return outcome;
+  if (/hook/.test(result.stderr)) return { kind: 'refused', message: result.stderr.trim() };
+  throw gitFailure(args, result);
+}
+
+/** The outcome, if either branch is no longer where the merge was made from. */
+async function alreadySettled(repo: Repository, request: LandRequest): Promise<Landing | null> {
+  const { base, baseSha, commit, source } = request;
+  const heads = await branchHeads(repo.root, source ? [base, source.branch] : [base]);
+  const head = heads.get(base) ?? null;
+  if (head !== baseSha) {
+    if (!head || !(await isAncestor(repo.root, commit, head))) return { kind: 'base-moved', head };
+    if (!source || (await isAncestor(repo.root, source.sha, head))) return { kind: 'landed' };
+    throw failed(`${base} has ${shortSha(commit)}, but that is no merge of ${shortSha(source.sha)}.`);
+  }
+  if (source && heads.get(source.branch) !== source.sha) {
+    return { kind: 'branch-moved', head: heads.get(source.branch) ?? null };
+  }
+  return null;
+}

@@ -1,0 +1,122 @@
+import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { type Problem, refused } from '../core/problem.ts';
+import { shortSha } from '../core/text.ts';
+import { branchHead, checkedOutAt, ensureBranch } from './branches.ts';
+import { type Checkout, fill, hasIndex, isUnfilled, register } from './checkout.ts';
+import { checkCopySources, copyInto } from './copies.ts';
+import { dirtyPaths } from './dirt.ts';
+import { discard } from './discard.ts';
+import {
+  gitDirPointer,
+  isVacant,
+  leftoverGitDir,
+  link,
+  linkedGitDir,
+  linkedGitDirs,
+  readLine,
+  recordedCheckout,
+} from './layout.ts';
+import type { Repository } from './repository.ts';
+import { ensureSubmodules } from './submodules.ts';
+import { inTurn } from './turns.ts';
+
+export type WorktreeRequest = {
+  path: string;
+  branch: string;
+  /** Where the branch is made if it is missing: the unit's start, or later its last known head. */
+  sha: string;
+  /** The unit has never had this worktree, so any work found on the branch or in the folder is not its own. */
+  first: boolean;
+  copy?: string[];
+  signal?: AbortSignal;
+};
+
+export type Worktree = Checkout & {
+  /** True from when the files are written until `markSetUp`, so that a failed setup is run again. */
+  isNew: boolean;
+  /** Submodules that nobody could supply, in words for a person. */
+  warnings: string[];
+};
+
+const SET_UP = 'panefleet-set-up';
+const BRANCH = 'panefleet-branch';
+
+/** Makes a unit's worktree, or finds it and mends it, keeping whatever work it holds. */
+export function ensureWorktree(repo: Repository, request: WorktreeRequest): Promise<Worktree> {
+  const { path, branch, copy = [], signal } = request;
+  return inTurn(path, async () => {
+    checkCopySources(repo, copy);
+    const checkout = (await cutNew(repo, request)) ?? (await recover(repo, request));
+    writeFileSync(join(checkout.gitDir, BRANCH), branch);
+    if (isUnfilled(checkout)) {
+      rmSync(join(checkout.gitDir, SET_UP), { force: true });
+      await fill(checkout, signal);
+    }
+    const warnings = await ensureSubmodules(repo, checkout, signal);
+    await copyInto(repo, checkout, copy, signal);
+    return { ...checkout, isNew: !existsSync(join(checkout.gitDir, SET_UP)), warnings };
+  });
+}
+
+export function markSetUp(path: string): void {
+  const gitDir = gitDirPointer(path);
+  if (gitDir) writeFileSync(join(gitDir, SET_UP), '');
+}
+
+/** The usual first start, in one fork. Whatever stops it, `recover` either mends or explains. */
+async function cutNew(repo: Repository, request: WorktreeRequest): Promise<Checkout | null> {
+  const { path, branch, sha, first } = request;
+  // Git hands the name on to `git branch`, which would take it for an option.
+  if (branch.startsWith('-')) throw refused(`${branch} cannot be a branch name. Choose another.`);
+  if (!first || existsSync(path)) return null;
+  return register(repo, path, ['--no-track', '-b', branch], sha).catch(() => null);
+}
+
+async function recover(repo: Repository, request: WorktreeRequest): Promise<Checkout> {
+  const { path, branch, sha, first, copy } = request;
+  const found = linkedGitDir(repo, path);
+  if (!found && !isVacant(path)) throw occupied(path, 'is not a worktree of this repository');
+  const head = (await branchHead(repo.root, branch)) ?? (await ensureBranch(repo.root, branch, sha));
+  if (first && head !== sha) {
+    throw refused(
+      `The branch ${branch} already exists, at ${shortSha(head)}, from earlier work. Rename that branch, or give the unit another id.`,
+    );
+  }
+
+  const gitDir = found ?? leftoverGitDir(repo, path) ?? strayGitDir(repo, branch);
+  if (gitDir && first && readLine(join(gitDir, BRANCH)) !== branch && hasIndex(gitDir)) {
+    throw occupied(path, 'was made for something else');
+  }
+  if (gitDir && !hasIndex(gitDir) && !existsSync(join(gitDir, BRANCH)) && isVacant(path)) {
+    // A `worktree add` that was cut short.
+    await discard(repo, { path, gitDir });
+  } else if (gitDir) {
+    if (!found) bringBack({ path, gitDir });
+    if (first && !isUnfilled({ path, gitDir }) && existsSync(join(gitDir, SET_UP))) {
+      if ((await dirtyPaths(path, [], copy)).length > 0) throw occupied(path, 'holds uncommitted work');
+    }
+    return { path, gitDir };
+  }
+
+  const elsewhere = await checkedOutAt(repo, branch);
+  if (elsewhere) throw refused(`${branch} is checked out at ${elsewhere}. Switch to another branch there.`);
+  rmSync(join(path, '.git'), { force: true });
+  return register(repo, path, ['--force'], branch);
+}
+
+/** The unit's worktree under another path, as after the repository was renamed. */
+const strayGitDir = (repo: Repository, branch: string): string | undefined =>
+  linkedGitDirs(repo).find((gitDir) => readLine(join(gitDir, BRANCH)) === branch);
+
+/** The old git folder is kept: it may hold staged work, a detached HEAD and submodule commits. */
+function bringBack({ path, gitDir }: Checkout): void {
+  const old = recordedCheckout(gitDir);
+  mkdirSync(dirname(path), { recursive: true });
+  if (old && !isVacant(old)) renameSync(old, path);
+  else mkdirSync(path, { recursive: true });
+  link(gitDir, path);
+}
+
+const occupied = (path: string, why: string): Problem =>
+  refused(`${path} already exists and ${why}. Move it away, then try again.`);
