@@ -10,7 +10,7 @@ export type Target = { marker: string; root?: Root };
 
 type Options = {
   /** Runs between the first scan and the first kill, so that children which it orphans are still known. */
-  gently?: () => Promise<void>;
+  gently?: (found: ProcessRow[]) => Promise<void>;
   table?: ProcessTable;
 };
 
@@ -21,14 +21,11 @@ const FEWEST_SCANS = 10;
 export async function endProcesses(target: Target, options: Options = {}): Promise<{ survivors: number[] }> {
   const { gently, table = processTable } = options;
   const find = finder(target, table);
-  if (gently) {
-    await find();
-    await gently();
-  }
+  if (gently) await gently(await find());
   const deadline = performance.now() + GIVE_UP_MS;
   // One empty scan proves little: a process can fork and exit between the listing and the reading.
   for (let scans = 1, empty = 0; empty < 2; scans++) {
-    const pids = await find();
+    const pids = (await find()).map((row) => row.pid);
     empty = pids.length === 0 ? empty + 1 : 0;
     if (empty > 0) continue;
     for (const pid of pids) signal(pid, 'SIGKILL');
@@ -55,8 +52,8 @@ export function signal(pid: number, name: NodeJS.Signals): void {
   } catch {}
 }
 
-/** Each call scans and returns the target's live pids, root first. What was once found stays known. */
-function finder({ marker, root }: Target, table: ProcessTable): () => Promise<number[]> {
+/** Each call scans and returns the target's live processes, root first. What was once found stays known. */
+function finder({ marker, root }: Target, table: ProcessTable): () => Promise<ProcessRow[]> {
   const entry = `\0${MARKER}=${marker}\0`;
   const known = new Map(root && table.isThisBoot(root.startedAt) ? [[root.pid, root.startedAt]] : []);
   return async () => {
@@ -74,8 +71,8 @@ function finder({ marker, root }: Target, table: ProcessTable): () => Promise<nu
     for (const pid of known.keys()) {
       for (const row of followers.get(pid) ?? []) known.set(row.pid, row.startedAt);
     }
-    const live = new Set(rows.filter((row) => !row.zombie).map((row) => row.pid));
-    return [...known.keys()].filter((pid) => live.has(pid));
+    const live = new Map(rows.filter((row) => !row.zombie).map((row) => [row.pid, row]));
+    return [...known.keys()].flatMap((pid) => live.get(pid) ?? []);
   };
 }
 

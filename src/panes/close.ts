@@ -1,0 +1,67 @@
+import { mkdir, rename, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { failed, messageOf } from '../core/problem.ts';
+import { capturePane } from './capture.ts';
+import { type Tmux, unlessGone } from './connection.ts';
+import type { ProcessRow } from './process-table.ts';
+import { endProcesses, isRunning, type Root, startTimeOf, type Target } from './processes.ts';
+import { targetOf } from './session.ts';
+
+/** `transcriptError` says why the transcript could not be written. The pane is closed all the same. */
+export type Closure = { survivors: number[]; transcriptError?: string };
+
+/** The most that an agent gets, after the hang-up, to save its conversation and leave. */
+const GRACE_MS = 200;
+
+/**
+ * Saves the transcript, hangs up, and ends every process. Closure is verified if there are no survivors.
+ * If tmux does not answer, the processes are still ended and then it throws: call it again later.
+ */
+export async function closePane(tmux: Tmux, pane: Target & { transcript?: string }): Promise<Closure> {
+  const { marker, transcript } = pane;
+  const [listed, text] = await Promise.all([
+    listedRoot(tmux, marker),
+    transcript && capturePane(tmux, marker, { history: 'all' }),
+  ]).catch(() => []);
+  const transcriptError = transcript && text ? await save(transcript, text).catch(messageOf) : undefined;
+  const root = listed ?? pane.root;
+
+  const hangUp = (): Promise<unknown> => tmux.run(['kill-session', '-t', targetOf(marker)]).catch(unlessGone);
+  const gently = async (found: ProcessRow[]): Promise<void> => {
+    if (!listed) return;
+    await hangUp().catch(() => {});
+    // The root is the wrapper shell. The agent is its child.
+    await waitForExit(found.filter((row) => row.parent === listed.pid));
+  };
+  const { survivors } = await endProcesses({ marker, root }, { gently });
+
+  await hangUp();
+  if (await tmux.run(['has-session', '-t', targetOf(marker)]).catch(unlessGone)) {
+    throw failed('tmux still lists the pane after closing it.');
+  }
+  return transcriptError ? { survivors, transcriptError } : { survivors };
+}
+
+/** The live pane's process, which the caller does not know if it crashed during the launch. */
+async function listedRoot(tmux: Tmux, marker: string): Promise<Root | undefined> {
+  const format = '#{?pane_dead,,#{pane_pid}}';
+  const [pid] =
+    (await tmux.run(['list-panes', '-t', targetOf(marker), '-F', format]).catch(unlessGone)) ?? [];
+  const startedAt = pid && (await startTimeOf(Number(pid)));
+  return startedAt ? { pid: Number(pid), startedAt } : undefined;
+}
+
+async function save(file: string, text: string): Promise<undefined> {
+  const draft = `${file}.${Math.random().toString(36).slice(2)}`;
+  await mkdir(dirname(file), { recursive: true, mode: 0o700 });
+  await writeFile(draft, `${text}\n`, { mode: 0o600 });
+  await rename(draft, file);
+}
+
+async function waitForExit(processes: Root[]): Promise<void> {
+  const deadline = performance.now() + GRACE_MS;
+  for (const each of processes) {
+    while (performance.now() < deadline && (await isRunning(each))) await sleep(5);
+  }
+}
