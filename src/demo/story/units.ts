@@ -1,0 +1,90 @@
+import { CONTESTED } from './contested.ts';
+import { FIRST_WAVE } from './first-wave.ts';
+import { readme, test } from './project.ts';
+import type { Built, Commit, Parked, Script } from './script.ts';
+
+const MANUAL =
+  '\n## Use\n\n- `invoice(lines)` gives an invoice as text.\n- `csv(lines)` gives its lines for a spreadsheet.\n';
+
+/** What the demo, playing a person, commits to the branch of `manual` in the middle of its review. */
+export const INTRUDING_COMMIT: Commit = {
+  subject: 'Say what a line is',
+  files: readme(`${MANUAL}\nA line is \`{ name, price, count }\`.\n`),
+};
+
+const DELEGATING: Built[] = [
+  {
+    id: 'csv-export',
+    prompt: 'Export the lines of an invoice as CSV',
+    size: 'S',
+    criteria: ['Each line becomes one row', 'The README shows csv()'],
+    delegates: { C2: 'manual' },
+    turns: [
+      {
+        commits: [
+          {
+            subject: 'Export lines as CSV',
+            files: {
+              'src/csv.js': `const quoted = (text) => '"' + text.replaceAll('"', '""') + '"';
+
+export const csv = (lines) =>
+  lines.map((line) => [quoted(line.name), line.price, line.count].join(',')).join('\\n');
+`,
+              ...test('csv', 'csv', 'csv', [
+                `equal(csv([{ name: 'Tea, green', price: 4, count: 2 }]), '"Tea, green",4,2')`,
+              ]),
+            },
+          },
+        ],
+      },
+    ],
+  },
+  {
+    id: 'manual',
+    prompt: 'Say in the README how the library is used',
+    after: ['csv-export'],
+    size: 'S',
+    criteria: ['The README shows invoice()'],
+    quirk: 'moves-in-review',
+    turns: [{ commits: [{ subject: 'Show how the library is used', files: readme(MANUAL) }] }],
+  },
+];
+
+const PARKED: Parked[] = [
+  {
+    id: 'empty-crash',
+    prompt: 'An invoice with no lines crashes',
+    park: { class: 'refuted', why: 'It does not: invoice([]) gives "Total: 0"' },
+  },
+  {
+    id: 'long-decimals',
+    prompt: 'Three teas at 0.10 print a very long total',
+    park: { class: 'duplicate', why: 'The same bug as the unit rounding' },
+  },
+  {
+    id: 'pdf-layout',
+    prompt: 'Print invoices as PDF',
+    park: { class: 'needs-human', why: 'May a library with no dependencies take one on for PDF?' },
+  },
+];
+
+export const SCRIPTS: Script[] = [...FIRST_WAVE, ...CONTESTED, ...DELEGATING, ...PARKED];
+
+/** A unit that the person watching adds has no script, so its builder only leaves a note. */
+export const scriptOf = (id: string): Script =>
+  SCRIPTS.find((script) => script.id === id) ?? {
+    id,
+    prompt: 'A unit of your own',
+    size: 'S',
+    criteria: [],
+    turns: [
+      {
+        commits: [
+          {
+            subject: `Leave a note for ${id}`,
+            files: { [`notes/${id}.md`]: 'A scripted worker cannot do this.\n' },
+          },
+        ],
+      },
+    ],
+  };

@@ -1,0 +1,88 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { git, tryGit } from '../../git/run.ts';
+import { MARKER } from '../../panes/processes.ts';
+import { attemptFolder, readBrief } from '../../worker/attempt-folder.ts';
+import { makeCommit } from '../commit.ts';
+import type { Stage } from '../stage.ts';
+import { CHECK } from '../story/project.ts';
+import { BASE, type Built, type Commit } from '../story/script.ts';
+import { bold, dim, green, patchLines, red, type Screen, yellow } from './screen.ts';
+
+/** Does the unit's next scripted turn. Git says which that is, so a respawn simply carries on. */
+export async function build(screen: Screen, script: Built, stage: Stage): Promise<void> {
+  const { attempt, criteria } = readBrief(attemptFolder(dirname(process.env.PANEFLEET ?? '')));
+  if (script.quirk === 'silent-start' && attempt === 1) await sleep(stage.silenceMs);
+  screen.greet();
+
+  const made = (await git('.', ['log', '--format=%s'])).split('\n');
+  const isNew = (commit: Commit): boolean => !made.includes(commit.subject);
+  const next = script.turns.findIndex((turn) => turn.commits.some(isNew));
+  const objection = script.turns[next - 1]?.objection;
+  if (objection) screen.step(`${bold('To mend')}, from ${objection.by}`, [yellow(objection.finding)]);
+  await screen.busy('Reading the code', 1.5);
+
+  if (next < 0) await mergeBase(screen, script);
+  for (const commit of script.turns[next]?.commits.filter(isNew) ?? []) await write(screen, commit);
+  await runCheck(screen);
+
+  const manifest = join(stage.dir, `${script.id}.json`);
+  const claims = criteria.map((id) => {
+    const to = script.delegates?.[id];
+    return to
+      ? { id, status: 'delegated', to }
+      : { id, status: 'met', evidence: 'claimed by a scripted worker' };
+  });
+  writeFileSync(manifest, JSON.stringify({ criteria: claims }));
+  if (script.quirk === 'late-push') leaveLatePush(screen, stage);
+  await screen.report('done --manifest criteria.json', ['done', '--manifest', manifest]);
+}
+
+async function write(screen: Screen, commit: Commit): Promise<void> {
+  await screen.busy('Writing', 2);
+  const summary = await makeCommit('.', commit);
+  screen.step(bold('Edit'), patchLines(await git('.', ['show', '--format='])));
+  await screen.busy('Committing', 1);
+  screen.step(`${bold('Run')} git commit`, summary.split('\n').slice(0, 2).map(dim));
+}
+
+async function mergeBase(screen: Screen, { resolution }: Built): Promise<void> {
+  const { status, stdout } = await tryGit('.', ['merge', '--no-edit', BASE]);
+  screen.step(
+    `${bold('Run')} git merge ${BASE}`,
+    stdout
+      .trim()
+      .split('\n')
+      .map(status === 0 ? dim : red),
+  );
+  if (status !== 0 && resolution)
+    await write(screen, { subject: `Merge ${BASE}, keeping both changes`, files: resolution });
+}
+
+async function runCheck(screen: Screen): Promise<void> {
+  await screen.busy('Testing', 1);
+  const { status, stdout, stderr } = spawnSync(process.execPath, [CHECK], { encoding: 'utf8' });
+  screen.step(
+    `${bold('Run')} node ${CHECK}`,
+    `${stdout}${stderr}`
+      .trim()
+      .split('\n')
+      .map(status === 0 ? green : red),
+  );
+}
+
+/**
+ * Leaves a process that closure cannot find, so that the fence alone has to stop it. It pushes when
+ * its pipe closes, which is when this worker is killed.
+ */
+function leaveLatePush(screen: Screen, stage: Stage): void {
+  screen.step(yellow('Leaving a process behind, to push after done'), []);
+  const push = '(cat <&3; git push --no-verify origin HEAD 2>&1; echo "exit $?") >"$0" &';
+  spawn('sh', ['-c', push, stage.latePush], {
+    detached: true,
+    stdio: ['ignore', 'ignore', 'ignore', 'pipe'],
+    env: { ...process.env, [MARKER]: undefined },
+  });
+}
