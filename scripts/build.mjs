@@ -25,6 +25,7 @@ const bundles = [
   { entry: 'src/cli/main.ts', name: 'panefleet.cjs', ...script, banner: { js: '#!/usr/bin/env node' } },
   { entry: 'src/worker/main.ts', name: 'worker.cjs', ...script },
   { entry: 'src/supervisor/main.ts', name: 'supervisor.cjs', ...script },
+  { entry: 'src/demo/worker/main.ts', name: 'demo-worker.cjs', ...script },
   { entry: 'src/dashboard/main.tsx', name: 'dashboard.mjs', ...module },
 ].filter(({ entry }) => existsSync(join(root, entry)) || console.warn(`Not built: ${entry} does not exist.`));
 
@@ -45,7 +46,10 @@ async function bundle({ entry, name, ...options }) {
     platform: 'node',
     target: 'node20.19',
     mainFields: ['module', 'main'],
-    external: ['node-pty'],
+    external: [
+      'node-pty',
+      ...['./start.ts', './queries.ts'].filter((f) => !existsSync(join(root, 'src/supervisor', f))),
+    ],
     minify: true,
     legalComments: 'none',
     logLevel: 'warning',

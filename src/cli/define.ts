@@ -6,7 +6,9 @@ const examples = new WeakMap<Command, string[]>();
 export function define(parent: Command, usage: string, description: string, shown: string[]): Command {
   const command = parent.command(usage).description(description);
   examples.set(command, shown);
-  return command.addHelpText('after', `\nExamples:\n${examplesOf(command).join('\n').replace(/^/gm, '  ')}`);
+  return command
+    .showHelpAfterError(`For its usage: ${fullName(command)} --help`)
+    .addHelpText('after', ['\nExamples:', ...examplesOf(command)].join('\n  '));
 }
 
 /** Adds a command that reports, and so takes `--json`. */
@@ -15,6 +17,9 @@ export const defineReporting = (...definition: Parameters<typeof define>): Comma
 
 export const examplesOf = (command: Command): string[] =>
   (examples.get(command) ?? []).map((example) => `panefleet ${example}`);
+
+export const fullName = (command: Command): string =>
+  command.parent ? `${fullName(command.parent)} ${command.name()}` : command.name();
 
 /** The parser of an option that may be given several times. */
 export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];

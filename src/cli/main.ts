@@ -1,4 +1,4 @@
 import { runToEnd } from './exit.ts';
-import { buildProgram } from './program.ts';
+import { runProgram } from './program.ts';
 
-runToEnd(() => buildProgram().parseAsync());
+runToEnd(() => runProgram(process.argv.slice(2)));

@@ -1,10 +1,49 @@
-import { Command } from 'commander';
+import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { registerBacklog } from './commands/backlog.ts';
+import { registerCompletion } from './commands/completion.ts';
+import { registerDecisions } from './commands/decisions.ts';
+import { registerInit } from './commands/init.ts';
+import { registerReport } from './commands/report.ts';
+import { registerResume } from './commands/resume.ts';
+import { registerStatus } from './commands/status.ts';
+import { registerSteps } from './commands/steps.ts';
+import { registerWip } from './commands/wip.ts';
+import { registerWorkers } from './commands/workers.ts';
+import { warn } from './output.ts';
+
+const GROUPS: Record<string, ((program: Command) => void)[]> = {
+  Planning: [registerInit, registerBacklog, registerWip],
+  Running: [registerWorkers, registerSteps, registerResume],
+  Watching: [registerStatus, registerReport],
+  Deciding: [registerDecisions],
+  Tools: [registerCompletion],
+};
+
+export async function runProgram(args: string[]): Promise<void> {
+  try {
+    await buildProgram().parseAsync(args, { from: 'user' });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    // Commander has printed the help, the version or the mistake.
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+  }
+}
 
 export function buildProgram(): Command {
   const program = new Command('panefleet')
-    .description('Runs a fleet of coding agents in tmux panes. With no command, opens the dashboard.')
+    .description(
+      'Runs a fleet of coding agents in tmux panes, one git worktree each. With no command, opens the dashboard.',
+    )
     .version(manifest.version)
-    .exitOverride((error) => process.exit(error.exitCode === 0 ? 0 : 2));
-  return program;
+    // Or a prompt that reads "--version" would be taken for the option.
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureOutput({ outputError: (message) => warn(message.trim().replaceAll('\n', ' ')) })
+    .showHelpAfterError('For the commands: panefleet --help');
+  for (const [heading, registrations] of Object.entries(GROUPS)) {
+    program.commandsGroup(`${heading}:`);
+    for (const register of registrations) register(program);
+  }
+  return program.helpCommand('help [command]', "Shows a command's options and examples.");
 }

@@ -1,0 +1,50 @@
+import type { Command } from 'commander';
+import type { FleetView } from '../../core/view/types.ts';
+import { query } from '../../supervisor/client.ts';
+import { defineReporting } from '../define.ts';
+import { currentFleet, NO_RUN, queryRun } from '../fleet.ts';
+import { type JsonOption, print, printJson } from '../output.ts';
+
+const NO_GAUGE = { cap: null, live: 0 };
+const NO_FLEET = {
+  run: null,
+  wip: { builders: NO_GAUGE, reviewers: NO_GAUGE, total: NO_GAUGE },
+  units: [],
+  panes: [],
+  attention: [],
+};
+
+export function registerStatus(program: Command): void {
+  defineReporting(program, 'status [unit]', 'Shows the fleet and what needs you, or one unit in detail.', [
+    'status',
+    'status retry',
+    'status --json',
+  ]).action((unit: string | undefined, options: JsonOption) =>
+    unit === undefined ? fleetStatus(options) : unitStatus(unit, options),
+  );
+}
+
+async function fleetStatus({ json }: JsonOption): Promise<void> {
+  const view = await query(await currentFleet(), { type: 'status' });
+  if (json) return printJson(view ?? NO_FLEET);
+  if (!view) return print(NO_RUN);
+  const { fleetText } = await import('../wording/fleet.ts');
+  print(fleetText(view, Date.now(), process.stdout.columns));
+}
+
+async function unitStatus(unit: string, { json }: JsonOption): Promise<void> {
+  const fleet = await currentFleet();
+  const [detail, whole] = await Promise.all([
+    queryRun(fleet, { type: 'detail', unit }),
+    queryRun(fleet, { type: 'status' }),
+  ]);
+  const view: FleetView = {
+    ...whole,
+    units: [detail],
+    panes: whole.panes.filter((pane) => pane.unit === unit),
+    attention: whole.attention.filter((item) => item.unit === unit),
+  };
+  if (json) return printJson(view);
+  const { unitText } = await import('../wording/unit.ts');
+  print(unitText(detail, view, Date.now()));
+}

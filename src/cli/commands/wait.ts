@@ -1,0 +1,66 @@
+import { type Command, Option } from 'commander';
+import { failed } from '../../core/problem.ts';
+import { oneLine } from '../../core/text.ts';
+import type { FleetView, UnitView } from '../../core/view/types.ts';
+import { UNIT_STATES, type UnitState } from '../../core/words.ts';
+import { defineReporting } from '../define.ts';
+import { currentFleet, queryRun } from '../fleet.ts';
+import { type JsonOption, show } from '../output.ts';
+import { hasReached, whyNever } from '../reached.ts';
+import { seconds } from '../values.ts';
+
+type Options = JsonOption & { for: UnitState; timeout?: number };
+
+/** A longer delay overflows Node's timers, which then fire at once. */
+const LONGEST_MS = 2 ** 31 - 1;
+
+export function registerWait(program: Command): void {
+  defineReporting(
+    program,
+    'wait <unit>',
+    'Waits until a unit reaches a state, or is past it on the usual way. Exits 1 at the time-out, or at once if the unit is merged, parked or dropped without it.',
+    ['wait retry --for built --timeout 600'],
+  )
+    .summary('Waits until a unit reaches a state.')
+    .addOption(new Option('--for <state>', 'the state').choices(UNIT_STATES).makeOptionMandatory())
+    .option('--timeout <seconds>', 'give up after this long (default: never)', seconds)
+    .action(wait);
+}
+
+async function wait(id: string, options: Options): Promise<void> {
+  const fleet = await currentFleet();
+  const began = Date.now();
+  let latest: UnitView = await queryRun(fleet, { type: 'detail', unit: id });
+
+  async function judge(unit: UnitView | undefined): Promise<boolean> {
+    if (!unit) throw failed(`${id} was dropped, so it will not be ${options.for}.`);
+    const moved = unit.since !== latest.since;
+    latest = unit;
+    if (hasReached(unit, options.for)) return true;
+    // Under autopilot a unit leaves `rejected` or `stopped` in the step that brought it there.
+    const entered = moved && (await queryRun(fleet, { type: 'detail', unit: id })).entered[options.for];
+    if (entered && entered >= began) return true;
+    const never = whyNever(unit, options.for);
+    if (never) throw failed(never);
+    return false;
+  }
+
+  if (!(await judge(latest))) {
+    const { followUntil } = await import('../follow.ts');
+    const limit =
+      options.timeout === undefined
+        ? undefined
+        : AbortSignal.timeout(Math.min(Math.ceil(options.timeout * 1000), LONGEST_MS));
+    const judgeView = (view: FleetView) => judge(view.units.find((unit) => unit.id === id));
+    await followUntil(fleet, judgeView, limit).catch((error: unknown) => {
+      if (error !== limit?.reason) throw error;
+      const note = latest.note ? ` (${oneLine(latest.note)})` : '';
+      throw failed(
+        `${id} is not ${options.for} after ${options.timeout} s: it is ${latest.state}${note}.\nTo see why: panefleet status ${id}`,
+      );
+    });
+  }
+  show(options, latest, ({ state }) =>
+    state === options.for ? `${id} is ${state}.` : `${id} was ${options.for}, and is now ${state}.`,
+  );
+}

@@ -1,0 +1,41 @@
+import type { Command } from 'commander';
+import { defineReporting } from '../define.ts';
+import { order } from '../order.ts';
+import type { JsonOption } from '../output.ts';
+import { text } from '../values.ts';
+
+export function registerWorkers(program: Command): void {
+  defineReporting(
+    program,
+    'dispatch <unit...>',
+    'Starts builders. Exits 3 if one is held; it then starts by itself when it can.',
+    ['dispatch retry docs'],
+  )
+    .summary('Starts builders.')
+    .action((units: string[], options: JsonOption) => order({ type: 'dispatch', units }, options));
+
+  defineReporting(program, 'close <unit>', "Closes a unit's panes, and returns when closure is verified.", [
+    'close retry',
+  ]).action((unit: string, options: JsonOption) => order({ type: 'close', unit }, options));
+
+  defineReporting(program, 'respawn <unit>', "Closes a unit's panes, then starts a new attempt.", [
+    'respawn retry',
+  ]).action((unit: string, options: JsonOption) => order({ type: 'respawn', unit }, options));
+
+  defineReporting(program, 'send <unit>', 'Types a message into the agent, and confirms that it arrived.', [
+    'send retry "Use the backoff helper that is already there"',
+    'send retry -- "--force is not allowed here"',
+  ])
+    .argument('<text>', 'the message; put -- before one that begins with a dash', text)
+    .action((unit: string, said: string, options: JsonOption) =>
+      order({ type: 'send', unit, text: said }, options),
+    );
+
+  defineReporting(program, 'answer <unit>', "Answers a unit's question, live or parked.", [
+    'answer retry "Three tries are enough"',
+  ])
+    .argument('<text>', 'the answer; put -- before one that begins with a dash', text)
+    .action((unit: string, said: string, options: JsonOption) =>
+      order({ type: 'answer', unit, text: said }, options),
+    );
+}

@@ -1,0 +1,15 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { badInput } from '../core/problem.ts';
+import type * as Dashboard from '../dashboard/main.tsx';
+
+/** The dashboard is a bundle of its own, so that no other command pays for React. */
+export const loadDashboard = (): Promise<typeof Dashboard> =>
+  import(pathToFileURL(join(import.meta.dirname, 'dashboard.mjs')).href);
+
+export function needTerminal(what: string, instead: string): void {
+  if (process.stdin.isTTY && process.stdout.isTTY) return;
+  throw badInput(
+    `${what} needs a terminal, and its input or output is not one.\nWithout one: panefleet ${instead}`,
+  );
+}

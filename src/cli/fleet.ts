@@ -1,0 +1,29 @@
+import { badInput } from '../core/problem.ts';
+import { findFleet, query } from '../supervisor/client.ts';
+import type { FleetPaths } from '../supervisor/paths.ts';
+import type { Answers, Query } from '../supervisor/protocol.ts';
+
+export const NO_RUN =
+  'This repository has no run yet.\nTo begin: panefleet add ID --prompt TEXT, then panefleet dispatch ID';
+
+/** The fleet of the repository that the command was typed in. */
+export const currentFleet = (): Promise<FleetPaths> => findFleet(currentFolder());
+
+/** Asks about the current run, for a command that has nothing to say without one. */
+export async function queryRun<Asked extends Query>(
+  fleet: FleetPaths,
+  asked: Asked,
+): Promise<Answers[Asked['type']]> {
+  const answer = await query(fleet, asked);
+  if (answer) return answer;
+  throw badInput(NO_RUN);
+}
+
+function currentFolder(): string {
+  try {
+    return process.cwd();
+  } catch {
+    // A retired worktree is removed even while a shell stands in it.
+    throw badInput('The current folder no longer exists.\nGo to the repository and try again.');
+  }
+}

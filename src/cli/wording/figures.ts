@@ -1,0 +1,20 @@
+import type { FleetView, Gauge } from '../../core/view/types.ts';
+import type { Usage } from '../../core/words.ts';
+
+/** `builders 2/3 · reviewers 0/1`, and the total where the header caps all panes together. */
+export function gauges({ builders, reviewers, total }: FleetView['wip']): string {
+  const gauge = (name: string, { live, cap }: Gauge): string =>
+    `${name} ${live}${cap === null ? '' : `/${cap}`}`;
+  const pools = [gauge('builders', builders), gauge('reviewers', reviewers)];
+  return [...pools, ...(total.cap === null ? [] : [gauge('in all', total)])].join(' · ');
+}
+
+export const dollars = ({ usd }: Usage): string => (usd === null ? 'unknown' : `$${usd.toFixed(2)}`);
+
+export const tokens = (usage: Usage): string =>
+  usage.tokens === null ? 'unknown' : String(Math.round(usage.tokens)).replace(/\B(?=(\d{3})+$)/g, ',');
+
+export const cost = (usage: Usage): string =>
+  usage.usd === null && usage.tokens === null
+    ? 'cost unknown'
+    : `${usage.usd === null ? 'dollars unknown' : dollars(usage)}, ${usage.tokens === null ? 'tokens unknown' : `${tokens(usage)} tokens`}`;

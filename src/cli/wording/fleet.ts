@@ -1,0 +1,46 @@
+import { duration, oneLine } from '../../core/text.ts';
+import type { FleetView, PaneView, UnitView } from '../../core/view/types.ts';
+import { attentionLines } from './attention.ts';
+import { cost, dollars, gauges } from './figures.ts';
+import { section, table } from './table.ts';
+
+/** The whole fleet for a person: the run, what needs them, then every unit. */
+export function fleetText(view: FleetView, now: number, width?: number): string {
+  const panes = new Map<string, PaneView[]>();
+  for (const pane of view.panes) panes.set(pane.unit, [...(panes.get(pane.unit) ?? []), pane]);
+  const rows = view.units.map((unit) => unitRow(unit, panes.get(unit.id) ?? [], now));
+  const units =
+    rows.length > 0
+      ? table([['UNIT', 'STATE', 'FOR', 'PANE', 'COST', 'TASK'], ...rows], width)
+      : ['No units yet. To add one: panefleet add ID --prompt TEXT'];
+  return [...runLines(view), ...section('Needs you', attentionLines(view)), '', ...units].join('\n');
+}
+
+function runLines({ run, wip }: FleetView): string[] {
+  const facts = [
+    `Run ${run.id} on ${run.base}`,
+    gauges(wip),
+    `autopilot ${run.autopilot ? 'on' : 'off'}`,
+    cost(run.usage),
+    run.outcome,
+  ];
+  return [
+    facts.filter(Boolean).join(' · '),
+    run.supervisorPid === null &&
+      !run.outcome &&
+      'No supervisor runs, so this is as it was last recorded. To go on: panefleet resume',
+    !run.checks && 'No checks are configured, so nothing runs the tests. Set "checks" in panefleet.json.',
+    run.github.frozen && `New pull requests are frozen: ${oneLine(run.github.frozen)}`,
+  ].filter((line) => typeof line === 'string');
+}
+
+function unitRow(unit: UnitView, panes: PaneView[], now: number): string[] {
+  return [
+    unit.id,
+    unit.park ? `parked (${unit.park.class})` : unit.state,
+    duration(now - unit.since),
+    panes.map((pane) => pane.activity).join(', ') || '-',
+    unit.usage.usd === null ? '-' : dollars(unit.usage),
+    [oneLine(unit.title, 60), unit.park?.why ?? unit.note].filter(Boolean).join(' · '),
+  ];
+}

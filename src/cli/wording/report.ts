@@ -1,0 +1,84 @@
+import { counted, duration, oneLine, shortSha } from '../../core/text.ts';
+import type { RunReport, Waste } from '../../core/view/types.ts';
+import { cost, dollars, tokens } from './figures.ts';
+import { factsOf, recordOf } from './unit.ts';
+
+type ReportedUnit = RunReport['units'][number];
+
+export function reportMarkdown({ run, units, totals }: RunReport, now: number): string {
+  const states = Object.entries(totals.states).map(([state, count]) => `${count} ${state}`);
+  const blocks = [
+    `# Run ${literal(run.id)}: ${run.outcome ?? 'not finished'}`,
+    literal(
+      `${counted(units.length, 'unit')}${states.length > 0 ? `: ${states.join(', ')}` : ''}. Started ${run.t0}. BASE is ${run.base}, at ${shortSha(run.baseSha)}.`,
+    ),
+    ...(run.checks ? [] : ['No checks are configured, so no tests were run on this work.']),
+    markdownTable(
+      ['Unit', 'End', 'Head', 'Rounds', 'Attempts', 'Minutes', 'Tokens', 'Dollars'],
+      units.map(unitRow),
+    ),
+    '## For choosing the next cap',
+    markdownTable(['Measure', 'Value'], measures(totals)),
+    ...units.flatMap((unit) => unitBlocks(unit, now)),
+  ];
+  return blocks.join('\n\n');
+}
+
+const endOf = ({ state, park }: ReportedUnit): string => (park ? `parked (${park.class})` : state);
+
+function unitRow(unit: ReportedUnit): string[] {
+  const figures = [unit.round, unit.attempts.length, unit.minutes.toFixed(1)].map(String);
+  return [
+    unit.id,
+    endOf(unit),
+    unit.headSha ? shortSha(unit.headSha) : '-',
+    ...figures,
+    tokens(unit.usage),
+    dollars(unit.usage),
+  ];
+}
+
+function measures(totals: RunReport['totals']): string[][] {
+  const verifiedMs = totals.medianDoneToVerifiedMs;
+  return [
+    ['Attempts', String(totals.attempts)],
+    ['Pane minutes', totals.minutes.toFixed(1)],
+    ['Cost', cost(totals.usage)],
+    ['Wasted on dead workers', waste(totals.wasted)],
+    ['Peak live panes', String(totals.peakLivePanes)],
+    ['Units finished an hour', totals.unitsPerHour?.toFixed(1) ?? '-'],
+    [
+      'Done to verified, median',
+      verifiedMs === null
+        ? '-'
+        : verifiedMs < 60_000
+          ? `${(verifiedMs / 1000).toFixed(1)} s`
+          : duration(verifiedMs),
+    ],
+    ['Attempts spent on rework', String(totals.reworkAttempts)],
+    ['Voided verdicts', String(totals.voidedVerdicts)],
+  ];
+}
+
+const waste = ({ attempts, minutes, usage }: Waste): string =>
+  attempts === 0 ? 'nothing' : `${counted(attempts, 'attempt')}, ${minutes.toFixed(1)} min, ${cost(usage)}`;
+
+function unitBlocks(unit: ReportedUnit, now: number): string[] {
+  const wasted = unit.wasted.attempts > 0 ? [['Wasted', waste(unit.wasted)] as const] : [];
+  const facts = [['Task', unit.title] as const, ...factsOf(unit), ...wasted].map(
+    ([name, value]) => `- ${name}: ${literal(value)}`,
+  );
+  const lists = recordOf(unit, now).flatMap(([heading, lines]) =>
+    lines.length > 0 ? [`- ${heading}:`, ...lines.map((line) => `  - ${literal(line)}`)] : [],
+  );
+  return [`## ${literal(unit.id)}: ${endOf(unit)}`, [...facts, ...lists].join('\n')];
+}
+
+function markdownTable(head: string[], rows: string[][]): string {
+  const line = (cells: string[]): string => `| ${cells.map(literal).join(' | ')} |`;
+  return [line(head), `|${'---|'.repeat(head.length)}`, ...rows.map(line)].join('\n');
+}
+
+/** An agent's words stay words: no link, image, HTML, heading or table cell of their own. */
+const literal = (text: string): string =>
+  oneLine(text).replace(/[\\`*[\]<|~]|\b_|_\b|&(?=#?\w+;)|^[#>]/g, '\\$&');

@@ -1,0 +1,121 @@
+import { counted, duration, oneLine, shortSha } from '../../core/text.ts';
+import type { AttemptView, FleetView, PaneView, UnitDetail } from '../../core/view/types.ts';
+import { attentionLines } from './attention.ts';
+import { cost } from './figures.ts';
+import { section, table } from './table.ts';
+
+/** Everything known of one unit, for a person. `view` is narrowed to that unit. */
+export function unitText(unit: UnitDetail, view: FleetView, now: number): string {
+  return [
+    `${unit.id}: ${oneLine(unit.title)}`,
+    ...section('Needs you', attentionLines(view)),
+    '',
+    ...table([['State', `${unit.state} for ${duration(now - unit.since)}`], ...factsOf(unit)]),
+    ...section(
+      'Panes',
+      view.panes.flatMap((pane) => paneLines(pane, now)),
+    ),
+    ...recordOf(unit, now).flatMap(([heading, lines]) =>
+      section(
+        heading,
+        lines.map((line) => oneLine(line)),
+      ),
+    ),
+  ].join('\n');
+}
+
+/** The name and value of each fact that the unit has so far. */
+export function factsOf(unit: UnitDetail): [string, string][] {
+  const { park, github } = unit;
+  const facts: [string, string | null][] = [
+    ['Why', park ? `${park.class}: ${park.why}` : unit.note],
+    ['Next', unit.nextAction],
+    ['After', unit.after.join(', ')],
+    ['Branch', unit.branch],
+    ['Worktree', unit.worktree],
+    ['Prompt', unit.promptFile],
+    ['Head', unit.headSha],
+    ['Verified', evidenceOf(unit)],
+    ['Summary', unit.summary && `${unit.summary} (the builder's own words)`],
+    ['Issue', github.issue === null ? null : `#${github.issue}`],
+    ['Pull request', github.pull && `${github.pull.url}, checks ${github.pull.checks}`],
+    ['Merged as', unit.mergeCommit],
+    [
+      'Flags',
+      Object.entries(unit.flags)
+        .flatMap(([flag, set]) => (set === null ? [] : `${flag}=${set ? 't' : 'f'}`))
+        .join(' '),
+    ],
+    ['Cost', cost(unit.usage)],
+  ];
+  return facts.filter((fact): fact is [string, string] => Boolean(fact[1]));
+}
+
+/** The unit's lists, each under its heading. */
+export function recordOf(unit: UnitDetail, now: number): [string, string[]][] {
+  return [
+    ['Criteria', unit.criteria.map(criterionLine)],
+    ['To mend', unit.findings],
+    [
+      'Checks',
+      unit.checkLogs.map(
+        (log) =>
+          `${log.ok ? 'passed' : 'failed'} on ${shortSha(log.sha)} in ${duration(log.ms)}: ${log.command} (${log.log})`,
+      ),
+    ],
+    ['Verdicts', unit.verdicts.map(verdictLine)],
+    ['Answers', unit.answers.map(({ question, answer }) => `${question} → ${answer}`)],
+    ['Grants', unit.grants.map(({ budget, by, why }) => `${budget}, by ${by}: ${why}`)],
+    ['Attempts', unit.attempts.map((attempt) => attemptLine(attempt, now))],
+  ];
+}
+
+function evidenceOf({ evidence }: UnitDetail): string | null {
+  if (!evidence) return null;
+  const { commits, checks, flaky, redFirst } = evidence;
+  return [
+    counted(commits, 'commit'),
+    checks > 0 ? `${counted(checks, 'check')} passed` : 'no checks configured',
+    flaky && 'flaky: passed on the second try',
+    redFirst !== null && `its tests fail without the fix${redFirst ? ', and were committed first' : ''}`,
+  ]
+    .filter(Boolean)
+    .join(', ');
+}
+
+function criterionLine({ id, text, status, to, from, evidence }: UnitDetail['criteria'][number]): string {
+  const debt = from ? ` (${from.id} of ${from.unit})` : '';
+  return `${id} ${status}${to ? ` to ${to}` : ''}: ${text}${debt}${evidence ? ` · ${evidence}` : ''}`;
+}
+
+function verdictLine(verdict: UnitDetail['verdicts'][number]): string {
+  const ruling = `${verdict.pass ? 'pass' : 'fail'}${verdict.void ? ' (void)' : ''}`;
+  return [
+    `round ${verdict.round}, ${shortSha(verdict.sha)}: ${ruling} by ${verdict.by}`,
+    ...verdict.findings,
+  ].join(' · ');
+}
+
+function attemptLine(
+  { role, attempt, agent, startedAt, closedAt, usage, end }: AttemptView,
+  now: number,
+): string {
+  const ending = end ? `${end.kind}: ${end.why}` : 'live';
+  return [`${role} ${attempt} (${agent})`, duration((closedAt ?? now) - startedAt), cost(usage), ending].join(
+    ' · ',
+  );
+}
+
+function paneLines(pane: PaneView, now: number): string[] {
+  const { dialog, heartbeat } = pane;
+  const details = [
+    ...(dialog ? [dialog.question, ...dialog.options.map((option) => `- ${option}`)] : []),
+    ...(heartbeat ? [`heartbeat ${duration(now - heartbeat.at)} ago ${heartbeat.note}`] : []),
+  ];
+  return [
+    oneLine(
+      `${pane.id ?? ''} ${pane.role} ${pane.attempt} (${pane.agent}): ${pane.activity} for ${duration(now - pane.since)} · ${pane.reason}`,
+    ),
+    ...details.map((line) => `  ${oneLine(line)}`),
+  ];
+}
