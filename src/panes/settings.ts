@@ -14,6 +14,8 @@ const OPTIONS = {
   // An attached person has one pane and one hint, and every key but Ctrl-q goes to the agent.
   prefix: 'None',
   'escape-time': '10',
+  // tmux would take keys that arrive together, as over SSH, for a paste, and miss a Ctrl-q among them.
+  'assume-paste-time': '0',
   mouse: 'on',
   'status-style': 'dim',
   'status-format[0]': ' #{@key} · Ctrl-q returns',
