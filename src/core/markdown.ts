@@ -38,8 +38,8 @@ export function section(markdown: string, title: string, siblings: string[] = []
 }
 
 /** The list under "Acceptance criteria": one line for each item, with its nested details. */
-export function acceptanceCriteria(markdown: string): string[] {
-  return bodiesOf(linesOf(markdown), 'acceptance criteria', AFTER_CRITERIA).flatMap(itemsOf);
+export function acceptanceCriteria(markdown: string, siblings: string[] = []): string[] {
+  return bodiesOf(linesOf(markdown), 'acceptance criteria', [...AFTER_CRITERIA, ...siblings]).flatMap(itemsOf);
 }
 
 /** The lines without HTML comments, in which templates keep their hints. */

@@ -1,6 +1,7 @@
-import { refused } from '../core/problem.ts';
+import { badInput, refused } from '../core/problem.ts';
 import type { GitState } from '../core/resume-packet.ts';
 import { dirtyPaths } from './dirt.ts';
+import { findRepository } from './repository.ts';
 import { git, tryGit } from './run.ts';
 
 /** Where a checkout stands, and what was committed there after `since`. `aside` is as for `dirtyPaths`. */
@@ -25,6 +26,14 @@ export async function committedText(checkout: string, commit: string, path: stri
   if (!sha) return null;
   const { status, stdout } = await tryGit(checkout, ['cat-file', '--filters', `${sha}:${path}`]);
   return status === 0 ? stdout : null;
+}
+
+/** The root of the checkout that holds `cwd`: a linked worktree's own, not the main checkout's. */
+export async function checkoutRoot(cwd: string): Promise<string> {
+  const { status, stdout } = await tryGit(cwd, ['rev-parse', '--show-toplevel']);
+  if (status === 0) return stdout.replace(/\n$/, '');
+  const { root } = await findRepository(cwd);
+  throw badInput(`${cwd} is not in a checkout. Go to one, such as ${root}.`);
 }
 
 async function workSince(checkout: string, since: string, head: string): Promise<GitState['since']> {

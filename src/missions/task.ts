@@ -1,0 +1,16 @@
+import { refused } from '../core/problem.ts';
+import { contractToPin, criteriaOf } from './contract.ts';
+import { findFolder, pathIn } from './folder.ts';
+
+export type MissionTask = { prompt: string; objective: string; criteria: string[]; verification: string[] };
+
+/** A mission as a unit's task. Its commands meet the allowlist later, in the checkout where they run. */
+export function missionTask(checkout: string, id: string): MissionTask {
+  const folder = findFolder(checkout, id);
+  const contract = contractToPin(folder);
+  const { text, objective, verification } = contract;
+  if (verification.length === 0) {
+    throw refused(`${pathIn(folder, 'mission.md')} has no verification command, so nothing can show it done. Add one.`);
+  }
+  return { prompt: text, objective, criteria: criteriaOf(contract), verification };
+}
