@@ -28,7 +28,7 @@ const AFTER_CRITERIA = [
  * none. It runs to the next heading of its rank or above, or with one of the `siblings` as its title.
  */
 export function section(markdown: string, title: string, siblings: string[] = []): string | null {
-  const [body] = bodiesOf(linesOf(markdown), title, siblings);
+  const [body] = bodiesOf(linesOf(markdown), title, siblings, false);
   return body
     ? body
         .map(({ text }) => text)
@@ -39,7 +39,9 @@ export function section(markdown: string, title: string, siblings: string[] = []
 
 /** The list under "Acceptance criteria": one line for each item, with its nested details. */
 export function acceptanceCriteria(markdown: string, siblings: string[] = []): string[] {
-  return bodiesOf(linesOf(markdown), 'acceptance criteria', [...AFTER_CRITERIA, ...siblings]).flatMap(itemsOf);
+  return bodiesOf(linesOf(markdown), 'acceptance criteria', [...AFTER_CRITERIA, ...siblings], true).flatMap(
+    itemsOf,
+  );
 }
 
 /** The lines without HTML comments, in which templates keep their hints. */
@@ -61,7 +63,8 @@ function linesOf(markdown: string): Line[] {
   return lines;
 }
 
-function bodiesOf(lines: Line[], title: string, siblings: string[]): Line[][] {
+/** With `skipRemarks`, a line such as `Note: …` between two items does not start a section of notes. */
+function bodiesOf(lines: Line[], title: string, siblings: string[], skipRemarks: boolean): Line[][] {
   const wanted = normalised(title);
   const enders = new Set(siblings.map(normalised));
   const bodies: Line[][] = [];
@@ -74,8 +77,7 @@ function bodiesOf(lines: Line[], title: string, siblings: string[]): Line[][] {
       bodies.push(open.body);
       at += heading.height - 1;
     } else if (open && heading && (enders.has(heading.title) || outranks(heading, open))) {
-      // A remark such as `Note: …` between two items is not the start of a section of notes.
-      if (heading.rank < MENTION || !heading.rest || enders.has(wanted)) open = null;
+      if (!(skipRemarks && heading.rank === MENTION && heading.rest)) open = null;
     } else if (open) {
       const line = lines[at] as Line;
       open.body.push(line);

@@ -5,7 +5,8 @@ import { oneLine } from '../core/text.ts';
 import { ASIDE } from './folder.ts';
 import { readManifest } from './manifest.ts';
 
-const FORMS = 'Allowed: `npm run <script>`, `node tests/<file>` and `node scripts/<file>`, ending in .mjs or .js.';
+const FORMS =
+  'Allowed: `npm run <script>`, `node tests/<file>` and `node scripts/<file>`, ending in .mjs or .js.';
 
 // No word holds anything that means something to a shell, or begins like an option.
 const WORD = /^[\p{L}\p{N}_@][\p{L}\p{M}\p{N}_@:.+/-]*$/u;
@@ -29,7 +30,8 @@ export function allowedArguments(checkout: string, command: string): string[] {
     throw refusal(`is not an allowed verification command. ${FORMS}`);
   }
   const file = join(checkout, first);
-  if (!existsSync(file) || !statSync(file).isFile()) throw refusal('names a file that does not exist. Add it.');
+  if (!existsSync(file) || !statSync(file).isFile())
+    throw refusal('names a file that does not exist. Add it.');
   // What lies in these folders could change without making the tree dirty.
   const [top = ''] = relative(realpathSync(checkout), realpathSync(file)).split('/');
   if (['..', '.git', ...ASIDE].includes(top)) {
@@ -40,6 +42,7 @@ export function allowedArguments(checkout: string, command: string): string[] {
 
 /** Rules on every command before any runs. */
 export function allowedCommands(checkout: string, commands: string[]): { cmd: string; argv: string[] }[] {
-  if (commands.length === 0) throw refused(`The mission has no verification command, so nothing can show it done. ${FORMS}`);
+  if (commands.length === 0)
+    throw refused(`The mission has no verification command, so nothing can show it done. ${FORMS}`);
   return commands.map((cmd) => ({ cmd, argv: allowedArguments(checkout, cmd) }));
 }

@@ -24,7 +24,12 @@ export function listCheckpoints(folder: Folder, state: State | null): Checkpoint
       return Number.isNaN(n) || !stats?.isFile() ? [] : [{ n, name, entry, saved: stats.mtimeMs }];
     })
     .sort((a, b) => a.n - b.n || a.saved - b.saved)
-    .map(({ n, name, entry }) => ({ n, file: `checkpoints/${name}`, at: entry?.at ?? null, sha: entry?.sha ?? null }));
+    .map(({ n, name, entry }) => ({
+      n,
+      file: `checkpoints/${name}`,
+      at: entry?.at ?? null,
+      sha: entry?.sha ?? null,
+    }));
 }
 
 /** Other tools saved some of these, so an odd byte or a long file does not keep a mission from resuming. */

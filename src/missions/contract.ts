@@ -55,7 +55,9 @@ export function contractToPin(folder: Folder): Contract & { sha256: string } {
   const contract = readContract(folder, bytes);
   if (contract.id !== folder.id) {
     const path = pathIn(folder, 'mission.md');
-    throw badInput(`${path} has the id "${oneLine(contract.id, 80)}", as a copy of another mission would. Make it "${folder.id}".`);
+    throw badInput(
+      `${path} has the id "${oneLine(contract.id, 80)}", as a copy of another mission would. Make it "${folder.id}".`,
+    );
   }
   return { ...contract, sha256: pin(bytes ?? '') };
 }
@@ -63,12 +65,16 @@ export function contractToPin(folder: Folder): Contract & { sha256: string } {
 export function parseContract(text: string, path: string): Contract {
   const lines = text.split(/\r\n?|\n/);
   const isRule = (line = ''): boolean => line.trim() === '---';
-  const first = Math.max(0, lines.findIndex((line) => line.trim()));
+  const first = Math.max(
+    0,
+    lines.findIndex((line) => line.trim()),
+  );
   const last = lines.findIndex((line, at) => at > first && isRule(line));
   if (!isRule(lines[first])) {
     throw badInput(`${path}:${first + 1}: no front matter. Begin the file with JSON between two --- lines.`);
   }
-  if (last < 0) throw badInput(`${path}:${first + 1}: the front matter never ends. Put a --- line after the JSON.`);
+  if (last < 0)
+    throw badInput(`${path}:${first + 1}: the front matter never ends. Put a --- line after the JSON.`);
 
   const source = { path, line: first + 2, advice: 'Mend the front matter.' };
   const front = parseJson(lines.slice(first + 1, last).join('\n'), frontMatterSchema, source);

@@ -10,15 +10,21 @@ const ID_FIELD = /("id"\s*:\s*)"(?:[^"\\\n]|\\.)*"/;
 
 /** Starts a mission file from the checkout's template, or from ours if it has none. */
 export function createMission(checkout: string, id: string): { id: string; status: 'QUEUED'; file: string } {
-  //IDCHECK
+  if (!/^\w[\w.-]{0,63}$/.test(id) || /\.\.|\.(lock)?$/.test(id)) {
+    throw badInput('An id has letters, digits, ".", "_" and "-", at most 64, and is valid in a branch name.');
+  }
   const file = pathIn({ checkout, id }, 'mission.md');
-  const taken = [file, pathIn({ checkout, id }, 'state.json')].find((path) => existsSync(join(checkout, path)));
+  const taken = [file, pathIn({ checkout, id }, 'state.json')].find((path) =>
+    existsSync(join(checkout, path)),
+  );
   if (taken) throw refused(`${taken} already exists. Choose another id.`);
 
   const own = readBytes(checkout, TEMPLATE_PATH, MOST_CONTRACT_BYTES);
   const template = own ? textOf(own, TEMPLATE_PATH) : TEMPLATE;
   if (!ID_FIELD.test(template)) {
-    throw badInput(`${TEMPLATE_PATH} has no "id" in its front matter. Add one, or remove the file to use the built-in template.`);
+    throw badInput(
+      `${TEMPLATE_PATH} has no "id" in its front matter. Add one, or remove the file to use the built-in template.`,
+    );
   }
   mkdirSync(join(checkout, 'missions', id), { recursive: true });
   writeFileSync(join(checkout, file), template.replace(ID_FIELD, `$1"${id}"`), { flag: 'wx' });

@@ -9,7 +9,8 @@ export function readBytes(checkout: string, path: string, mostBytes: number): Bu
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats) return null;
   if (!stats.isFile()) throw badInput(`${path} is not a file. Put the file back in its place.`);
-  if (stats.size > mostBytes) throw badInput(`${path} is over the limit of ${mostBytes / 1024} KiB. Shorten it.`);
+  if (stats.size > mostBytes)
+    throw badInput(`${path} is over the limit of ${mostBytes / 1024} KiB. Shorten it.`);
   return readFileSync(file);
 }
 

@@ -3,12 +3,25 @@ import type { GitState } from '../core/resume-packet.ts';
 import { gitState } from '../git/history.ts';
 import { replaceFile } from './files.ts';
 import { ASIDE, pathIn } from './folder.ts';
-import { type OpenMission, pinnedContract, pinOf, requireClean, requireUnblocked, withOpenMission } from './open.ts';
+import {
+  type OpenMission,
+  pinnedContract,
+  pinOf,
+  requireClean,
+  requireUnblocked,
+  withOpenMission,
+} from './open.ts';
 import { report } from './report.ts';
 import { now, type State, writeState } from './state.ts';
 import { afterKilledVerify, shortfall } from './verification.ts';
 
-export type Finished = { id: string; status: 'DONE' | 'FAILED'; sha: string; summary: string; report: string };
+export type Finished = {
+  id: string;
+  status: 'DONE' | 'FAILED';
+  sha: string;
+  summary: string;
+  report: string;
+};
 
 export function finishMission(
   checkout: string,
@@ -19,7 +32,13 @@ export function finishMission(
     const git = await gitState(checkout, mission.state.startSha ?? null, ASIDE);
     if (status === 'DONE') await requireEvidence(mission, git);
     const result = { ...mission.state.result, status, summary };
-    const state: State = { ...(await afterKilledVerify(mission.state)), status, finishedAt: now(), currentSha: git.head, result };
+    const state: State = {
+      ...(await afterKilledVerify(mission.state)),
+      status,
+      finishedAt: now(),
+      currentSha: git.head,
+      result,
+    };
     // The report goes first: after a crash between the two, the mission is still open and finishes again.
     const path = pathIn(mission, 'REPORT.md');
     replaceFile(checkout, path, report(mission, state, git));

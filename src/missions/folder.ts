@@ -17,7 +17,9 @@ export function findFolder(checkout: string, name: string): Folder {
   const id = name.replace(/^(?:\.\/)?missions\/|\/(?:mission\.md)?$/g, '');
   const folder = listFolders(checkout).find((candidate) => candidate.id === id);
   if (folder) return folder;
-  throw badInput(`There is no missions/${oneLine(id, 80)}/mission.md. To list the missions: panefleet mission status`);
+  throw badInput(
+    `There is no missions/${oneLine(id, 80)}/mission.md. To list the missions: panefleet mission status`,
+  );
 }
 
 /** In the order in which people number them. Stray files and folders are no missions. */

@@ -18,7 +18,10 @@ export type Initialised = {
 export function initMissions(checkout: string, self: string): Promise<Initialised> {
   const manifest = readManifest(checkout);
   const { command, portable } = launcher(checkout, self, process.env.PATH ?? '');
-  const scripts = SCRIPTED_COMMANDS.map((name): [string, string] => [`swe:${name}`, `${command} mission ${name}`]);
+  const scripts = SCRIPTED_COMMANDS.map((name): [string, string] => [
+    `swe:${name}`,
+    `${command} mission ${name}`,
+  ]);
   const missing = scripts.filter(([name]) => manifest && !manifest.scripts.has(name));
   mkdirSync(join(checkout, 'missions'), { recursive: true });
 
@@ -28,11 +31,19 @@ export function initMissions(checkout: string, self: string): Promise<Initialise
       writeFileSync(join(checkout, TEMPLATE_PATH), TEMPLATE);
       written.push(TEMPLATE_PATH);
     }
-    let warning = manifest ? null : 'There is no package.json, so no scripts were added. Use `panefleet mission` itself.';
+    let warning = manifest
+      ? null
+      : 'There is no package.json, so no scripts were added. Use `panefleet mission` itself.';
     if (manifest && missing.length > 0) {
-      replaceFile(checkout, relative(checkout, realpathSync(join(checkout, 'package.json'))), withScripts(manifest.saved, missing));
+      replaceFile(
+        checkout,
+        relative(checkout, realpathSync(join(checkout, 'package.json'))),
+        withScripts(manifest.saved, missing),
+      );
       written.push('package.json');
-      if (!portable) warning = 'panefleet is not on PATH, so the scripts name its place on this machine. To share them, install it and have them call `panefleet`.';
+      if (!portable)
+        warning =
+          'panefleet is not on PATH, so the scripts name its place on this machine. To share them, install it and have them call `panefleet`.';
     }
     const kept = scripts.map(([name]) => name).filter((name) => manifest?.scripts.has(name));
     return { written, added: missing.map(([name]) => name), kept, warning };

@@ -7,7 +7,11 @@ import { oneLine } from '../core/text.ts';
 export type Source = { path: string; line: number; advice: string };
 
 /** Reads a JSON object, keeping its unknown fields and its order. A fault is named with its file and line. */
-export function parseJson<Value extends object>(text: string, schema: z.ZodType<Value>, source: Source): Value {
+export function parseJson<Value extends object>(
+  text: string,
+  schema: z.ZodType<Value>,
+  source: Source,
+): Value {
   const fault = (offset: number, what: string): Problem => {
     const line = source.line + text.trimEnd().slice(0, offset).split('\n').length - 1;
     return badInput(`${source.path}:${line}: ${oneLine(what, 200)}. ${source.advice}`);
@@ -18,10 +22,16 @@ export function parseJson<Value extends object>(text: string, schema: z.ZodType<
   } catch {
     // JSON.parse does not always say where.
     const [error] = locate(text).errors;
-    const words = error ? printParseErrorCode(error.error).replace(/\B[A-Z]/g, ' $&').toLowerCase() : 'unreadable';
+    const words = error
+      ? printParseErrorCode(error.error)
+          .replace(/\B[A-Z]/g, ' $&')
+          .toLowerCase()
+      : 'unreadable';
     throw fault(error?.offset ?? 0, `not valid JSON (${words})`);
   }
-  const { data, error } = schema.safeParse(raw, { error: (issue) => (issue.input === undefined ? 'is missing' : undefined) });
+  const { data, error } = schema.safeParse(raw, {
+    error: (issue) => (issue.input === undefined ? 'is missing' : undefined),
+  });
   if (data) return { ...raw, ...data };
   const [issue] = error?.issues ?? [];
   const path = (issue?.path ?? []) as (string | number)[];

@@ -14,7 +14,10 @@ const MOST_TRIES = 400;
  * claim is known at once, with no pid to be reused or hidden by an agent's sandbox. The pipes lie in
  * missions/ because sandboxes may forbid writing to .git; git does not see them.
  */
-export async function withLock<Result>(checkout: string, work: () => Promise<Result> | Result): Promise<Result> {
+export async function withLock<Result>(
+  checkout: string,
+  work: () => Promise<Result> | Result,
+): Promise<Result> {
   const dir = join(checkout, 'missions');
   for (let tries = 1; tries <= MOST_TRIES; tries++) {
     const mine = join(dir, PREFIX + randomUUID());
@@ -30,13 +33,17 @@ export async function withLock<Result>(checkout: string, work: () => Promise<Res
     }
     await sleep(Math.random() * Math.min(20 * tries, 300));
   }
-  throw refused('Another mission command has been at work in this checkout for a minute. End it, or try again.');
+  throw refused(
+    'Another mission command has been at work in this checkout for a minute. End it, or try again.',
+  );
 }
 
 const claim = (path: string): Promise<number | null> =>
   openFifo(path).catch((error: NodeJS.ErrnoException) => {
     if (error.syscall === 'open' && error.code === 'ENOENT') return null;
-    throw failed(`Could not lock missions/, which must be writable and able to hold a named pipe: ${messageOf(error)}`);
+    throw failed(
+      `Could not lock missions/, which must be writable and able to hold a named pipe: ${messageOf(error)}`,
+    );
   });
 
 /** Sweeps the claim away if it is not. */

@@ -11,6 +11,10 @@ export function readManifest(checkout: string): { saved: string; scripts: Map<st
   const path = 'package.json';
   const bytes = readBytes(checkout, path, MOST_BYTES);
   if (!bytes) return null;
-  const { scripts = {} } = parseJson(textOf(bytes, path), manifestSchema, { path, line: 1, advice: 'Mend it.' });
+  const { scripts = {} } = parseJson(textOf(bytes, path), manifestSchema, {
+    path,
+    line: 1,
+    advice: 'Mend it.',
+  });
   return { saved: bytes.toString(), scripts: new Map(Object.entries(scripts)) };
 }

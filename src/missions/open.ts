@@ -46,14 +46,18 @@ export async function pinnedContract(mission: OpenMission): Promise<Contract> {
 export async function pinOf(mission: OpenMission): Promise<string | null> {
   const { missionSha256, startSha } = mission.state;
   if (missionSha256) return missionSha256;
-  const text = startSha ? await committedText(mission.checkout, startSha, pathIn(mission, 'mission.md')) : null;
+  const text = startSha
+    ? await committedText(mission.checkout, startSha, pathIn(mission, 'mission.md'))
+    : null;
   return text === null ? null : pin(text);
 }
 
 export function requireClean({ dirty }: GitState): void {
   if (dirty.length === 0) return;
   const more = dirty.length > 5 ? ` and ${dirty.length - 5} more` : '';
-  throw refused(`The tree is dirty, with uncommitted changes: ${oneLine(dirty.slice(0, 5).join(', '))}${more}.\nCommit or remove them first.`);
+  throw refused(
+    `The tree is dirty, with uncommitted changes: ${oneLine(dirty.slice(0, 5).join(', '))}${more}.\nCommit or remove them first.`,
+  );
 }
 
 export function requireUnblocked({ id, state }: OpenMission): void {

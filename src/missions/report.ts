@@ -18,7 +18,9 @@ export function report(folder: Folder, state: State, git: GitState): string {
   const failures = Array.isArray(state.knownFailures) ? state.knownFailures : [];
   const sections = {
     Objective: objectiveOf(folder, state),
-    Summary: plainText(state.result?.summary ?? '').trim().replace(/^(?=.)/gm, '> '),
+    Summary: plainText(state.result?.summary ?? '')
+      .trim()
+      .replace(/^(?=.)/gm, '> '),
     'Commits and changed files': describeGit(git, MOST_LISTED),
     Verification: verificationOf(state),
     'Browser verification': browserVerificationOf(state),
@@ -40,7 +42,9 @@ function objectiveOf(folder: Folder, { missionSha256 }: State): string {
     const bytes = contractBytes(folder);
     const objective = readContract(folder, bytes).objective || 'None was stated.';
     const changed = missionSha256 && bytes && pin(bytes) !== missionSha256;
-    return changed ? `${objective}\n\nmission.md has changed since the start; this is what it says now.` : objective;
+    return changed
+      ? `${objective}\n\nmission.md has changed since the start; this is what it says now.`
+      : objective;
   } catch (error) {
     return `Unknown: ${oneLine(messageOf(error))}`;
   }

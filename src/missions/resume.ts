@@ -6,7 +6,14 @@ import { pinnedContract, withOpenMission } from './open.ts';
 import { type Status, writeState } from './state.ts';
 import { afterKilledVerify, describeVerification } from './verification.ts';
 
-export type Resumed = { id: string; status: Status; checkpoint: string | null; nextAction: string | null; git: GitState; packet: string };
+export type Resumed = {
+  id: string;
+  status: Status;
+  checkpoint: string | null;
+  nextAction: string | null;
+  git: GitState;
+  packet: string;
+};
 
 export function resumeMission(checkout: string, id: string | undefined): Promise<Resumed> {
   return withOpenMission(checkout, id, async (mission) => {

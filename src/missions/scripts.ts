@@ -9,7 +9,11 @@ export const SCRIPTED_COMMANDS = ['status', 'start', 'checkpoint', 'verify', 'fi
  * How an npm script in this checkout can reach panefleet, whose binary is `self`. `portable` says
  * whether that would work on another machine too.
  */
-export function launcher(checkout: string, self: string, path: string): { command: string; portable: boolean } {
+export function launcher(
+  checkout: string,
+  self: string,
+  path: string,
+): { command: string; portable: boolean } {
   // npx puts its cache on the PATH for one command only.
   const byNpx = (file: string): boolean => file.includes('/_npx/');
   const folders = [join(checkout, 'node_modules/.bin'), ...path.split(delimiter)];
@@ -46,5 +50,9 @@ export function withScripts(manifest: string, scripts: [name: string, line: stri
   };
   const existing = findNodeAtLocation(root, ['scripts']);
   if (existing) return append(existing, members, 2);
-  return append(root, [`"scripts"${colon}{${members.map((member) => lineAt(2) + member).join(',')}${lineAt(1)}}`], 1);
+  return append(
+    root,
+    [`"scripts"${colon}{${members.map((member) => lineAt(2) + member).join(',')}${lineAt(1)}}`],
+    1,
+  );
 }

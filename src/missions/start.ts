@@ -22,7 +22,9 @@ export function startMission(checkout: string, id: string): Promise<Started> {
   return withLock(checkout, async () => {
     const before = readState(folder);
     if (before && before.status !== 'QUEUED') {
-      const next = isOpen(before.status) ? `To go on: panefleet mission resume ${folder.id}` : 'For more work: panefleet mission new ID';
+      const next = isOpen(before.status)
+        ? `To go on: panefleet mission resume ${folder.id}`
+        : 'For more work: panefleet mission new ID';
       throw refused(`${folder.id} is already ${before.status}. ${next}`);
     }
     const contract = contractToPin(folder);
@@ -31,11 +33,30 @@ export function startMission(checkout: string, id: string): Promise<Started> {
     requireClean(git);
 
     const pins = { startSha: git.head, startBranch: git.branch, missionSha256: contract.sha256 };
-    const begun = { id: folder.id, status: 'RUNNING', startedAt: now(), finishedAt: null, ...pins, currentSha: git.head } as const;
+    const begun = {
+      id: folder.id,
+      status: 'RUNNING',
+      startedAt: now(),
+      finishedAt: null,
+      ...pins,
+      currentSha: git.head,
+    } as const;
     const records = { checkpoints: [], commands: [], verifications: [], knownFailures: [] };
-    const state: State = { ...begun, ...records, ...before, ...begun, browserVerification: contract.browserVerification, result: null };
+    const state: State = {
+      ...begun,
+      ...records,
+      ...before,
+      ...begun,
+      browserVerification: contract.browserVerification,
+      result: null,
+    };
     writeState(folder, state, 'start', git.head);
-    return { id: folder.id, status: 'RUNNING', ...pins, warning: objectionTo(checkout, contract.verification) };
+    return {
+      id: folder.id,
+      status: 'RUNNING',
+      ...pins,
+      warning: objectionTo(checkout, contract.verification),
+    };
   });
 }
 

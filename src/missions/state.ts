@@ -15,13 +15,21 @@ const verificationSchema = z.looseObject({
   sha: text,
   ok: z.boolean(),
   results: list(
-    z.looseObject({ cmd: z.string(), exitCode: z.number().nullish(), ok: z.boolean().optional(), ms: z.number().nullish(), log: text }),
+    z.looseObject({
+      cmd: z.string(),
+      exitCode: z.number().nullish(),
+      ok: z.boolean().optional(),
+      ms: z.number().nullish(),
+      log: text,
+    }),
   ),
   /** Whether the tree was clean, on one HEAD, from the first command to the last. */
   clean: z.boolean().optional(),
   interrupted: z.boolean().optional(),
   /** Present until the verification ends: who runs it, and the marker that its commands carry. */
-  running: z.object({ pid: z.int(), startedAt: z.string(), marker: z.string().startsWith('mission-') }).optional(),
+  running: z
+    .object({ pid: z.int(), startedAt: z.string(), marker: z.string().startsWith('mission-') })
+    .optional(),
 });
 
 const stateSchema = z.looseObject({
@@ -61,7 +69,9 @@ export function writeState(folder: Folder, state: State, type: string, detail = 
   const commands = [...state.commands, { at: now(), type, detail }];
   const json = `${JSON.stringify({ ...state, commands }, null, 2)}\n`;
   if (Buffer.byteLength(json) > MOST_STATE_BYTES) {
-    throw failed(`${path} would grow too large to read again. Remove its oldest "commands" and "verifications".`);
+    throw failed(
+      `${path} would grow too large to read again. Remove its oldest "commands" and "verifications".`,
+    );
   }
   replaceFile(folder.checkout, path, json);
 }

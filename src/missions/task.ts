@@ -10,7 +10,9 @@ export function missionTask(checkout: string, id: string): MissionTask {
   const contract = contractToPin(folder);
   const { text, objective, verification } = contract;
   if (verification.length === 0) {
-    throw refused(`${pathIn(folder, 'mission.md')} has no verification command, so nothing can show it done. Add one.`);
+    throw refused(
+      `${pathIn(folder, 'mission.md')} has no verification command, so nothing can show it done. Add one.`,
+    );
   }
   return { prompt: text, objective, criteria: criteriaOf(contract), verification };
 }

@@ -8,9 +8,11 @@ export function shortfall(state: State, head: string): string | null {
   if (!latest) return 'The mission has not been verified.';
   if (latest.running || latest.interrupted) return 'The latest verification has not run to its end.';
   if (!latest.ok) return 'The latest verification failed.';
-  if (latest.sha !== head) return `The latest verification was of ${shortSha(latest.sha ?? 'unknown')}, and HEAD is ${shortSha(head)}.`;
+  if (latest.sha !== head)
+    return `The latest verification was of ${shortSha(latest.sha ?? 'unknown')}, and HEAD is ${shortSha(head)}.`;
   if (latest.clean === undefined) return 'The latest verification does not record that its tree was clean.';
-  if (!latest.clean) return 'The latest verification was made on a dirty tree, so it may owe its result to changes that HEAD lacks.';
+  if (!latest.clean)
+    return 'The latest verification was made on a dirty tree, so it may owe its result to changes that HEAD lacks.';
   return null;
 }
 

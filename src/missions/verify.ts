@@ -26,7 +26,11 @@ export type Verified = {
 
 type Options = { limitMs: number; signal?: AbortSignal; onResult?: (result: CommandResult) => void };
 
-export async function verifyMission(checkout: string, id: string | undefined, options: Options): Promise<Verified> {
+export async function verifyMission(
+  checkout: string,
+  id: string | undefined,
+  options: Options,
+): Promise<Verified> {
   const { folder, commands, before, record, index, marker } = await withOpenMission(checkout, id, begin);
   const checks = commands.map((command, at) => {
     const name = `${record.at}-${at + 1}-${command.cmd.slice(0, 60)}`.replace(/[^\w-]+/g, '-');
@@ -34,17 +38,38 @@ export async function verifyMission(checkout: string, id: string | undefined, op
   });
   const results: CommandResult[] = [];
   const onResult = ({ cmd, outcome, exitCode, ms, log, tail }: CheckResult & { cmd: string }): void => {
-    const result = { cmd, ok: outcome === 'passed', outcome, exitCode, ms, log: relative(checkout, log), tail };
+    const result = {
+      cmd,
+      ok: outcome === 'passed',
+      outcome,
+      exitCode,
+      ms,
+      log: relative(checkout, log),
+      tail,
+    };
     results.push(result);
     options.onResult?.(result);
   };
   const end = (outcome: Partial<Verification>): Promise<Status> => {
-    const kept = results.map(({ cmd, exitCode, ok, ms, log }) => ({ cmd, exitCode, ok, ms, log: relative(pathIn(folder, ''), log) }));
+    const kept = results.map(({ cmd, exitCode, ok, ms, log }) => ({
+      cmd,
+      exitCode,
+      ok,
+      ms,
+      log: relative(pathIn(folder, ''), log),
+    }));
     return withLock(checkout, () => settle(folder, index, { ...record, results: kept, ...outcome }));
   };
 
   try {
-    await runChecks(checks, { ...options, cwd: checkout, env: process.env, marker, stopAtFailure: false, onResult });
+    await runChecks(checks, {
+      ...options,
+      cwd: checkout,
+      env: process.env,
+      marker,
+      stopAtFailure: false,
+      onResult,
+    });
     const after = await gitState(checkout, null, ASIDE);
     const dirty = [...new Set([...before.dirty, ...after.dirty])];
     const clean = dirty.length === 0 && after.head === before.head;
@@ -71,7 +96,12 @@ async function begin(mission: OpenMission) {
   const marker = `mission-${randomUUID()}`;
   const running = { pid: process.pid, startedAt: (await startTimeOf(process.pid)) ?? '', marker };
   const verifications = [...state.verifications, { ...record, running }];
-  writeState(mission, { ...state, status: 'VERIFYING', currentSha: before.head, verifications }, 'verify', before.head);
+  writeState(
+    mission,
+    { ...state, status: 'VERIFYING', currentSha: before.head, verifications },
+    'verify',
+    before.head,
+  );
   return { folder: { checkout, id }, commands, before, record, index: state.verifications.length, marker };
 }
 
@@ -79,7 +109,9 @@ async function begin(mission: OpenMission) {
 function settle(folder: Folder, index: number, verification: Verification): Status {
   const state = readState(folder);
   if (!state || !isOpen(state.status) || state.verifications[index]?.at !== verification.at) {
-    throw refused(`${folder.id} was finished or replaced while it was being verified. The result was not recorded.`);
+    throw refused(
+      `${folder.id} was finished or replaced while it was being verified. The result was not recorded.`,
+    );
   }
   const status = state.status === 'VERIFYING' && !verification.ok ? 'RUNNING' : state.status;
   const verifications = state.verifications.with(index, verification);

@@ -1,0 +1,78 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { define, defineReporting } from './define.ts';
+
+const actions = () => import('./mission/actions.ts');
+
+export function registerMission(program: Command): void {
+  const mission = define(
+    program,
+    'mission',
+    'Keep one long task resumable. Needs no supervisor and no tmux.',
+    ['mission status'],
+  );
+  const command = (usage: string, description: string, ...examples: string[]): Command =>
+    defineReporting(
+      mission,
+      usage,
+      description,
+      examples.map((example) => `mission ${example}`),
+    );
+
+  command('init', 'Write missions/TEMPLATE.md, and add the swe:* scripts to package.json.', 'init').action(
+    async (options) => (await actions()).init(options),
+  );
+
+  command('new <id>', 'Start missions/<id>/mission.md from the template.', 'new 007-retry').action(
+    async (id, options) => (await actions()).create(id, options),
+  );
+
+  command(
+    'status [id]',
+    "List this checkout's missions, or show one.",
+    'status',
+    'status 007-retry --json',
+  ).action(async (id, options) => (await actions()).status(id, options));
+
+  command(
+    'start <id>',
+    'Pin the contract and begin. Needs a clean tree and no other open mission.',
+    'start 007-retry',
+  ).action(async (id, options) => (await actions()).start(id, options));
+
+  command(
+    'checkpoint [id]',
+    'Save what a fresh agent would need to go on.',
+    'checkpoint --file /tmp/checkpoint.md',
+    'checkpoint 007-retry --file - --blocked',
+  )
+    .requiredOption('--file <file>', 'the checkpoint, in Markdown; - reads stdin')
+    .option('--blocked', 'make the mission BLOCKED until it is resumed')
+    .action(async (id, options) => (await actions()).checkpoint(id, options));
+
+  command('verify [id]', "Run and log the contract's commands. Exit 1 if one fails.", 'verify')
+    .option('--minutes <minutes>', 'the time limit for all the commands together', minutes, 60)
+    .action(async (id, options) => (await actions()).verify(id, options));
+
+  command(
+    'finish [id]',
+    'End the mission and write REPORT.md. Done needs a green verification of this HEAD.',
+    'finish --result done',
+    'finish 007-retry --result failed --summary "The API has no idempotency keys"',
+  )
+    .addOption(
+      new Option('--result <result>', 'how it ended').choices(['done', 'failed']).makeOptionMandatory(),
+    )
+    .option('--summary <text>', 'a few words for the report')
+    .action(async (id, options) => (await actions()).finish(id, options));
+
+  command(
+    'resume [id]',
+    'Print the contract, the latest checkpoint and the git state, and lift BLOCKED.',
+    'resume',
+  ).action(async (id, options) => (await actions()).resume(id, options));
+}
+
+function minutes(text: string): number {
+  if (Number(text) > 0) return Number(text);
+  throw new InvalidArgumentError('Give a number above 0.');
+}
