@@ -7,8 +7,10 @@ import type * as Dashboard from '../dashboard/main.tsx';
 export const loadDashboard = (): Promise<typeof Dashboard> =>
   import(pathToFileURL(join(import.meta.dirname, 'dashboard.mjs')).href);
 
+export const hasTerminal = (): boolean => Boolean(process.stdin.isTTY && process.stdout.isTTY);
+
 export function needTerminal(what: string, instead: string): void {
-  if (process.stdin.isTTY && process.stdout.isTTY) return;
+  if (hasTerminal()) return;
   throw badInput(
     `${what} needs a terminal, and its input or output is not one.\nWithout one: panefleet ${instead}`,
   );

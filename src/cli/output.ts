@@ -13,7 +13,11 @@ export function print(text: string): void {
   if (text) process.stdout.write(lines(text));
 }
 
-/** Errors, refusals and progress go to stderr, so that stdout holds only the result. */
+export function printLines(each: string[]): void {
+  print(each.map((line) => `${line}\n`).join(''));
+}
+
+/** Errors and refusals go to stderr, so that stdout holds only the result. */
 export function warn(text: string): void {
   if (text) process.stderr.write(lines(text));
 }

@@ -3,21 +3,27 @@ import manifest from '../../package.json' with { type: 'json' };
 import { registerBacklog } from './commands/backlog.ts';
 import { registerCompletion } from './commands/completion.ts';
 import { registerDecisions } from './commands/decisions.ts';
+import { registerGuard } from './commands/guard.ts';
 import { registerInit } from './commands/init.ts';
+import { registerPane } from './commands/pane.ts';
 import { registerReport } from './commands/report.ts';
 import { registerResume } from './commands/resume.ts';
 import { registerStatus } from './commands/status.ts';
 import { registerSteps } from './commands/steps.ts';
+import { registerStop } from './commands/stop.ts';
+import { registerWait } from './commands/wait.ts';
 import { registerWip } from './commands/wip.ts';
 import { registerWorkers } from './commands/workers.ts';
+import { registerMission } from './mission.ts';
 import { warn } from './output.ts';
 
 const GROUPS: Record<string, ((program: Command) => void)[]> = {
   Planning: [registerInit, registerBacklog, registerWip],
-  Running: [registerWorkers, registerSteps, registerResume],
-  Watching: [registerStatus, registerReport],
+  Running: [registerWorkers, registerSteps, registerStop, registerResume],
+  Watching: [registerStatus, registerPane, registerWait, registerReport],
   Deciding: [registerDecisions],
-  Tools: [registerCompletion],
+  Missions: [registerMission],
+  Tools: [registerGuard, registerCompletion],
 };
 
 export async function runProgram(args: string[]): Promise<void> {

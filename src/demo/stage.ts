@@ -35,7 +35,12 @@ export async function setStage(stage: Stage): Promise<void> {
   for (const name of Object.keys(process.env)) {
     if (/^(GIT_(?!EXEC_PATH)|PANEFLEET)/.test(name)) delete process.env[name];
   }
-  Object.assign(process.env, { GIT_CONFIG_GLOBAL: stage.gitConfig, GIT_CONFIG_NOSYSTEM: '1' });
+  Object.assign(process.env, {
+    GIT_CONFIG_GLOBAL: stage.gitConfig,
+    GIT_CONFIG_NOSYSTEM: '1',
+    // The temp folder may itself lie in a repository, whose fleet is not the demo's to touch.
+    GIT_CEILING_DIRECTORIES: stage.dir,
+  });
   writeFileSync(stage.gitConfig, GIT_CONFIG);
   // The check runs `node`, which the user's PATH need not have.
   process.env.PATH = [process.env.PATH, dirname(process.execPath)].join(delimiter);

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { needTerminal } from '../dashboard.ts';
+import { hasTerminal } from '../dashboard.ts';
 import { define } from '../define.ts';
 
 export function registerDemo(program: Command): void {
@@ -7,10 +7,9 @@ export function registerDemo(program: Command): void {
     'demo',
     'demo --headless',
   ])
-    .option('--headless', 'play it at full speed, and print the ledger instead of opening the dashboard')
-    .action(async ({ headless = false }: { headless?: boolean }) => {
-      if (!headless) needTerminal('The demo', 'demo --headless');
+    .option('--headless', 'play it at full speed and print the ledger, as it does with no terminal')
+    .action(async ({ headless }: { headless?: boolean }) => {
       const { playDemo } = await import('../../demo/play.ts');
-      await playDemo(headless);
+      await playDemo({ watched: !headless && hasTerminal() });
     });
 }

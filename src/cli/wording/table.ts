@@ -1,6 +1,8 @@
 import stringWidth from 'string-width';
 import { oneLine } from '../../core/text.ts';
 
+const LEAST_ROOM = 30;
+
 /** Aligns columns by the width that a terminal gives them. The last is cut to fit `width`, if there is one. */
 export function table(rows: string[][], width?: number): string[] {
   const cells = rows.map((row) => row.map((cell) => oneLine(cell)));
@@ -9,15 +11,19 @@ export function table(rows: string[][], width?: number): string[] {
     .map((_, column) => cells.reduce((widest, row) => Math.max(widest, stringWidth(row[column] ?? '')), 0));
   return cells.map((row) => {
     const lead = widths.map((wide, column) => pad(row[column] ?? '', wide + 2)).join('');
-    const room = width ? Math.max(30, width - stringWidth(lead)) : undefined;
-    return (lead + oneLine(row.at(-1) ?? '', room)).trimEnd();
+    const last = row.at(-1) ?? '';
+    return (lead + (width ? cut(last, Math.max(LEAST_ROOM, width - stringWidth(lead))) : last)).trimEnd();
   });
 }
 
-export const indented = (lines: string[]): string[] => lines.map((line) => `  ${line}`);
-
 /** A heading and its lines after a blank line, or nothing where there are none. */
 export const section = (heading: string, lines: string[]): string[] =>
-  lines.length > 0 ? ['', heading, ...indented(lines)] : [];
+  lines.length > 0 ? ['', heading, ...lines.map((line) => `  ${line}`)] : [];
 
 const pad = (text: string, width: number): string => text + ' '.repeat(width - stringWidth(text));
+
+function cut(text: string, width: number): string {
+  let most = width;
+  while (stringWidth(oneLine(text, most)) > width) most--;
+  return oneLine(text, most);
+}

@@ -1,0 +1,54 @@
+import { type Command, Option } from 'commander';
+import { oneLine } from '../../core/text.ts';
+import { formatCap } from '../../ledger/cap.ts';
+import type { Ledger } from '../../ledger/parse.ts';
+import { defineReporting } from '../define.ts';
+import { currentFleet, queryRun } from '../fleet.ts';
+import { type JsonOption, printLines, show } from '../output.ts';
+import { wholeNumber } from '../values.ts';
+
+type TailOptions = JsonOption & { lines: number; follow?: boolean };
+
+export function registerLedger(program: Command): void {
+  defineReporting(program, 'tail', "Prints the last lines of the run's ledger.", ['tail', 'tail -f -n 100'])
+    .addOption(new Option('-f, --follow', 'go on printing lines as they are written').conflicts('json'))
+    .option('-n, --lines <n>', 'how many lines', wholeNumber, 40)
+    .action(tail);
+
+  defineReporting(program, 'ledger <file>', 'Parses a ledger. Needs no repository.', [
+    'ledger ledgers/sweep.md --json',
+  ]).action(async (file: string, options: JsonOption) => {
+    const { readLedger } = await import('../../ledger/read.ts');
+    show(options, readLedger(file), ledgerText);
+  });
+}
+
+async function tail({ lines, follow, json }: TailOptions): Promise<void> {
+  const { ledger } = (await queryRun(await currentFleet(), { type: 'status' })).run;
+  if (follow) {
+    const { followLedger } = await import('../../ledger/follow.ts');
+    followLedger(ledger, { last: lines, onLines: printLines });
+    return;
+  }
+  const { lastLines } = await import('../../ledger/last-lines.ts');
+  show({ json }, { ledger, lines: lastLines(ledger, lines) }, (found) => found.lines.join('\n'));
+}
+
+function ledgerText({ header, entries }: Ledger): string {
+  const { run, coordinator, base, forkPoint, t0, source, wip } = header;
+  const fields = {
+    RUN: run,
+    COORDINATOR: coordinator,
+    BASE: base,
+    FORK_POINT: forkPoint,
+    T0: t0,
+    SOURCE: source,
+    WIP: wip && formatCap(wip),
+  };
+  return [
+    ...Object.entries(fields).map(([name, value]) => `${name.padEnd(13)}${oneLine(value ?? '-')}`),
+    '',
+    entries.length === 1 ? '1 entry' : `${entries.length} entries`,
+    ...entries.map(({ time, unit, text }) => `${time}  ${unit ?? '-'}  ${text}`),
+  ].join('\n');
+}
