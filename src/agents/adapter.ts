@@ -1,0 +1,55 @@
+import type { Config } from '../core/config.ts';
+import type { Env, Role } from '../core/words.ts';
+import type { AttemptFolder } from '../worker/attempt-folder.ts';
+import type { Cloud } from './credentials.ts';
+import type { Layout, Rule } from './screen/rule.ts';
+import type { Meter, Start } from './usage/meter.ts';
+
+/** Everything that panefleet knows about one agent CLI. */
+export type Adapter = {
+  launch(request: LaunchRequest, args: string[]): Launch;
+  /** Whether a hook reminds an agent that has not reported. If not, the supervisor types the reminder. */
+  hasStopHook(args: string[]): boolean;
+  /** The clouds whose credentials it needs to reach its model. */
+  clouds(env: Env, args: string[]): Cloud[];
+  layout: Layout;
+  rules: Rule[];
+  meter(start: Start, folder: AttemptFolder): Meter;
+};
+
+/** An adapter with what the user's config adds to it. */
+export type Agent = {
+  name: string;
+  program: string;
+  args: string[];
+  adapter: Adapter;
+  /** The user's screen rules, then the adapter's. */
+  rules: Rule[];
+  hasStopHook: boolean;
+};
+
+export type LaunchRequest = {
+  role: Role;
+  folder: AttemptFolder;
+  checkout: string;
+  /** The user's own checkout. */
+  root: string;
+  commonDir: string;
+  config: Pick<Config, 'checks' | 'setup' | 'allow' | 'limits'>;
+  /** The text of `folder.prompt`. */
+  prompt: string;
+  /** The pane's environment. */
+  env: Env;
+  /** The id of a conversation to go on with. If it is gone, a new one begins with the same prompt. */
+  resume?: string | null;
+};
+
+export type Launch = {
+  argv: string[];
+  /** To be added to the pane's environment. */
+  env: Env;
+  /** The conversation's id, where it is known before the start. It equals `resume` if that was found. */
+  conversation: string | null;
+  /** The folder in which the CLI records its conversations. */
+  records: string | null;
+};

@@ -1,0 +1,96 @@
+import { randomUUID } from 'node:crypto';
+import { join, resolve } from 'node:path';
+import { shellQuote } from '../core/text.ts';
+import type { Adapter, Launch, LaunchRequest } from './adapter.ts';
+import { cloudsNamedIn } from './credentials.ts';
+import { commandTimeoutMs, grantsFor } from './grants.ts';
+import { fitsArgument } from './message.ts';
+import { claudeLayout, claudeRules } from './screen/claude.ts';
+import { hasFlag, homeOf, hookCommand, readSettings, takeFlag, writeSettings } from './settings.ts';
+import { listAt, parseTable, type Table, tableAt, textAt } from './table.ts';
+import { claudeMeter, findTranscript, statusFile } from './usage/claude.ts';
+
+export const claude: Adapter = {
+  launch,
+  hasStopHook: (args) => !hasFlag(args, '--bare', '--safe-mode'),
+  clouds: (env) => cloudsNamedIn(Object.keys(env).filter((name) => name.startsWith('CLAUDE_CODE_USE_'))),
+  layout: claudeLayout,
+  rules: claudeRules,
+  meter: claudeMeter,
+};
+
+const HOOKS = ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PermissionRequest', 'Stop', 'StopFailure'];
+const FREER_MODES = ['auto', 'bypassPermissions'];
+
+function launch(request: LaunchRequest, userArgs: string[]): Launch {
+  const { folder, root, checkout, env, prompt, resume } = request;
+  const home = env.CLAUDE_CONFIG_DIR || join(homeOf(env), '.claude');
+  const records = join(home, 'projects');
+  const resumed = resume && findTranscript(records, resume) ? resume : null;
+  const conversation = resumed ?? randomUUID();
+
+  // Only one --settings counts, so the user's is merged into ours.
+  const { value: given = '{}', rest: args } = takeFlag(userArgs, '--settings');
+  const own = given.trimStart().startsWith('{') ? parseTable(given) : readSettings(resolve(checkout, given));
+  // Claude Code loads these by itself, the local ones from the main checkout. The first to say wins.
+  const layers = [
+    own,
+    readSettings(join(root, '.claude/settings.local.json')),
+    readSettings(join(home, 'settings.json')),
+  ];
+  const setting = (...path: string[]) => layers.map((layer) => textAt(layer, ...path)).find(Boolean);
+  const settings = settingsFor(request, own, setting('statusLine', 'command'));
+  const keepsMode =
+    hasFlag(args, '--permission-mode', '--dangerously-skip-permissions') ||
+    FREER_MODES.includes(setting('permissions', 'defaultMode') ?? '');
+
+  const argv = [
+    'claude',
+    ...args,
+    ...(keepsMode ? [] : ['--permission-mode', 'acceptEdits']),
+    ...['--settings', writeSettings(folder, 'settings.json', JSON.stringify(settings))],
+    ...[resumed ? '--resume' : '--session-id', conversation],
+  ];
+  const timeout = String(commandTimeoutMs(request.config.limits));
+  return {
+    argv: fitsArgument(prompt)
+      ? [...argv, '--', prompt]
+      : ['/bin/sh', '-c', 'exec "$@" <"$0"', writeSettings(folder, 'message.md', prompt), ...argv],
+    env: {
+      BASH_DEFAULT_TIMEOUT_MS: timeout,
+      BASH_MAX_TIMEOUT_MS: timeout,
+      CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1',
+      // In the input box, a suggestion looks like half-typed text.
+      CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION: 'false',
+    },
+    conversation,
+    records,
+  };
+}
+
+function settingsFor(request: LaunchRequest, own: Table, statusLine: string | undefined): Table {
+  const { folder } = request;
+  const { prefixes, exact } = grantsFor(request);
+  const allow = [
+    ...listAt(own, 'permissions', 'allow'),
+    ...prefixes.map((prefix) => `Bash(${escaped(prefix)} *)`),
+    ...exact.map((command) => `Bash(${escaped(command)})`),
+    `Read(/${escaped(folder.dir)}/**)`,
+  ];
+  const hooks = HOOKS.map((event) => {
+    const ours = { type: 'command', command: `${hookCommand(folder)} claude` };
+    const matcher = event === 'PreToolUse' ? 'Bash' : undefined;
+    return [event, [...listAt(own, 'hooks', event), { matcher, hooks: [ours] }]];
+  });
+  // The status line is the only live account of dollars. The user's own still gets its input.
+  const status = shellQuote(statusFile(folder));
+  const command = `cat >${status}.$$ && mv ${status}.$$ ${status}${statusLine ? ` && (${statusLine}\n) <${status}` : ''}`;
+  return {
+    ...own,
+    permissions: { ...tableAt(own, 'permissions'), allow },
+    hooks: { ...tableAt(own, 'hooks'), ...Object.fromEntries(hooks) },
+    statusLine: { type: 'command', command },
+  };
+}
+
+const escaped = (text: string): string => text.replace(/[\\()*]/g, '\\$&');

@@ -1,0 +1,93 @@
+import { readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { Adapter, Launch, LaunchRequest } from './adapter.ts';
+import { cloudsNamedIn } from './credentials.ts';
+import { pointerTo, splitIntoArguments } from './message.ts';
+import { codexLayout, codexRules } from './screen/codex.ts';
+import { hasFlag, homeOf, hookCommand, localSettings, readSettings } from './settings.ts';
+import { type Table, tableAt, textAt, valueAt } from './table.ts';
+import { codexMeter, findRollout } from './usage/codex.ts';
+
+export const codex: Adapter = {
+  launch,
+  // Codex runs hooks outside its sandbox, and unreviewed ones only with this flag: the user's choice.
+  hasStopHook: (args) => hasFlag(args, '--dangerously-bypass-hook-trust'),
+  clouds: (env, args) => cloudsNamedIn([...args, readSettings(configFile(env)).model_provider]),
+  layout: codexLayout,
+  rules: codexRules,
+  meter: codexMeter,
+};
+
+const HOOKS = ['UserPromptSubmit', 'PreToolUse', 'PermissionRequest', 'Stop'];
+const SANDBOX_FLAGS = [
+  '-s',
+  '--sandbox',
+  '--approve-for-me',
+  '--dangerously-bypass-approvals-and-sandbox',
+  '--yolo',
+];
+const PERMISSION_KEYS = [
+  'approval_policy',
+  'sandbox_workspace_write.network_access',
+  'sandbox_workspace_write.writable_roots',
+];
+
+const codexHome = (env: LaunchRequest['env']): string => env.CODEX_HOME || join(homeOf(env), '.codex');
+const configFile = (env: LaunchRequest['env']): string => join(codexHome(env), 'config.toml');
+
+function launch(request: LaunchRequest, args: string[]): Launch {
+  const { folder, env, resume } = request;
+  const records = join(codexHome(env), 'sessions');
+  const conversation = resume && findRollout(records, resume) ? resume : null;
+  const user = readSettings(configFile(env));
+  const trusted = textAt(user, 'projects', request.root, 'trust_level') === 'trusted';
+  const local = trusted ? localSettings(request, '.codex/config.toml') : {};
+  const isFree = (local.sandbox_mode ?? user.sandbox_mode) === 'danger-full-access';
+  const hook = `[{hooks=[{type="command",command=${JSON.stringify(hookCommand(folder))}}]}]`;
+  const { message, instructions } = messageFor(request, user);
+
+  const overrides = [
+    // A login shell would replace the pane's PATH.
+    'allow_login_shell=false',
+    ...PERMISSION_KEYS.flatMap((key) => {
+      const value = valueAt(local, ...key.split('.'));
+      return value === undefined || value === tableAt(value) ? [] : [`${key}=${JSON.stringify(value)}`];
+    }),
+    ...(codex.hasStopHook(args) ? HOOKS.map((event) => `hooks.${event}=${hook}`) : []),
+    ...(instructions ? [`developer_instructions=${instructions}`] : []),
+  ];
+  const argv = [
+    'codex',
+    ...(conversation ? ['resume'] : []),
+    ...overrides.flatMap((override) => ['-c', override]),
+    ...args,
+    // The shared daemon would run this pane's commands in another's environment, and outlive it.
+    ...(hasFlag(args, '--no-daemon') ? [] : ['--no-daemon']),
+    ...(hasFlag(args, ...SANDBOX_FLAGS) ? [] : ['-s', isFree ? 'danger-full-access' : 'workspace-write']),
+    ...writableFolders(request).flatMap((path) => ['--add-dir', path]),
+    '--',
+    ...(conversation ? [conversation] : []),
+    message,
+  ];
+  return { argv, env: {}, conversation, records };
+}
+
+/** What a commit writes, and not the hooks, the config or the journal that lie beside it. */
+function writableFolders({ role, folder, checkout, commonDir }: LaunchRequest): string[] {
+  const gitDir = readFileSync(join(checkout, '.git'), 'utf8').replace(/^gitdir: |\r?\n$/g, '');
+  const shared = role === 'builder' ? ['objects', 'refs', 'reftable', 'logs', 'lfs', 'rr-cache'] : [];
+  return [folder.dir, resolve(checkout, gitDir), ...shared.map((name) => join(commonDir, name))];
+}
+
+/** Codex takes a prompt from one argument only, so the start of a longer one goes in its instructions. */
+function messageFor(
+  { prompt, folder }: LaunchRequest,
+  user: Table,
+): { message: string; instructions?: string } {
+  const [first, second] = splitIntoArguments(prompt, 2) ?? [pointerTo(folder.prompt)];
+  if (second === undefined) return { message: first ?? prompt };
+  const opening =
+    "The user's first message is too long to send in one piece. It begins here and goes on there.";
+  const parts = [opening, first, textAt(user, 'developer_instructions') ?? 'End of the first piece.'];
+  return { message: second, instructions: parts.join('\n\n') };
+}

@@ -1,0 +1,46 @@
+/** Credentials that an agent may need for its model, by whose they are. */
+const CLOUDS = {
+  aws: /^AWS_(ACCESS_KEY_ID|SECRET_ACCESS_KEY|(SESSION|SECURITY)_TOKEN|BEARER_TOKEN_\w+|WEB_IDENTITY_TOKEN_FILE|CONTAINER_(CREDENTIALS|AUTHORIZATION)_\w+)$/,
+  google:
+    /^(GOOGLE_(APPLICATION_CREDENTIALS|CREDENTIALS|OAUTH_ACCESS_TOKEN|GHA_CREDS_PATH|CLOUD_KEYFILE_JSON)|CLOUDSDK_AUTH_\w+|GCLOUD_SERVICE_KEY|GCP_SA_KEY)$/,
+  azure:
+    /^(AZURE|ARM)_(CLIENT_(SECRET|CERTIFICATE\w*)|PASSWORD|FEDERATED_TOKEN_FILE|ACCESS_KEY|OIDC_TOKEN|SAS_TOKEN)$/,
+  github: /^(GH|GITHUB)_((ENTERPRISE_|API_|PERSONAL_ACCESS_|OAUTH_)?TOKEN|PAT)$/,
+};
+
+export type Cloud = keyof typeof CLOUDS;
+
+const OTHERS = [
+  // Forges and their CI
+  /^(ACTIONS_(RUNTIME|ID_TOKEN_REQUEST)|HOMEBREW_GITHUB_API|GITLAB(_ACCESS|_PRIVATE)?|GLAB|GL|CI_JOB|BITBUCKET)_TOKEN$/,
+  // Registries
+  /^(NPM(_AUTH)?|NODE_AUTH|YARN_NPM_AUTH|BUN_AUTH|JSR|CARGO_REGISTR(Y|IES_\w+)|PYPI(_API)?|DOCKER(HUB)?)_TOKEN$/,
+  /^npm_config_(.*:)?_(auth|authToken|password)$/i,
+  /^(TWINE|FLIT|DOCKER(HUB)?|CI_REGISTRY|MAVEN|SONATYPE|OSSRH)_PASSWORD$/,
+  /^(UV_PUBLISH_(TOKEN|PASSWORD)|POETRY_PYPI_TOKEN_\w+|(GEM_HOST|RUBYGEMS|NUGET|HEX)_API_KEY)$/,
+  /^(YARN_NPM_AUTH_IDENT|DOCKER_AUTH_CONFIG|COMPOSER_AUTH)$/,
+  // Clouds
+  /^AZURE_(STORAGE_(KEY|SAS_TOKEN|CONNECTION_STRING)|DEVOPS_EXT_PAT|CREDENTIALS)$/,
+  /^(CLOUDFLARE|CF|HEROKU|FLY|FASTLY)_API_(TOKEN|KEY)$/,
+  /^(DIGITALOCEAN(_ACCESS)?|HCLOUD|LINODE|VERCEL|NETLIFY_AUTH|RAILWAY|FIREBASE|SUPABASE_ACCESS|PULUMI_ACCESS|VAULT|TFE)_TOKEN$/,
+  /^TF_TOKEN_/,
+];
+
+/** Whether a variable is a well-known credential, and for none of the clouds in `needed`. */
+export function isNeedlessCredential(name: string, needed: Cloud[]): boolean {
+  if (needed.some((cloud) => CLOUDS[cloud].test(name))) return false;
+  return [...Object.values(CLOUDS), ...OTHERS].some((pattern) => pattern.test(name));
+}
+
+const PROVIDERS: Record<Cloud, RegExp> = {
+  aws: /bedrock/i,
+  google: /vertex/i,
+  azure: /azure|foundry/i,
+  github: /copilot|github-models/i,
+};
+
+/** The clouds that the names of models or providers point to. */
+export const cloudsNamedIn = (names: unknown[]): Cloud[] =>
+  (Object.keys(PROVIDERS) as Cloud[]).filter((cloud) =>
+    names.some((name) => typeof name === 'string' && PROVIDERS[cloud].test(name)),
+  );

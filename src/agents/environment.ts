@@ -1,0 +1,37 @@
+import type { Env } from '../core/words.ts';
+import type { Agent } from './adapter.ts';
+import { isNeedlessCredential } from './credentials.ts';
+
+const NEVER_PASSED = [
+  // With these, an agent's `tmux kill-server` would end the fleet or the user's own sessions.
+  /^TMUX(_PANE)?$/,
+  /^PANEFLEET/,
+  // Set by a git hook or alias, they would point the agent's git at the user's checkout.
+  /^GIT_(DIR|COMMON_DIR|(IMPLICIT_)?WORK_TREE|INDEX_FILE|PREFIX|NAMESPACE|(GRAFT|SHALLOW)_FILE|QUARANTINE_PATH)$/,
+  /^GIT_(OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES)$/,
+  // How agent CLIs mark their children: one that sees them takes itself for a nested helper.
+  /^(CLAUDECODE|CLAUDE_(PID|PROJECT_DIR|ENV_FILE|CODE_(ENTRYPOINT|SSE_PORT|EXECPATH|CHILD_SESSION|SESSION_\w+)))$/,
+  /^CODEX_(SANDBOX\w*|THREAD_ID|SESSION_ID|CI)$/,
+  /^GEMINI_CLI(_(NO_RELAUNCH|NESTED_SESSION|IN_SHELL|ACTIVE_APPROVAL_MODE))?$/,
+  /^(OPENCODE(_PID)?|AI_AGENT)$/,
+];
+
+/** The client's environment as a pane gets it; with no agent, as checks and setup get it. */
+export function paneEnvironment(client: Env, passEnv: string[], agent?: Agent): Env {
+  const needed = agent?.adapter.clouds(client, agent.args) ?? [];
+  const passes = (name: string): boolean =>
+    !NEVER_PASSED.some((pattern) => pattern.test(name)) &&
+    (passEnv.includes(name) || !isNeedlessCredential(name, needed));
+  return Object.fromEntries(Object.entries(client).filter(([name]) => passes(name)));
+}
+
+/** Makes every git command under `env` read the fence file, after the user's own entries. */
+export function withFence(env: Env, fence: string): Env {
+  const count = /^\d+$/.test(env.GIT_CONFIG_COUNT ?? '') ? Number(env.GIT_CONFIG_COUNT) : 0;
+  return {
+    ...env,
+    GIT_CONFIG_COUNT: String(count + 1),
+    [`GIT_CONFIG_KEY_${count}`]: 'include.path',
+    [`GIT_CONFIG_VALUE_${count}`]: fence,
+  };
+}

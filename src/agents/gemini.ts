@@ -1,0 +1,100 @@
+import { randomUUID } from 'node:crypto';
+import { dirname, join } from 'node:path';
+import { stringify } from 'smol-toml';
+import type { Env } from '../core/words.ts';
+import { BACKGROUND_REFUSAL } from '../worker/guard/rules.ts';
+import type { Adapter, Launch, LaunchRequest } from './adapter.ts';
+import { cloudsNamedIn } from './credentials.ts';
+import { grantsFor } from './grants.ts';
+import { pointerTo, splitIntoArguments } from './message.ts';
+import { geminiLayout, geminiRules } from './screen/gemini.ts';
+import { hasFlag, homeOf, localSettings, readSettings, writeSettings } from './settings.ts';
+import { type Table, textAt, textsAt } from './table.ts';
+import { findChats, geminiMeter } from './usage/gemini.ts';
+
+export const gemini: Adapter = {
+  launch,
+  // Hooks can be given only in place of the user's settings, or in a file that root owns.
+  hasStopHook: () => false,
+  clouds: (env) =>
+    env.GOOGLE_GENAI_USE_VERTEXAI
+      ? ['google']
+      : cloudsNamedIn([textAt(userSettings(env), 'security', 'auth', 'selectedType')]),
+  layout: geminiLayout,
+  rules: geminiRules,
+  meter: geminiMeter,
+};
+
+const SHELL = 'run_shell_command';
+const MOST_ARGUMENTS = 4;
+
+const geminiHome = (env: Env): string => join(env.GEMINI_CLI_HOME || homeOf(env), '.gemini');
+const userSettings = (env: Env): Table => readSettings(join(geminiHome(env), 'settings.json'));
+
+function launch(request: LaunchRequest, args: string[]): Launch {
+  const { folder, env, prompt, resume } = request;
+  const records = join(geminiHome(env), 'tmp');
+  const resumed = resume && findChats(records, resume) ? resume : null;
+  const conversation = resumed ?? randomUUID();
+  const trusted = trustOf(request.root, env) === true && trustOf(request.checkout, env) !== false;
+  const local = trusted ? localSettings(request, '.gemini/settings.json') : {};
+
+  // Any --policy replaces the user's own policies, so they are named again.
+  const named = [...textsAt(userSettings(env), 'policyPaths'), ...textsAt(local, 'policyPaths')];
+  const policies = [
+    ...(named.length > 0 ? named : [join(geminiHome(env), 'policies')]),
+    writeSettings(folder, 'policy.toml', stringify({ rule: policyRules(request, local) })),
+  ];
+  const argv = [
+    'gemini',
+    // It joins these with a space. After `--` it would ignore them.
+    ...(splitIntoArguments(prompt, MOST_ARGUMENTS) ?? [pointerTo(folder.prompt)]),
+    ...args,
+    ...(hasFlag(args, '--approval-mode', '--yolo', '-y') ? [] : ['--approval-mode', 'auto_edit']),
+    ...policies.flatMap((path) => ['--policy', path]),
+    ...[resumed ? '--resume' : '--session-id', conversation],
+  ];
+  const additions: Env = {
+    // The other CLIs extend the user's trust in a repository to its worktrees by themselves.
+    ...(trusted && { GEMINI_CLI_TRUST_WORKSPACE: env.GEMINI_CLI_TRUST_WORKSPACE ?? 'true' }),
+    // With this set, as in GitHub Actions, commands would not get $PANEFLEET.
+    ...(env.GITHUB_SHA && { GITHUB_SHA: '' }),
+  };
+  return { argv, env: additions, conversation, records };
+}
+
+/** Grants have the lowest priority, so that any rule of the user's outranks them. */
+function policyRules(request: LaunchRequest, local: Table): Table[] {
+  const { prefixes, exact } = grantsFor(request);
+  const allow = { toolName: SHELL, decision: 'allow', priority: 0 };
+  const deny = { toolName: SHELL, decision: 'deny', priority: 999 };
+  // Patterns are matched against the call's arguments as JSON.
+  const whole = (command: string) =>
+    JSON.stringify(command)
+      .slice(1)
+      .replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  return [
+    { ...allow, commandPrefix: prefixes },
+    ...exact.map((command) => ({ ...allow, commandRegex: whole(command) })),
+    ...textsAt(local, 'tools', 'allowed').map((entry) => ({ ...allow, ...toolOf(entry) })),
+    ...textsAt(local, 'tools', 'exclude').map((entry) => ({ ...deny, ...toolOf(entry) })),
+    { ...deny, argsPattern: '\\x00"is_background":true', denyMessage: BACKGROUND_REFUSAL },
+  ];
+}
+
+/** An entry of the settings is a tool's name, or `run_shell_command(how a command begins)`. */
+function toolOf(entry: string): Table {
+  const prefix = /^(?:run_shell_command|ShellTool)\((.+)\)$/.exec(entry)?.[1];
+  return prefix ? { commandPrefix: prefix } : { toolName: entry };
+}
+
+/** What the user told Gemini CLI about the folder or the nearest one above it, if anything. */
+function trustOf(folder: string, env: Env): boolean | undefined {
+  const file = env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(geminiHome(env), 'trustedFolders.json');
+  const [nearest] = Object.entries(readSettings(file))
+    .filter(([path, level]) =>
+      `${folder}/`.startsWith(join(level === 'TRUST_PARENT' ? dirname(path) : path, '/')),
+    )
+    .sort(([one], [other]) => other.length - one.length);
+  return nearest && (nearest[1] === 'TRUST_FOLDER' || nearest[1] === 'TRUST_PARENT');
+}

@@ -1,0 +1,12 @@
+import { mkdirSync } from 'node:fs';
+import type { Agent, Launch, LaunchRequest } from './adapter.ts';
+import { firstMessage } from './message.ts';
+import { noteStart } from './usage/meter.ts';
+
+/** How to start the agent on one attempt. Whatever that takes is written under `folder.agent`. */
+export function launchAgent(agent: Agent, request: LaunchRequest): Launch {
+  mkdirSync(request.folder.agent, { recursive: true, mode: 0o700 });
+  const launch = agent.adapter.launch({ ...request, prompt: firstMessage(request.prompt) }, agent.args);
+  noteStart(request.folder, { at: Date.now(), conversation: launch.conversation, records: launch.records });
+  return launch;
+}

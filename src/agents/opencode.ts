@@ -1,0 +1,78 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { parse as parseJsonc } from 'jsonc-parser';
+import type { Env } from '../core/words.ts';
+import type { AttemptFolder } from '../worker/attempt-folder.ts';
+import type { Adapter, Launch, LaunchRequest } from './adapter.ts';
+import { cloudsNamedIn } from './credentials.ts';
+import { commandTimeoutMs, grantsFor } from './grants.ts';
+import { fitsArgument, pointerTo } from './message.ts';
+import { pluginSource } from './opencode-plugin.ts';
+import { opencodeLayout, opencodeRules } from './screen/opencode.ts';
+import { hasFlag, homeOf, localSettings, readSettings, writeSettings } from './settings.ts';
+import { amountAt, listAt, tableAt, textAt } from './table.ts';
+
+export const opencode: Adapter = {
+  launch,
+  hasStopHook: (args) => !hasFlag(args, '--pure'),
+  clouds: (env, args) =>
+    cloudsNamedIn([...args, ...configFiles(env).map((file) => readSettings(file).model)]),
+  layout: opencodeLayout,
+  rules: opencodeRules,
+  // Its own records are in a database, so the plugin keeps the totals of this attempt in a file.
+  meter: (start, folder) => () => {
+    const totals = readSettings(usageFile(folder));
+    return {
+      tokens: amountAt(totals, 'tokens') || null,
+      // A model without a known price costs 0 to OpenCode.
+      usd: amountAt(totals, 'usd') || null,
+      conversation: textAt(totals, 'conversation') ?? start.conversation,
+    };
+  },
+};
+
+const CONFIG_NAMES = ['opencode.json', 'opencode.jsonc'];
+
+const usageFile = (folder: AttemptFolder): string => join(folder.agent, 'usage.json');
+
+function configFiles(env: Env): string[] {
+  const folder = join(env.XDG_CONFIG_HOME || join(homeOf(env), '.config'), 'opencode');
+  return [...CONFIG_NAMES.map((name) => join(folder, name)), env.OPENCODE_CONFIG ?? ''];
+}
+
+function launch(request: LaunchRequest, args: string[]): Launch {
+  const { folder, env, prompt, resume = null } = request;
+  const { prefixes, exact } = grantsFor(request);
+  const opening = fitsArgument(prompt) ? prompt : pointerTo(folder.prompt);
+  const source = pluginSource({
+    worker: folder.command,
+    folder: folder.dir,
+    usageFile: usageFile(folder),
+    // Its patterns have no way to escape a wildcard, so `?` stands for the `*` of a command.
+    commands: [
+      ...prefixes.map((it) => `${it.replaceAll('*', '?')} *`),
+      ...exact.map((it) => it.replaceAll('*', '?')),
+    ],
+    opening,
+    prompt,
+    resume,
+  });
+
+  const given = tableAt(parseJsonc(env.OPENCODE_CONFIG_CONTENT ?? '{}'));
+  const local = CONFIG_NAMES.flatMap((name) => [name, `.opencode/${name}`])
+    .map((path) => localSettings(request, path).permission)
+    .findLast(Boolean);
+  // Beside other files, a plugin may silently fail to load.
+  const plugin = pathToFileURL(writeSettings(folder, 'plugin/panefleet.mjs', source)).href;
+  const config = { permission: local, ...given, plugin: [...listAt(given, 'plugin'), plugin] };
+  return {
+    // With --session it ignores --prompt, so then the plugin sends it.
+    argv: ['opencode', ...args, ...(resume ? ['--session', resume] : [`--prompt=${opening}`])],
+    env: {
+      OPENCODE_CONFIG_CONTENT: JSON.stringify(config),
+      OPENCODE_EXPERIMENTAL_BASH_DEFAULT_TIMEOUT_MS: String(commandTimeoutMs(request.config.limits)),
+    },
+    conversation: resume,
+    records: null,
+  };
+}

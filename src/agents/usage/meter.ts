@@ -1,0 +1,31 @@
+import { join } from 'node:path';
+import type { Usage } from '../../core/words.ts';
+import type { AttemptFolder } from '../../worker/attempt-folder.ts';
+import type { Agent } from '../adapter.ts';
+import { readSettings, writeSettings } from '../settings.ts';
+import { amountAt, textAt } from '../table.ts';
+
+/** What the attempt has used so far, and the id by which its conversation can be resumed. */
+export type Metered = Usage & { conversation: string | null };
+
+/** Each call reads only what the CLI has recorded since the last. */
+export type Meter = () => Metered;
+
+/** Kept in the attempt's folder, so that a restarted supervisor counts from the same point. */
+export type Start = { at: number; conversation: string | null; records: string | null };
+
+const START = 'start.json';
+
+export function usageMeter(agent: Agent, folder: AttemptFolder): Meter {
+  const start = readSettings(join(folder.agent, START));
+  const at = amountAt(start, 'at');
+  if (at === null) return noMeter;
+  const conversation = textAt(start, 'conversation') ?? null;
+  return agent.adapter.meter({ at, conversation, records: textAt(start, 'records') ?? null }, folder);
+}
+
+export const noMeter: Meter = () => ({ tokens: null, usd: null, conversation: null });
+
+export function noteStart(folder: AttemptFolder, start: Start): void {
+  writeSettings(folder, START, JSON.stringify(start));
+}

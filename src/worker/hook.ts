@@ -1,0 +1,56 @@
+import { readFileSync, writeSync } from 'node:fs';
+import { parseTable, type Table, textAt } from '../agents/table.ts';
+import type { Activity } from '../core/words.ts';
+import { type AttemptFolder, spool } from './attempt-folder.ts';
+import { remind } from './hook/remind.ts';
+
+/** What a hook has to say: an objection, which the agent reads, or JSON for the CLI. */
+export type Answer = { objection: string } | { output: Table } | null;
+
+/** Every CLI that has hooks takes this status as a refusal, with the reason on stderr. */
+const OBJECTION = 2;
+
+/**
+ * `"$PANEFLEET" hook [claude]`: handles the event that an agent CLI gives as JSON on stdin.
+ * If anything goes wrong it says nothing, and the agent goes on as if it had no hook.
+ */
+export async function runHook(folder: AttemptFolder, args: string[]): Promise<void> {
+  const answer = await answerTo(folder, args[0]).catch(() => null);
+  if (!answer) return;
+  if ('output' in answer) return void process.stdout.write(JSON.stringify(answer.output));
+  writeSync(2, `${answer.objection}\n`);
+  process.exitCode = OBJECTION;
+}
+
+async function answerTo(folder: AttemptFolder, cli: string | undefined): Promise<Answer> {
+  const event = parseTable(readFileSync(0, 'utf8'));
+  const reason = textAt(event, 'hook_event_name') ?? '';
+  const report = (activity?: Activity): null => {
+    const [conversation, record] = [textAt(event, 'session_id'), textAt(event, 'transcript_path')];
+    spool(folder, { kind: 'hook', activity, reason, conversation, record });
+    return null;
+  };
+
+  switch (reason) {
+    case 'PreToolUse':
+    case 'BeforeTool':
+      return (await import('./hook/before-command.ts')).beforeCommand(folder, event, cli === 'claude');
+    case 'Stop':
+    case 'AfterAgent': {
+      const objection = remind(folder);
+      if (objection === null) return report('idle');
+      // Claude Code would show an objection as an error of the hook.
+      return cli === 'claude' ? { output: { decision: 'block', reason: objection } } : { objection };
+    }
+    case 'StopFailure':
+      return report(event.error === 'rate_limit' ? 'throttled' : 'errored');
+    case 'PermissionRequest':
+      return report('needs-input');
+    case 'UserPromptSubmit':
+      return report('working');
+    case 'SessionStart':
+      return report();
+    default:
+      return null;
+  }
+}

@@ -1,0 +1,39 @@
+import { type Api, questionsOf, type Reply, sendEvents, tokensFor } from './model.ts';
+
+const STATUSES = { 401: 'UNAUTHENTICATED', 429: 'RESOURCE_EXHAUSTED', 500: 'INTERNAL' };
+
+/** The Gemini API, for Gemini CLI. */
+export const gemini: Api = {
+  aside: (url) =>
+    url.includes(':streamGenerateContent')
+      ? null
+      : { say: '{"complexity_reasoning":"scripted","complexity_score":1,"next_speaker":"user"}' },
+
+  error: (code, message) => ({ error: { code, message, status: STATUSES[code] ?? 'INVALID_ARGUMENT' } }),
+
+  send(response, reply, { id }) {
+    const { input, output } = tokensFor(id);
+    const chunk = {
+      candidates: [{ content: { role: 'model', parts: [partFor(reply)] }, finishReason: 'STOP' }],
+      usageMetadata: {
+        promptTokenCount: input,
+        candidatesTokenCount: output,
+        totalTokenCount: input + output,
+      },
+    };
+    if (id > 0) return sendEvents(response, [chunk]);
+    response.writeHead(200, { 'content-type': 'application/json' });
+    response.end(JSON.stringify({ ...chunk, totalTokens: 1 }));
+  },
+};
+
+function partFor(reply: Reply) {
+  const call = (name: string, args: unknown) => ({ functionCall: { name, args } });
+  if ('say' in reply) return { text: reply.say };
+  if ('run' in reply)
+    return call('run_shell_command', { command: reply.run, is_background: reply.background });
+  if ('write' in reply) return call('write_file', { file_path: reply.write, content: reply.content });
+  return call('ask_user', {
+    questions: questionsOf(reply).map((question) => ({ ...question, type: 'choice' })),
+  });
+}
