@@ -31,6 +31,8 @@ export type Run = RunStart & {
   cap: Cap;
   capError: string | null;
   capHistory: { at: number; cap: Cap }[];
+  /** When the config, the header or a checkout of BASE last came into the way. */
+  obstructedAt: number;
   autopilot: boolean;
   /** Where BASE stands, as far as panefleet moved it or a person accepted. */
   baseSha: string;
@@ -40,7 +42,9 @@ export type Run = RunStart & {
   landing: Landing | null;
   /** The checkout that has BASE checked out, which merges wait for. */
   baseCheckedOut: string | null;
+  /** The head of the default branch that waits in the merge queue, and how the last such merge ended. */
   sync: { sha: string; turn: number } | null;
+  synced: { ok: boolean; text: string } | null;
   units: Map<string, Unit>;
   dropped: Map<string, Unit>;
   /** The attempts that count against the cap, by key: reserved, and their closure not yet verified. */
@@ -62,6 +66,8 @@ export type Landing = { unit: string | null; sha: string; onto: string; commit: 
 export type Criterion = {
   id: string;
   text: string;
+  /** It comes from the prompt's own list, so editing the prompt replaces it. */
+  listed?: boolean;
   /** Set where the criterion is a debt taken over from another unit. */
   from?: { unit: string; id: string };
 };
@@ -83,7 +89,8 @@ export type Park = {
   why: string;
   /** The state that `unpark` returns to the start of. */
   from: UnitState;
-  question?: string;
+  /** What a worker asked and nobody answered. */
+  questions?: string[];
   /** The budget that ran out; `limit` is one of time or money. */
   spent?: Budget | 'limit';
   dependency?: string;
@@ -190,6 +197,8 @@ export type AttemptStart = {
   seat: number | null;
   /** The key of the interrupted attempt whose conversation this one goes on with. */
   resumes: string | null;
+  /** Its death would spend the unit's budget, as that of a person's respawn does not. */
+  budgeted: boolean;
 };
 
 export type Attempt = AttemptStart & {

@@ -179,3 +179,16 @@ export type RunReport = {
 
 /** What went into workers that died. */
 export type Waste = { attempts: number; minutes: number; usage: Usage };
+
+/** What a view needs to know that is not in the journal. */
+export type Surroundings = {
+  ledger: string;
+  supervisorPid: number | null;
+  tmuxSocket: string;
+  worktree(unit: Unit): string;
+  prompt(pin: string): string;
+  transcript(attempt: string): string;
+  /** The absolute path of a file that the journal names relative to the fleet's folder. */
+  stored(file: string): string;
+  reading(attempt: string): Reading | undefined;
+};

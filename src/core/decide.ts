@@ -1,0 +1,156 @@
+import { advance } from './advance.ts';
+import { decideGithub, orderGithub } from './github/rules.ts';
+import type { AttemptInput, Input, Order } from './inputs.ts';
+import { unitOf } from './lookup.ts';
+import { checkoutReady, launched, paneExited, paneVanished } from './rules/attempts.ts';
+import { baseChecked, setAutopilot } from './rules/autopilot.ts';
+import { addUnit, dropUnit, editUnit } from './rules/backlog.ts';
+import { closureTried } from './rules/closure.ts';
+import { close, dispatch, respawn, resume, stop } from './rules/dispatch.ts';
+import { baseMoved, branchMoved } from './rules/drift.ts';
+import { endAttempt } from './rules/ending.ts';
+import { acknowledge, raiseIncident } from './rules/incidents.ts';
+import { askMerge, askSync, landed, mergeTried } from './rules/merges.ts';
+import { grant, parkByPerson, unparkByPerson } from './rules/parks.ts';
+import { answer } from './rules/questions.ts';
+import { askClean, retired } from './rules/retirement.ts';
+import { approve, askReview, reject } from './rules/reviews.ts';
+import { capRead, capUnreadable, configRead } from './rules/settings.ts';
+import { stalled } from './rules/stalls.ts';
+import { askTriage } from './rules/triage.ts';
+import { verified } from './rules/verification.ts';
+import { reported } from './rules/worker-reports.ts';
+import type { Attempt } from './state.ts';
+import type { Step } from './step.ts';
+
+/**
+ * Emits the events that follow from one input, and all that the run can then do by itself. An order
+ * that is refused throws a Problem before anything is emitted.
+ */
+export function decide(step: Step, input: Input): void {
+  apply(step, input);
+  advance(step);
+}
+
+function apply(step: Step, input: Input): void {
+  if ('attempt' in input) {
+    const attempt = step.run.live.get(input.attempt);
+    return attempt && observe(step, attempt, input);
+  }
+  switch (input.type) {
+    case 'order':
+      return obey(step, input.order, input.by);
+    case 'tick':
+      return;
+    case 'slept':
+      return step.emit(input);
+    case 'noted':
+      return step.log(input.unit, input.text);
+    case 'incident':
+      return raiseIncident(step, { unit: input.unit, text: input.text });
+    case 'cap-read':
+      return capRead(step, input.cap);
+    case 'cap-unreadable':
+      return capUnreadable(step, input.why);
+    case 'config-read':
+      return configRead(step, input.policy, input.error);
+    case 'verified':
+      return verified(step, input);
+    case 'base-checked':
+      return baseChecked(step, input.checks, input.red);
+    case 'merge-tried':
+      return mergeTried(step, input);
+    case 'landed':
+      return landed(step, input.result);
+    case 'base-released':
+      return step.emit({ type: 'base-checked-out', path: null });
+    case 'branch-moved':
+      return branchMoved(step, input);
+    case 'base-moved':
+      return baseMoved(step, input);
+    case 'retired':
+      return retired(step, input.unit, input.kept);
+    default:
+      return decideGithub(step, input);
+  }
+}
+
+function observe(step: Step, attempt: Attempt, input: AttemptInput): void {
+  switch (input.type) {
+    case 'checkout-ready':
+      return checkoutReady(step, attempt, input.startSha);
+    case 'launched':
+      return launched(step, attempt, input.pane);
+    case 'launch-failed':
+      return endAttempt(step, attempt, {
+        kind: 'died',
+        why: `could not start: ${input.why}`,
+        error: input.why,
+      });
+    case 'reported':
+      return reported(step, attempt, input.report);
+    case 'checkpointed':
+      step.emit({ type: 'unit/checkpointed', unit: attempt.unit, checkpoint: input.checkpoint });
+      return step.log(attempt.unit, `checkpoint · next: ${input.checkpoint?.nextAction ?? 'not stated'}`);
+    case 'stalled':
+      return stalled(step, attempt, input.stall);
+    case 'told':
+      return step.emit({ type: 'attempt/told', attempt: attempt.key });
+    case 'exited':
+      return paneExited(step, attempt, input);
+    case 'vanished':
+      return paneVanished(step, attempt, input.withServer);
+    case 'closure':
+      return closureTried(step, attempt, input.survivors);
+  }
+}
+
+function obey(step: Step, order: Order, by: string): void {
+  const unit = (id: string) => unitOf(step.run, id);
+  switch (order.type) {
+    case 'add':
+      return addUnit(step, order);
+    case 'edit':
+      return editUnit(step, unit(order.unit), order.task);
+    case 'drop':
+      return dropUnit(step, unit(order.unit));
+    case 'dispatch':
+      return dispatch(step, [...new Set(order.units)].map(unit));
+    case 'close':
+      return close(step, unit(order.unit), by);
+    case 'respawn':
+      return respawn(step, unit(order.unit), by);
+    case 'answer':
+      return answer(step, unit(order.unit), order.text, by);
+    case 'triage':
+      return askTriage(step, [...new Set(order.units)].map(unit));
+    case 'review':
+      return askReview(step, unit(order.unit));
+    case 'merge':
+      return askMerge(step, unit(order.unit));
+    case 'approve':
+      return approve(step, unit(order.unit), order.sha, by);
+    case 'reject':
+      return reject(step, unit(order.unit), order, by);
+    case 'grant':
+      return grant(step, unit(order.unit), order.why, by);
+    case 'park':
+      return parkByPerson(step, unit(order.unit), order, by);
+    case 'unpark':
+      return unparkByPerson(step, unit(order.unit), by);
+    case 'ack':
+      return acknowledge(step, order.incident, by);
+    case 'autopilot':
+      return setAutopilot(step, order.on, by);
+    case 'clean':
+      return askClean(step);
+    case 'sync':
+      return askSync(step, order.sha);
+    case 'stop':
+      return stop(step, by);
+    case 'resume':
+      return resume(step);
+    default:
+      return orderGithub(step, order, by);
+  }
+}

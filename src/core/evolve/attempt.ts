@@ -1,0 +1,99 @@
+import type { AttemptEvent } from '../events.ts';
+import { attemptKey, unitOf, wakingTime } from '../lookup.ts';
+import type { Attempt, AttemptStart, Run } from '../state.ts';
+import { addUsage, UNKNOWN_USAGE, usageSince } from '../usage.ts';
+
+export function evolveAttempt(run: Run, event: AttemptEvent, at: number): void {
+  const attempt = run.live.get(event.attempt);
+  if (!attempt) throw new Error(`${event.type} for ${event.attempt}, which is not live`);
+  const now = wakingTime(run, at);
+  switch (event.type) {
+    case 'attempt/launched':
+      attempt.pane = event.pane;
+      attempt.launched = now;
+      break;
+    case 'attempt/ended':
+      attempt.end = event.end;
+      attempt.endedAt = at;
+      break;
+    case 'attempt/stuck':
+      attempt.stuck = true;
+      break;
+    case 'attempt/closed':
+      attempt.closedAt = at;
+      run.live.delete(attempt.key);
+      break;
+    case 'attempt/used': {
+      const unit = unitOf(run, attempt.unit);
+      const more = usageSince(attempt.usage, event.usage);
+      attempt.usage = event.usage;
+      unit.usage = addUsage(unit.usage, more);
+      run.usage = addUsage(run.usage, more);
+      break;
+    }
+    case 'attempt/conversed':
+      attempt.conversation = { id: event.id, record: event.record };
+      break;
+    case 'attempt/stalled': {
+      const since = attempt.stall && attempt.stall.kind === event.stall?.kind ? attempt.stall.since : now;
+      attempt.stall = event.stall && { ...event.stall, since };
+      break;
+    }
+    case 'attempt/asked':
+      attempt.asked ??= { questions: [], since: now };
+      attempt.asked.questions.push(event.question);
+      break;
+    case 'attempt/answered':
+      attempt.asked = null;
+      attempt.owedAnswer = true;
+      break;
+    case 'attempt/told':
+      attempt.owedAnswer = false;
+      break;
+    case 'attempt/nudged':
+      if (event.why === 'reminder') attempt.reminders++;
+      if (event.why === 'go-on') attempt.goOns++;
+      attempt.nudged = now;
+      break;
+    default:
+      event satisfies never;
+  }
+  keepPauses(attempt, now);
+}
+
+export function reserve(run: Run, start: AttemptStart, at: number): void {
+  const attempt: Attempt = {
+    ...start,
+    key: attemptKey(start),
+    reservedAt: at,
+    pane: null,
+    end: null,
+    endedAt: null,
+    closedAt: null,
+    stuck: false,
+    usage: UNKNOWN_USAGE,
+    conversation: { id: null, record: null },
+    launched: null,
+    stall: null,
+    asked: null,
+    owedAnswer: false,
+    pausedSince: null,
+    pausedMs: 0,
+    reminders: 0,
+    goOns: 0,
+    nudged: 0,
+  };
+  unitOf(run, start.unit).attempts.push(attempt);
+  run.live.set(attempt.key, attempt);
+  run.peakPanes = Math.max(run.peakPanes, run.live.size);
+}
+
+/** Time spent throttled or waiting for a person is not working time. */
+function keepPauses(attempt: Attempt, now: number): void {
+  const paused = attempt.asked !== null || (attempt.stall !== null && attempt.stall.kind !== 'idle');
+  if (paused) attempt.pausedSince ??= now;
+  else if (attempt.pausedSince !== null) {
+    attempt.pausedMs += now - attempt.pausedSince;
+    attempt.pausedSince = null;
+  }
+}

@@ -1,0 +1,59 @@
+import type { AttemptInput } from '../inputs.ts';
+import { unitOf } from '../lookup.ts';
+import type { Attempt, PaneRef } from '../state.ts';
+import type { Step } from '../step.ts';
+import { oneLine, shortSha } from '../text.ts';
+import { endAttempt } from './ending.ts';
+import { gauge, poolOf } from './slots.ts';
+import { describeCriteria, pinOf } from './task.ts';
+
+export function checkoutReady(step: Step, attempt: Attempt, startSha: string): void {
+  const { id, ...unit } = unitOf(step.run, attempt.unit);
+  if (!unit.startSha) step.emit({ type: 'unit/branch-cut', unit: id, startSha });
+  if (unit.worktree !== 'present')
+    step.emit({ type: 'unit/worktree-set', unit: id, worktree: 'present', kept: null });
+}
+
+export function launched(step: Step, attempt: Attempt, pane: PaneRef): void {
+  if (attempt.pane) return;
+  const { run } = step;
+  const { id, task, rounds } = unitOf(run, attempt.unit);
+  step.emit({ type: 'attempt/launched', attempt: attempt.key, pane });
+  const worker = `${attempt.role} ${pane.id} attempt ${attempt.n} · ${gauge(run, poolOf(attempt.role))}`;
+  const lines = {
+    builder: `dispatched · ${worker} · task ${shortSha(pinOf(task))}, ${describeCriteria(task)}`,
+    reviewer: `review of ${shortSha(attempt.sha ?? '')} by ${attempt.agent}, round ${rounds + 1} · ${worker}`,
+    triager: `triage by ${attempt.agent} · ${worker}`,
+  };
+  step.log(id, lines[attempt.role]);
+}
+
+export function paneExited(
+  step: Step,
+  attempt: Attempt,
+  exit: Extract<AttemptInput, { type: 'exited' }>,
+): void {
+  const how = exit.signal ? `was killed by ${exit.signal}` : `exited with status ${exit.status ?? 'unknown'}`;
+  const lines = exit.lastLines.slice(-5).map((line) => oneLine(line, 200));
+  const last = lines.at(-1);
+  endAttempt(step, attempt, {
+    kind: 'died',
+    why: `${attempt.role} ${how} and no report${last ? `; last lines: ${lines.join(' ⏎ ')}` : ''}`,
+    // What a killed worker happened to be printing is no error message.
+    error: last && !exit.signal ? `${how}: ${withoutNoise(last)}` : null,
+  });
+}
+
+export function paneVanished(step: Step, attempt: Attempt, withServer: boolean): void {
+  endAttempt(
+    step,
+    attempt,
+    withServer
+      ? { kind: 'interrupted', why: `${attempt.role} was lost with the tmux server` }
+      : { kind: 'died', why: `${attempt.role} is gone: its pane was removed from outside`, error: null },
+  );
+}
+
+/** Times and request ids differ between two tellings of the same error. */
+const withoutNoise = (line: string): string =>
+  line.replace(/\d{1,2}:\d\d(:\d\d)?(\.\d+)?|\b(?=[\w-]*\d)[\w-]{16,}/g, '…');

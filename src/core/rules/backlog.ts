@@ -1,0 +1,109 @@
+import type { NewTask, Order } from '../inputs.ts';
+import { branchOf, panesOf, unitOf } from '../lookup.ts';
+import { badInput, refused } from '../problem.ts';
+import type { Run, Task, Unit } from '../state.ts';
+import type { Step } from '../step.ts';
+import { shortSha } from '../text.ts';
+import { closeWorkers, requireNotLanding } from './ending.ts';
+import { requireId } from './ids.ts';
+import { describeCriteria, pinOf, withCriteria } from './task.ts';
+
+type Addition = Omit<Extract<Order, { type: 'add' }>, 'type'>;
+
+export function addUnit(step: Step, { unit: id, task: asked, agent, after }: Addition): void {
+  const { run } = step;
+  requireNewId(run, id);
+  if (after.includes(id)) throw badInput(`${id} cannot come after itself: that dependency is circular.`);
+  // Only units that exist can be depended on, so no longer circle can form.
+  const missing = after.find((other) => !run.units.has(other));
+  if (missing !== undefined)
+    throw badInput(`${id} cannot come after ${missing}: there is no such unit.\nAdd that first.`);
+
+  const { listed, given, ...rest } = asked;
+  const task = withCriteria({ ...rest, criteria: [] }, criteriaFrom(listed, given));
+  step.emit({
+    type: 'unit-added',
+    unit: id,
+    task,
+    agent: agent ?? null,
+    after: [...new Set(after)],
+    home: run.id,
+  });
+  step.log(id, `queued${after.length > 0 ? ` after ${after.join(', ')}` : ''} · ${task.title}`);
+}
+
+/** Criteria that did not come from the old prompt's own list stay: a debt is never dropped. */
+export function editUnit(step: Step, unit: Unit, edit: Pick<NewTask, 'prompt' | 'title' | 'listed'>): void {
+  const state = unit.park?.from ?? unit.state;
+  if (state === 'merged') throw refused(`${unit.id} is merged already.\nAdd a new unit for the change.`);
+  if (panesOf(unit).some(({ role }) => role !== 'reviewer')) {
+    throw refused(
+      `A worker is on ${unit.id}, and its task is pinned.\nClose it first: panefleet close ${unit.id}`,
+    );
+  }
+  requireNotLanding(step.run, unit);
+
+  const kept = unit.task.criteria.filter(({ listed }) => !listed);
+  const blank: Task = { ...unit.task, prompt: edit.prompt, title: edit.title, criteria: [] };
+  const task = withCriteria(blank, [...criteriaFrom(edit.listed, []), ...kept]);
+  step.emit({ type: 'unit/task-set', unit: unit.id, task });
+  step.log(
+    unit.id,
+    `task edited, now ${shortSha(pinOf(task))} with ${describeCriteria(task)} · ${task.title}`,
+  );
+  if (!unit.head) return;
+
+  closeWorkers(step, unit, 'its task was edited');
+  if (unit.verdicts.length > 0) step.log(unit.id, 'its verdicts are void');
+  step.emit({ type: 'unit/verdicts-voided', unit: unit.id });
+  const findings = ['The task was rewritten after this work was reported. Bring the work in line with it.'];
+  step.emit({ type: 'unit/findings-set', unit: unit.id, findings });
+  if (state !== 'held') step.move(unit, 'rejected');
+}
+
+/** The unit's panes must be closed first. Its branch and worktree stay. */
+export function dropUnit(step: Step, unit: Unit): void {
+  requireDroppable(step.run, unit);
+  if (panesOf(unit).length > 0)
+    throw refused(`${unit.id} has a live pane.\nClose it first: panefleet close ${unit.id}`);
+  step.emit({ type: 'unit/dropped', unit: unit.id });
+  step.log(unit.id, unit.startSha ? `dropped · its work stays on ${branchOf(unit)}` : 'dropped');
+}
+
+export function requireDroppable(run: Run, unit: Unit): void {
+  requireNotLanding(run, unit);
+  if (unit.mergeCommit) throw refused(`${unit.id} is merged, so it cannot be withdrawn.`);
+  const waiting = [...run.units.values()].filter(({ after }) => after.includes(unit.id)).map(({ id }) => id);
+  if (waiting.length > 0) {
+    throw refused(
+      `${waiting.join(', ')} must come after ${unit.id}.\nDrop that first: panefleet drop ${waiting[0]}`,
+    );
+  }
+  const debt = unit.task.criteria.find(({ from }) => from && run.units.has(from.unit));
+  if (debt?.from) {
+    const creditor = unitOf(run, debt.from.unit).id;
+    throw refused(
+      `${unit.id} owes ${debt.from.id} of ${creditor}, and a debt is never dropped.\nTo set it aside: panefleet park ${unit.id} --class out-of-scope --why TEXT`,
+    );
+  }
+}
+
+/** Branch and folder names that differ only in case collide on macOS. */
+function requireNewId(run: Run, id: string): void {
+  requireId('unit', id);
+  const same = (unit: Unit) => unit.id.length === id.length && unit.id.toLowerCase() === id.toLowerCase();
+  const twin = [...run.units.values()].find(same);
+  if (twin)
+    throw badInput(
+      `There is already a unit ${twin.id}.\nChoose another id, or rewrite it: panefleet edit ${twin.id}`,
+    );
+  const former = [...run.dropped.values()].find(
+    (unit) => same(unit) && unit.attempts.length + Number(!!unit.startSha) > 0,
+  );
+  if (former) throw badInput(`${former.id} was dropped, and its branch keeps that name.\nChoose another id.`);
+}
+
+const criteriaFrom = (listed: string[], given: string[]) => [
+  ...listed.map((text) => ({ text, listed: true })),
+  ...given.map((text) => ({ text })),
+];

@@ -1,0 +1,117 @@
+import { builderOf, panesOf, unitsIn, workersOf } from '../lookup.ts';
+import { badInput, refused } from '../problem.ts';
+import type { Run, Unit } from '../state.ts';
+import type { Step } from '../step.ts';
+import { BUILT_IN_AGENTS, type UnitState } from '../words.ts';
+import { closeWorkers, endAttempt, requireNotLanding } from './ending.ts';
+import { openRound } from './reviews.ts';
+import { startWorkers, whyHeld } from './starting.ts';
+
+const AWAITS_A_BUILDER: UnitState[] = ['queued', 'held', 'stopped', 'rejected'];
+
+export function dispatch(step: Step, units: Unit[]): void {
+  for (const unit of units) {
+    if (unit.state === 'building') {
+      throw refused(`${unit.id} has a builder already.\nFor a fresh one: panefleet respawn ${unit.id}`);
+    }
+    if (!AWAITS_A_BUILDER.includes(unit.state)) throw cannot('dispatched', unit);
+    requireBuilder(step.run, unit);
+  }
+  hold(step, units);
+}
+
+/** What a person closed stays at rest, under autopilot too. */
+export function close(step: Step, unit: Unit, by: string): void {
+  closeWorkers(step, unit, `closed by ${by}`);
+  if (unit.state === 'held') step.log(unit.id, `no longer held: closed by ${by}`);
+  rest(step, unit, 'closed');
+}
+
+export function respawn(step: Step, unit: Unit, by: string): void {
+  const why = `respawned by ${by}`;
+  if (unit.state === 'reviewing' || unit.state === 'triaging') return closeWorkers(step, unit, why);
+  if (['parked', 'merged', 'merging'].includes(unit.state)) throw cannot('respawned', unit);
+  if (panesOf(unit).some(({ end }) => end?.kind === 'reported' || end?.kind === 'parked')) {
+    throw refused(
+      `The worker of ${unit.id} has just reported.\nSee what came of it: panefleet status ${unit.id}`,
+    );
+  }
+  requireNotLanding(step.run, unit);
+  requireBuilder(step.run, unit);
+  closeWorkers(step, unit, why);
+  hold(step, [unit]);
+}
+
+export function stop(step: Step, by: string): void {
+  const { run } = step;
+  if (run.autopilot) step.emit({ type: 'autopilot-set', on: false });
+  for (const attempt of run.live.values())
+    endAttempt(step, attempt, { kind: 'interrupted', why: `stopped by ${by}` });
+  for (const unit of run.units.values()) rest(step, unit, 'interrupted');
+  step.log(null, `stopped by ${by} · all work is kept`);
+}
+
+/** Goes on with whatever `stop` or a lost tmux server interrupted. */
+export function resume(step: Step): void {
+  const interrupted = unitsIn(step.run, 'queued', 'stopped', 'rejected', 'built').filter(
+    (unit) => unit.rest === 'interrupted',
+  );
+  if (interrupted.length === 0) return;
+  step.log(null, `resumed: ${interrupted.map(({ id }) => id).join(', ')}`);
+  const builders: Unit[] = [];
+  for (const unit of interrupted) {
+    if (unit.state === 'built') openRound(step, unit);
+    else if (unit.state === 'queued' && unit.attempts.at(-1)?.role === 'triager' && !unit.triage)
+      step.move(unit, 'triaging');
+    else builders.push(unit);
+  }
+  // Those that were building go first, as they did before.
+  hold(
+    step,
+    builders.sort((a, b) => Number(b.state === 'stopped') - Number(a.state === 'stopped')),
+  );
+}
+
+/** Asks for builders. Those that cannot start now say why, and start by themselves, in order. */
+export function hold(step: Step, units: Unit[]): void {
+  const asked = units.filter(({ state }) => state !== 'held');
+  for (const unit of asked) step.move(unit, 'held');
+  startWorkers(step);
+  for (const unit of asked) {
+    if (unit.state === 'held' && panesOf(unit).length === 0)
+      step.log(unit.id, `held: ${whyHeld(step.run, unit)}`);
+  }
+}
+
+export function cannot(verb: string, unit: Unit): Error {
+  const advice = unit.park ? `First: panefleet unpark ${unit.id}` : `See: panefleet status ${unit.id}`;
+  return refused(`${unit.id} is ${unit.state}, so it cannot be ${verb}.\n${advice}`);
+}
+
+/** Takes a unit out of any step that would start a pane. A builder's unit follows when its pane has closed. */
+function rest(step: Step, unit: Unit, why: Unit['rest']): void {
+  if (unit.state === 'held') step.move(unit, beforeHeld(unit), why);
+  else if (unit.state === 'reviewing') step.move(unit, 'built', why);
+  else if (unit.state === 'triaging') step.move(unit, 'queued', why);
+  else if (
+    unit.state === 'stopped' &&
+    why === 'closed' &&
+    workersOf(unit).length === 0 &&
+    unit.rest !== why
+  ) {
+    step.move(unit, 'stopped', why);
+  }
+}
+
+function beforeHeld(unit: Unit): UnitState {
+  if (unit.findings.length > 0) return 'rejected';
+  return unit.startSha || unit.attempts.some(({ role }) => role === 'builder') ? 'stopped' : 'queued';
+}
+
+export function requireBuilder(run: Run, unit: Unit): void {
+  if (builderOf(run, unit)) return;
+  throw badInput(
+    `No agent can build ${unit.id}: none of ${BUILT_IN_AGENTS.join(', ')} is on PATH.\n` +
+      'Install one, or name your own as "builder" in panefleet.json.',
+  );
+}

@@ -1,0 +1,73 @@
+import type { Input } from '../inputs.ts';
+import type { Unit } from '../state.ts';
+import type { Step } from '../step.ts';
+import { shortSha } from '../text.ts';
+import type { UnitState } from '../words.ts';
+import { closeWorkers } from './ending.ts';
+import { raiseIncident, withdrawIncidents } from './incidents.ts';
+import { spend } from './routing.ts';
+
+const PINNED: UnitState[] = [
+  'verifying',
+  'built',
+  'reviewing',
+  'reviewed',
+  'checking',
+  'merging',
+  'delivered',
+];
+
+/** Whether the unit's branch has to stay at its pinned head. */
+export const isPinned = (unit: Unit): boolean => PINNED.includes(unit.state);
+
+/** A moved branch voids the verdicts and spends no round. Its new head is verified like any other. */
+export function branchMoved(step: Step, moved: { unit: string; pinned: string; head: string }): void {
+  const unit = step.run.units.get(moved.unit);
+  if (!unit?.head || !isPinned(unit) || unit.head.sha !== moved.pinned || moved.head === moved.pinned) return;
+  // A landing finds this out for itself, in the transaction that moves BASE.
+  if (step.run.landing?.unit === unit.id) return;
+
+  const move = `from ${shortSha(moved.pinned)} to ${shortSha(moved.head)}`;
+  raiseIncident(step, {
+    unit: unit.id,
+    text: `its branch moved ${move} after worker_done; verdicts are void, and the new head is verified afresh`,
+  });
+  verifyAgain(step, unit, moved.head, 'its branch moved');
+  spend(step, unit, 'drifts', move);
+}
+
+/** Under local delivery only the merge queue and `sync` move BASE. */
+export function baseMoved(
+  step: Step,
+  { expected, head, lacks }: Omit<Extract<Input, { type: 'base-moved' }>, 'type'>,
+): void {
+  const { run } = step;
+  if (run.landing || run.baseSha !== expected) return;
+  withdrawIncidents(step, ({ holds }) => holds?.kind === 'merges' && holds.baseSha !== head);
+  if (head === expected) return;
+  raiseIncident(step, {
+    unit: null,
+    text: `BASE moved from ${shortSha(expected)} to ${shortSha(head)} outside the merge queue, so merges are held. To accept it: panefleet ack`,
+    holds: { kind: 'merges', baseSha: head },
+  });
+  for (const unit of lacks.flatMap((id) => run.units.get(id) ?? [])) {
+    if (!unit.head || !unit.mergeCommit) continue;
+    raiseIncident(step, {
+      unit: unit.id,
+      text: 'it is recorded as merged, but BASE does not contain it; it is verified again',
+    });
+    step.emit({ type: 'unit/merged', unit: unit.id, commit: null });
+    verifyAgain(step, unit, unit.head.sha, 'BASE lost it');
+  }
+}
+
+function verifyAgain(step: Step, unit: Unit, sha: string, why: string): void {
+  closeWorkers(step, unit, why);
+  step.emit({ type: 'unit/verdicts-voided', unit: unit.id });
+  step.emit({
+    type: 'unit/head-pinned',
+    unit: unit.id,
+    head: { summary: '', claims: [], ...unit.head, sha },
+  });
+  step.move(unit, 'verifying');
+}

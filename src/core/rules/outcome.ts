@@ -1,0 +1,29 @@
+import { githubIsBusy } from '../github/rules.ts';
+import type { Run, Unit } from '../state.ts';
+import type { Step } from '../step.ts';
+
+export const hasEnded = ({ state }: Unit): boolean =>
+  state === 'merged' || state === 'delivered' || state === 'parked';
+
+export function keepOutcome(step: Step): void {
+  const { run } = step;
+  const outcome = outcomeOf(run);
+  if (outcome === run.outcome) return;
+  step.emit({ type: 'outcome-set', outcome });
+  if (outcome === null) return;
+  const states = [...run.units.values()].map(({ state }) => state);
+  const tally = [...new Set(states)]
+    .sort()
+    .map((state) => `${states.filter((other) => other === state).length} ${state}`);
+  step.log(null, `OUTCOME ${outcome}: ${tally.join(', ')} · peak live panes ${run.peakPanes}`);
+}
+
+function outcomeOf(run: Run): string | null {
+  if (run.units.size === 0 || run.live.size > 0 || githubIsBusy(run)) return null;
+  let parked = false;
+  for (const unit of run.units.values()) {
+    if (!hasEnded(unit) || (run.outcome === null && unit.worktree === 'retiring')) return null;
+    parked ||= unit.state === 'parked';
+  }
+  return (run.delivery === 'contribute' ? 'CONTRIBUTED' : 'DRY') + (parked ? '-WITH-PARKED' : '');
+}

@@ -1,0 +1,64 @@
+import { refused } from '../problem.ts';
+import type { Park, Unit } from '../state.ts';
+import type { Step } from '../step.ts';
+import type { UnitState } from '../words.ts';
+import { closeWorkers, requireNotLanding } from './ending.ts';
+import { isSpent } from './routing.ts';
+
+/** Where a step begins, for the states that lie in the middle of one. */
+const START_OF: Partial<Record<UnitState, UnitState>> = { building: 'held', merging: 'reviewed' };
+
+export function park(step: Step, unit: Unit, reason: Omit<Park, 'from'>): void {
+  closeWorkers(step, unit, 'its unit was parked');
+  step.emit({ type: 'unit/parked', unit: unit.id, park: { ...reason, from: unit.park?.from ?? unit.state } });
+  step.log(unit.id, `parked ${reason.class}: ${reason.why}`);
+}
+
+export function unpark(step: Step, unit: Unit, why: string): void {
+  const from = unit.park?.from ?? unit.state;
+  step.emit({ type: 'unit/unparked', unit: unit.id, to: START_OF[from] ?? from });
+  step.log(unit.id, `unparked to ${unit.state}: ${why}`);
+}
+
+export function parkByPerson(
+  step: Step,
+  unit: Unit,
+  { class: kind, why }: Pick<Park, 'class' | 'why'>,
+  by: string,
+): void {
+  requireNotLanding(step.run, unit);
+  const merged = unit.mergeCommit !== null;
+  if (merged && kind !== 'code-closed')
+    throw refused(`${unit.id} is merged, so it can be parked only as code-closed.`);
+  if (!merged && kind === 'code-closed') {
+    throw refused(`code-closed is for merged work, and ${unit.id} is ${unit.state}.\nChoose another class.`);
+  }
+  // Parking it anew must not be a way round a budget that ran out.
+  const spent = unit.park?.spent;
+  step.log(unit.id, `park decided by ${by}`);
+  park(step, unit, { class: kind, why, ...(spent && { spent }) });
+}
+
+export function unparkByPerson(step: Step, unit: Unit, by: string): void {
+  requireUnparkable(step, unit);
+  unpark(step, unit, `by ${by}`);
+}
+
+/** A budget bends only by a recorded grant. */
+export function requireUnparkable(step: Step, { park, ...rest }: Unit): void {
+  if (!park) throw refused(`${rest.id} is ${rest.state}, not parked.`);
+  if (park.spent && park.spent !== 'limit' && isSpent(step.run, { park, ...rest }, park.spent)) {
+    throw refused(
+      `${rest.id} has spent its budget: ${park.why}\nFor one more: panefleet grant ${rest.id} --why TEXT`,
+    );
+  }
+}
+
+/** Buys exactly one more of whatever ran out; ahead of that, one more round. */
+export function grant(step: Step, unit: Unit, why: string, by: string): void {
+  if (unit.mergeCommit) throw refused(`${unit.id} is merged, and needs no grant.`);
+  const budget = unit.park?.spent ?? 'rounds';
+  step.emit({ type: 'unit/granted', unit: unit.id, grant: { budget, by, why } });
+  step.log(unit.id, `grant of one more ${budget === 'rounds' ? 'round' : 'attempt'} by ${by}: ${why}`);
+  if (unit.park?.spent) unpark(step, unit, 'granted');
+}

@@ -1,0 +1,40 @@
+import type { Attempt, Run } from '../state.ts';
+import type { Cap, Pool, Role } from '../words.ts';
+
+export const DEFAULT_CAP = { builders: 3, reviewers: 1, total: null } satisfies Cap;
+
+export const poolOf = (role: Role): Pool => (role === 'builder' ? 'builders' : 'reviewers');
+
+/** A pane holds its slot from before it starts until its closure is verified, whatever its unit is doing. */
+export function freeSlots(run: Run, pool: Pool): number {
+  if (run.capError !== null) return 0;
+  const inPool = capOf(run.cap, pool) - panesIn(run, pool).length;
+  return Math.max(0, Math.min(inPool, (run.cap.total ?? Infinity) - run.live.size));
+}
+
+export const capOf = (cap: Cap, pool: Pool): number => cap[pool] ?? cap.total ?? DEFAULT_CAP[pool];
+
+export const panesIn = (run: Run, pool: Pool): Attempt[] =>
+  [...run.live.values()].filter((attempt) => poolOf(attempt.role) === pool);
+
+/** `builders 2/3`, or `panes 3/4` where one number caps all panes together. */
+export function gauge(run: Run, pool: Pool): string {
+  if (run.cap.total !== null && run.cap[pool] === null) return `panes ${run.live.size}/${run.cap.total}`;
+  return `${pool} ${panesIn(run, pool).length}/${capOf(run.cap, pool)}`;
+}
+
+/** Why no pane of this pool can start, if none can. */
+export function whyNoSlot(run: Run, pool: Pool): string | null {
+  if (run.capError !== null) return `the ledger's header cannot be read: ${run.capError}`;
+  if (freeSlots(run, pool) > 0) return null;
+  const holders = (run.cap.total === null ? panesIn(run, pool) : [...run.live.values()]).map(
+    ({ unit }) => unit,
+  );
+  const named = holders.length > 6 ? [...holders.slice(0, 5), '…'] : holders;
+  return named.length > 0 ? `${gauge(run, pool)} (${named.join(', ')})` : gauge(run, pool);
+}
+
+export const describeCap = (cap: Cap): string =>
+  Object.entries(cap)
+    .flatMap(([pool, slots]) => (slots === null ? [] : `${pool}=${slots}`))
+    .join(' ');

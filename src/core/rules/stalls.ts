@@ -1,0 +1,61 @@
+import { wakingTime } from '../lookup.ts';
+import { GO_ON, MOST_REMINDERS, reminder } from '../reminder.ts';
+import type { Attempt, Stall } from '../state.ts';
+import type { Step } from '../step.ts';
+import { pauseAgent } from './deaths.ts';
+
+/** An agent is often still between two turns, and a message takes a moment to show. */
+const IDLE_GRACE_MS = 3000;
+const AFTER_NUDGE_MS = 10_000;
+const FIRST_RETRY_MS = 15_000;
+const LONGEST_RETRY_MS = 15 * 60_000;
+const MOST_RETRIES_AFTER_ERRORS = 3;
+
+/** What the pane shows never ends an attempt by itself: a stalled agent is talked to, or waited for. */
+export function stalled(step: Step, attempt: Attempt, stall: Stall | null): void {
+  const before = attempt.stall;
+  if (attempt.end || (before?.kind === stall?.kind && before?.detail === stall?.detail)) return;
+  step.emit({ type: 'attempt/stalled', attempt: attempt.key, stall });
+  if (stall?.kind !== 'throttled' && stall?.kind !== 'errored') return;
+  if (before?.kind !== stall.kind) step.log(attempt.unit, `${attempt.role} ${stall.kind}: ${stall.detail}`);
+  if (stall.kind !== 'errored' || !step.run.autopilot) return;
+  const other = [...step.run.live.values()].find(
+    ({ unit, agent, stall: theirs }) =>
+      unit !== attempt.unit &&
+      agent === attempt.agent &&
+      theirs?.kind === 'errored' &&
+      theirs.detail === stall.detail,
+  );
+  if (other) pauseAgent(step, attempt.agent, [other.unit, attempt.unit], stall.detail);
+}
+
+export function nudgeStalled(step: Step): void {
+  const now = wakingTime(step.run, step.now);
+  for (const attempt of step.run.live.values()) {
+    const { stall, key, unit, role } = attempt;
+    if (!stall || attempt.end || attempt.asked || needsPerson(attempt)) continue;
+    const waited = now - Math.max(stall.since, attempt.nudged);
+    if (stall.kind === 'idle') {
+      if (waited < (attempt.nudged > stall.since ? AFTER_NUDGE_MS : IDLE_GRACE_MS)) continue;
+      step.emit({ type: 'attempt/nudged', attempt: key, why: 'reminder', text: reminder(role) });
+      step.log(unit, `${role} ended its turn with no report, and was reminded`);
+    } else if (waited >= Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** attempt.goOns)) {
+      step.emit({ type: 'attempt/nudged', attempt: key, why: 'go-on', text: GO_ON });
+    }
+  }
+}
+
+/** Whether the supervisor has nothing left to try for a stalled agent. */
+export function needsPerson({ stall, reminders, goOns }: Attempt): boolean {
+  switch (stall?.kind) {
+    case 'dialog':
+    case 'waiting':
+      return true;
+    case 'idle':
+      return reminders >= MOST_REMINDERS;
+    case 'errored':
+      return goOns >= MOST_RETRIES_AFTER_ERRORS;
+    default:
+      return false;
+  }
+}

@@ -1,0 +1,77 @@
+import type { Input } from '../inputs.ts';
+import { unitOf } from '../lookup.ts';
+import type { Claim } from '../reports.ts';
+import type { Evidence, FinalReport, Unit } from '../state.ts';
+import type { Step } from '../step.ts';
+import { counted, shortSha } from '../text.ts';
+import { delegationFaults, manifestFaults } from './claims.ts';
+import { branchMoved } from './drift.ts';
+import { park } from './parks.ts';
+import { sendBack } from './routing.ts';
+import { describeCriteria, withCriteria } from './task.ts';
+
+/** Pins the head. The manifest is judged here; git and the checks are asked next. */
+export function builderReported(step: Step, unit: Unit, done: Extract<FinalReport, { kind: 'done' }>): void {
+  const { sha, summary, claims } = done;
+  step.emit({ type: 'unit/head-pinned', unit: unit.id, head: { sha, summary, claims } });
+  if (summary) step.log(unit.id, `builder says: ${summary}`);
+  const criteria = unit.task.criteria.map(({ id }) => id);
+  const faults = [...manifestFaults(criteria, claims), ...delegationFaults(step.run, unit, claims)];
+  if (faults.length > 0) return sendBack(step, unit, 'verification', faults);
+  for (const claim of claims) delegate(step, unit, claim);
+  step.move(unit, 'verifying');
+}
+
+export function verified(
+  step: Step,
+  { unit: id, sha, result, logs }: Extract<Input, { type: 'verified' }>,
+): void {
+  const unit = step.run.units.get(id);
+  if (unit?.state !== 'verifying' || unit.head?.sha !== sha) return;
+  if (logs.length > 0) step.emit({ type: 'unit/checked', unit: id, sha, logs });
+  switch (result.kind) {
+    case 'passed':
+      step.emit({ type: 'unit/verified', unit: id, evidence: result.evidence });
+      step.log(id, `BUILD_DONE=t verified: head ${shortSha(sha)}, ${describe(unit, result.evidence)}`);
+      return step.move(unit, 'built');
+    case 'failed':
+      return sendBack(step, unit, 'verification', result.findings);
+    case 'inconclusive':
+      return park(step, unit, {
+        class: 'needs-human',
+        why: `${shortSha(sha)} could not be verified: ${result.why}`,
+      });
+    case 'moved':
+      return branchMoved(step, { unit: id, pinned: sha, head: result.head });
+  }
+}
+
+function delegate(step: Step, unit: Unit, claim: Claim): void {
+  const criterion = unit.task.criteria.find(({ id }) => id === claim.id);
+  if (claim.status !== 'delegated' || !criterion) return;
+  const taker = unitOf(step.run, claim.to);
+  const task = withCriteria(taker.task, [{ text: criterion.text, from: { unit: unit.id, id: claim.id } }]);
+  if (task.criteria.length === taker.task.criteria.length) return;
+  step.emit({ type: 'unit/task-set', unit: taker.id, task });
+  step.log(
+    unit.id,
+    `${claim.id} delegated to ${taker.id}, as its C${task.criteria.length}: ${criterion.text}`,
+  );
+}
+
+function describe({ task, head }: Unit, { commits, checks, flaky, redFirst }: Evidence): string {
+  const delegated =
+    head?.claims.flatMap((claim) => (claim.status === 'delegated' ? `${claim.id} to ${claim.to}` : [])) ?? [];
+  const met = delegated.length > 0 ? ` met or delegated (${delegated.join(', ')})` : ' met';
+  return [
+    counted(commits, 'commit'),
+    'author ok',
+    describeCriteria(task) + (task.criteria.length > 0 ? met : ''),
+    checks > 0
+      ? `${counted(checks, 'check')} passed${flaky ? ' on the retry (flaky)' : ''}`
+      : 'no checks configured',
+    ...(redFirst === null
+      ? []
+      : ['negative control failed as it should', redFirst ? 'red-first' : 'not red-first']),
+  ].join(', ');
+}

@@ -1,0 +1,73 @@
+import type { AttemptInput } from '../inputs.ts';
+import { unitOf } from '../lookup.ts';
+import type { Attempt, FinalReport } from '../state.ts';
+import type { Step } from '../step.ts';
+import { shortSha } from '../text.ts';
+import type { Role, Usage } from '../words.ts';
+import { endAttempt } from './ending.ts';
+import { raiseIncident } from './incidents.ts';
+import { ask } from './questions.ts';
+
+type Report = Extract<AttemptInput, { type: 'reported' }>['report'];
+
+/** The one final report that each role may make, besides `park`. */
+export const REPORT_OF: Record<Role, FinalReport['kind']> = {
+  builder: 'done',
+  reviewer: 'verdict',
+  triager: 'triaged',
+};
+
+/** A report counts only for the attempt that it came from, and only until that attempt ends. */
+export function reported(step: Step, attempt: Attempt, report: Report): void {
+  const { key, unit } = attempt;
+  if (report.kind === 'usage') return used(step, attempt, report);
+  if (attempt.end) return;
+  switch (report.kind) {
+    case 'hook': {
+      const id = report.conversation ?? attempt.conversation.id;
+      const record = report.record ?? attempt.conversation.record;
+      if (id === attempt.conversation.id && record === attempt.conversation.record) return;
+      return step.emit({ type: 'attempt/conversed', attempt: key, id, record });
+    }
+    case 'reminded':
+      step.emit({ type: 'attempt/nudged', attempt: key, why: 'reminder', text: null });
+      return step.log(unit, `${attempt.role} ended its turn with no report, and was reminded`);
+    case 'guarded':
+      return step.log(unit, `guard refused: ${report.command.slice(0, 200)}`);
+    case 'ask':
+      return ask(step, unitOf(step.run, unit), attempt, report.question);
+    case 'park': {
+      // A worker cannot know that its unit is merged.
+      const park = {
+        class: report.class === 'code-closed' ? 'needs-human' : report.class,
+        why: report.why,
+      } as const;
+      return endAttempt(step, attempt, { kind: 'parked', why: 'worker_done: park', park });
+    }
+    default:
+      if (report.kind !== REPORT_OF[attempt.role]) {
+        const text = `${key} sent a report that is not a ${attempt.role}'s to make (${report.kind}); it was ignored`;
+        return raiseIncident(step, { unit, text });
+      }
+      return endAttempt(step, attempt, { kind: 'reported', why: describe(attempt, report), report });
+  }
+}
+
+/** Usage is a running total, so one that comes late or twice never lowers it. */
+function used(step: Step, { key, usage: known }: Attempt, { tokens, usd }: Usage): void {
+  const most = (a: number | null, b: number | null) => (a === null || b === null ? (a ?? b) : Math.max(a, b));
+  const usage = { tokens: most(known.tokens, tokens), usd: most(known.usd, usd) };
+  if (usage.tokens !== known.tokens || usage.usd !== known.usd)
+    step.emit({ type: 'attempt/used', attempt: key, usage });
+}
+
+function describe(attempt: Attempt, report: FinalReport): string {
+  switch (report.kind) {
+    case 'done':
+      return `worker_done at ${shortSha(report.sha)}`;
+    case 'verdict':
+      return `worker_done: ${attempt.agent} ${report.pass ? 'passes' : 'fails'} ${shortSha(attempt.sha ?? '')}`;
+    case 'triaged':
+      return `worker_done: build, size ${report.size}`;
+  }
+}

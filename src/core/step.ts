@@ -1,0 +1,32 @@
+import type { Event } from './events.ts';
+import { evolve } from './evolve/evolve.ts';
+import type { Run, Unit } from './state.ts';
+import { oneLine } from './text.ts';
+import type { UnitState } from './words.ts';
+
+/** One decision in the making. Each event is applied as it is emitted, so the next rule sees it. */
+export type Step = {
+  run: Run;
+  now: number;
+  events: Event[];
+  emit(event: Event): void;
+  /** Writes a line of the ledger, about a unit or the run. */
+  log(unit: string | null, text: string): void;
+  move(unit: Unit, to: UnitState, rest?: Unit['rest']): void;
+};
+
+export function beginStep(run: Run, now: number): Step {
+  const events: Event[] = [];
+  const emit = (event: Event) => {
+    events.push(event);
+    evolve(run, event, now);
+  };
+  return {
+    run,
+    now,
+    events,
+    emit,
+    log: (unit, text) => emit({ type: 'logged', unit, text: oneLine(text) }),
+    move: (unit, to, rest) => emit({ type: 'unit/moved', unit: unit.id, to, ...(rest && { rest }) }),
+  };
+}

@@ -1,0 +1,105 @@
+import { effectsDue } from '../effects.ts';
+import { githubIsBusy } from '../github/rules.ts';
+import { githubRunView } from '../github/view.ts';
+import { capOf, panesIn } from '../rules/slots.ts';
+import { needsPerson } from '../rules/stalls.ts';
+import type { Attempt, Run } from '../state.ts';
+import { oneLine } from '../text.ts';
+import type { Pool } from '../words.ts';
+import { attentionOf } from './attention.ts';
+import type { FleetView, PaneView, Reading, RunView, Surroundings } from './types.ts';
+import { unitViews } from './unit.ts';
+
+export function fleetView(run: Run, around: Surroundings): FleetView {
+  const gauge = (pool: Pool) => ({ cap: capOf(run.cap, pool), live: panesIn(run, pool).length });
+  const panes = [...run.live.values()].map((attempt) => paneView(run, attempt, around));
+  const units = unitViews(run, around);
+  return {
+    run: runView(run, around),
+    wip: {
+      builders: gauge('builders'),
+      reviewers: gauge('reviewers'),
+      total: { cap: run.cap.total, live: run.live.size },
+    },
+    units,
+    panes,
+    attention: attentionOf(run, panes),
+  };
+}
+
+export function runView(run: Run, around: Surroundings): RunView {
+  return {
+    id: run.id,
+    ledger: around.ledger,
+    base: run.base,
+    baseSha: run.baseSha,
+    delivery: run.delivery,
+    t0: run.t0,
+    outcome: run.outcome,
+    supervisorPid: around.supervisorPid,
+    tmuxSocket: around.tmuxSocket,
+    autopilot: run.autopilot,
+    settled: isSettled(run),
+    checks: run.policy.checks !== null,
+    reviewers: run.policy.reviewers,
+    usage: run.usage,
+    github: githubRunView(run),
+  };
+}
+
+/** A pane that waits for a person still moves the run on, by parking, unless that wait has no limit. */
+export function isSettled(run: Run): boolean {
+  const waitsForEver = (attempt: Attempt) =>
+    attempt.stuck ||
+    (run.policy.limits.questionMinutes === null && (attempt.asked !== null || needsPerson(attempt)));
+  return (
+    [...run.live.values()].every(waitsForEver) &&
+    !githubIsBusy(run) &&
+    effectsDue(run).every(
+      (effect) =>
+        effect.type === 'await-base' || (effect.type === 'close' && run.live.get(effect.attempt)?.stuck),
+    )
+  );
+}
+
+function paneView(run: Run, attempt: Attempt, around: Surroundings): PaneView {
+  return {
+    id: attempt.pane?.id ?? null,
+    key: attempt.key,
+    unit: attempt.unit,
+    role: attempt.role,
+    attempt: attempt.n,
+    agent: attempt.agent,
+    pid: attempt.pane?.pid ?? null,
+    startedAt: attempt.reservedAt,
+    usage: attempt.usage,
+    ...readingOf(run, attempt, around),
+  };
+}
+
+/** The pane's own reading, but for what the journal knows better. */
+function readingOf(run: Run, attempt: Attempt, around: Surroundings): Reading {
+  const { end, asked, stall, reservedAt } = attempt;
+  const blank = { since: reservedAt, dialog: null, heartbeat: null, quietSince: null };
+  const read = around.reading(attempt.key);
+  if (end) {
+    const activity = end.kind === 'died' ? 'exited' : (read?.activity ?? 'unknown');
+    return {
+      ...blank,
+      activity,
+      reason: `closing: ${oneLine(end.why, 200)}`,
+      since: attempt.endedAt ?? reservedAt,
+    };
+  }
+  if (around.supervisorPid === null)
+    return { ...blank, activity: 'unknown', reason: 'no supervisor is reading it' };
+  if (!read) return { ...blank, activity: 'starting', reason: 'its checkout is being prepared' };
+  if (asked && !read.dialog) {
+    const reason = `asks: ${oneLine(asked.questions.join(' / '), 400)}`;
+    return { ...read, activity: 'needs-input', reason, since: asked.since + run.asleepMs, quietSince: null };
+  }
+  if (read.activity === 'idle' && stall && needsPerson(attempt)) {
+    return { ...read, activity: 'needs-input', reason: stall.detail, quietSince: null };
+  }
+  return read;
+}

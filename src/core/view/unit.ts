@@ -1,0 +1,79 @@
+import { githubFlags, githubNote, githubUnitView } from '../github/view.ts';
+import { branchOf, builderOf, panesOf } from '../lookup.ts';
+import { unmetDependencies } from '../rules/dependencies.ts';
+import { agentIsPaused } from '../rules/incidents.ts';
+import { whyBudgetIsSpent } from '../rules/limits.ts';
+import { whyMergesWait } from '../rules/merges.ts';
+import { firstLine } from '../rules/routing.ts';
+import { whyNoSlot } from '../rules/slots.ts';
+import { whyHeld } from '../rules/starting.ts';
+import type { Run, Unit } from '../state.ts';
+import { oneLine } from '../text.ts';
+import type { Surroundings, UnitView } from './types.ts';
+
+export const unitViews = (run: Run, around: Surroundings): UnitView[] =>
+  [...run.units.values()].map((unit) => unitView(run, unit, around));
+
+export function unitView(run: Run, unit: Unit, around: Surroundings): UnitView {
+  const note = githubNote(run, unit) ?? noteOn(run, unit);
+  const { PR_OPEN, BOT, FOLLOWED_UP } = githubFlags(run, unit);
+  return {
+    id: unit.id,
+    title: unit.task.title,
+    state: unit.state,
+    since: unit.since,
+    note: note && oneLine(note, 400),
+    agent: builderOf(run, unit),
+    after: unit.after,
+    branch: branchOf(unit),
+    worktree: unit.worktree === 'none' || unit.worktree === 'retired' ? null : around.worktree(unit),
+    headSha: unit.head?.sha ?? null,
+    round: unit.rounds + (unit.state === 'reviewing' ? 1 : 0),
+    park: unit.park && { class: unit.park.class, why: unit.park.why },
+    flags: {
+      BUILD_DONE: unit.evidence !== null,
+      PR_OPEN,
+      BOT,
+      REVIEWED: unit.reviewedSha !== null,
+      MERGED: unit.mergeCommit !== null,
+      WT_CLEAN: unit.worktree === 'retired',
+      FOLLOWED_UP,
+    },
+    usage: unit.usage,
+    nextAction: unit.checkpoint?.nextAction ?? null,
+    github: githubUnitView(run, unit),
+  };
+}
+
+/** Why a unit is where it is, or what it waits for. */
+export function noteOn(run: Run, unit: Unit): string | null {
+  switch (unit.state) {
+    case 'queued': {
+      const waits = unmetDependencies(run, unit).map(({ id }) => id);
+      return waits.length > 0 ? `after ${waits.join(', ')}` : null;
+    }
+    case 'held':
+      return whyHeld(run, unit);
+    case 'triaging':
+    case 'reviewing': {
+      if (panesOf(unit).length > 0) return null;
+      const paused = unit.seats.find((agent) => agentIsPaused(run, agent));
+      const why = paused ? `${paused} is paused` : (whyBudgetIsSpent(run) ?? whyNoSlot(run, 'reviewers'));
+      return why && `waits: ${why}`;
+    }
+    case 'stopped':
+      return unit.attempts.at(-1)?.end?.why ?? 'carried over';
+    case 'rejected':
+      return unit.findings.map(firstLine).join('; ');
+    case 'built':
+      return `awaits ${run.policy.reviewers.length > 0 ? 'review' : 'approval'}${unit.evidence?.checks ? '' : '; no checks configured'}`;
+    case 'merging':
+      return whyMergesWait(run);
+    case 'merged':
+      return unit.kept && `worktree kept: ${unit.kept}`;
+    case 'parked':
+      return `${unit.park?.class}: ${unit.park?.why}`;
+    default:
+      return null;
+  }
+}
