@@ -7,7 +7,7 @@ export function registerMission(program: Command): void {
   const mission = define(
     program,
     'mission',
-    'Keep one long task resumable. Needs no supervisor and no tmux.',
+    'Keeps one long task resumable. Needs no supervisor and no tmux.',
     ['mission status'],
   );
   const command = (usage: string, description: string, ...examples: string[]): Command =>
@@ -18,30 +18,30 @@ export function registerMission(program: Command): void {
       examples.map((example) => `mission ${example}`),
     );
 
-  command('init', 'Write missions/TEMPLATE.md, and add the swe:* scripts to package.json.', 'init').action(
+  command('init', 'Writes missions/TEMPLATE.md, and adds the swe:* scripts to package.json.', 'init').action(
     async (options) => (await actions()).init(options),
   );
 
-  command('new <id>', 'Start missions/<id>/mission.md from the template.', 'new 007-retry').action(
+  command('new <id>', 'Starts missions/<id>/mission.md from the template.', 'new 007-retry').action(
     async (id, options) => (await actions()).create(id, options),
   );
 
   command(
     'status [id]',
-    "List this checkout's missions, or show one.",
+    "Lists this checkout's missions, or shows one.",
     'status',
     'status 007-retry --json',
   ).action(async (id, options) => (await actions()).status(id, options));
 
   command(
     'start <id>',
-    'Pin the contract and begin. Needs a clean tree and no other open mission.',
+    'Pins the contract and begins. Needs a clean tree and no other open mission.',
     'start 007-retry',
   ).action(async (id, options) => (await actions()).start(id, options));
 
   command(
     'checkpoint [id]',
-    'Save what a fresh agent would need to go on.',
+    'Saves what a fresh agent would need to go on.',
     'checkpoint --file /tmp/checkpoint.md',
     'checkpoint 007-retry --file - --blocked',
   )
@@ -49,13 +49,13 @@ export function registerMission(program: Command): void {
     .option('--blocked', 'make the mission BLOCKED until it is resumed')
     .action(async (id, options) => (await actions()).checkpoint(id, options));
 
-  command('verify [id]', "Run and log the contract's commands. Exit 1 if one fails.", 'verify')
+  command('verify [id]', "Runs and logs the contract's commands. Exit 1 if one fails.", 'verify')
     .option('--minutes <minutes>', 'the time limit for all the commands together', minutes, 60)
     .action(async (id, options) => (await actions()).verify(id, options));
 
   command(
     'finish [id]',
-    'End the mission and write REPORT.md. Done needs a green verification of this HEAD.',
+    'Ends the mission and writes REPORT.md. Done needs a green verification of this HEAD.',
     'finish --result done',
     'finish 007-retry --result failed --summary "The API has no idempotency keys"',
   )
@@ -67,7 +67,7 @@ export function registerMission(program: Command): void {
 
   command(
     'resume [id]',
-    'Print the contract, the latest checkpoint and the git state, and lift BLOCKED.',
+    'Prints the contract, the latest checkpoint and the git state, and lifts BLOCKED.',
     'resume',
   ).action(async (id, options) => (await actions()).resume(id, options));
 }
