@@ -29,7 +29,7 @@ export function replaceFile(checkout: string, path: string, text: string): void 
   const file = join(checkout, path);
   const draft = join(dirname(file), `.${basename(file)}.draft`);
   try {
-    writeFileSync(draft, text, { flush: true });
+    writeFileSync(draft, text, { flush: true, mode: statSync(file, { throwIfNoEntry: false })?.mode });
     renameSync(draft, file);
   } catch (error) {
     rmSync(draft, { force: true });
