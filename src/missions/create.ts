@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { badInput, refused } from '../core/problem.ts';
+import { requireId } from '../core/rules/ids.ts';
 import { MOST_CONTRACT_BYTES } from './contract.ts';
 import { readBytes, textOf } from './files.ts';
 import { pathIn } from './folder.ts';
@@ -10,9 +11,8 @@ const ID_FIELD = /("id"\s*:\s*)"(?:[^"\\\n]|\\.)*"/;
 
 /** Starts a mission file from the checkout's template, or from ours if it has none. */
 export function createMission(checkout: string, id: string): { id: string; status: 'QUEUED'; file: string } {
-  if (!/^\w[\w.-]{0,63}$/.test(id) || /\.\.|\.(lock)?$/.test(id)) {
-    throw badInput('An id has letters, digits, ".", "_" and "-", at most 64, and is valid in a branch name.');
-  }
+  // In a fleet the mission becomes the unit of the same id.
+  requireId('unit', id);
   const file = pathIn({ checkout, id }, 'mission.md');
   const taken = [file, pathIn({ checkout, id }, 'state.json')].find((path) =>
     existsSync(join(checkout, path)),
