@@ -38,9 +38,7 @@ async function answerTo(folder: AttemptFolder, cli: string | undefined): Promise
     case 'Stop':
     case 'AfterAgent': {
       const objection = remind(folder);
-      if (objection === null) return report('idle');
-      // Claude Code would show an objection as an error of the hook.
-      return cli === 'claude' ? { output: { decision: 'block', reason: objection } } : { objection };
+      return objection === null ? report('idle') : { objection };
     }
     case 'StopFailure':
       return report(event.error === 'rate_limit' ? 'throttled' : 'errored');

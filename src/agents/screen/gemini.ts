@@ -19,7 +19,8 @@ export const geminiLayout: Layout = (lines) => {
       status: lastEntry(lines, rule, /^(?!ℹ This request)\S|^ > /),
     };
   }
-  if (frameEnd < 0 || frameEnd < lines.length - 3) return {};
+  // Only warnings are drawn below a dialog.
+  if (frameEnd < 0 || !/^(?:⚠|$)/.test(lines.slice(frameEnd + 1).join('').trim())) return {};
   return { dialog: lines.slice(lastAbove(lines, frameEnd, /^ ?╭─/) + 1, frameEnd).join('\n') };
 };
 
