@@ -4,6 +4,7 @@ import { badInput, refused } from '../core/problem.ts';
 import { linkedGitDirs, readLine, recordedCheckout } from './layout.ts';
 import type { Repository } from './repository.ts';
 import { askGit, git, gitFailure, tryGit } from './run.ts';
+import { inTurn } from './turns.ts';
 
 export const HEADS = 'refs/heads/';
 
@@ -75,7 +76,9 @@ export async function isBranchName(cwd: string, name: string): Promise<boolean> 
 /** The checkout that is on the branch or is rebasing it. One whose folder is gone does not count. */
 export async function checkedOutAt(repo: Repository, branch: string): Promise<string | null> {
   const ref = HEADS + branch;
-  const line = await git(repo.root, ['for-each-ref', '--format=%(refname) %(worktreepath)', ref]);
+  const args = ['for-each-ref', '--format=%(refname) %(worktreepath)', ref];
+  // Git dies on the records of a worktree that is just being added.
+  const line = await inTurn(repo.commonDir, () => git(repo.root, args));
   const path = line.startsWith(`${ref} `) ? line.slice(ref.length + 1) : '';
   // Git names the git folder instead, where that lies outside the main checkout.
   if (path === repo.commonDir) return repo.root;

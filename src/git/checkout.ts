@@ -36,13 +36,19 @@ export async function fill({ path, gitDir }: Checkout, signal?: AbortSignal): Pr
   const marker = join(gitDir, FILLING);
   await outwaitOrphan(gitDir, signal);
   writeFileSync(marker, '');
-  rmSync(join(gitDir, 'index.lock'), { force: true });
+  dropStaleLocks(gitDir);
   // An index that outlived its folder may hold staged work.
   const args = hasIndex(gitDir)
     ? ['checkout-index', '--all', '--force', '--index', '--quiet']
     : ['read-tree', '--reset', '-u', '--no-recurse-submodules', 'HEAD'];
   await git(path, [...PARALLEL, ...args], { signal, onSpawn: (pid) => writeFileSync(marker, `${pid}`) });
   rmSync(marker);
+}
+
+/** A worker that is killed inside a git command leaves these. Only for a checkout that has no worker now. */
+export function dropStaleLocks(gitDir: string): void {
+  for (const lock of ['index.lock', 'HEAD.lock', 'ORIG_HEAD.lock'])
+    rmSync(join(gitDir, lock), { force: true });
 }
 
 /** No worker has had this checkout since it was made or lost, so writing its files destroys nothing. */

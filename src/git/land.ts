@@ -25,13 +25,16 @@ export type Landing =
 /** Moves BASE forward to a merge commit by compare-and-swap. Asked again, it says `landed` again. */
 export async function landMerge(repo: Repository, request: LandRequest): Promise<Landing> {
   const { base, baseSha, commit, source, signal } = request;
-  const [settled, path, forward] = await Promise.all([
+  const [settled, path, ...contains] = await Promise.all([
     alreadySettled(repo, request),
     checkedOutAt(repo, base),
     isAncestor(repo.root, baseSha, commit),
+    !source || isAncestor(repo.root, source.sha, commit),
   ]);
+  if (contains.includes(false)) {
+    throw failed(`${shortSha(commit)} is not the merge that was asked for, so ${base} was left as it is.`);
+  }
   if (settled) return settled;
-  if (!forward) throw failed(`${shortSha(commit)} does not descend from ${base}, which was left as it is.`);
   if (path) return { kind: 'checked-out', path };
 
   const update = `update ${HEADS}${base}\0${commit}\0${baseSha}\0`;
@@ -47,7 +50,7 @@ export async function landMerge(repo: Repository, request: LandRequest): Promise
     '--stdin',
   ];
   const result = await tryGit(repo.root, args, { input: update + verify, signal });
-  if (result.status === 0 && (await isAncestor(repo.root, source?.sha ?? commit, HEADS + base))) {
+  if (result.status === 0 && (await isAncestor(repo.root, commit, HEADS + base))) {
     return { kind: 'landed' };
   }
   if (result.status !== 0 && lockNamedIn(result.stderr)) throw gitFailure(args, result);
@@ -63,9 +66,8 @@ async function alreadySettled(repo: Repository, request: LandRequest): Promise<L
   const heads = await branchHeads(repo.root, source ? [base, source.branch] : [base]);
   const head = heads.get(base) ?? null;
   if (head !== baseSha) {
-    if (!head || !(await isAncestor(repo.root, commit, head))) return { kind: 'base-moved', head };
-    if (!source || (await isAncestor(repo.root, source.sha, head))) return { kind: 'landed' };
-    throw failed(`${base} has ${shortSha(commit)}, but that is no merge of ${shortSha(source.sha)}.`);
+    const landed = head && (await isAncestor(repo.root, commit, head));
+    return landed ? { kind: 'landed' } : { kind: 'base-moved', head };
   }
   if (source && heads.get(source.branch) !== source.sha) {
     return { kind: 'branch-moved', head: heads.get(source.branch) ?? null };

@@ -58,7 +58,13 @@ export function isVacant(path: string): boolean {
 }
 
 export function readLine(file: string): string | null {
-  return existsSync(file) && !isFolder(file) ? readFileSync(file, 'utf8').replace(/\r?\n$/, '') : null;
+  try {
+    return existsSync(file) ? readFileSync(file, 'utf8').replace(/\r?\n$/, '') : null;
+  } catch (error) {
+    // A folder, or a file that a worker's git has just removed.
+    if (['EISDIR', 'ENOENT'].includes((error as NodeJS.ErrnoException).code ?? '')) return null;
+    throw error;
+  }
 }
 
 export const entriesOf = (dir: string): string[] => (isFolder(dir) ? readdirSync(dir) : []);

@@ -65,7 +65,8 @@ async function throughCheckout(checkout: string, { into, from, commit }: Step): 
   }
 
   const pinned = ['--no-squash', '--no-autostash', '--no-verify-signatures', '--no-overwrite-ignore'];
-  const args = ['-c', `branch.${into}.mergeOptions=`, 'merge', '--quiet', '--ff-only', ...pinned, commit];
+  const config = [`branch.${into}.mergeOptions=`, 'maintenance.auto=false'].flatMap((each) => ['-c', each]);
+  const args = [...config, 'merge', '--quiet', '--ff-only', ...pinned, commit];
   const result = await tryGit(checkout, args);
   const now = await branchHead(checkout, into);
   if (now === commit) return { kind: 'promoted', commit, checkout };

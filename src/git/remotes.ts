@@ -45,7 +45,10 @@ export function fetchRef(
   const alone = ['--no-write-fetch-head', '--refmap=', '--no-tags', '--no-prune', '--no-recurse-submodules'];
   return inTurn(local, async () => {
     const args = ['fetch', '--quiet', '--no-auto-gc', ...alone, '--', remote, `+${plain(ref)}:${local}`];
-    const result = await tryGit(root, args, options);
+    let result = await tryGit(root, args, options);
+    // Git trips over the HEAD of a worktree that is just being added.
+    if (result.status !== 0 && result.stderr.includes('worktrees/'))
+      result = await tryGit(root, args, options);
     if (result.status === 0) return resolveCommit(root, local);
     if (/couldn't find remote ref/i.test(result.stderr)) return null;
     throw gitFailure(args, result);

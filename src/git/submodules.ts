@@ -3,8 +3,8 @@ import { dirname, join } from 'node:path';
 import { failed } from '../core/problem.ts';
 import { oneLine, shortSha } from '../core/text.ts';
 import { findCommit } from './branches.ts';
-import { type Checkout, fill, isUnfilled } from './checkout.ts';
-import { gitDirPointer, isFolder, linkedGitDirs, readLine } from './layout.ts';
+import { type Checkout, dropStaleLocks, fill, isUnfilled } from './checkout.ts';
+import { gitDirPointer, isFolder, isVacant, linkedGitDirs, readLine } from './layout.ts';
 import type { Repository } from './repository.ts';
 import { askGit, git, nulSeparated, tryGit } from './run.ts';
 
@@ -39,7 +39,12 @@ export async function ensureSubmodules(
       // Not --init, which would write to the config that the user's checkout shares.
       const args = ['-c', 'submodule.active=.', 'submodule', '--quiet', 'update', '--', `:(literal)${path}`];
       const { status, stderr } = await tryGit(parentPath, args, { signal });
-      if (status !== 0) warnings.push(`Submodule ${place.inTree} is left empty: ${oneLine(stderr, 300)}`);
+      if (status !== 0) {
+        warnings.push(`Submodule ${place.inTree} is left empty: ${oneLine(stderr, 300)}`);
+        // A clone that lacks the commit would later pass for a finished one.
+        if (isVacant(own.path)) for (const made of [own.gitDir, join(own.path, '.git')]) remove(made);
+        continue;
+      }
     }
     warnings.push(...(await ensureSubmodules(repo, top, signal, place)));
   }
@@ -76,7 +81,7 @@ async function cloneNearby(
   const source = usersCopy(repo, place) ?? holdersOf(repo, place, sha)[0];
   if (!source) return false;
   const draft = `${gitDir}~draft`;
-  rmSync(draft, { recursive: true, force: true });
+  remove(draft);
   await git(repo.root, ['clone', '--quiet', '--no-checkout', '--origin=origin', '--', source, draft], {
     signal,
   });
@@ -87,7 +92,7 @@ async function cloneNearby(
     !(await findCommit(draft, sha)) &&
     !(await fetchFromAny(draft, sha, [source, ...holdersOf(repo, place, sha), 'origin'], signal))
   ) {
-    rmSync(draft, { recursive: true, force: true });
+    remove(draft);
     throw failed(
       `Submodule ${place.inTree} needs commit ${shortSha(sha)}, which is in no checkout here and could not be fetched. Fetch it in ${join(repo.root, place.inTree)}, then try again.`,
     );
@@ -96,7 +101,7 @@ async function cloneNearby(
     input: `update HEAD ${sha}\nupdate ${GIVEN_REF} ${sha}\n`,
   });
   renameSync(join(draft, '.git'), gitDir);
-  rmSync(draft, { recursive: true, force: true });
+  remove(draft);
   return true;
 }
 
@@ -140,4 +145,7 @@ async function attach(submodule: Checkout, signal?: AbortSignal): Promise<void> 
     writeFileSync(join(path, '.git'), `gitdir: ${gitDir}\n`);
   }
   if (isUnfilled(submodule)) await fill(submodule, signal);
+  dropStaleLocks(gitDir);
 }
+
+const remove = (path: string): void => rmSync(path, { recursive: true, force: true });

@@ -2,8 +2,8 @@ import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:f
 import { dirname, join } from 'node:path';
 import { type Problem, refused } from '../core/problem.ts';
 import { shortSha } from '../core/text.ts';
-import { branchHead, checkedOutAt, ensureBranch } from './branches.ts';
-import { type Checkout, fill, hasIndex, isUnfilled, register } from './checkout.ts';
+import { branchHead, checkedOutAt, ensureBranch, HEADS } from './branches.ts';
+import { type Checkout, dropStaleLocks, fill, hasIndex, isUnfilled, register } from './checkout.ts';
 import { checkCopySources, copyInto } from './copies.ts';
 import { dirtyPaths } from './dirt.ts';
 import { discard } from './discard.ts';
@@ -42,7 +42,7 @@ export type Worktree = Checkout & {
 const SET_UP = 'panefleet-set-up';
 const BRANCH = 'panefleet-branch';
 
-/** Makes a unit's worktree, or finds it and mends it, keeping whatever work it holds. */
+/** Makes a unit's worktree, or finds it and mends it, keeping its work. No worker may be live in it. */
 export function ensureWorktree(repo: Repository, request: WorktreeRequest): Promise<Worktree> {
   const { path, branch, copy = [], signal } = request;
   return inTurn(path, async () => {
@@ -53,6 +53,7 @@ export function ensureWorktree(repo: Repository, request: WorktreeRequest): Prom
       rmSync(join(checkout.gitDir, SET_UP), { force: true });
       await fill(checkout, signal);
     }
+    dropStaleLocks(checkout.gitDir);
     const warnings = await ensureSubmodules(repo, checkout, signal);
     await copyInto(repo, checkout, copy, signal);
     return { ...checkout, isNew: !existsSync(join(checkout.gitDir, SET_UP)), warnings };
@@ -77,6 +78,8 @@ async function recover(repo: Repository, request: WorktreeRequest): Promise<Chec
   const { path, branch, sha, first, copy } = request;
   const found = linkedGitDir(repo, path);
   if (!found && !isVacant(path)) throw occupied(path, 'is not a worktree of this repository');
+  const branchLock = join(repo.commonDir, `${HEADS}${branch}.lock`);
+  if (existsSync(branchLock)) rmSync(branchLock);
   const head = (await branchHead(repo.root, branch)) ?? (await ensureBranch(repo.root, branch, sha));
   if (first && head !== sha) {
     throw refused(
