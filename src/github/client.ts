@@ -1,0 +1,70 @@
+import { randomUUID } from 'node:crypto';
+import { Octokit } from '@octokit/core';
+import { paginateRest } from '@octokit/plugin-paginate-rest';
+import { retry } from '@octokit/plugin-retry';
+import { throttling } from '@octokit/plugin-throttling';
+import { type Fault, faultOf } from './fault.ts';
+import type { Access } from './token.ts';
+import { transport } from './transport.ts';
+
+const Client = Octokit.plugin(paginateRest, retry, throttling);
+const LONGEST_WAIT_SECONDS = 5;
+
+export type Github = {
+  rest: InstanceType<typeof Client>;
+  graphql: <Data>(query: string, variables: Record<string, unknown>) => Promise<Data>;
+  withoutToken: (text: string) => string;
+};
+
+/** A client whose every error is a Fault. Keep it: it remembers ETags and rate limits. */
+export function connect({ api, token }: Access, { timeoutMs = 30_000, retryMs = 1000 } = {}): Github {
+  const waitsBriefly = (seconds: number, _request: unknown, _client: unknown, tries: number): boolean =>
+    seconds <= LONGEST_WAIT_SECONDS && tries < 2;
+  const ignore = (): void => {};
+  const rest = new Client({
+    auth: token,
+    baseUrl: api,
+    userAgent: 'panefleet',
+    log: { debug: ignore, info: ignore, warn: ignore, error: ignore },
+    request: { fetch: transport(timeoutMs) },
+    retry: {
+      retries: 2,
+      retryAfterBaseValue: retryMs,
+      doNotRetry: [400, 401, 403, 404, 405, 409, 410, 422, 429, 451],
+    },
+    throttle: { id: randomUUID(), onRateLimit: waitsBriefly, onSecondaryRateLimit: waitsBriefly },
+  });
+
+  let limit: Fault | undefined;
+  const named = (error: unknown, request: string): never => {
+    const fault = faultOf(error, request, token);
+    if (fault.kind === 'rate-limit') limit = fault;
+    throw fault;
+  };
+
+  rest.hook.wrap('request', async (send, options) => {
+    // GitHub bans clients that keep asking while they are limited.
+    if (limit && Date.now() < (limit.detail.retryAt ?? 0)) throw limit;
+    // A write that seemed to fail may have been done. Its caller looks before it writes again.
+    options.request = { ...options.request, ...(options.method === 'GET' ? {} : { retries: 0 }) };
+    try {
+      return await send(options);
+    } catch (error) {
+      const { pathname } = new URL(rest.request.endpoint.parse(options).url);
+      return named(error, `${options.method} ${pathname}`);
+    }
+  });
+
+  return {
+    rest,
+    graphql: <Data>(query: string, variables: Record<string, unknown>) =>
+      rest.graphql<Data>(query, variables).catch((error) => named(error, 'a GraphQL request')),
+    withoutToken: (text) => text.replaceAll(token, '[token]'),
+  };
+}
+
+/** `OWNER/REPO` as the parameters of a route. */
+export function at(repository: string): { owner: string; repo: string } {
+  const [owner = '', repo = ''] = repository.split('/');
+  return { owner, repo };
+}

@@ -1,0 +1,98 @@
+import { at, type Github } from './client.ts';
+import { type Listing, listAll } from './listing.ts';
+
+export type PullSummary = {
+  number: number;
+  url: string;
+  title: string;
+  body: string;
+  author: string;
+  base: string;
+  /** `repository` is `null` where the fork was deleted. */
+  head: { sha: string; branch: string; repository: string | null };
+};
+
+export type Pull = PullSummary & {
+  state: 'open' | 'closed' | 'merged';
+  mergeCommit: string | null;
+  /** `blocked` is by a rule of the branch, such as required approvals. */
+  mergeable: 'yes' | 'conflict' | 'behind' | 'blocked' | 'draft' | 'unknown';
+};
+
+export type NewPull = { from: string; branch: string; base: string; title: string; body: string };
+
+const PULLS = 'GET /repos/{owner}/{repo}/pulls';
+const MERGEABLE: Record<string, Pull['mergeable']> = {
+  dirty: 'conflict',
+  behind: 'behind',
+  blocked: 'blocked',
+  draft: 'draft',
+  unknown: 'unknown',
+};
+
+export async function listOpenPulls(github: Github, repository: string): Promise<Listing<PullSummary>> {
+  const { items, pages } = await listAll(github, PULLS, {
+    ...at(repository),
+    state: 'open',
+    direction: 'asc',
+  });
+  return { items: items.map(summaryOf).sort((a, b) => a.number - b.number), pages };
+}
+
+export async function readPull({ rest }: Github, repository: string, number: number): Promise<Pull> {
+  const route = 'GET /repos/{owner}/{repo}/pulls/{pull_number}';
+  const { data } = await rest.request(route, { ...at(repository), pull_number: number });
+  return {
+    ...summaryOf(data),
+    state: data.merged ? 'merged' : data.state,
+    // Until the merge, this field names a test merge that is on no branch.
+    mergeCommit: data.merged ? data.merge_commit_sha : null,
+    mergeable: data.draft ? 'draft' : (MERGEABLE[data.mergeable_state] ?? 'yes'),
+  };
+}
+
+/**
+ * The branch's pull request, opened only if it has none. One that is closed already counts too, where it
+ * holds `sha`: it may have been opened and merged while we were down.
+ */
+export async function openPullOnce(
+  github: Github,
+  repository: string,
+  sha: string,
+  { from, branch, ...pull }: NewPull,
+): Promise<PullSummary> {
+  const head = `${at(from).owner}:${branch}`;
+  const { items } = await listAll(github, PULLS, { ...at(repository), state: 'all', head });
+  // GitHub ignores a `head` filter that it cannot resolve.
+  const ours = items.filter((item) => item.head.ref === branch && item.head.repo?.full_name === from);
+  const found = ours.find((item) => item.state === 'open') ?? ours.find((item) => item.head.sha === sha);
+  if (found) return summaryOf(found);
+  const { data } = await github.rest.request('POST /repos/{owner}/{repo}/pulls', {
+    ...at(repository),
+    ...pull,
+    head,
+    // Without it, a fork that the same organization owns cannot be told from its parent.
+    ...(from !== repository && at(from).owner === at(repository).owner && { head_repo: from }),
+  });
+  return summaryOf(data);
+}
+
+type Listed = {
+  number: number;
+  html_url: string;
+  title: string;
+  body: string | null;
+  user: { login: string } | null;
+  base: { ref: string };
+  head: { sha: string; ref: string; repo: { full_name: string } | null };
+};
+
+const summaryOf = ({ number, html_url, title, body, user, base, head }: Listed): PullSummary => ({
+  number,
+  url: html_url,
+  title,
+  body: body ?? '',
+  author: user?.login ?? 'ghost',
+  base: base.ref,
+  head: { sha: head.sha, branch: head.ref, repository: head.repo?.full_name ?? null },
+});

@@ -1,0 +1,111 @@
+import { expect, test } from 'vitest';
+import { failureOf, listChecks } from '../../src/github/checks.ts';
+import { postOnce } from '../../src/github/comments.ts';
+import { joinQueue, leaveQueue, mergePull, readQueue } from '../../src/github/merge.ts';
+import { openPullOnce, readPull } from '../../src/github/pulls.ts';
+import { canWrite } from '../../src/github/repository.ts';
+import { listThreads, resolvedThreads } from '../../src/github/threads.ts';
+import { connected, NAME } from '../support/github/connected.ts';
+
+const NEW = { from: NAME, branch: 'panefleet/run/a', base: 'main', title: 'A', body: 'B' };
+
+test('a pull request whose reply was lost is found, even once it is merged', async () => {
+  const { hub, repo, github } = await connected();
+  const sha = repo.push(NEW.branch, { a: 'a' });
+  hub.fault(/POST/, { status: 502, done: true });
+  await expect(openPullOnce(github, NAME, sha, NEW)).rejects.toMatchObject({ kind: 'unavailable' });
+  expect((await openPullOnce(github, NAME, sha, NEW)).number).toBe(1);
+  repo.merge(1);
+  expect((await openPullOnce(github, NAME, sha, NEW)).number).toBe(1);
+  expect(hub.seen(/POST/)).toHaveLength(1);
+});
+
+test.each(['comment', 'reply'])('a %s whose reply was lost is not posted again', async (kind) => {
+  const { hub, repo, github } = await connected();
+  const { number } = repo.rival('');
+  const thread = kind === 'reply' ? repo.reviewComment(number, 'acme', 'Why?').id : null;
+  const post = () => postOnce(github, { repository: NAME, number, thread }, 'k1', 'Because.');
+  hub.fault(/POST/, { status: 502, done: true });
+  await expect(post()).rejects.toMatchObject({ kind: 'unavailable' });
+  expect(await post()).toMatchObject({ key: 'k1', author: { login: 'me' } });
+  expect(hub.seen(/POST/)).toHaveLength(1);
+});
+
+test('a merge names the expected head, and has a merge commit only once it is done', async () => {
+  const { repo, github } = await connected();
+  const { number, head } = repo.rival('');
+  const reviewed = head.sha;
+  const moved = repo.push(head.branch, { late: 'late' });
+  await expect(mergePull(github, NAME, number, reviewed, 'squash')).rejects.toThrow(
+    'Head branch was modified',
+  );
+  expect(await readPull(github, NAME, number)).toMatchObject({ state: 'open', mergeCommit: null });
+  await mergePull(github, NAME, number, moved, 'squash');
+  expect(await readPull(github, NAME, number)).toMatchObject({
+    state: 'merged',
+    mergeCommit: repo.tip('main'),
+  });
+});
+
+test('a merge queue is joined with the expected head, and left', async () => {
+  const { repo, github } = await connected({ queue: true });
+  const pull = repo.rival('');
+  const queue = await readQueue(github, NAME, pull.number);
+  await expect(joinQueue(github, queue, repo.tip('main'))).rejects.toMatchObject({ kind: 'refused' });
+  await joinQueue(github, queue, pull.head.sha);
+  expect(pull.queued).toBe(true);
+  await leaveQueue(github, queue);
+  expect(await readQueue(github, NAME, pull.number)).toMatchObject({ queued: false, removals: 1 });
+});
+
+test('check runs and the latest commit statuses are read together, with the log of a failure', async () => {
+  const { hub, repo, github } = await connected();
+  const sha = repo.tip('main');
+  const log = `2027-01-01T00:00:00.1Z \x1b[31mexpected 2\x1b[0m ${hub.token}\n##[error]exit 1\ncleaning up`;
+  repo.checks.set(sha, [
+    { name: 'test', conclusion: 'cancelled' },
+    { name: 'test', conclusion: 'failure', log },
+    { name: 'lint' },
+    { name: 'deploy', conclusion: 'action_required' },
+    { name: 'docs', conclusion: 'skipped' },
+  ]);
+  repo.statuses.set(sha, [
+    { context: 'legacy', state: 'failure' },
+    { context: 'legacy', state: 'success' },
+  ]);
+  const checks = await listChecks(github, NAME, sha);
+  expect(checks.map(({ name, state }) => `${name} ${state}`)).toEqual([
+    'test failed',
+    'lint pending',
+    'deploy (action_required) pending',
+    'docs passed',
+    'legacy passed',
+  ]);
+  expect(await failureOf(github, NAME, checks[0])).toBe('expected 2 [token]\n##[error]exit 1');
+});
+
+test('threads gather their replies, and a standing request for changes is one of them', async () => {
+  const { repo, github } = await connected();
+  const { number } = repo.rival('');
+  repo.review(number, 'content', 'CHANGES_REQUESTED', 'Old');
+  repo.review(number, 'content', 'APPROVED');
+  repo.review(number, 'acme', 'CHANGES_REQUESTED', 'Add a test');
+  const first = repo.reviewComment(number, 'lint[bot]', 'Unused');
+  repo.reviewComment(number, 'acme', 'Agreed', { thread: first.id });
+  const threads = await listThreads(github, NAME, number);
+  expect(threads.map(({ comments }) => comments.map(({ body }) => body))).toEqual([
+    ['Add a test'],
+    ['Unused', 'Agreed'],
+  ]);
+  const last = Array.from({ length: 100 }, () => repo.reviewComment(number, 'acme', 'More')).at(-1);
+  last.resolved = true;
+  expect(await resolvedThreads(github, NAME, number)).toEqual([last.id]);
+});
+
+test('write access is asked for, never guessed from being a collaborator', async () => {
+  const { repo, github } = await connected({ access: { me: 'write', reader: 'read', writer: 'write' } });
+  const ask = (login, association = 'COLLABORATOR') => canWrite(github, NAME, { login, association });
+  expect([await ask('writer'), await ask('reader')]).toEqual([true, false]);
+  repo.access.me = 'read';
+  expect([await ask('writer'), await ask('acme', 'OWNER')]).toEqual([false, true]);
+});
