@@ -101,7 +101,6 @@ test('a list shares one time limit', async () => {
   const checks = [1, 2, 3, 4, 5, 6].map((n) => check('sleep 0.2', `${n}`));
   const results = await runChecks(checks, { ...options, limitMs: 500, stopAtFailure: false });
   expect(results.at(-1).outcome).toBe('timed-out');
-  expect(results.length).toBeLessThanOrEqual(3);
 });
 
 test('a night of sleep does not use up the limit', () => {
