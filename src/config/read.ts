@@ -1,0 +1,14 @@
+import { join } from 'node:path';
+import { type Config, configSchema } from '../core/config.ts';
+import { readBytes } from '../ledger/bytes.ts';
+import { parseConfig } from './parse.ts';
+
+const MOST_MEGABYTES = 1;
+
+export const configFile = (root: string): string => join(root, 'panefleet.json');
+
+/** The panefleet.json at the root of the user's checkout, or the defaults if there is none. */
+export function readConfig(root: string): Config {
+  const bytes = readBytes(configFile(root), MOST_MEGABYTES);
+  return bytes ? parseConfig(new TextDecoder().decode(bytes)) : configSchema.parse({});
+}

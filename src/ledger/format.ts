@@ -1,0 +1,52 @@
+import { oneLine } from '../core/text.ts';
+import { formatCap } from './cap.ts';
+import { parseEntry, RUN_LEVEL } from './entry.ts';
+import type { Header } from './header.ts';
+
+export type LedgerEntry = { at: number; unit: string | null; text: string };
+
+export function formatHeader({ run, coordinator, base, forkPoint, t0, source, wip }: Header): string {
+  const fields = {
+    RUN: run,
+    COORDINATOR: coordinator,
+    BASE: base,
+    FORK_POINT: forkPoint,
+    T0: t0,
+    SOURCE: source,
+  };
+  const written = Object.entries(fields).map(([key, value]) => `${key}: ${asValue(value ?? '') || '-'}`);
+  return [...written, `WIP: ${wip ? formatCap(wip) : '-'}`].join(' · ');
+}
+
+/** Without the marks that would end the value, or hide the fields after it. */
+function asValue(text: string): string {
+  const line = oneLine(text, 500).replace(/[·•∙|;]|~~|<!--|(?<= )[-–—/](?= )/g, ',');
+  const isBalanced = !/[()]/.test(line.replace(/\([^()]*\)/g, ''));
+  return isBalanced ? line : line.replace(/[()]/g, '');
+}
+
+/** One line that reads back with the same unit, whatever the text. */
+export function formatEntry({ at, unit, text }: LedgerEntry): string {
+  const time = `${new Date(at).toISOString().slice(11, 16)}Z`;
+  const said = oneLine(text);
+  const line = (label: string | null) => `${time} · ${label === null ? '' : `${label} · `}${said}`.trimEnd();
+  const plain = line(unit);
+  const read = parseEntry(plain);
+  if (read.unit === unit && read.text === said) return plain;
+  return line(unit === null ? RUN_LEVEL : `\`${oneLine(unit)}\``);
+}
+
+export const dayOf = (at: number): string => new Date(at).toISOString().slice(0, 10);
+
+/** The lines for entries that follow the heading of `day`, with a new heading wherever the UTC day changes. */
+export function formatEntries(entries: LedgerEntry[], day: string | null): string[] {
+  return entries.flatMap((entry, index) => {
+    const previous = entries[index - 1];
+    const today = dayOf(entry.at);
+    return today === (previous ? dayOf(previous.at) : day)
+      ? formatEntry(entry)
+      : ['', `## ${today}`, formatEntry(entry)];
+  });
+}
+
+export const lineEndingOf = (ledger: string): string => /\r?\n/.exec(ledger)?.[0] ?? '\n';

@@ -1,0 +1,24 @@
+import { badInput } from '../core/problem.ts';
+import { readBytes, readRange, sizeOf } from './bytes.ts';
+import { findHeader, type Header, parseHeader } from './header.ts';
+import { type Ledger, parseLedger } from './parse.ts';
+
+export const MOST_LEDGER_MEGABYTES = 64;
+const OPENING_BYTES = 128 * 1024;
+
+export const readLedger = (file: string): Ledger => parseLedger(ledgerBytes(file).toString(), file);
+
+/** Reads only the opening of a long ledger, when the header lies well inside it. */
+export function readHeader(file: string): Header {
+  const opening = sizeOf(file) === null ? '' : readRange(file, 0, OPENING_BYTES).toString();
+  const block = findHeader(opening);
+  const isInside =
+    block && Buffer.byteLength(opening.slice(0, block.start + block.text.length)) < OPENING_BYTES / 2;
+  return parseHeader(isInside ? opening : ledgerBytes(file).toString(), file);
+}
+
+export function ledgerBytes(file: string): Buffer {
+  const bytes = readBytes(file, MOST_LEDGER_MEGABYTES);
+  if (!bytes) throw badInput(`There is no ledger at ${file}. Check the path.`);
+  return bytes;
+}

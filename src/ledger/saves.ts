@@ -1,0 +1,104 @@
+import { realpathSync, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { type FSWatcher, watch } from 'chokidar';
+import { readRange } from './bytes.ts';
+
+/** Editors empty, move or delete a file on the way to saving it. This long without a change, they are done. */
+const SETTLE_MS = 500;
+/** For what sends no event: a network file system, a folder that is gone, a system out of watches. */
+const POLL_MS = 1000;
+const OPENING_BYTES = 4096;
+
+export type Saves = {
+  /** Looks now, without waiting for an event. Says whether the file had changed. */
+  refresh: () => boolean;
+  /** Takes these bytes as the caller's own append, unless the file also changed in some other way. */
+  appended: (length: number) => void;
+  close: () => Promise<void>;
+};
+
+type Stamp = { inode: number; size: number; changed: number; opening: string };
+
+/**
+ * Calls `onSave` whenever a file changes, however it is saved. Where `onSave` returns false, because
+ * the save looks half done, it is called again with `settled` once the file has been left alone.
+ */
+export function watchSaves(path: string, onSave: (settled: boolean) => boolean): Saves {
+  const file = resolve(path);
+  let seen = stampOf(file);
+  let settling: NodeJS.Timeout | undefined;
+  let watching: { places: string; watcher: FSWatcher } | undefined;
+  let closed = false;
+
+  function refresh(): boolean {
+    const stamp = stampOf(file);
+    if (closed || JSON.stringify(stamp) === JSON.stringify(seen)) return false;
+    seen = stamp;
+    clearTimeout(settling);
+    if (!onSave(false)) settling = setTimeout(() => refresh() || closed || onSave(true), SETTLE_MS);
+    return true;
+  }
+
+  /** A watch on the file alone ends with a save by rename, so it is on the folder, and on that of a link's target. */
+  function rewatch(): void {
+    const files = [...new Set([file, attempt(() => realpathSync(file)) ?? file])];
+    const folders = files.map((name) => dirname(name));
+    const identities = folders
+      .map((folder) => attempt(() => statSync(folder)))
+      .map((stats) => stats && [stats.ino, stats.birthtimeMs]);
+    const places = JSON.stringify([files, identities]);
+    if (places === watching?.places) return;
+    void watching?.watcher.close();
+    const ignored = (name: string) => !files.includes(name) && !folders.includes(name);
+    const watcher = watch(folders, { depth: 0, ignoreInitial: true, ignored });
+    // The poll covers for a watch that failed.
+    watcher
+      .on('raw', refresh)
+      .on('all', refresh)
+      .on('ready', refresh)
+      .on('error', () => {});
+    watching = { places, watcher };
+  }
+
+  rewatch();
+  const poll = setInterval(() => {
+    rewatch();
+    refresh();
+  }, POLL_MS);
+
+  return {
+    refresh,
+    appended(length) {
+      const stamp = stampOf(file);
+      const isOurs =
+        stamp &&
+        seen &&
+        stamp.inode === seen.inode &&
+        stamp.size === seen.size + length &&
+        stamp.opening.startsWith(seen.opening);
+      if (isOurs) seen = stamp;
+    },
+    async close() {
+      closed = true;
+      clearInterval(poll);
+      clearTimeout(settling);
+      await watching?.watcher.close();
+    },
+  };
+}
+
+/** File times tick only every few milliseconds; the opening bytes catch one digit changed within a tick. */
+function stampOf(file: string): Stamp | null {
+  const stats = attempt(() => statSync(file, { throwIfNoEntry: false }));
+  if (!stats) return null;
+  const opening = stats.isFile() ? attempt(() => readRange(file, 0, OPENING_BYTES).toString('latin1')) : '';
+  return { inode: stats.ino, size: stats.size, changed: stats.ctimeMs, opening: opening ?? '' };
+}
+
+function attempt<T>(look: () => T): T | undefined {
+  try {
+    return look();
+  } catch {
+    return undefined;
+  }
+}

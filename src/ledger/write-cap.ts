@@ -1,0 +1,45 @@
+import { chmodSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { badInput } from '../core/problem.ts';
+import type { Cap } from '../core/words.ts';
+import { formatHeader, lineEndingOf } from './format.ts';
+import { findHeader, type Header, requireHeader } from './header.ts';
+import { ledgerBytes } from './read.ts';
+import { withCap } from './with-cap.ts';
+
+/** Rewrites the cap in a ledger's header, or writes one in. A ledger with no header gets `fallback` on top. */
+export function writeCap(file: string, cap: Cap, fallback?: Header): void {
+  const bytes = ledgerBytes(file);
+  const ledger = bytes.toString();
+  if (fallback && !findHeader(ledger)) {
+    const top = formatHeader({ ...fallback, wip: cap }) + lineEndingOf(ledger).repeat(2);
+    replaceFile(file, Buffer.concat([Buffer.from(top), bytes]));
+    return;
+  }
+  const { start, text } = requireHeader(ledger, file);
+  const opening = ledger.slice(0, start + text.length);
+  const before = Buffer.from(opening);
+  if (!before.equals(bytes.subarray(0, before.length))) {
+    throw badInput(
+      `The header of ${file} is not UTF-8, and rewriting it would damage it. Save the file as UTF-8.`,
+    );
+  }
+  const rewritten = withCap(ledger, cap, file);
+  const after = Buffer.from(rewritten.slice(0, rewritten.length - (ledger.length - opening.length)));
+  if (after.equals(before)) return;
+  // Overwriting keeps the file that a `tail -f` has open.
+  if (after.length === before.length) writeFileSync(file, after, { flag: 'r+' });
+  else replaceFile(file, Buffer.concat([after, bytes.subarray(before.length)]));
+}
+
+/** By rename, so that a crash or a full disk leaves the old text whole. A symbolic link stays one. */
+function replaceFile(file: string, bytes: Buffer): void {
+  const real = realpathSync(file);
+  const draft = `${real}.${process.pid}.tmp`;
+  try {
+    writeFileSync(draft, bytes, { flush: true });
+    chmodSync(draft, statSync(real).mode);
+    renameSync(draft, real);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
