@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { badInput, refused } from '../core/problem.ts';
-import { linkedGitDirs, readLine, recordedCheckout } from './layout.ts';
+import { linkedGitDirs, readLine, recordedCheckout, usesReftable } from './layout.ts';
 import type { Repository } from './repository.ts';
 import { askGit, git, gitFailure, tryGit } from './run.ts';
 import { inTurn } from './turns.ts';
@@ -51,16 +50,25 @@ export async function defaultBranch(root: string): Promise<string> {
 
 /** Creates the branch at `sha` unless it exists, and returns where it stands. */
 export async function ensureBranch(cwd: string, branch: string, sha: string): Promise<string> {
-  const args = ['update-ref', '-m', 'panefleet: created', '--', HEADS + branch, sha, ''];
-  const result = await tryGit(cwd, args);
+  const result = await tryGit(cwd, creation(branch, sha));
   if (result.status === 0) return sha;
   const head = await branchHead(cwd, branch);
   if (head) return head;
   const rival = /'refs\/heads\/(\S+)' exists; cannot create/.exec(result.stderr)?.[1];
-  if (!rival) throw gitFailure(args, result);
+  if (!rival) throw gitFailure(creation(branch, sha), result);
   throw refused(
     `git cannot have a branch ${branch} beside ${rival}. Choose another name, or rename ${rival}.`,
   );
+}
+
+/** False if it exists already, or cannot be made. */
+export async function createBranch(cwd: string, branch: string, sha: string): Promise<boolean> {
+  return (await tryGit(cwd, creation(branch, sha))).status === 0;
+}
+
+/** Unlike `git branch`, this sets up no tracking, so it never writes to the user's config. */
+function creation(branch: string, sha: string): string[] {
+  return ['update-ref', '-m', 'panefleet: created', '--', HEADS + branch, sha, ''];
 }
 
 /** A commit counts as its own ancestor. */
@@ -76,17 +84,25 @@ export async function isBranchName(cwd: string, name: string): Promise<boolean> 
 /** The checkout that is on the branch or is rebasing it. One whose folder is gone does not count. */
 export async function checkedOutAt(repo: Repository, branch: string): Promise<string | null> {
   const ref = HEADS + branch;
+  for (const gitDir of [repo.commonDir, ...linkedGitDirs(repo)]) {
+    if (!holds(gitDir, ref)) continue;
+    const path = gitDir === repo.commonDir ? repo.root : recordedCheckout(gitDir);
+    if (path && existsSync(path)) return path;
+  }
+  if (!usesReftable(repo)) return null;
+
   const args = ['for-each-ref', '--format=%(refname) %(worktreepath)', ref];
   // Git dies on the records of a worktree that is just being added.
   const line = await inTurn(repo.commonDir, () => git(repo.root, args));
   const path = line.startsWith(`${ref} `) ? line.slice(ref.length + 1) : '';
   // Git names the git folder instead, where that lies outside the main checkout.
   if (path === repo.commonDir) return repo.root;
-  if (path && existsSync(path)) return path;
+  return existsSync(path) ? path : null;
+}
 
-  const rebasing = [repo.commonDir, ...linkedGitDirs(repo)].find((gitDir) =>
-    ['rebase-merge', 'rebase-apply'].some((state) => readLine(join(gitDir, state, 'head-name')) === ref),
-  );
-  if (!rebasing) return null;
-  return rebasing === repo.commonDir ? repo.root : recordedCheckout(rebasing);
+/** Reading the files is several times faster than asking git. With a reftable, HEAD is only a stub. */
+function holds(gitDir: string, ref: string): boolean {
+  const head = readLine(`${gitDir}/HEAD`);
+  if (head?.startsWith('ref: ') && !head.endsWith('/.invalid')) return head === `ref: ${ref}`;
+  return ['rebase-merge', 'rebase-apply'].some((state) => readLine(`${gitDir}/${state}/head-name`) === ref);
 }

@@ -1,11 +1,8 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { failed } from '../core/problem.ts';
-import { isVacant, linkedGitDir, readLine } from './layout.ts';
-import type { Repository } from './repository.ts';
+import { isVacant, readLine } from './layout.ts';
 import { git } from './run.ts';
-import { inTurn } from './turns.ts';
 
 export type Checkout = { path: string; gitDir: string };
 
@@ -13,23 +10,6 @@ export type Checkout = { path: string; gitDir: string };
 const FILLING = 'panefleet-filling';
 const ORPHAN_WAIT_MS = 60_000;
 const PARALLEL = ['-c', 'checkout.workers=0', '-c', 'checkout.thresholdForParallelism=2000'];
-
-/**
- * Registers a worktree without its files. Only this short step must wait its turn, since concurrent
- * `worktree add` calls trip over each other's half-written records.
- */
-export async function register(
-  repo: Repository,
-  path: string,
-  flags: string[],
-  revision: string,
-): Promise<Checkout> {
-  const args = ['worktree', 'add', '--quiet', '--no-checkout', ...flags, '--', path, revision];
-  await inTurn(repo.commonDir, () => git(repo.root, args));
-  const gitDir = linkedGitDir(repo, path);
-  if (!gitDir) throw failed(`${path} vanished while it was being made. Try again.`);
-  return { path, gitDir };
-}
 
 /** Writes the files of a checkout that has none yet, or whose writing was cut short. */
 export async function fill({ path, gitDir }: Checkout, signal?: AbortSignal): Promise<void> {

@@ -1,11 +1,11 @@
 import { execFile } from 'node:child_process';
-import { createHash } from 'node:crypto';
 import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { failed, messageOf } from '../core/problem.ts';
 import { oneLine } from '../core/text.ts';
 import type { Checkout } from './checkout.ts';
+import { keyOf } from './layout.ts';
 import type { Repository } from './repository.ts';
 import { inTurn } from './turns.ts';
 
@@ -43,6 +43,5 @@ export async function emptyTrash(repo: Repository, path: string): Promise<void> 
 }
 
 function trashOf(repo: Repository, path: string): [files: string, records: string] {
-  const key = createHash('sha256').update(path).digest('hex').slice(0, 16);
-  return [`${path}~removed`, join(repo.commonDir, `panefleet-removed-${key}`)];
+  return [`${path}~removed`, join(repo.commonDir, `panefleet-removed-${keyOf(path)}`)];
 }

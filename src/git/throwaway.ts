@@ -1,10 +1,12 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { refused } from '../core/problem.ts';
-import { type Checkout, fill, hasIndex, outwaitOrphan, register } from './checkout.ts';
+import { resolveCommit } from './branches.ts';
+import { type Checkout, fill, hasIndex, outwaitOrphan } from './checkout.ts';
 import { checkCopySources, copyInto } from './copies.ts';
 import { discard, emptyTrash } from './discard.ts';
 import { isVacant, leftoverGitDir, linkedGitDir } from './layout.ts';
+import { register } from './register.ts';
 import type { Repository } from './repository.ts';
 import { ensureSubmodules } from './submodules.ts';
 import { inTurn } from './turns.ts';
@@ -20,11 +22,12 @@ export function openThrowaway(
 ): Promise<Checkout & { warnings: string[] }> {
   return inTurn(path, async () => {
     checkCopySources(repo, copy);
+    const head = { sha: await resolveCommit(repo.root, sha) };
     if (existsSync(path)) await clear(repo, path);
-    const checkout = await register(repo, path, ['--detach'], sha).catch(async () => {
+    const checkout = await register(repo, path, head).catch(async () => {
       // Git still knows a throwaway whose folder was deleted.
       await clear(repo, path);
-      return register(repo, path, ['--detach'], sha);
+      return register(repo, path, head);
     });
     writeFileSync(join(checkout.gitDir, THROWAWAY), '');
     await fill(checkout, signal);

@@ -2,8 +2,8 @@ import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:f
 import { dirname, join } from 'node:path';
 import { type Problem, refused } from '../core/problem.ts';
 import { shortSha } from '../core/text.ts';
-import { branchHead, checkedOutAt, ensureBranch, HEADS } from './branches.ts';
-import { type Checkout, dropStaleLocks, fill, hasIndex, isUnfilled, register } from './checkout.ts';
+import { branchHead, checkedOutAt, createBranch, ensureBranch, HEADS } from './branches.ts';
+import { type Checkout, dropStaleLocks, fill, hasIndex, isUnfilled } from './checkout.ts';
 import { checkCopySources, copyInto } from './copies.ts';
 import { dirtyPaths } from './dirt.ts';
 import { discard } from './discard.ts';
@@ -17,6 +17,7 @@ import {
   readLine,
   recordedCheckout,
 } from './layout.ts';
+import { register } from './register.ts';
 import type { Repository } from './repository.ts';
 import { ensureSubmodules } from './submodules.ts';
 import { inTurn } from './turns.ts';
@@ -65,13 +66,11 @@ export function markSetUp(path: string): void {
   if (gitDir) writeFileSync(join(gitDir, SET_UP), '');
 }
 
-/** The usual first start, in one fork. Whatever stops it, `recover` either mends or explains. */
+/** The usual first start, in one fork. Whatever is in its way, `recover` either mends or explains. */
 async function cutNew(repo: Repository, request: WorktreeRequest): Promise<Checkout | null> {
   const { path, branch, sha, first } = request;
-  // Git hands the name on to `git branch`, which would take it for an option.
-  if (branch.startsWith('-')) throw refused(`${branch} cannot be a branch name. Choose another.`);
-  if (!first || existsSync(path)) return null;
-  return register(repo, path, ['--no-track', '-b', branch], sha).catch(() => null);
+  if (!first || existsSync(path) || !(await createBranch(repo.root, branch, sha))) return null;
+  return register(repo, path, { branch }).catch(() => null);
 }
 
 async function recover(repo: Repository, request: WorktreeRequest): Promise<Checkout> {
@@ -88,11 +87,14 @@ async function recover(repo: Repository, request: WorktreeRequest): Promise<Chec
   }
 
   const gitDir = found ?? leftoverGitDir(repo, path) ?? strayGitDir(repo, branch);
+  if (gitDir && first && !found && hasIndex(gitDir)) {
+    throw refused(`${gitDir} is left from an earlier worktree and may hold work. Give the unit another id.`);
+  }
   if (gitDir && first && readLine(join(gitDir, BRANCH)) !== branch && hasIndex(gitDir)) {
     throw occupied(path, 'was made for something else');
   }
   if (gitDir && !hasIndex(gitDir) && !existsSync(join(gitDir, BRANCH)) && isVacant(path)) {
-    // A `worktree add` that was cut short.
+    // Its making was cut short, so its records may be incomplete.
     await discard(repo, { path, gitDir });
   } else if (gitDir) {
     if (!found) bringBack({ path, gitDir });
@@ -105,7 +107,7 @@ async function recover(repo: Repository, request: WorktreeRequest): Promise<Chec
   const elsewhere = await checkedOutAt(repo, branch);
   if (elsewhere) throw refused(`${branch} is checked out at ${elsewhere}. Switch to another branch there.`);
   rmSync(join(path, '.git'), { force: true });
-  return register(repo, path, ['--force'], branch);
+  return register(repo, path, { branch });
 }
 
 /** The unit's worktree under another path, as after the repository was renamed. */

@@ -11,7 +11,7 @@ import {
 } from '../../src/git/branches.ts';
 import { watchBranches } from '../../src/git/watch.ts';
 import { checkoutAt, scratch } from '../support/repo.ts';
-import { BASE, project } from './fixtures.ts';
+import { BASE, migrateToReftable, project } from './fixtures.ts';
 
 test('a revision resolves to its commit, and text is never an option', async () => {
   const { user, start } = project();
@@ -87,10 +87,7 @@ test.for(['files', 'reftable'])(
   async (format, { skip }) => {
     const { user, repo, start } = project();
     const next = user.commit({ 'b.txt': '' });
-    if (format === 'reftable') {
-      skip(/ 2\.([1-3]\d|4[0-7])\./.test(user.git('version')), 'this git cannot migrate to reftable');
-      user.git('refs', 'migrate', '--ref-format=reftable');
-    }
+    if (format === 'reftable') migrateToReftable(user, skip);
     let seen = {};
     const look = () => user.git('for-each-ref', '--format=%(refname) %(objectname)', 'refs/heads');
     onTestFinished(watchBranches(repo, [BASE, 'panefleet/run/'], () => (seen = look())));

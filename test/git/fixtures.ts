@@ -76,6 +76,11 @@ export function addSubmodules(user) {
   return lib;
 }
 
+export function migrateToReftable(user, skip) {
+  skip(/ 2\.([1-3]\d|4[0-7])\./.test(user.git('version')), 'this git cannot migrate to reftable');
+  user.git('refs', 'migrate', '--ref-format=reftable');
+}
+
 export function hook(gitDir, name, script) {
   const file = join(gitDir, 'hooks', name);
   mkdirSync(dirname(file), { recursive: true });

@@ -11,11 +11,13 @@ import {
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { checkedOutAt } from '../../src/git/branches.ts';
 import { findRepository } from '../../src/git/repository.ts';
+import { retireWorktree } from '../../src/git/retire.ts';
 import { openThrowaway, removeThrowaway } from '../../src/git/throwaway.ts';
 import { ensureWorktree, markSetUp } from '../../src/git/worktree.ts';
 import { scratch } from '../support/repo.ts';
-import { addSubmodules, belongings, personAt, project } from './fixtures.ts';
+import { addSubmodules, belongings, migrateToReftable, personAt, project } from './fixtures.ts';
 
 const statusOf = (checkout) => checkout.git('status', '--porcelain', '-uall', '--ignore-submodules=none');
 
@@ -30,6 +32,35 @@ test("twelve worktrees are made at once, and the user's checkout is untouched", 
   }
   expect(belongings(user)).toEqual(before);
 });
+
+test('git takes the worktree for one of its own', async () => {
+  const { user, unit } = project();
+  const one = await unit('v1.2');
+  const head = one.commit({ 'b.txt': '' });
+  user.git('worktree', 'prune');
+  user.git('fsck', '--strict');
+  expect(user.git('worktree', 'list', '--porcelain')).toContain(
+    `worktree ${one.path}\nHEAD ${head}\nbranch refs/heads/${one.branch}`,
+  );
+  expect(() => user.git('switch', one.branch)).toThrow(one.path);
+  user.git('worktree', 'remove', one.path);
+  expect(existsSync(one.gitDir)).toBe(false);
+});
+
+test.for(['per-worktree settings', 'a reftable'])(
+  'twelve are made at once in a repository with %s',
+  async (kind, { skip }) => {
+    const { user, repo, unit } = project();
+    if (kind === 'a reftable') migrateToReftable(user, skip);
+    else user.write({ '.git/config.worktree': '' });
+    const units = await Promise.all(Array.from({ length: 12 }, (_, n) => unit(`u${n}`)));
+    for (const each of units) {
+      expect([each.read('a.txt'), statusOf(each)]).toEqual(['one\n', '']);
+      expect(await checkedOutAt(repo, each.branch)).toBe(each.path);
+      expect(await retireWorktree(repo, { ...each, safe: [each.sha] })).toEqual({ kind: 'removed' });
+    }
+  },
+);
 
 test('a respawn keeps uncommitted work, and is new only until set up', async () => {
   const { repo, unit, request } = project();
@@ -116,6 +147,19 @@ test("a first start refuses someone else's branch or folder", async () => {
   markSetUp(dropped.path);
   dropped.write({ 'draft.txt': '' });
   await expect(unit('dropped')).rejects.toThrow('holds uncommitted work');
+
+  dropped.git('add', 'draft.txt');
+  rmSync(dropped.path, { recursive: true });
+  user.git('update-ref', '-d', `refs/heads/${dropped.branch}`);
+  await expect(unit('dropped')).rejects.toThrow('is left from an earlier worktree');
+});
+
+test('a place where no folder can be made is a clear error, and the start can be repeated', async () => {
+  const { user, unit } = project();
+  writeFileSync(`${user.dir}.panefleet`, '');
+  await expect(unit('one')).rejects.toThrow('No worktree can be made at');
+  rmSync(`${user.dir}.panefleet`);
+  expect((await unit('one')).read('a.txt')).toBe('one\n');
 });
 
 test('a branch that the user has checked out is not taken from them', async () => {
@@ -153,7 +197,7 @@ test.for(Object.keys(CRASHES))('a first start that was killed %s is finished', a
   CRASHES[when]({ user, branch, path, add, gitDir: join(repo.commonDir, 'worktrees', 'one') });
   const one = await unit('one');
   expect([statusOf(one), one.read('a.txt'), one.isNew]).toEqual(['', 'one\n', true]);
-  expect(readdirSync(join(repo.commonDir, 'worktrees'))).toEqual(['one']);
+  expect(readdirSync(join(repo.commonDir, 'worktrees'))).toHaveLength(1);
 });
 
 test("a killed supervisor's git is left to finish before the files are written again", async () => {
