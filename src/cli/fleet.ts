@@ -1,4 +1,5 @@
-import { badInput } from '../core/problem.ts';
+import { badInput, failed } from '../core/problem.ts';
+import type { PaneView } from '../core/view/types.ts';
 import { findFleet, query } from '../supervisor/client.ts';
 import type { FleetPaths } from '../supervisor/paths.ts';
 import type { Answers, Query } from '../supervisor/protocol.ts';
@@ -17,6 +18,17 @@ export async function queryRun<Asked extends Query>(
   const answer = await query(fleet, asked);
   if (answer) return answer;
   throw badInput(NO_RUN);
+}
+
+/** A unit's live pane; of several, the one that waits for a person. */
+export async function livePaneOf(fleet: FleetPaths, unit: string): Promise<PaneView> {
+  const live = (await queryRun(fleet, { type: 'status' })).panes.filter((pane) => pane.unit === unit);
+  const pane = live.find(({ activity }) => activity === 'needs-input') ?? live[0];
+  if (pane) return pane;
+  const { state } = await queryRun(fleet, { type: 'detail', unit });
+  throw failed(
+    `${unit} has no live pane: it is ${state}.\nFor what its last pane showed: panefleet peek ${unit}`,
+  );
 }
 
 function currentFolder(): string {

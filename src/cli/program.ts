@@ -1,10 +1,15 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { registerAutopilot } from './commands/autopilot.ts';
 import { registerBacklog } from './commands/backlog.ts';
 import { registerCompletion } from './commands/completion.ts';
 import { registerDecisions } from './commands/decisions.ts';
+import { registerDemo } from './commands/demo.ts';
+import { registerDoctor } from './commands/doctor.ts';
+import { registerExplain } from './commands/explain.ts';
 import { registerGuard } from './commands/guard.ts';
 import { registerInit } from './commands/init.ts';
+import { registerLedger } from './commands/ledger.ts';
 import { registerPane } from './commands/pane.ts';
 import { registerReport } from './commands/report.ts';
 import { registerResume } from './commands/resume.ts';
@@ -14,19 +19,22 @@ import { registerStop } from './commands/stop.ts';
 import { registerWait } from './commands/wait.ts';
 import { registerWip } from './commands/wip.ts';
 import { registerWorkers } from './commands/workers.ts';
+import { loadDashboard, needTerminal } from './dashboard.ts';
+import { currentFleet } from './fleet.ts';
 import { registerMission } from './mission.ts';
 import { warn } from './output.ts';
 
 const GROUPS: Record<string, ((program: Command) => void)[]> = {
   Planning: [registerInit, registerBacklog, registerWip],
-  Running: [registerWorkers, registerSteps, registerStop, registerResume],
-  Watching: [registerStatus, registerPane, registerWait, registerReport],
+  Running: [registerAutopilot, registerWorkers, registerSteps, registerStop, registerResume],
+  Watching: [registerStatus, registerPane, registerLedger, registerWait, registerReport],
   Deciding: [registerDecisions],
   Missions: [registerMission],
-  Tools: [registerGuard, registerCompletion],
+  Tools: [registerDemo, registerDoctor, registerExplain, registerGuard, registerCompletion],
 };
 
 export async function runProgram(args: string[]): Promise<void> {
+  if (args.length === 0) return showDashboard();
   try {
     await buildProgram().parseAsync(args, { from: 'user' });
   } catch (error) {
@@ -52,4 +60,10 @@ export function buildProgram(): Command {
     for (const register of registrations) register(program);
   }
   return program.helpCommand('help [command]', "Shows a command's options and examples.");
+}
+
+async function showDashboard(): Promise<void> {
+  needTerminal('The dashboard', 'status');
+  const [fleet, { openDashboard }] = await Promise.all([currentFleet(), loadDashboard()]);
+  await openDashboard(fleet, {});
 }

@@ -6,7 +6,7 @@ import { attachCommand } from '../../panes/attach.ts';
 import { peek } from '../../supervisor/client.ts';
 import { needTerminal } from '../dashboard.ts';
 import { define, defineReporting } from '../define.ts';
-import { currentFleet, queryRun } from '../fleet.ts';
+import { currentFleet, livePaneOf } from '../fleet.ts';
 import { type JsonOption, show } from '../output.ts';
 
 export function registerPane(program: Command): void {
@@ -32,14 +32,9 @@ async function peekAt(unit: string, options: JsonOption): Promise<void> {
 
 async function attach(unit: string): Promise<void> {
   const fleet = await currentFleet();
-  const { state } = await queryRun(fleet, { type: 'detail', unit });
-  const { panes } = await queryRun(fleet, { type: 'status' });
-  const live = panes.filter((pane) => pane.unit === unit && pane.id !== null);
-  const pane = live.find(({ activity }) => activity === 'needs-input') ?? live[0];
-  if (!pane)
-    throw failed(
-      `${unit} has no live pane: it is ${state}.\nFor what its last pane showed: panefleet peek ${unit}`,
-    );
+  const pane = await livePaneOf(fleet, unit);
+  if (pane.id === null)
+    throw failed(`The checkout of ${unit} is still being prepared.\nTry again in a moment.`);
   needTerminal('attach', `peek ${unit}`);
 
   const { argv, env } = attachCommand(fleet.tmuxSocket, pane.marker);
