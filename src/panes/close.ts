@@ -20,11 +20,13 @@ const GRACE_MS = 200;
  */
 export async function closePane(tmux: Tmux, pane: Target & { transcript?: string }): Promise<Closure> {
   const { marker, transcript } = pane;
-  const [listed, text] = await Promise.all([
-    listedRoot(tmux, marker),
-    transcript && capturePane(tmux, marker, { history: 'all' }),
-  ]).catch(() => []);
-  const transcriptError = transcript && text ? await save(transcript, text).catch(messageOf) : undefined;
+  let transcriptError: string | undefined;
+  const saveTranscript = async (): Promise<void> => {
+    const text = transcript && (await capturePane(tmux, marker, { history: 'all' }));
+    if (transcript && text) transcriptError = await save(transcript, text).catch(messageOf);
+  };
+  const answers = await Promise.all([listedRoot(tmux, marker), saveTranscript()]).catch(() => undefined);
+  const listed = answers?.[0];
   const root = listed ?? pane.root;
 
   const hangUp = (): Promise<unknown> => tmux.run(['kill-session', '-t', targetOf(marker)]).catch(unlessGone);
@@ -36,6 +38,7 @@ export async function closePane(tmux: Tmux, pane: Target & { transcript?: string
   };
   const { survivors } = await endProcesses({ marker, root }, { gently });
 
+  if (!answers) await saveTranscript();
   await hangUp();
   if (await tmux.run(['has-session', '-t', targetOf(marker)]).catch(unlessGone)) {
     throw failed('tmux still lists the pane after closing it.');

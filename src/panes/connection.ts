@@ -3,7 +3,7 @@ import { isServerGone, runTmux, serverFlags, TIMEOUT_MS } from './client.ts';
 import { type ControlClient, startControlClient } from './control-client.ts';
 import { endProcesses } from './processes.ts';
 import { type Command, unescapeBuffer } from './protocol.ts';
-import { LOCK_SESSION } from './session.ts';
+import { COLUMNS, LOCK_SESSION, ROWS } from './session.ts';
 
 export type Tmux = {
   /** Runs the commands as one step that stops at an error, and returns what each printed. */
@@ -95,6 +95,8 @@ async function prepare(client: ControlClient): Promise<boolean> {
     ['show-environment', '-g'],
     ['set-buffer', '-b', 'probe', '\\'],
     ['show-buffer', '-b', 'probe'],
+    // tmux 3.2 starts a pane at the size of the client that asked for it.
+    ['refresh-client', '-C', `${COLUMNS}x${ROWS}`],
   );
   const names = environment.match(/^[^=\n]+(?==)/gm) ?? [];
   await client.run(

@@ -54,6 +54,9 @@ export function startControlClient(socket: string, { marker, timeoutMs, onEnd }:
       waiting.shift()?.resolve(request.replies);
   });
   child.stdout.setEncoding('utf8').on('data', parse);
+  // tmux would run an early command before the attach, which is the first thing that it answers.
+  child.stdin.cork();
+  child.stdout.once('data', () => child.stdin.uncork());
   child.stdin.on('error', () => end());
   child.on('error', end).on('exit', () => end());
 

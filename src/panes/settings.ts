@@ -3,6 +3,8 @@ import type { Command } from './protocol.ts';
 const OPTIONS = {
   'default-shell': '/bin/sh',
   'update-environment': '',
+  // Under the default, `latest`, a new pane takes its size from any client, whatever `-x` and `-y` say.
+  'window-size': 'smallest',
   // The scrollback bounds both a pane's memory and its transcript.
   'history-limit': '2000',
   // Work that tmux would do for each command or each burst of output. Its messages would hold environments.

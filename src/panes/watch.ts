@@ -42,8 +42,9 @@ type Watched = Watch & {
 };
 
 const TICK_MS = 300;
-/** A pane that keeps repainting in place, as under a spinner, is read this often. */
-const REPAINT_MS = 2000;
+/** Panes that repaint in place, as under a spinner, share this many captures a second: about 0.7% of a core. */
+const REPAINTS_PER_SECOND = 15;
+const LONGEST_REPAINT_MS = 2000;
 const MOST_NUDGES = 3;
 
 /** Watches every pane with one command a tick. `onError` hears once of each spell of failures. */
@@ -61,7 +62,10 @@ export function startWatcher(tmux: Tmux, onError: (error: unknown) => void = () 
       // A pane launched while the survey is on its way is not in it, and has not vanished.
       const asked = [...panes.values()];
       const lines = await survey(tmux);
-      await Promise.all(asked.map((pane) => look(pane, lines.get(pane.session))));
+      const recently = Date.now() - 2000;
+      const printing = asked.filter(({ text, glance }) => text && glance && glance.outputSecond > recently);
+      const repaintMs = Math.min((printing.length * 1000) / REPAINTS_PER_SECOND, LONGEST_REPAINT_MS);
+      await Promise.all(asked.map((pane) => look(pane, lines.get(pane.session), repaintMs)));
       failing = false;
     } catch (error) {
       if (!failing && panes.size > 0) onError(error);
@@ -70,7 +74,7 @@ export function startWatcher(tmux: Tmux, onError: (error: unknown) => void = () 
     busy = false;
   }, TICK_MS);
 
-  async function look(pane: Watched, line: string | undefined): Promise<void> {
+  async function look(pane: Watched, line: string | undefined, repaintMs: number): Promise<void> {
     if (line === undefined) {
       if (unwatch(pane)) pane.onVanish();
       return;
@@ -85,7 +89,7 @@ export function startWatcher(tmux: Tmux, onError: (error: unknown) => void = () 
     const before = pane.screen;
     let text = before?.text ?? '';
     const at = Date.now();
-    if ((pane.text || !before?.hasPrinted) && needsCapture(pane, glance, at)) {
+    if ((pane.text || !before?.hasPrinted) && needsCapture(pane, glance, at, repaintMs)) {
       text = (await capturePane(tmux, pane.marker)) ?? text;
       pane.captured = { at, shape: glance.shape };
     }
@@ -129,11 +133,17 @@ export function startWatcher(tmux: Tmux, onError: (error: unknown) => void = () 
 const HOST = hostname();
 
 /** Captures are the cost of watching. A new shape is read at once; a repaint when it ends, or now and then. */
-function needsCapture({ captured }: Watched, { shape, outputSecond }: Glance, now: number): boolean {
-  if (captured?.shape !== shape) return true;
+function needsCapture(
+  { captured }: Watched,
+  { shape, outputSecond }: Glance,
+  now: number,
+  repaintMs: number,
+): boolean {
+  // The clock may have been set back.
+  if (captured?.shape !== shape || now < captured.at) return true;
   const outputEnd = outputSecond + 1000;
-  if (captured.at >= outputEnd) return now < captured.at;
-  return now - outputEnd >= TICK_MS || now - captured.at >= REPAINT_MS;
+  if (captured.at >= outputEnd) return false;
+  return now - outputEnd >= TICK_MS || now - captured.at >= repaintMs;
 }
 
 const isLeftResized = ({ attached, columns, rows }: Glance): boolean =>

@@ -30,6 +30,7 @@ test('two people see their own panes, which take every key but Ctrl-q and get th
     await person.shows('api · Ctrl-q returns');
     person.resize('90', '25');
     await expect.poll(size).toBe('90x24');
+    await (await launch('stty size; sleep 600')).shows('40 120');
     await person.press('C-b', 'd', 'Enter');
     await first.shows('^Bd');
     await person.press('C-q');

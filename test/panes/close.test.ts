@@ -1,6 +1,6 @@
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { closePane } from '../../src/panes/close.ts';
 import { pasteText } from '../../src/panes/input.ts';
 import { listPanes } from '../../src/panes/launch.ts';
@@ -64,6 +64,20 @@ test('a transcript that cannot be written does not keep the pane alive', async (
   const closure = await closePane(tmux, { ...pane, transcript: join(dir, 'file', 'transcript') });
   expect(closure).toEqual({ survivors: [], transcriptError: expect.stringContaining('file') });
   expect(await alive(pane.root.pid)).toBe(false);
+});
+
+test('while tmux fails the processes still end, and a later closure saves the transcript', async () => {
+  const { dir, launch, tmux } = await connected();
+  const pane = await launch('echo up; sleep 600');
+  await pane.shows('up');
+  const transcript = join(dir, 'transcript');
+  const run = vi.spyOn(tmux, 'run').mockRejectedValue(new Error('no answer'));
+  await expect(closePane(tmux, { ...pane, transcript })).rejects.toThrow('no answer');
+  expect(await alive(pane.root.pid)).toBe(false);
+
+  run.mockReset().mockRejectedValueOnce(new Error('no answer')).mockRejectedValueOnce(new Error('no answer'));
+  expect(await closePane(tmux, { ...pane, transcript })).toEqual({ survivors: [] });
+  expect(readFileSync(transcript, 'utf8')).toContain('up');
 });
 
 test('a pane that never started, or whose server is gone, closes', async () => {

@@ -26,5 +26,5 @@ test('a dead or missing pane takes no input, and the server lives', async () => 
     expect(await pasteText(tmux, marker, 'hello')).toBe(false);
     expect(await pressKeys(tmux, marker, 'Enter')).toBe(false);
   }
-  await pane.shows('bye');
+  expect(await pane.exit()).toMatchObject({ lastLines: ['bye'] });
 });
