@@ -106,7 +106,7 @@ async function recover(repo: Repository, request: WorktreeRequest): Promise<Chec
 
   const elsewhere = await checkedOutAt(repo, branch);
   if (elsewhere) throw refused(`${branch} is checked out at ${elsewhere}. Switch to another branch there.`);
-  rmSync(join(path, '.git'), { force: true });
+  if (existsSync(join(path, '.git'))) rmSync(join(path, '.git'));
   return register(repo, path, { branch });
 }
 
