@@ -22,11 +22,12 @@ const module = {
 
 // One bundle for each process, so that each loads only what it runs.
 const bundles = [
-  { entry: 'src/cli/main.ts', name: 'panefleet.cjs', ...script, banner: { js: '#!/usr/bin/env node' } },
   { entry: 'src/worker/main.ts', name: 'worker.cjs', ...script },
   { entry: 'src/supervisor/main.ts', name: 'supervisor.cjs', ...script },
   { entry: 'src/demo/worker/main.ts', name: 'demo-worker.cjs', ...script },
   { entry: 'src/dashboard/main.tsx', name: 'dashboard.mjs', ...module },
+  { entry: 'src/cli/full.ts', name: 'commands.cjs', ...script },
+  { entry: 'src/cli/main.ts', name: 'panefleet.cjs', ...script, banner: { js: '#!/usr/bin/env node' } },
 ].filter(({ entry }) => existsSync(join(root, entry)) || console.warn(`Not built: ${entry} does not exist.`));
 
 const results = await Promise.all(bundles.map(bundle));

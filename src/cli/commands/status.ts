@@ -4,15 +4,7 @@ import { query } from '../../supervisor/client.ts';
 import { defineReporting } from '../define.ts';
 import { currentFleet, NO_RUN, queryRun } from '../fleet.ts';
 import { type JsonOption, print, printJson } from '../output.ts';
-
-const NO_GAUGE = { cap: null, live: 0 };
-const NO_FLEET = {
-  run: null,
-  wip: { builders: NO_GAUGE, reviewers: NO_GAUGE, total: NO_GAUGE },
-  units: [],
-  panes: [],
-  attention: [],
-};
+import { printStatusJson } from '../status-json.ts';
 
 export function registerStatus(program: Command): void {
   defineReporting(program, 'status [unit]', 'Shows the fleet and what needs you, or one unit in detail.', [
@@ -25,8 +17,8 @@ export function registerStatus(program: Command): void {
 }
 
 async function fleetStatus({ json }: JsonOption): Promise<void> {
+  if (json) return printStatusJson();
   const view = await query(await currentFleet(), { type: 'status' });
-  if (json) return printJson(view ?? NO_FLEET);
   if (!view) return print(NO_RUN);
   const { fleetText } = await import('../wording/fleet.ts');
   print(fleetText(view, Date.now(), process.stdout.columns));

@@ -1,0 +1,16 @@
+import { query } from '../supervisor/client.ts';
+import { currentFleet } from './fleet.ts';
+import { printJson } from './output.ts';
+
+const NO_GAUGE = { cap: null, live: 0 };
+const NO_FLEET = {
+  run: null,
+  wip: { builders: NO_GAUGE, reviewers: NO_GAUGE, total: NO_GAUGE },
+  units: [],
+  panes: [],
+  attention: [],
+};
+
+export async function printStatusJson(): Promise<void> {
+  printJson((await query(await currentFleet(), { type: 'status' })) ?? NO_FLEET);
+}
