@@ -13,7 +13,10 @@ import { claudeMeter, findTranscript, statusFile } from './usage/claude.ts';
 export const claude: Adapter = {
   launch,
   hasStopHook: (args) => !hasFlag(args, '--bare', '--safe-mode'),
-  clouds: (env) => cloudsNamedIn(Object.keys(env).filter((name) => name.startsWith('CLAUDE_CODE_USE_'))),
+  clouds: (env) =>
+    cloudsNamedIn(
+      Object.keys(env).filter((name) => /^CLAUDE_CODE_USE_\w+=(1|true)$/i.test(`${name}=${env[name]}`)),
+    ),
   layout: claudeLayout,
   rules: claudeRules,
   meter: claudeMeter,

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { dirname, join } from 'node:path';
 import { stringify } from 'smol-toml';
 import type { Env } from '../core/words.ts';
@@ -10,7 +9,7 @@ import { pointerTo, splitIntoArguments } from './message.ts';
 import { geminiLayout, geminiRules } from './screen/gemini.ts';
 import { hasFlag, homeOf, localSettings, readSettings, writeSettings } from './settings.ts';
 import { type Table, textAt, textsAt } from './table.ts';
-import { findChats, geminiMeter } from './usage/gemini.ts';
+import { geminiMeter, hasChat } from './usage/gemini.ts';
 
 export const gemini: Adapter = {
   launch,
@@ -34,8 +33,9 @@ const userSettings = (env: Env): Table => readSettings(join(geminiHome(env), 'se
 function launch(request: LaunchRequest, args: string[]): Launch {
   const { folder, env, prompt, resume } = request;
   const records = join(geminiHome(env), 'tmp');
-  const resumed = resume && findChats(records, resume) ? resume : null;
-  const conversation = resumed ?? randomUUID();
+  // A new conversation gets no id from us: Gemini CLI restarts itself with the same arguments after
+  // a trust or login dialog, and would then refuse the id as taken.
+  const conversation = resume && hasChat(records, request.checkout, resume) ? resume : null;
   const trusted = trustOf(request.root, env) === true && trustOf(request.checkout, env) !== false;
   const local = trusted ? localSettings(request, '.gemini/settings.json') : {};
 
@@ -52,7 +52,7 @@ function launch(request: LaunchRequest, args: string[]): Launch {
     ...args,
     ...(hasFlag(args, '--approval-mode', '--yolo', '-y') ? [] : ['--approval-mode', 'auto_edit']),
     ...policies.flatMap((path) => ['--policy', path]),
-    ...[resumed ? '--resume' : '--session-id', conversation],
+    ...(conversation ? ['--resume', conversation] : []),
   ];
   const additions: Env = {
     // The other CLIs extend the user's trust in a repository to its worktrees by themselves.

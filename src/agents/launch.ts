@@ -7,6 +7,7 @@ import { noteStart } from './usage/meter.ts';
 export function launchAgent(agent: Agent, request: LaunchRequest): Launch {
   mkdirSync(request.folder.agent, { recursive: true, mode: 0o700 });
   const launch = agent.adapter.launch({ ...request, prompt: firstMessage(request.prompt) }, agent.args);
-  noteStart(request.folder, { at: Date.now(), conversation: launch.conversation, records: launch.records });
+  const { conversation, records } = launch;
+  noteStart(request.folder, { at: Date.now(), checkout: request.checkout, conversation, records });
   return launch;
 }

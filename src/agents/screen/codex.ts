@@ -1,23 +1,33 @@
-import { lastAbove, lastEntry, ruledBox, withoutPlaceholder } from './lines.ts';
+import { type Box, lastAbove, lastEntry, ruledBox, withoutPlaceholder } from './lines.ts';
 import { type Layout, LIMITED, type Rule } from './rule.ts';
 
 // The wrapped lines of an error begin at the left edge too.
 const ENTRY = /^[›•◦▸■⚠✔✗?] |^ +Worked for /;
+const PROMPT = /^[›!](?: |$)/;
 const KEY_HINT = /\benter\s+(?:to\s+)?(?:confirm|continue|submit|select)|\br\s+retry\b/i;
 
 export const codexLayout: Layout = (lines) => {
-  const box = ruledBox(lines, /^[›!](?: |$)/);
+  const asks =
+    KEY_HINT.test(lines.slice(-3).join('\n')) || lines.slice(-12).some((line) => /^› \d\. /.test(line));
+  const box = ruledBox(lines, PROMPT) ?? (asks ? null : shadedBox(lines));
   if (box) {
     const input = withoutPlaceholder(box.typed, ['Ask Codex to do anything']);
     return { input, border: box.border, footer: box.footer, status: lastEntry(lines, box.top, ENTRY) };
   }
-  if (!KEY_HINT.test(lines.slice(-3).join('\n')) && !lines.slice(-12).some((line) => /^› \d\. /.test(line))) {
-    return {};
-  }
+  if (!asks) return {};
   // A dialog has no frame. It begins below the conversation's last entry and any running command.
   const entry = lastAbove(lines, lines.length, /^(?![›>] \d\. )\S|^ +▸ /);
   return { dialog: lines.slice(entry < 0 ? 0 : Math.max(entry, lines.indexOf('', entry))).join('\n') };
 };
+
+/** In some terminals the input box has no rules: it is the last entry, with only the footer below it. */
+function shadedBox(lines: string[]): Box | null {
+  const top = lastAbove(lines, lines.length, /^\S/);
+  const bottom = lines.lastIndexOf('');
+  const footer = lines.slice(bottom + 1).join('\n');
+  if (!PROMPT.test(lines[top] ?? '') || bottom < top || !/·|\? for s/.test(footer)) return null;
+  return { top, footer, typed: lines.slice(top, bottom).join('\n').replace(PROMPT, '').trim() };
+}
 
 const RUNNING = /\(\d+[smh][^()]{0,12}(?:•|…)/;
 

@@ -11,16 +11,24 @@ export const geminiLayout: Layout = (lines) => {
   if (rule >= 0 && frameEnd < prompt) {
     const past = lines.findIndex((line, index) => index > prompt && !/^ {3}/.test(line));
     const typed = lines.slice(prompt, past < 0 ? undefined : past).join('\n');
-    const hints = lastAbove(lines, rule, /^$/);
     return {
       input: withoutPlaceholder(typed.replace(PROMPT, '').trim(), ['Type your message or @path/to/file']),
       border: lines[rule],
-      footer: lines.slice(Math.max(hints + 1, rule - 3), rule).join('\n'),
-      status: lastEntry(lines, rule, /^(?!ℹ This request)\S|^ > /),
+      footer: lines.slice(Math.max(0, rule - 3), rule).join('\n'),
+      status: lastEntry(lines, rule, /^(?!ℹ This request|⚠)\S|^ > /),
     };
   }
-  // Only warnings are drawn below a dialog.
-  if (frameEnd < 0 || !/^(?:⚠|$)/.test(lines.slice(frameEnd + 1).join('').trim())) return {};
+  // Only warnings and hints are drawn below a dialog.
+  if (
+    frameEnd < 0 ||
+    !/^(?:⚠|Press Ctrl|$)/.test(
+      lines
+        .slice(frameEnd + 1)
+        .join('')
+        .trim(),
+    )
+  )
+    return {};
   return { dialog: lines.slice(lastAbove(lines, frameEnd, /^ ?╭─/) + 1, frameEnd).join('\n') };
 };
 
@@ -30,7 +38,11 @@ export const geminiRules: Rule[] = [
     activity: 'throttled',
     when: { dialog: /(?<detail>Usage limit reached[^│]*)|\. Keep trying/ },
   },
-  { name: 'gemini/dialog', activity: 'needs-input', when: { dialog: /● +\d\. |Enter to|Esc to|Press 'r'/ } },
+  {
+    name: 'gemini/dialog',
+    activity: 'needs-input',
+    when: { dialog: /│ [● ] +\d\. |Enter to|Esc to|Press 'r'/ },
+  },
   {
     name: 'gemini/title-action',
     activity: 'needs-input',
@@ -58,12 +70,12 @@ export const geminiRules: Rule[] = [
     name: 'gemini/title-ready',
     activity: 'idle',
     when: { title: /^◇ +Ready/, input: PRESENT },
-    unless: { status: /^ > |^▀/ },
+    unless: { status: /^ ?> |^▀/ },
   },
   {
     name: 'gemini/shortcuts-hint',
     activity: 'idle',
     when: { footer: /^ +\? for shortcuts/m },
-    unless: { status: /^ > |^▀/ },
+    unless: { status: /^ ?> |^▀/ },
   },
 ];

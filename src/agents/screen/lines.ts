@@ -30,10 +30,13 @@ export function lastEntry(lines: string[], end: number, start: RegExp): string {
   return (past < 0 ? entry : entry.slice(0, past)).join('\n');
 }
 
+/** An input box: the index of its first line, what it holds, and what is below it. */
+export type Box = { top: number; typed: string; border?: string; footer: string };
+
 const RULE = /^─{3}/;
 
 /** An input box between two horizontal rules, with `prompt` before what is typed. */
-export function ruledBox(lines: string[], prompt: RegExp) {
+export function ruledBox(lines: string[], prompt: RegExp): Box | null {
   const bottom = lastAbove(lines, lines.length, RULE);
   const top = lastAbove(lines, bottom, RULE);
   if (top < 0 || !prompt.test(lines[top + 1] ?? '')) return null;

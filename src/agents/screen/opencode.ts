@@ -45,7 +45,7 @@ export const opencodeRules: Rule[] = [
   {
     name: 'opencode/rate-limit-retry',
     activity: 'throttled',
-    when: { footer: new RegExp(`^ *[⬝■]+ (?=[^]*(?:${LIMITED.source}))(?<detail>[^[\\n]*)`, 'i') },
+    when: { footer: new RegExp(`^ *[⬝■]+(?=[^]*(?:${LIMITED.source}))(?<detail>[^[\\n]*)`, 'i') },
     retrying: true,
   },
   {

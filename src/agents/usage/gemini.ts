@@ -1,25 +1,30 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { amountAt } from '../table.ts';
+import { amountAt, textAt } from '../table.ts';
 import type { Meter, Start } from './meter.ts';
 import { isSince, pathsIn, recordReader, totalOf } from './records.ts';
 
-/** The folder of chats that holds the conversation. Its files end in the id's first eight characters. */
-export const findChats = (records: string | null, id: string): string | undefined =>
-  pathsIn(records)
-    .map((project) => join(project, 'chats'))
-    .find((chats) => filesOf(chats, id).length > 0);
+/** A chat's file ends in the first eight characters of its id. */
+export const hasChat = (records: string, checkout: string, id: string): boolean =>
+  pathsIn(chatsOf(records, checkout)).some((file) => file.endsWith(`-${id.slice(0, 8)}.jsonl`));
 
-/** Gemini CLI records tokens and no dollars. */
-export function geminiMeter({ at, conversation, records }: Start): Meter {
-  const read = recordReader(/"tokens"/);
+/** Gemini CLI records tokens and no dollars. A checkout has one worker at a time, so its new chats are that one's. */
+export function geminiMeter({ at, checkout, records, conversation }: Start): Meter {
+  const read = recordReader(/"tokens"|"startTime"/);
   const tokens = new Map<unknown, number | null>();
-  let chats: string | undefined;
+  let chats: string | null = null;
+  let latest = at;
 
   return () => {
-    if (conversation) chats ??= findChats(records, conversation);
-    const subagents = chats && conversation ? pathsIn(join(chats, conversation)) : [];
-    const files = chats && conversation ? filesOf(chats, conversation) : [];
-    for (const record of [...files, ...subagents].flatMap(read)) {
+    chats ??= chatsOf(records, checkout);
+    // The chats of subagents lie in a folder beside their parent's.
+    const files = pathsIn(chats).flatMap((path) => (path.endsWith('.jsonl') ? path : pathsIn(path)));
+    for (const record of files.flatMap(read)) {
+      const began = Date.parse(textAt(record, 'startTime') ?? '');
+      if (began >= latest && record.kind !== 'subagent') {
+        latest = began;
+        conversation = textAt(record, 'sessionId') ?? conversation;
+      }
       const total = amountAt(record, 'tokens', 'total');
       // A message is recorded again whenever it changes.
       if (total !== null && isSince(record, at)) tokens.set(record.id, total);
@@ -28,5 +33,13 @@ export function geminiMeter({ at, conversation, records }: Start): Meter {
   };
 }
 
-const filesOf = (chats: string, id: string): string[] =>
-  pathsIn(chats).filter((file) => file.endsWith(`-${id.slice(0, 8)}.jsonl`));
+function chatsOf(records: string | null, checkout: string): string | null {
+  const project = pathsIn(records).find((folder) => {
+    try {
+      return readFileSync(join(folder, '.project_root'), 'utf8').trim() === checkout;
+    } catch {
+      return false;
+    }
+  });
+  return project ? join(project, 'chats') : null;
+}

@@ -12,16 +12,16 @@ export type Metered = Usage & { conversation: string | null };
 export type Meter = () => Metered;
 
 /** Kept in the attempt's folder, so that a restarted supervisor counts from the same point. */
-export type Start = { at: number; conversation: string | null; records: string | null };
+export type Start = { at: number; checkout: string; conversation: string | null; records: string | null };
 
 const START = 'start.json';
 
 export function usageMeter(agent: Agent, folder: AttemptFolder): Meter {
   const start = readSettings(join(folder.agent, START));
-  const at = amountAt(start, 'at');
-  if (at === null) return noMeter;
-  const conversation = textAt(start, 'conversation') ?? null;
-  return agent.adapter.meter({ at, conversation, records: textAt(start, 'records') ?? null }, folder);
+  const [at, checkout] = [amountAt(start, 'at'), textAt(start, 'checkout')];
+  if (at === null || checkout === undefined) return noMeter;
+  const [conversation = null, records = null] = [textAt(start, 'conversation'), textAt(start, 'records')];
+  return agent.adapter.meter({ at, checkout, conversation, records }, folder);
 }
 
 export const noMeter: Meter = () => ({ tokens: null, usd: null, conversation: null });

@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { BuiltInAgent, Env } from '../../../src/core/words.ts';
 import { anthropic } from '../mock/anthropic.ts';
@@ -8,6 +8,9 @@ import type { Api } from '../mock/model.ts';
 import { responses } from '../mock/responses.ts';
 
 export const CLI_BIN = join(import.meta.dirname, '../node_modules/.bin');
+
+/** The CLIs treat the temp folder specially: Codex's sandbox may write anywhere in it. */
+export const OUTSIDE_TEMP = realpathSync('/var/tmp');
 
 const DUMMY_KEY = 'dummy-key-00000000000000000000';
 

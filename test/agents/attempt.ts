@@ -1,0 +1,37 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { launchAgent } from '../../src/agents/launch.ts';
+import { resolveAgent } from '../../src/agents/resolve.ts';
+import { usageMeter } from '../../src/agents/usage/meter.ts';
+import { configSchema } from '../../src/core/config.ts';
+import { attemptFolder } from '../../src/worker/attempt-folder.ts';
+import { checkoutAt, makeRepo, scratch } from '../support/repo.ts';
+
+/** A user with an empty home, a repository and a worktree of it, in which attempts are launched. */
+export function workplace(name, settings = {}) {
+  const repo = makeRepo({ name: "Zoë's repo" });
+  const home = checkoutAt(scratch());
+  const checkout = join(scratch(), 'unit');
+  repo.git('worktree', 'add', checkout);
+  const config = configSchema.parse(settings);
+  const agent = resolveAgent(name, config);
+  const commonDir = join(repo.dir, '.git');
+  let attempts = 0;
+
+  function launch({ prompt = 'Mend the parser', role = 'builder', env = {}, resume = null } = {}) {
+    const folder = attemptFolder(join(commonDir, 'panefleet', `attempt ${++attempts}`));
+    mkdirSync(folder.dir, { recursive: true });
+    writeFileSync(folder.prompt, prompt);
+    const request = { role, folder, checkout, root: repo.dir, commonDir, config, prompt, resume };
+    const launched = launchAgent(agent, { ...request, env: { HOME: home.dir, ...env } });
+    const values = (flag) => launched.argv.filter((_, index) => launched.argv[index - 1] === flag);
+    return {
+      ...launched,
+      folder,
+      values,
+      file: (flag) => readFileSync(values(flag).at(-1), 'utf8'),
+      meter: () => usageMeter(agent, folder),
+    };
+  }
+  return { repo, home, checkout, commonDir, launch };
+}
