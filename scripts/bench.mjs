@@ -1,0 +1,50 @@
+import { availableParallelism, cpus, loadavg } from 'node:os';
+import { Argument, InvalidArgumentError, program } from 'commander';
+import { benchHook } from './bench/hook.mjs';
+import { benchLarge } from './bench/large.mjs';
+import { benchPanes } from './bench/panes.mjs';
+import { cleanUp, run } from './bench/processes.mjs';
+import { benchThroughput } from './bench/throughput.mjs';
+
+const SECTIONS = { panes: benchPanes, hook: benchHook, throughput: benchThroughput, large: benchLarge };
+
+program
+  .name('npm run bench --')
+  .description(
+    'Measures the built panefleet, and prints Markdown tables. The method is in docs/performance.md.',
+  )
+  .addArgument(new Argument('[section...]', 'what to measure (default: all)').choices(Object.keys(SECTIONS)))
+  .option('--panes <n,…>', 'panes: the sizes of fleet', counts, [1, 10, 30, 200])
+  .option('--seconds <n>', 'panes: the length of each CPU measurement', count, 8)
+  .option('--samples <n>', 'how many times each delay is measured', count, 11)
+  .option('--units <n,…>', 'throughput: the sizes of backlog', counts, [50, 500])
+  .option('--large-units <n>', 'large: the units in the run', count, 2000)
+  .option('--events <n>', 'large: the least number of journal events', count, 100_000)
+  .option('--files <n>', 'large: the files in the repository', count, 50_000)
+  .parse();
+
+if (process.platform !== 'linux')
+  program.error('The benchmark reads CPU time and memory from /proc, so it needs Linux.');
+process.once('SIGINT', () => cleanUp().then(() => process.exit(130)));
+
+const versions = [
+  `Node ${process.versions.node}`,
+  await run('tmux', ['-V']),
+  await run('git', ['--version']),
+];
+console.log(
+  `${availableParallelism()} cores (${cpus()[0].model}), load ${loadavg()[0].toFixed(2)}; ${versions.join(', ')}`,
+);
+
+for (const name of program.args.length > 0 ? program.args : Object.keys(SECTIONS)) {
+  await SECTIONS[name](program.opts()).finally(cleanUp);
+}
+
+function count(text) {
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('It must be a whole number, 1 or more.');
+}
+
+function counts(text) {
+  return text.split(',').map(count);
+}

@@ -1,0 +1,51 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { loadSource, root } from '../build/source.mjs';
+import { atCleanUp, run, scratch } from './processes.mjs';
+
+export const CLI = join(root, 'dist/panefleet.cjs');
+
+const client = await loadSource('src/supervisor/client.ts');
+const { subscribe } = await loadSource('src/supervisor/subscription.ts');
+
+Object.assign(process.env, { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' });
+
+/** A run in a new repository. `configOf` is given a folder beside it, for the agents' own files. */
+export async function startFleet({ files = 200, builders, reviewers = 1, configOf }) {
+  const dir = scratch();
+  const cwd = join(dir, 'repo');
+  await makeRepository(cwd, files);
+  writeFileSync(join(cwd, 'panefleet.json'), JSON.stringify(configOf(dir)));
+
+  const cli = (...args) => run(process.execPath, [CLI, ...args], { cwd });
+  atCleanUp(() => cli('stop'));
+  await cli('init', '--run', 'bench', '--builders', String(builders), '--reviewers', String(reviewers));
+  const paths = await client.findFleet(cwd);
+  return {
+    dir,
+    cwd,
+    paths,
+    cli,
+    /** For setting up, without a process for each command. */
+    command: (request) => client.command(paths, request),
+    query: (question) => client.query(paths, question),
+    subscribe: (view) => subscribe(paths, { view, problem: console.error }),
+  };
+}
+
+export const unitIds = (count, prefix) =>
+  Array.from({ length: count }, (_, index) => `${prefix}${String(index).padStart(4, '0')}`);
+
+async function makeRepository(cwd, files) {
+  for (let file = 0; file < files; file++) {
+    const folder = join(cwd, `part${Math.floor(file / 100)}`);
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(join(folder, `file${file}.txt`), `Line of file ${file}.\n`.repeat(40));
+  }
+  const git = (...args) => run('git', args, { cwd });
+  await git('init', '--initial-branch=main');
+  await git('config', 'user.name', 'Benchmark');
+  await git('config', 'user.email', 'bench@example.invalid');
+  await git('add', '.');
+  await git('commit', '--quiet', '--message', 'Begin');
+}

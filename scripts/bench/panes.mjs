@@ -1,0 +1,93 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { measureBaselines } from './baselines.mjs';
+import { changeShownMs, dispatchAndDoneMs, firstFrameMs, keyToPaintMs } from './delays.mjs';
+import { unitIds } from './fleet.mjs';
+import { cleanUp, cpuPercent, megabytes, serverPid, withChildren } from './processes.mjs';
+import { standIn, startStandInFleet } from './stand-ins.mjs';
+import { ms, percent, printTable, progress, ratio } from './table.mjs';
+import { openDashboard } from './terminal.mjs';
+import { bareNodeMs, median, timed, until } from './timing.mjs';
+
+const SETTLING_MS = 2000;
+
+const ROWS = {
+  'CPU, busy panes, dashboard open': (found) => percent(found.busy),
+  '… of which tmux': (found) => percent(found.tmux),
+  'CPU, bare tmux with nobody watching': (found) => percent(found.bare),
+  'CPU, forking baseline': (found) => percent(found.forking),
+  'CPU against bare tmux': (found) => ratio(found.busy, found.bare),
+  'CPU against the forking baseline': (found) => ratio(found.busy, found.forking),
+  'CPU, idle panes, dashboard open': (found) => percent(found.idle),
+  Memory: (found) => `${found.memory.toFixed(0)} MB`,
+  'Key to paint': (found) => ms(found.key),
+  'First frame': (found) => ms(found.firstFrame),
+  'A change shown, from the screen': (found) => ms(found.byScreen),
+  'A change shown, by hook': (found) => ms(found.byHook),
+  'Dispatch to agent running': (found) => ms(found.dispatch),
+  'Done to verified closure': (found) => ms(found.closure),
+  '`status --json`': (found) => ms(found.status),
+  '`node -e 0`': (found) => ms(found.node),
+  '`status --json` against `node -e 0`': (found) => ratio(found.status, found.node),
+  'First frame against `node -e 0`': (found) => ratio(found.firstFrame, found.node),
+  'Dispatch against `node -e 0`': (found) => ratio(found.dispatch, found.node),
+};
+
+export async function benchPanes(options) {
+  const columns = [];
+  for (const count of options.panes) {
+    progress(`baselines with ${count} panes`);
+    const baselines = await measureBaselines(count, options.seconds).finally(cleanUp);
+    progress(`panefleet with ${count} panes`);
+    columns.push({ ...baselines, ...(await measureFleet(count, options).finally(cleanUp)) });
+  }
+  printTable('A fleet of stand-in agents', [
+    ['Panes', ...options.panes.map(String)],
+    ...Object.entries(ROWS).map(([name, cell]) => [name, ...columns.map(cell)]),
+  ]);
+}
+
+async function measureFleet(count, { seconds, samples }) {
+  // One slot stays free for the units whose dispatch and closure are timed.
+  const fleet = await startStandInFleet({ builders: count + 1 });
+  const [units, spares] = [unitIds(count, 'u'), unitIds(samples, 'x')];
+  for (const unit of [...units, ...spares]) await fleet.command({ type: 'add', unit, prompt: 'Look busy' });
+  await fleet.command({ type: 'dispatch', units });
+  const agents = [];
+  for (const unit of units) agents.push(await standIn(fleet.dir, unit));
+
+  async function settle(activity) {
+    for (const agent of agents) activity === 'working' ? agent.work() : agent.show('> ');
+    await until(`every pane to be ${activity}`, async () => {
+      await sleep(200);
+      return (await fleet.query({ type: 'status' })).panes.every((pane) => pane.activity === activity);
+    });
+    await sleep(SETTLING_MS);
+  }
+
+  const dashboard = openDashboard(fleet.cwd);
+  await dashboard.shows('the first pane', (lines) =>
+    lines.some((line) => line.includes(`the work of ${units[0]}`)),
+  );
+  const { supervisorPid, tmuxSocket } = (await fleet.query({ type: 'status' })).run;
+  const server = await serverPid(tmuxSocket);
+  // The supervisor's child is its tmux control client.
+  const pids = [server, dashboard.pid, ...withChildren(supervisorPid)];
+
+  await settle('idle');
+  const idle = await cpuPercent(pids, seconds);
+  await settle('working');
+  const [busy, tmux] = await Promise.all([cpuPercent(pids, seconds), cpuPercent([server], seconds)]);
+  const found = {
+    idle,
+    busy,
+    tmux,
+    memory: megabytes(pids),
+    key: await keyToPaintMs(dashboard, [...units, ...spares], samples),
+    ...(await changeShownMs(dashboard, agents[0], samples)),
+    ...(await dispatchAndDoneMs(fleet, spares)),
+    status: await median(samples, () => timed(() => fleet.cli('status', '--json'))),
+    node: await bareNodeMs(samples),
+  };
+  await dashboard.close();
+  return { ...found, firstFrame: await firstFrameMs(fleet, units[0], samples) };
+}

@@ -1,0 +1,115 @@
+import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { Ajv } from 'ajv';
+import { execa } from 'execa';
+import { expect, test } from 'vitest';
+import { checkoutAt, makeRepo, scratch } from '../support/repo.ts';
+
+const ROOT = join(import.meta.dirname, '../..');
+const INSTALLING = { timeout: 900_000 };
+
+// What `npm test` hands down would steer the installs below.
+const userEnv = Object.fromEntries(
+  Object.entries(process.env).filter(
+    ([name]) => !/^npm_(config_(local_)?prefix|package_|lifecycle_)|^NODE_ENV$/.test(name),
+  ),
+);
+const asUser = (cwd, env = {}) => execa({ cwd, env: { ...userEnv, ...env }, extendEnv: false });
+const NO_COMPILER = { CC: 'false', CXX: 'false' };
+
+/** A repository with the working tree as it is now, as a fresh clone would have it. */
+function freshClone() {
+  const clone = makeRepo({ name: 'panefleet' });
+  const files = checkoutAt(ROOT)
+    .git('ls-files', '--cached', '--others', '--exclude-standard', '-z')
+    .split('\0');
+  for (const file of files.filter((name) => name && existsSync(join(ROOT, name))))
+    cpSync(join(ROOT, file), join(clone.dir, file));
+  clone.git('add', '--all');
+  clone.git('commit', '-m', 'Take the working tree');
+  return clone.dir;
+}
+
+async function pack() {
+  const dir = freshClone();
+  symlinkSync(join(ROOT, 'node_modules'), join(dir, 'node_modules'));
+  const [packed] = JSON.parse((await asUser(dir)`npm pack --json`).stdout);
+  return { ...packed, tarball: join(dir, packed.filename) };
+}
+
+async function installInProject(spec, env) {
+  const dir = join(scratch(), 'a project');
+  mkdirSync(dir);
+  writeFileSync(join(dir, 'package.json'), '{ "private": true }');
+  await asUser(dir, env)`npm install --no-audit --no-fund ${spec}`;
+  return join(dir, 'node_modules/.bin/panefleet');
+}
+
+async function expectWorking(panefleet, { hasPty }) {
+  const run = asUser(scratch());
+  expect((await run`${panefleet} demo --headless`).stdout).toContain('OUTCOME DRY-WITH-PARKED');
+  const { checks } = JSON.parse((await run({ reject: false })`${panefleet} doctor --json`).stdout);
+  expect(checks.find(({ name }) => name === 'node-pty').result).toBe(hasPty ? 'ok' : 'note');
+}
+
+// Only on Linux is node-pty compiled; for macOS it comes built.
+const withoutCompiler = { hasPty: process.platform !== 'linux' };
+
+test('the package is small, passes publint, and holds no sources', async () => {
+  const { tarball, files, size } = await pack();
+  await asUser(ROOT)`${join(ROOT, 'node_modules/.bin/publint')} run --strict ${tarball}`;
+  expect(size).toBeLessThan(2 ** 20);
+  expect(
+    files
+      .map(({ path }) => path)
+      .filter((path) => !/^(dist\/[^/.][^/]*|docs\/.*\.md|[A-Z]+(\.md)?|package\.json)$/.test(path)),
+  ).toEqual([]);
+});
+
+test('the licences of the bundled libraries are shipped', () => {
+  const notices = readFileSync(join(ROOT, 'dist/THIRD-PARTY-LICENSES.txt'), 'utf8');
+  for (const name of ['commander', 'zod', 'ink', 'react', 'chokidar']) {
+    expect(notices).toMatch(new RegExp(`^${name} [\\d.]+ \\(MIT\\)\\n\\n[^]{0,200}Copyright`, 'm'));
+  }
+});
+
+test('the JSON Schema takes a real config and refuses a mistyped one', () => {
+  const isValid = new Ajv().compile(
+    JSON.parse(readFileSync(join(ROOT, 'dist/panefleet.schema.json'), 'utf8')),
+  );
+  expect(isValid({})).toBe(true);
+  expect(
+    isValid({ agents: { quick: { use: 'claude' } }, checks: ['npm test'], limits: { runUsd: null } }),
+  ).toBe(true);
+  expect(isValid({ check: ['npm test'] })).toBe(false);
+  expect(isValid({ limits: { rounds: 'three' } })).toBe(false);
+});
+
+test('from a tarball, it plays the demo', INSTALLING, async () => {
+  await expectWorking(await installInProject((await pack()).tarball), { hasPty: true });
+});
+
+test('from a tarball with no compiler, it plays the demo', INSTALLING, async () => {
+  await expectWorking(await installInProject((await pack()).tarball, NO_COMPILER), withoutCompiler);
+});
+
+test('from a git URL with no compiler, it plays the demo', INSTALLING, async () => {
+  await expectWorking(
+    await installInProject(`git+${pathToFileURL(freshClone())}`, NO_COMPILER),
+    withoutCompiler,
+  );
+});
+
+test('installed globally from a git URL, it plays the demo', INSTALLING, async () => {
+  const prefix = scratch();
+  await asUser(
+    prefix,
+  )`npm install --global --prefix ${prefix} --no-audit --no-fund git+${pathToFileURL(freshClone()).href}`;
+  await expectWorking(join(prefix, 'bin/panefleet'), { hasPty: true });
+});
+
+test('in a fresh clone, npm start installs, builds and plays the demo', INSTALLING, async () => {
+  const { stdout } = await asUser(freshClone(), NO_COMPILER)`npm start`;
+  expect(stdout).toContain('OUTCOME DRY-WITH-PARKED');
+});
