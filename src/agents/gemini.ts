@@ -57,30 +57,41 @@ function launch(request: LaunchRequest, args: string[]): Launch {
   const additions: Env = {
     // The other CLIs extend the user's trust in a repository to its worktrees by themselves.
     ...(trusted && { GEMINI_CLI_TRUST_WORKSPACE: env.GEMINI_CLI_TRUST_WORKSPACE ?? 'true' }),
-    // With this set, as in GitHub Actions, commands would not get $PANEFLEET.
+    // If either is exactly "true", it runs headless. With GITHUB_SHA, commands would not get $PANEFLEET.
+    ...(env.CI === 'true' && { CI: '1' }),
+    ...(env.GITHUB_ACTIONS === 'true' && { GITHUB_ACTIONS: '1' }),
     ...(env.GITHUB_SHA && { GITHUB_SHA: '' }),
   };
   return { argv, env: additions, conversation, records };
 }
 
-/** Grants have the lowest priority, so that any rule of the user's outranks them. */
+/** Grants have the lowest priorities, so that the user's own rules outrank them. */
 function policyRules(request: LaunchRequest, local: Table): Table[] {
   const { prefixes, exact } = grantsFor(request);
   const allow = { toolName: SHELL, decision: 'allow', priority: 0 };
   const deny = { toolName: SHELL, decision: 'deny', priority: 999 };
-  // Patterns are matched against the call's arguments as JSON.
-  const whole = (command: string) =>
-    JSON.stringify(command)
-      .slice(1)
-      .replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const redirecting = (commandRegex: string) => ({
+    ...allow,
+    priority: 1,
+    allowRedirection: true,
+    commandRegex,
+  });
   return [
     { ...allow, commandPrefix: prefixes },
-    ...exact.map((command) => ({ ...allow, commandRegex: whole(command) })),
+    // It asks about any redirection, since one can write anywhere. `2>&1` cannot.
+    ...prefixes.map((prefix) => redirecting(`${patternOf(prefix)}(?: (?:[^<>"\\\\]|\\\\.|2>&1)*)?"`)),
+    ...exact.map((command) => redirecting(`${patternOf(command)}"`)),
     ...textsAt(local, 'tools', 'allowed').map((entry) => ({ ...allow, ...toolOf(entry) })),
     ...textsAt(local, 'tools', 'exclude').map((entry) => ({ ...deny, ...toolOf(entry) })),
     { ...deny, argsPattern: '\\x00"is_background":true', denyMessage: BACKGROUND_REFUSAL },
   ];
 }
+
+/** Patterns are matched against the call's arguments as JSON. */
+const patternOf = (text: string): string =>
+  JSON.stringify(text)
+    .slice(1, -1)
+    .replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
 /** An entry of the settings is a tool's name, or `run_shell_command(how a command begins)`. */
 function toolOf(entry: string): Table {

@@ -49,15 +49,21 @@ export function parseDialog(text: string): Pick<Dialog, 'question' | 'options'> 
 
 type Menu = { first: number; options: Option[] } | null;
 
-/** A digit picks its option wherever the cursor is. */
+/** A digit picks its option wherever the cursor is, except in Codex's dialogs at start-up. */
 function numbered(lines: string[]): Menu {
   const first = lines.findLastIndex((line) => NUMBERED.exec(line)?.[1] === '1');
   if (first < 0) return null;
-  const options: Option[] = [];
+  const rows: { label: string; hasCursor: boolean }[] = [];
   for (const line of lines.slice(first)) {
     const [, digit, label = ''] = NUMBERED.exec(line) ?? [];
-    if (digit === String(options.length + 1)) options.push({ label, keys: [digit] });
+    if (digit === String(rows.length + 1)) rows.push({ label, hasCursor: CURSOR.test(line) });
   }
+  const cursor = rows.findIndex(({ hasCursor }) => hasCursor);
+  const needsEnter = cursor >= 0 && lines.some((line) => /^ *enter (?:continue|confirm) · /.test(line));
+  const options = rows.map(({ label }, index) => ({
+    label,
+    keys: needsEnter ? movesThenEnter(index - cursor) : [String(index + 1)],
+  }));
   return options.length > 1 ? { first, options } : null;
 }
 
@@ -71,11 +77,9 @@ function pointed(lines: string[]): Menu {
   let last = cursor;
   while (isOption(first - 1)) first--;
   while (isOption(last + 1)) last++;
-  const options = lines.slice(first, last + 1).map((line, index) => {
-    const steps = first + index - cursor;
-    const moves = Array<string>(Math.abs(steps)).fill(steps < 0 ? 'Up' : 'Down');
-    return { label: line.slice(indent), keys: [...moves, 'Enter'] };
-  });
+  const options = lines
+    .slice(first, last + 1)
+    .map((line, index) => ({ label: line.slice(indent), keys: movesThenEnter(first + index - cursor) }));
   return options.length > 1 ? { first, options } : null;
 }
 
@@ -89,3 +93,8 @@ function buttons(lines: string[]): Menu {
   ];
   return first < 0 ? null : { first, options };
 }
+
+const movesThenEnter = (rows: number): string[] => [
+  ...Array<string>(Math.abs(rows)).fill(rows < 0 ? 'Up' : 'Down'),
+  'Enter',
+];
