@@ -1,0 +1,46 @@
+import type { Action, App } from '../app.ts';
+import type { Choice } from '../model/dialog.ts';
+import { viewOf } from '../model/state.ts';
+import type { Line } from '../text/line.ts';
+import { scrollRange } from '../widgets/dialog.ts';
+
+export const confirm = (app: App, title: string, text: Line[], yes: Action): void =>
+  app.set({ dialog: { kind: 'confirm', title, text, top: 0, yes } });
+
+export const choose = (app: App, title: string, text: Line[], choices: Choice[], at = 0): void =>
+  app.set({ dialog: { kind: 'choice', title, text, top: 0, choices, at } });
+
+export const showHelp: Action = (app) =>
+  app.set({ dialog: { kind: 'help', title: 'Help: keys', text: [], top: 0, view: viewOf(app.state) } });
+
+export const closeDialog: Action = (app) => app.set({ dialog: null });
+
+export const sayYes: Action = (app) => {
+  const { dialog } = app.state;
+  app.set({ dialog: null });
+  return dialog?.kind === 'confirm' ? dialog.yes(app) : undefined;
+};
+
+/** With no index, the choice under the cursor. */
+export const pickChoice =
+  (index?: number): Action =>
+  (app) => {
+    const { dialog } = app.state;
+    const choice = dialog?.kind === 'choice' ? dialog.choices[index ?? dialog.at] : undefined;
+    if (choice) app.set({ dialog: null });
+    return choice?.pick(app);
+  };
+
+export function moveChoice(app: App, by: number): void {
+  const { dialog } = app.state;
+  if (dialog?.kind !== 'choice') return;
+  app.set({ dialog: { ...dialog, at: (dialog.at + by + dialog.choices.length) % dialog.choices.length } });
+}
+
+export function scrollDialog(app: App, by: number, unit: 'rows' | 'pages'): void {
+  const { dialog, size } = app.state;
+  if (!dialog) return;
+  const { room, last } = scrollRange(dialog, size);
+  const top = Math.min(dialog.top, last) + by * (unit === 'pages' ? Math.max(1, room - 1) : 1);
+  app.set({ dialog: { ...dialog, top: Math.max(0, Math.min(last, top)) } });
+}

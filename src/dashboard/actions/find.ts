@@ -1,0 +1,53 @@
+import { oneLine } from '../../core/text.ts';
+import type { Action, App } from '../app.ts';
+import { matcher, unitById } from '../model/selection.ts';
+import type { State } from '../model/state.ts';
+import { graphemes } from '../text/line.ts';
+import { readerOf } from '../widgets/reader.ts';
+import { linesInView, setReader, showMatch } from './read.ts';
+
+/** `/` searches what is being read, and anywhere else filters the units. */
+const isReading = ({ pages, tab }: State): boolean => pages.length > 0 || tab === 'ledger';
+
+export const searchOf = (state: State): string => (isReading(state) ? readerOf(state).search : state.filter);
+
+export const startFinding: Action = (app) => {
+  app.set({
+    finding: true,
+    tab: app.state.tab === 'panes' && !isReading(app.state) ? 'units' : app.state.tab,
+  });
+  find(app, '');
+};
+
+export const typeToFind =
+  (text: string): Action =>
+  (app) =>
+    find(app, searchOf(app.state) + (text === ' ' ? text : oneLine(text, 200)));
+
+export const eraseToFind: Action = (app) => find(app, graphemes(searchOf(app.state)).slice(0, -1).join(''));
+
+export const keepFound: Action = (app) => app.set({ finding: false });
+
+export const cancelFinding: Action = (app) => {
+  find(app, '');
+  app.set({ finding: false });
+};
+
+const find = (app: App, text: string): void => (isReading(app.state) ? search : filter)(app, text);
+
+function search(app: App, text: string): void {
+  const { match } = readerOf(app.state);
+  const { first, last } = linesInView(app);
+  setReader(app, { search: text });
+  // In the ledger, the latest match is the one that is wanted.
+  const backwards = app.state.pages.length === 0;
+  showMatch(app, match ?? (backwards ? last : first), backwards ? -1 : 1);
+}
+
+function filter(app: App, text: string): void {
+  const { fleet, selected } = app.state;
+  const passes = matcher(text);
+  const current = unitById(fleet, selected);
+  const unit = current && passes(current) ? current : fleet?.units.find(passes);
+  app.set({ filter: text, selected: unit?.id ?? null, focus: null });
+}

@@ -1,0 +1,103 @@
+import type { Attention, PaneView } from '../../core/view/types.ts';
+import type { Action, App } from '../app.ts';
+import { currentPane, currentUnit, isUnseen, shownUnits } from '../model/selection.ts';
+import { readerAt, type Tab, viewOf } from '../model/state.ts';
+import { tiling } from '../model/tiling.ts';
+import { say } from './notice.ts';
+import { scroll, setReader } from './read.ts';
+
+export const select =
+  (id: string): Action =>
+  (app) =>
+    app.set({ selected: id, focus: null });
+
+export const selectTile =
+  ({ key, unit }: PaneView): Action =>
+  (app) =>
+    app.set({ tile: key, selected: unit, focus: null });
+
+export const focusOn =
+  ({ key, unit }: Attention): Action =>
+  (app) =>
+    app.set({ focus: key, selected: unit ?? app.state.selected, tab: 'units', pages: [] });
+
+/** Moves the cursor of a list, or scrolls what is being read. An infinite step goes to the end. */
+export function move(app: App, by: number): void | Promise<void> {
+  const view = viewOf(app.state);
+  if (view === 'panes') return moveTile(app, by * tiling(app.state).across);
+  if (view !== 'units' && view !== 'timeline') return scroll(app, by);
+  const units = shownUnits(app.state);
+  const at = units.findIndex(({ id }) => id === app.state.selected);
+  const unit = units[clamp(at + by, units.length)];
+  return unit && select(unit.id)(app);
+}
+
+export function movePage(app: App, by: number): void | Promise<void> {
+  const rows = viewOf(app.state) === 'panes' ? tiling(app.state).down : app.viewport().height - 1;
+  return move(app, by * Math.max(1, rows));
+}
+
+export function moveTile(app: App, by: number): void | Promise<void> {
+  const panes = app.state.fleet?.panes ?? [];
+  const at = panes.findIndex(({ key }) => key === app.state.tile);
+  const pane = panes[at < 0 ? 0 : clamp(at + by, panes.length)];
+  return pane && selectTile(pane)(app);
+}
+
+const clamp = (index: number, count: number): number => Math.max(0, Math.min(count - 1, index));
+
+/** Goes round the inbox; with nothing in it, round the finished work that has not been seen. */
+export function nextWaiting(app: App, by: 1 | -1): void | Promise<void> {
+  const { fleet, focus } = app.state;
+  const items = fleet?.attention ?? [];
+  const at = items.findIndex(({ key }) => key === focus);
+  const item = at < 0 ? items.at(by > 0 ? 0 : -1) : items.at((at + by) % items.length);
+  if (item) return focusOn(item)(app);
+  const unseen = fleet?.units.find((unit) => isUnseen(app.state, unit));
+  if (!unseen) return say(app, 'Nothing is waiting for you.', 'good');
+  return app.set({ selected: unseen.id, focus: null, tab: 'units', pages: [] });
+}
+
+export const showTab =
+  (tab: Tab): Action =>
+  (app) => {
+    const tile = (currentPane(app.state) ?? app.state.fleet?.panes[0])?.key ?? null;
+    app.set({
+      tab,
+      tile,
+      pages: [],
+      finding: false,
+      ledger: { ...app.state.ledger, reader: readerAt('end') },
+    });
+  };
+
+export const toggleMark: Action = (app) => {
+  const unit = currentUnit(app.state);
+  if (!unit) return;
+  const marked = new Set(app.state.marked);
+  if (!marked.delete(unit.id)) marked.add(unit.id);
+  app.set({ marked });
+};
+
+export const markAll: Action = (app) => {
+  const { tab, fleet, marked } = app.state;
+  const ids =
+    tab === 'panes'
+      ? (fleet?.panes.map(({ unit }) => unit) ?? [])
+      : shownUnits(app.state).map(({ id }) => id);
+  app.set({ marked: new Set(ids.every((id) => marked.has(id)) ? [] : ids) });
+};
+
+/** Undoes one thing: a search, a page, the marks, the filter, the tab. */
+export const back: Action = (app) => {
+  const { pages, tab, ledger, marked, filter, selected, fleet } = app.state;
+  const page = pages.at(-1);
+  if (page?.reader.search) setReader(app, { search: '', match: null });
+  else if (page) app.set({ pages: pages.slice(0, -1) });
+  else if (tab === 'ledger' && (ledger.reader.search || ledger.unit))
+    app.set({ ledger: { ...ledger, unit: null, reader: readerAt('end') } });
+  else if (tab !== 'ledger' && marked.size > 0) app.set({ marked: new Set() });
+  else if (tab !== 'ledger' && filter)
+    app.set({ filter: '', selected: selected ?? fleet?.units[0]?.id ?? null });
+  else app.set({ tab: 'units', focus: null });
+};

@@ -1,0 +1,111 @@
+import type { CommandRequest } from '../../core/commands.ts';
+import { counted } from '../../core/text.ts';
+import type { Pool } from '../../core/words.ts';
+import type { Action, App } from '../app.ts';
+import { field, listIn } from '../model/field.ts';
+import { unitById } from '../model/selection.ts';
+import type { State } from '../model/state.ts';
+import { prose } from '../text/wrap.ts';
+import { send, submit } from './command.ts';
+import { confirm } from './dialog.ts';
+import { openForm } from './form.ts';
+
+export const ask =
+  (request: CommandRequest): Action =>
+  (app) =>
+    send(app, request);
+
+/** A change that the next key builds on, so that key waits until the change shows. */
+async function change(app: App, request: CommandRequest, shows: (state: State) => boolean): Promise<void> {
+  await submit(app, request);
+  await app.until(shows);
+}
+
+export function changeCap(app: App, pool: Pool, by: 1 | -1): Promise<void> {
+  const cap = Math.max(0, (app.state.fleet?.wip[pool].cap ?? 0) + by);
+  return change(app, { type: 'wip', [pool]: cap }, ({ fleet }) => fleet?.wip[pool].cap === cap);
+}
+
+/** Turning it on starts agents, which costs money, so that is asked about. */
+export const toggleAutopilot: Action = (app) => {
+  const turn = (on: boolean) =>
+    change(app, { type: 'autopilot', on }, ({ fleet }) => fleet?.run.autopilot === on);
+  if (app.state.fleet?.run.autopilot) return turn(false);
+  const text = prose(
+    'It dispatches, reviews, repairs and merges every unit, within the cap, until you turn it off.',
+  );
+  return confirm(app, 'Turn autopilot on?', text, () => turn(true));
+};
+
+export const toggleFreeze: Action = (app) => {
+  const frozen = app.state.fleet?.run.github.frozen;
+  if (!frozen) return send(app, { type: 'freeze', on: true });
+  return confirm(
+    app,
+    'Let pull requests be opened again?',
+    prose(`Frozen: ${frozen}`),
+    ask({ type: 'freeze', on: false }),
+  );
+};
+
+const confirmed =
+  (request: CommandRequest, title: string, text: (base: string, panes: number) => string): Action =>
+  (app) => {
+    const { fleet } = app.state;
+    confirm(app, title, prose(text(fleet?.run.base ?? 'BASE', fleet?.panes.length ?? 0)), ask(request));
+  };
+
+export const triageAll = confirmed(
+  { type: 'triage', units: [] },
+  'Triage all?',
+  () => 'A triager is started for each queued unit that has not been triaged.',
+);
+
+export const sync = confirmed(
+  { type: 'sync' },
+  'Sync?',
+  (base) => `The default branch is merged into ${base}, if the checks pass on the result.`,
+);
+
+export const promote = confirmed(
+  { type: 'promote' },
+  'Promote?',
+  (base) => `${base} is merged into the default branch, through its checkout if that is clean.`,
+);
+
+export const clean = confirmed(
+  { type: 'clean' },
+  'Clean?',
+  () => 'Worktrees that are clean, and merged or pushed, are removed. All others are kept.',
+);
+
+export const stop = confirmed(
+  { type: 'stop' },
+  'Stop the fleet?',
+  (_, panes) =>
+    `This closes ${counted(panes, 'live pane')} and the supervisor. All work is kept, and U resumes.`,
+);
+
+export const importIssues: Action = (app) => {
+  const fields = [
+    field('Repository', 'line', { required: true, placeholder: 'OWNER/REPO' }),
+    field('Labels', 'line', { placeholder: 'optional, with commas between them' }),
+  ];
+  openForm(app, 'Import open issues from GitHub', [], fields, (_, values) =>
+    submit(app, { type: 'import', repository: values('Repository'), labels: listIn(values('Labels'), ',') }),
+  );
+};
+
+export const quit: Action = (app) => {
+  const { comments, fleet } = app.state;
+  const unsent = comments.filter(({ unit, sha }) => unitById(fleet, unit)?.headSha === sha);
+  if (unsent.length === 0) return app.quit();
+  const text = prose(
+    ...unsent.map(({ unit, where }) => `${unit} ${where}`),
+    'Comments are sent by rejecting their head.',
+  );
+  return confirm(app, `Quit and lose ${counted(unsent.length, 'comment')}?`, text, () => app.quit());
+};
+
+/** The job stops at the signal, and goes on from there after `fg`. */
+export const suspend: Action = (app) => app.terminal.lend(() => void process.kill(0, 'SIGTSTP'));

@@ -1,0 +1,88 @@
+import { refused } from '../../core/problem.ts';
+import { counted, oneLine, shortSha } from '../../core/text.ts';
+import type { UnitView } from '../../core/view/types.ts';
+import type { Action, App } from '../app.ts';
+import { type Comment, commentsOn } from '../model/diff.ts';
+import { field } from '../model/field.ts';
+import { type Line, span } from '../text/line.ts';
+import { prose } from '../text/wrap.ts';
+import { chosen, named, send, submit } from './command.ts';
+import { confirm } from './dialog.ts';
+import { diffPage } from './diff.ts';
+import { openForm } from './form.ts';
+import { confirmStep } from './units.ts';
+
+type Head = { unit: string; sha: string; title: string; comments: Comment[] };
+
+export const approve: Action = (app) => {
+  const units = chosen(app);
+  const heads = headsOf(app, units);
+  const unsent = heads.flatMap(({ comments }) => comments).length;
+  const cautions = prose(
+    unsent > 0 ? `Approving leaves ${counted(unsent, 'comment')} unsent.` : null,
+    diffPage(app.state)?.diff.cut ? 'The diff was too long to show in full.' : null,
+  );
+  confirm(app, `Approve ${named(units)}?`, [...heads.map(headLine), ...cautions], () => {
+    send(app, ...heads.map(({ unit, sha }) => ({ type: 'approve' as const, unit, sha })));
+    forgetComments(app, heads);
+  });
+};
+
+/** The comments on a head's hunks go with it as findings. */
+export const reject: Action = (app) => {
+  const units = chosen(app);
+  const heads = headsOf(app, units);
+  const text = heads.flatMap((head) => [
+    headLine(head),
+    ...prose(...findingsOf(head).map((finding) => `» ${finding}`)),
+  ]);
+  const required = heads.some(({ comments }) => comments.length === 0);
+  const placeholder = required ? 'what the next builder is to mend' : 'optional: anything more';
+  openForm(
+    app,
+    `Reject ${named(units)}`,
+    text,
+    [field('Finding', 'lines', { required, placeholder })],
+    async (_, values) => {
+      const typed = /\S/.test(values('Finding')) ? [values('Finding')] : [];
+      const requests = heads.map((head) => ({
+        type: 'reject' as const,
+        unit: head.unit,
+        sha: head.sha,
+        findings: [...findingsOf(head), ...typed],
+      }));
+      await submit(app, ...requests);
+      forgetComments(app, heads);
+    },
+  );
+};
+
+export const merge: Action = (app) =>
+  confirmStep(
+    app,
+    'merge',
+    'Merge',
+    `The reviewed head goes into ${app.state.fleet?.run.base}, if the checks pass on the result.`,
+  );
+
+/** The heads that a verdict is given on: in a diff, the one that it shows, whatever the unit's is by now. */
+function headsOf(app: App, units: UnitView[]): Head[] {
+  return units.map(({ id, headSha, state, title }) => {
+    const sha = diffPage(app.state)?.diff.sha ?? headSha;
+    if (!sha) throw refused(`${id} has no head to judge yet: it is ${state}.`);
+    return { unit: id, sha, title, comments: commentsOn(app.state.comments, id, sha) };
+  });
+}
+
+const headLine = ({ unit, sha, title }: Head): Line => [
+  span(unit, 'bold'),
+  span(` at ${shortSha(sha)}`, 'accent'),
+  span(` ${oneLine(title, 100)}`, 'dim'),
+];
+
+const findingsOf = ({ comments }: Head): string[] => comments.map(({ where, text }) => `${where}: ${text}`);
+
+function forgetComments(app: App, heads: Head[]): void {
+  const done = heads.flatMap(({ comments }) => comments);
+  app.set({ comments: app.state.comments.filter((comment) => !done.includes(comment)) });
+}

@@ -1,0 +1,66 @@
+import { Box, Text } from 'ink';
+import type { ReactNode } from 'react';
+import { type Size, type State, type View, viewOf } from '../model/state.ts';
+import { tiling } from '../model/tiling.ts';
+import { header } from '../widgets/header.ts';
+import { hints } from '../widgets/hints.ts';
+import { reader } from '../widgets/reader.ts';
+import { Panel, Slot } from './slot.tsx';
+import { DiffView, PanesView, TimelineView, UnitsView } from './views.tsx';
+import { Welcome } from './welcome.tsx';
+
+/** All that the frame depends on. Ink draws when this changes, and not for a cursor, a clock or a spinner. */
+export type Shape = Size & { headerRows: number } & (
+    | { view: Exclude<View, 'panes' | 'diff' | 'welcome'> }
+    | { view: 'panes'; across: number; tiles: number }
+    | { view: 'diff'; files: number }
+    | { view: 'welcome'; problem: string | null }
+  );
+
+export function shapeOf(state: State): Shape {
+  const common = { ...state.size, headerRows: state.banner ? 3 : 2 };
+  const view = viewOf(state);
+  if (view === 'welcome') return { ...common, view, problem: state.problem };
+  if (view === 'panes') {
+    const { across, panes } = tiling(state);
+    return { ...common, view, across, tiles: panes.length };
+  }
+  if (view !== 'diff') return { ...common, view };
+  const page = state.pages.at(-1);
+  return { ...common, view, files: Math.min(4, page?.name === 'diff' ? page.diff.files.length : 0) };
+}
+
+export const isTooSmall = ({ width, height }: Size): boolean => width < 40 || height < 14;
+
+export function Dashboard(shape: Shape): ReactNode {
+  const { width, height, headerRows } = shape;
+  if (isTooSmall(shape)) return <Text>Too small. panefleet needs 60x20; q quits.</Text>;
+  return (
+    <Box flexDirection="column" width={width} height={height}>
+      <Slot widget={header} height={headerRows} />
+      <Box flexDirection="column" height={height - headerRows - 1}>
+        <Body {...shape} />
+      </Box>
+      <Slot widget={hints} height={1} />
+    </Box>
+  );
+}
+
+function Body(shape: Shape): ReactNode {
+  switch (shape.view) {
+    case 'welcome':
+      return <Welcome {...shape} />;
+    case 'units':
+      return <UnitsView {...shape} />;
+    case 'panes':
+      return <PanesView {...shape} />;
+    case 'timeline':
+      return <TimelineView {...shape} />;
+    case 'diff':
+      return <DiffView {...shape} />;
+    case 'ledger':
+    case 'detail':
+    case 'text':
+      return <Panel widget={reader} flexGrow={1} scrolls />;
+  }
+}

@@ -1,0 +1,170 @@
+import type { FleetView } from '../core/view/types.ts';
+import { complain } from './actions/notice.ts';
+import type { App } from './app.ts';
+import type { Data } from './data.ts';
+import { newsBetween, withFleet } from './model/arrival.ts';
+import { currentPane, currentUnit } from './model/selection.ts';
+import { type Loaded, viewOf } from './model/state.ts';
+import { tiling } from './model/tiling.ts';
+import { readColours } from './text/ansi.ts';
+import type { Line } from './text/line.ts';
+
+export type Following = {
+  screens: ReadonlyMap<string, Line[]>;
+  /** Resolves with the first view of the fleet. */
+  ready: Promise<void>;
+  /** Fetches what is now in view, and lets go of what is not. */
+  catchUp(): void;
+  close(): Promise<void>;
+};
+
+const TAIL_LINES = 10;
+const EXCERPT_BYTES = 16_384;
+/** A cursor that runs down the list loads nothing on its way. */
+const SETTLE_MS = 60;
+
+/** Keeps the state up with the fleet, reading only what the screen shows. */
+export function follow(app: App, onScreen: () => void): Following {
+  const { data } = app;
+  const screens = new Map<string, Line[]>();
+  let arrived = (): void => {};
+  const ready = new Promise<void>((resolve) => {
+    arrived = resolve;
+  });
+
+  const subscription = data.subscribe({
+    view(fleet) {
+      take(app, fleet);
+      arrived();
+    },
+    problem(problem) {
+      app.set({ problem });
+      arrived();
+    },
+    screen(attempt, text) {
+      screens.set(attempt, readScreen(text));
+      onScreen();
+    },
+  });
+
+  const watchScreens = effect((keys: string): undefined => {
+    subscription.watchScreens(keys.split('\n').filter(Boolean));
+    const live = new Set(app.state.fleet?.panes.map(({ key }) => key));
+    for (const key of screens.keys())
+      if (!live.has(key) || (screens.size > 64 && !keys.includes(key))) screens.delete(key);
+  });
+  const watchLedger = effect((file: string | undefined, whole: boolean) =>
+    file ? followLedger(app, file, whole) : undefined,
+  );
+  const loadUnit = effect(
+    (unit: { id: string } | undefined, _panes: number) =>
+      unit &&
+      soon(
+        () => load(data, unit.id),
+        (loaded) => app.set({ loaded }),
+        SETTLE_MS,
+      ),
+  );
+  const loadTimeline = effect((changes: string | false) =>
+    changes ? soon(data.timeline, (timeline) => app.set({ timeline }), 0) : undefined,
+  );
+
+  function catchUp(): void {
+    const { state } = app;
+    const { fleet } = state;
+    const view = app.terminal.lent ? 'welcome' : viewOf(state);
+    const pane = currentPane(state);
+    const panes = view === 'panes' ? tiling(state).panes : view === 'units' && pane ? [pane] : [];
+    watchScreens.keep(panes.map(({ key }) => key).join('\n'));
+    watchLedger.keep(fleet?.run.ledger, state.tab === 'ledger');
+    loadUnit.keep(
+      view === 'detail' || (view === 'units' && !pane) ? currentUnit(state) : undefined,
+      fleet?.panes.length ?? 0,
+    );
+    loadTimeline.keep(
+      view === 'timeline' && JSON.stringify([fleet?.wip, fleet?.panes.map(({ key }) => key)]),
+    );
+  }
+
+  return {
+    screens,
+    ready,
+    catchUp,
+    async close() {
+      subscription.close();
+      await Promise.all([watchLedger, loadUnit, loadTimeline].map(({ end }) => end()));
+    },
+  };
+}
+
+function take(app: App, fleet: FleetView | null): void {
+  const before = app.state.fleet;
+  const news = before?.run.id === fleet?.run.id ? newsBetween(before, fleet) : null;
+  if (fleet && before?.run.id !== fleet.run.id) app.set({ seen: app.data.seen(fleet.run.id) });
+  app.set(withFleet(app.state, fleet));
+  if (news) app.terminal.notify(news);
+  // Live panes with nobody watching them: the supervisor did not come back by itself.
+  if (!before && fleet?.panes.length && fleet.run.supervisorPid === null) {
+    app.data.wakeSupervisor().catch((error: unknown) => complain(app, error));
+  }
+}
+
+function readScreen(text: string): Line[] {
+  const rows = readColours(text.split('\n'));
+  return rows.slice(0, rows.findLastIndex((row) => row.some((part) => part.text.trim())) + 1);
+}
+
+/** The whole ledger is held only while its tab is open. */
+function followLedger(app: App, file: string, whole: boolean): (() => unknown) | undefined {
+  let lines: string[] = [];
+  const onLines = (added: string[]): void => {
+    lines = whole ? lines.concat(added) : lines.concat(added).slice(-4 * TAIL_LINES);
+    const ledgerTail = lines.slice(-4 * TAIL_LINES).filter((line) => line.trim());
+    app.set({ ledgerTail, ledger: { ...app.state.ledger, lines: whole ? lines : [] } });
+  };
+  try {
+    return app.data.followLedger(file, { last: whole ? Number.POSITIVE_INFINITY : 4 * TAIL_LINES, onLines })
+      .close;
+  } catch (error) {
+    return void complain(app, error);
+  }
+}
+
+export async function load(data: Data, unit: string): Promise<Loaded> {
+  const detail = await data.detail(unit);
+  const transcript = detail.attempts.findLast((attempt) => attempt.transcript)?.transcript;
+  const screen = transcript ? await data.lines(transcript, EXCERPT_BYTES).catch(() => []) : [];
+  if (screen.some(Boolean)) return { detail, excerpt: { of: 'transcript', lines: screen } };
+  return { detail, excerpt: { of: 'task', lines: data.prompt(detail).slice(0, EXCERPT_BYTES).split('\n') } };
+}
+
+/** Runs `start` whenever its arguments change, after ending what it started the last time. */
+function effect<Args extends unknown[]>(start: (...args: Args) => (() => unknown) | undefined) {
+  let last: { args: Args; end: (() => unknown) | undefined } | undefined;
+  const end = (): unknown => last?.end?.();
+  return {
+    end,
+    keep(...args: Args): void {
+      if (last?.args.every((arg, index) => arg === args[index])) return;
+      end();
+      last = { args, end: start(...args) };
+    },
+  };
+}
+
+/** Fetches after a wait, unless it is called off. A failure leaves the screen as it was. */
+function soon<Value>(fetch: () => Promise<Value>, use: (value: Value) => void, ms: number): () => void {
+  let wanted = true;
+  const timer = setTimeout(
+    () =>
+      fetch().then(
+        (value) => wanted && use(value),
+        () => {},
+      ),
+    ms,
+  );
+  return () => {
+    wanted = false;
+    clearTimeout(timer);
+  };
+}

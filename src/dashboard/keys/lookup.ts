@@ -1,0 +1,48 @@
+import { typeToFind } from '../actions/find.ts';
+import { typeInForm } from '../actions/form.ts';
+import type { Action } from '../app.ts';
+import type { State } from '../model/state.ts';
+import type { Input } from '../terminal/input.ts';
+import { type Line, slice } from '../text/line.ts';
+import { type Scope, scopeOf } from './binding.ts';
+import { bindingsFor } from './table.ts';
+
+/** What an input does, given the state and the screen that it met. */
+export function actionFor(input: Input, state: State, screen: Line[]): Action | undefined {
+  switch (input.kind) {
+    case 'key': {
+      const text = input.key === 'Space' ? ' ' : input.key;
+      return bound(state, input.key) ?? ([...text].length === 1 ? typed(state, text) : undefined);
+    }
+    case 'paste':
+      return typed(state, input.text);
+    case 'click':
+      return slice(screen[input.y] ?? [], input.x, input.x + 1)[0]?.click;
+    case 'wheel':
+      return wheel(state, input.by);
+    case 'background':
+      return undefined;
+  }
+}
+
+function bound(state: State, key: string): Action | undefined {
+  const binding = bindingsFor(state).find(({ keys }) => keys.includes(key));
+  return binding && ((app) => binding.run(app, binding.keys.indexOf(key) % 2 === 0 ? 1 : -1, key));
+}
+
+/** Outside a field, pasted text is dropped: as keys it could do anything. */
+function typed(state: State, text: string): Action | undefined {
+  const scope = scopeOf(state);
+  return scope === 'form' ? typeInForm(text) : scope === 'finding' ? typeToFind(text) : undefined;
+}
+
+const TEXTS: Scope[] = ['ledger', 'detail', 'diff', 'text', 'help', 'message'];
+
+/** The wheel is the arrow keys: one row of a list, or three of a text. */
+function wheel(state: State, by: 1 | -1): Action {
+  const arrow = bound(state, by > 0 ? '↓' : '↑');
+  const rows = TEXTS.includes(scopeOf(state)) ? 3 : 1;
+  return (app) => {
+    for (let row = 0; row < rows; row++) void arrow?.(app);
+  };
+}

@@ -1,0 +1,71 @@
+import { complain } from '../actions/notice.ts';
+import type { App } from '../app.ts';
+import { currentUnit, isUnseen } from '../model/selection.ts';
+import type { Input } from '../terminal/input.ts';
+import type { Line } from '../text/line.ts';
+import { actionFor } from './lookup.ts';
+
+/** How long keys wait for an action that loads or submits something. */
+const PATIENCE_MS = 10_000;
+
+/**
+ * Takes inputs one at a time, each against the state that the one before it left, so that keys typed
+ * ahead do what they would have done if typed slowly. The first ones wait until `ready`.
+ */
+export function inputQueue(app: App, screen: () => Line[], ready: Promise<void>): (inputs: Input[]) => void {
+  const queue: Input[] = [];
+  let awaited: Promise<void> | null = null;
+
+  function waitFor(work: Promise<void>): void {
+    const goOn = (): void => {
+      if (awaited !== work) return;
+      awaited = null;
+      drain();
+    };
+    awaited = work;
+    // Keys that were meant for what never came are dropped.
+    setTimeout(() => {
+      if (awaited === work) queue.length = 0;
+      goOn();
+    }, PATIENCE_MS).unref();
+    work.catch((error: unknown) => complain(app, error)).finally(goOn);
+  }
+
+  function drain(): void {
+    while (!awaited) {
+      const input = queue.shift();
+      if (!input) return;
+      if (input.kind !== 'background') take(input);
+      // What was typed after Enter was meant for the pane, and is no command here.
+      if (app.terminal.lent) queue.length = 0;
+    }
+  }
+
+  function take(input: Input): void {
+    const action = actionFor(input, app.state, screen());
+    if (app.state.notice) app.set({ notice: null });
+    markSeen(app);
+    try {
+      const work = action?.(app);
+      if (work) waitFor(work);
+    } catch (error) {
+      complain(app, error);
+    }
+    markSeen(app);
+  }
+
+  waitFor(ready);
+  return (inputs) => {
+    const busy = awaited || app.state.dialog || app.state.finding;
+    if (busy && inputs.some((input) => input.kind === 'key' && input.key === 'Ctrl-c')) return app.quit();
+    queue.push(...inputs);
+    drain();
+  };
+}
+
+/** Finished work has been seen once a key is pressed with it on screen. */
+function markSeen(app: App): void {
+  const { tab, fleet, seen } = app.state;
+  const unit = tab === 'ledger' ? undefined : currentUnit(app.state);
+  if (fleet && unit && isUnseen(app.state, unit)) app.set({ seen: app.data.see(fleet.run.id, seen, unit) });
+}

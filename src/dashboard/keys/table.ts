@@ -1,0 +1,149 @@
+import type { Attention } from '../../core/view/types.ts';
+import type { UnitState } from '../../core/words.ts';
+import * as dialog from '../actions/dialog.ts';
+import * as diff from '../actions/diff.ts';
+import * as find from '../actions/find.ts';
+import * as form from '../actions/form.ts';
+import * as move from '../actions/move.ts';
+import * as pages from '../actions/pages.ts';
+import * as read from '../actions/read.ts';
+import * as respond from '../actions/respond.ts';
+import * as run from '../actions/run.ts';
+import * as units from '../actions/units.ts';
+import * as verdict from '../actions/verdict.ts';
+import { erase, type Field, moveAcross, moveToEdge } from '../model/field.ts';
+import { currentItems, currentPane, currentUnit, targets } from '../model/selection.ts';
+import { type State, TABS } from '../model/state.ts';
+import { readerOf } from '../widgets/reader.ts';
+import { type Binding, type KeyGroup, type Scope, scopeOf } from './binding.ts';
+
+const LISTS: Scope[] = ['units', 'panes', 'timeline'];
+const UNIT: Scope[] = [...LISTS, 'detail'];
+const READERS: Scope[] = ['ledger', 'detail', 'diff', 'text'];
+const RUN: Scope[] = [...LISTS, 'welcome'];
+const VIEWS: Scope[] = [...LISTS, ...READERS];
+const ALL: Scope[] = [...VIEWS, 'welcome'];
+const TEXTS: Scope[] = ['help', 'message', 'confirm'];
+
+const is =
+  (...states: UnitState[]) =>
+  (state: State) =>
+    targets(state).some((unit) => states.includes(unit.state));
+const waits =
+  (...kinds: Attention['kind'][]) =>
+  (state: State) =>
+    currentItems(state).some(({ kind }) => kinds.includes(kind));
+const typing =
+  (...kinds: Field['kind'][]) =>
+  ({ dialog }: State) =>
+    dialog?.kind === 'form' && kinds.some((kind) => kind === dialog.fields[dialog.at]?.kind);
+const isDetour = ({ pages, tab, filter, marked }: State) =>
+  pages.length > 0 || tab !== 'units' || filter || marked.size > 0;
+
+/** The one table of keys: it binds them, and writes the hints, the help and the manual's table. */
+// biome-ignore format: one binding a line reads as the table that it is
+export const KEY_GROUPS: KeyGroup[] = [
+  { title: 'Everyday', bindings: [
+    { keys: ['j', 'k', '↓', '↑'], in: VIEWS, help: 'Move down and up', run: move.move },
+    { keys: ['n'], in: RUN, help: 'New unit', run: units.addUnit, hint: 'new' },
+    { keys: ['d'], in: UNIT, help: 'Dispatch a builder', run: units.dispatch, hint: 'dispatch', rank: 'first', when: is('queued', 'rejected') },
+    { keys: ['Enter'], in: UNIT, help: 'Attach to the pane (Ctrl-q returns); with no pane, details', run: pages.enterUnit, hint: 'attach', when: currentPane },
+    { keys: ['x'], in: UNIT, help: "Close the unit's panes", run: units.close, hint: 'close', when: currentPane },
+    { keys: ['Tab', 'Shift-Tab'], in: VIEWS, help: 'Next and previous thing that needs you', run: move.nextWaiting, hint: 'next', when: ({ fleet }) => fleet?.attention.length },
+    { keys: ['/'], in: LISTS, help: 'Filter the units by id, state, title or agent', run: find.startFinding, hint: 'filter', rank: 'last' },
+    { keys: ['Esc'], in: ALL, help: 'Back; or clear the search, the marks, the filter', run: move.back, hint: 'back', rank: 'always', when: isDetour },
+    { keys: ['?'], in: ALL, help: 'Help', run: dialog.showHelp, hint: 'help', rank: 'always' },
+    { keys: ['q', 'Ctrl-c'], in: ALL, help: 'Quit; the fleet runs on', run: run.quit, hint: 'quit', rank: 'always' },
+  ] },
+  { title: 'Deciding', bindings: [
+    { keys: ['a'], in: UNIT, help: "Answer the agent's question or dialog", run: respond.answer, hint: 'answer', rank: 'first', when: waits('question', 'dialog', 'parked') },
+    { keys: ['s'], in: UNIT, help: 'Send the agent a message', run: respond.sendMessage, hint: 'send', when: currentPane },
+    { keys: ['v'], in: [...UNIT, 'diff'], help: 'View the diff, or load it again', run: diff.showDiff, hint: 'diff', rank: 'first', when: (state) => currentUnit(state)?.headSha && !diff.diffPage(state) },
+    { keys: ['A'], in: [...UNIT, 'diff'], help: 'Approve the head on screen', run: verdict.approve, hint: 'approve', rank: 'first', when: is('built') },
+    { keys: ['X'], in: [...UNIT, 'diff'], help: 'Reject it, with a finding and your comments', run: verdict.reject, hint: 'reject', rank: 'first', when: is('built', 'reviewed') },
+    { keys: ['m'], in: [...UNIT, 'diff'], help: 'Merge the reviewed head', run: verdict.merge, hint: 'merge', rank: 'first', when: is('reviewed') },
+    { keys: ['o'], in: UNIT, help: 'Grant one more round', run: respond.grant, hint: 'grant', rank: 'first', when: waits('budget') },
+    { keys: ['p'], in: UNIT, help: 'Park', run: respond.park },
+    { keys: ['u'], in: UNIT, help: 'Unpark', run: units.step('unpark'), hint: 'unpark', rank: 'first', when: is('parked') },
+    { keys: ['K'], in: UNIT, help: 'Acknowledge the incident, or all of them', run: respond.acknowledge, hint: 'acknowledge', rank: 'first', when: waits('incident') },
+  ] },
+  { title: 'Units', bindings: [
+    { keys: ['i'], in: [...LISTS, 'diff'], help: 'Details: flags, criteria, verdicts, attempts, cost', run: pages.showDetail, hint: 'details', when: (state) => currentUnit(state) && !diff.diffPage(state) },
+    { keys: ['l'], in: [...UNIT, 'text'], help: 'Transcripts, check logs and the task', run: pages.showLogs, hint: 'logs', when: (state) => state.pages.length || is('stopped', 'rejected')(state) },
+    { keys: ['r'], in: UNIT, help: 'Respawn the builder', run: units.respawn, hint: 'respawn', rank: 'first', when: is('stopped') },
+    { keys: ['t'], in: UNIT, help: 'Triage', run: units.triage, hint: 'triage', rank: 'last', when: is('queued') },
+    { keys: ['R'], in: UNIT, help: 'Start the reviewers', run: units.step('review'), hint: 'review', rank: 'first', when: (state) => state.fleet?.run.reviewers.length && is('built')(state) },
+    { keys: ['e'], in: UNIT, help: 'Edit the task', run: units.editUnit, hint: 'edit', rank: 'last', when: is('queued') },
+    { keys: ['D'], in: UNIT, help: 'Drop the unit, keeping its work', run: units.drop },
+    { keys: ['Space'], in: LISTS, help: 'Mark; keys then act on all marked units', run: move.toggleMark, hint: 'mark', rank: 'last' },
+    { keys: ['*'], in: LISTS, help: 'Mark all that are shown, or none', run: move.markAll },
+    { keys: ['Ctrl-r'], in: ALL, help: 'Bring back the form that was cancelled', run: form.restoreForm, hint: 'restore form', rank: 'last', when: ({ setAside }) => setAside },
+  ] },
+  { title: 'The run', bindings: [
+    { keys: ['P'], in: RUN, help: 'Autopilot on and off', run: run.toggleAutopilot, hint: 'autopilot', rank: 'last', when: ({ fleet }) => fleet?.units.length },
+    { keys: ['+', '-', '='], in: LISTS, help: "Raise and lower the builders' cap", run: (app, by) => run.changeCap(app, 'builders', by), hint: 'raise cap', rank: 'first', when: is('held') },
+    { keys: ['>', '<'], in: LISTS, help: "Raise and lower the reviewers' cap", run: (app, by) => run.changeCap(app, 'reviewers', by) },
+    { keys: ['T'], in: LISTS, help: 'Triage all queued units', run: run.triageAll },
+    { keys: ['I'], in: RUN, help: 'Import open issues from GitHub', run: run.importIssues },
+    { keys: ['F'], in: LISTS, help: 'Freeze new pull requests, and unfreeze', run: run.toggleFreeze, hint: 'unfreeze', when: ({ fleet }) => fleet?.run.github.frozen },
+    { keys: ['S'], in: LISTS, help: 'Sync: merge the default branch into BASE', run: run.sync },
+    { keys: ['M'], in: LISTS, help: 'Promote: merge BASE into the default branch', run: run.promote, hint: 'promote', when: ({ fleet }) => fleet?.run.outcome && fleet.run.delivery === 'local' },
+    { keys: ['C'], in: LISTS, help: 'Clean: retire worktrees whose work is safe', run: run.clean },
+    { keys: ['Q'], in: RUN, help: 'Stop the fleet, keeping all work', run: run.stop },
+    { keys: ['U'], in: RUN, help: 'Resume a stopped fleet', run: run.ask({ type: 'resume' }), hint: 'resume', rank: 'first', when: ({ fleet }) => fleet?.run.supervisorPid === null },
+  ] },
+  { title: 'Getting around', bindings: [
+    { keys: ['1', '2', '3', '4'], in: ALL, help: 'Units, tiled panes, timeline, ledger', run: (app, _, key) => move.showTab(TABS[Number(key) - 1] ?? 'units')(app) },
+    { keys: ['PgDn', 'PgUp'], in: VIEWS, help: 'A page down and up', run: move.movePage },
+    { keys: ['G', 'g', 'End', 'Home'], in: VIEWS, help: 'To the end, where the ledger follows; to the top', run: (app, by) => move.move(app, by * Infinity) },
+    { keys: ['→', '←'], in: ['panes'], help: 'Next and previous tile', run: move.moveTile },
+    { keys: ['/'], in: READERS, help: 'Search', run: find.startFinding, hint: 'search', rank: 'last' },
+    { keys: ['n', 'N'], in: READERS, help: 'Next and previous match', run: read.nextMatch, hint: 'next match', rank: 'first', when: (state) => readerOf(state).search },
+    { keys: ['f'], in: ['ledger'], help: "Only the selected unit's lines, or all", run: read.toggleLedgerUnit, hint: 'one unit or all' },
+    { keys: ['→', '←'], in: ['ledger'], help: "Only the next or previous unit's lines", run: read.nextLedgerUnit, hint: 'next unit', when: ({ ledger }) => ledger.unit },
+    { keys: ['Ctrl-z'], in: ALL, help: 'Suspend, until fg', run: run.suspend },
+  ] },
+  { title: 'In a diff', bindings: [
+    { keys: ['c'], in: ['diff'], help: 'Comment on the marked hunk', run: diff.comment, hint: 'comment', rank: 'first' },
+    { keys: [']', '['], in: ['diff'], help: 'Next and previous hunk', run: diff.nextHunk, hint: 'hunk' },
+    { keys: ['→', '←'], in: ['diff'], help: 'Next and previous file', run: diff.nextFile, hint: 'file' },
+    { keys: ['b'], in: ['diff'], help: 'Against BASE, or since the last reviewed head', run: diff.switchBase, hint: 'BASE or last review' },
+  ] },
+  { title: 'In a form', bindings: [
+    { keys: ['Enter'], in: ['form'], help: 'On to what must be filled in; then submit', run: form.enter, hint: 'ok', rank: 'first' },
+    { keys: ['Tab', 'Shift-Tab'], in: ['form'], help: 'Next and previous field', run: (app, by) => form.nextField(by)(app), hint: 'field', when: ({ dialog }) => dialog?.kind === 'form' && dialog.fields.length > 1 },
+    { keys: ['Ctrl-j', 'Alt-Enter'], in: ['form'], help: 'New line', run: form.newLine, hint: 'new line', when: typing('lines') },
+    { keys: ['Ctrl-g'], in: ['form'], help: 'Write the text in $VISUAL or $EDITOR', run: form.editInEditor, hint: '$EDITOR', when: typing('line', 'lines') },
+    { keys: ['→', '←'], in: ['form'], help: 'Move in the text, or among the options', run: (app, by) => form.changeField((field) => moveAcross(field, by))(app), hint: 'choose', when: typing('one', 'many') },
+    { keys: ['Space'], in: ['form'], help: 'Tick a dependency; typing narrows them', run: form.typeInForm(' '), hint: 'tick', when: typing('many') },
+    { keys: ['↓', '↑'], in: ['form'], help: 'Next and previous line or field', run: (app, by) => form.nextLine(by)(app) },
+    { keys: ['End', 'Home', 'Ctrl-e', 'Ctrl-a'], in: ['form'], help: 'End and start of the line', run: (app, by) => form.changeField((field) => moveToEdge(field, by > 0 ? 'end' : 'start'))(app) },
+    { keys: ['Backspace', 'Delete'], in: ['form'], help: 'Erase a character', run: (app, by) => form.changeField((field) => erase(field, by > 0 ? 'before' : 'after'))(app) },
+    { keys: ['Ctrl-w', 'Ctrl-u'], in: ['form'], help: 'Erase a word; to the start of the line', run: (app, by) => form.changeField((field) => erase(field, by > 0 ? 'word' : 'line'))(app) },
+    { keys: ['Esc'], in: ['form'], help: 'Cancel', run: form.cancelForm, hint: 'cancel', rank: 'always' },
+  ] },
+  { title: 'In a dialog', bindings: [
+    { keys: ['y'], in: ['confirm'], help: 'Yes', run: dialog.sayYes, hint: 'yes' },
+    { keys: ['n', 'Esc', 'q'], in: ['confirm'], help: 'No', run: dialog.closeDialog, hint: 'no' },
+    { keys: ['j', 'k', '↓', '↑'], in: ['choice'], help: 'Move among the choices', run: dialog.moveChoice },
+    { keys: ['Enter'], in: ['choice'], help: 'Pick the choice under the cursor', run: (app) => dialog.pickChoice()(app), hint: 'pick' },
+    { keys: ['1', '2', '3', '4', '5', '6', '7', '8', '9'], in: ['choice'], help: 'Pick by number', run: (app, _, key) => dialog.pickChoice(Number(key) - 1)(app) },
+    { keys: ['j', 'k', '↓', '↑'], in: TEXTS, help: 'Scroll', run: (app, by) => dialog.scrollDialog(app, by, 'rows') },
+    { keys: ['PgDn', 'PgUp'], in: [...TEXTS, 'choice', 'form'], help: 'Scroll by a page', run: (app, by) => dialog.scrollDialog(app, by, 'pages') },
+    { keys: ['Esc', 'q', '?'], in: ['help', 'message', 'choice'], help: 'Close', run: dialog.closeDialog, hint: 'close', rank: 'always' },
+    { keys: ['Enter'], in: ['help', 'message'], help: 'Close the help or a message', run: dialog.closeDialog },
+  ] },
+  { title: 'After /', bindings: [
+    { keys: ['Enter', 'Ctrl-j'], in: ['finding'], help: 'Keep the filter or the search', run: find.keepFound, hint: 'keep', rank: 'always' },
+    { keys: ['Esc'], in: ['finding'], help: 'Clear it', run: find.cancelFinding, hint: 'clear', rank: 'always' },
+    { keys: ['Backspace'], in: ['finding'], help: 'Erase a character', run: find.eraseToFind },
+    { keys: ['↓', '↑'], in: ['finding'], help: 'Move among what was found', run: move.move },
+  ] },
+];
+
+const BINDINGS = KEY_GROUPS.flatMap(({ bindings }) => bindings);
+
+export function bindingsFor(state: State): Binding[] {
+  const scope = scopeOf(state);
+  return BINDINGS.filter((binding) => binding.in.includes(scope));
+}

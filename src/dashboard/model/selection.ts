@@ -1,0 +1,75 @@
+import type { Attention, FleetView, PaneView, UnitView } from '../../core/view/types.ts';
+import type { UnitState } from '../../core/words.ts';
+import { rememberLast } from './remember.ts';
+import type { State } from './state.ts';
+
+/** The units that the filter lets through. The selected one stays, whatever becomes of it. */
+export function shownUnits({ fleet, filter, selected }: State): UnitView[] {
+  if (!fleet) return [];
+  return filter ? filtered(fleet.units, filter, selected) : fleet.units;
+}
+
+const filtered = rememberLast((units: UnitView[], filter: string, selected: string | null) => {
+  const passes = matcher(filter);
+  return units.filter((unit) => unit.id === selected || passes(unit));
+});
+
+/** Every word must be found in the id, the state, the title or the agent. */
+export function matcher(filter: string): (unit: UnitView) => boolean {
+  const words = filter.toLowerCase().split(' ');
+  return ({ id, state, title, agent }) => {
+    const text = `${id} ${state} ${title} ${agent ?? ''}`.toLowerCase();
+    return words.every((word) => text.includes(word));
+  };
+}
+
+export const unitById = (fleet: FleetView | null, id: string | null | undefined): UnitView | undefined =>
+  fleet && id ? byId(fleet.units).get(id) : undefined;
+
+const byId = rememberLast((units: UnitView[]) => new Map(units.map((unit) => [unit.id, unit])));
+
+/** The unit that the screen is about. There is none while the inbox's cursor is on the run as a whole. */
+export function currentUnit(state: State): UnitView | undefined {
+  const page = state.pages.at(-1);
+  if (page) return unitById(state.fleet, page.unit);
+  if (state.tab === 'panes') return unitById(state.fleet, currentTile(state)?.unit);
+  return focusedItem(state)?.unit === null ? undefined : unitById(state.fleet, state.selected);
+}
+
+/** What a key acts on: the marked units if there are any, in the order added. */
+export function targets(state: State): UnitView[] {
+  const { fleet, marked, pages } = state;
+  if (fleet && marked.size > 0 && pages.length === 0) return fleet.units.filter(({ id }) => marked.has(id));
+  const unit = currentUnit(state);
+  return unit ? [unit] : [];
+}
+
+export const panesOf = ({ fleet }: State, unit: string | undefined): PaneView[] =>
+  fleet?.panes.filter((pane) => pane.unit === unit) ?? [];
+
+export const currentTile = ({ fleet, tile }: State): PaneView | undefined =>
+  fleet?.panes.find((pane) => pane.key === tile);
+
+/** The pane on show for the current unit: the one that was asked for, or else one that needs a person. */
+export function currentPane(state: State): PaneView | undefined {
+  const panes = panesOf(state, currentUnit(state)?.id);
+  const asked = state.tab === 'panes' ? state.tile : focusedItem(state)?.attempt;
+  return panes.find(({ key }) => key === asked) ?? panes.find(({ dialog }) => dialog) ?? panes[0];
+}
+
+export const focusedItem = ({ fleet, focus }: State): Attention | undefined =>
+  fleet?.attention.find((item) => item.key === focus);
+
+/** What waits for a person on the current unit, the item under the inbox's cursor first. */
+export function currentItems(state: State): Attention[] {
+  const focused = focusedItem(state);
+  const unit = currentUnit(state);
+  if (!unit) return focused ? [focused] : [];
+  const items = state.fleet?.attention.filter((item) => item.unit === unit.id) ?? [];
+  return items.sort((a, b) => Number(b === focused) - Number(a === focused));
+}
+
+const FINISHED: UnitState[] = ['built', 'reviewed', 'merged', 'delivered', 'parked'];
+
+export const isUnseen = ({ seen }: State, unit: UnitView): boolean =>
+  FINISHED.includes(unit.state) && seen.get(unit.id) !== unit.since;

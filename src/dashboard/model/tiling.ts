@@ -1,0 +1,27 @@
+import type { PaneView } from '../../core/view/types.ts';
+import type { Size, State } from './state.ts';
+
+export type Tiling = { across: number; down: number; panes: PaneView[]; first: number };
+
+const SMALLEST: Size = { width: 32, height: 8 };
+/** The rows of the header, the banner and the hints. */
+const MARGIN = 4;
+
+/** The grid of tiles, and the panes on its page: the one that has the cursor. */
+export function tiling({ fleet, size, tile }: State): Tiling {
+  const panes = fleet?.panes ?? [];
+  const mostAcross = Math.max(1, Math.floor(size.width / SMALLEST.width));
+  const mostDown = Math.max(1, Math.floor((size.height - MARGIN) / SMALLEST.height));
+  let across = 1;
+  let down = 1;
+  while (across * down < panes.length && (across < mostAcross || down < mostDown)) {
+    // An agent's screen reads best when it is about four times as wide as it is high, in cells.
+    const tooWide = size.width / across > (3.4 * size.height) / down;
+    if (down === mostDown || (tooWide && across < mostAcross)) across++;
+    else down++;
+  }
+  down = Math.max(1, Math.min(down, Math.ceil(panes.length / across)));
+  const at = Math.max(0, panes.map(({ key }) => key).indexOf(tile ?? ''));
+  const first = at - (at % (across * down));
+  return { across, down, first, panes: panes.slice(first, first + across * down) };
+}

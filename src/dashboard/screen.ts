@@ -1,0 +1,89 @@
+import { isTooSmall, shapeOf } from './components/dashboard.tsx';
+import { dashboardFrame, dialogFrame, type Frame } from './components/frame.tsx';
+import type { PlacedSlot } from './components/slot.tsx';
+import type { Size, State } from './model/state.ts';
+import { fit, gap, type Line, type Span, slice, truncate, widthOf } from './text/line.ts';
+import { dialogSize } from './widgets/dialog.ts';
+import { noticeRows } from './widgets/notice.ts';
+import type { Area, Content } from './widgets/widget.ts';
+
+type Moment = Pick<Area, 'now' | 'screens'>;
+type Patch = { x: number; y: number; line: Line };
+
+/** The whole screen: Ink's frame with its slots filled, then the notice and the dialog over it. */
+export function drawScreen(state: State, moment: Moment): Line[] {
+  const { width, height } = state.size;
+  const base = filled(dashboardFrame(shapeOf(state)), state, moment);
+  if (isTooSmall(state.size)) return base;
+
+  const notice = noticeRows(state.notice, state.size);
+  const rows = patched(base, block(notice, 0, height - 1 - notice.length));
+  if (!state.dialog) return rows;
+
+  const size = dialogSize(state.dialog, state.size);
+  const faded = rows.map((row, y) => (y === height - 1 ? row : row.map(fade)));
+  const dialog = filled(dialogFrame(size), state, moment);
+  return patched(faded, block(dialog, (width - size.width) >> 1, (height - 1 - size.height) >> 1));
+}
+
+/** The inside of the box that scrolls. */
+export function viewportOf(state: State): Size {
+  const { dialog, size } = state;
+  const frame = dialog ? dialogFrame(dialogSize(dialog, size)) : dashboardFrame(shapeOf(state));
+  const slot = frame.slots.find(({ scrolls }) => scrolls);
+  return slot ? inside(slot) : size;
+}
+
+/** What is behind a dialog is neither bright nor clickable. */
+const fade = ({ text, width }: Span): Span => ({ text, width, style: 'dim' });
+
+const inside = ({ width, height, bordered }: PlacedSlot): Size =>
+  bordered ? { width: Math.max(1, width - 4), height: Math.max(0, height - 2) } : { width, height };
+
+const block = (lines: Line[], x: number, y: number): Patch[] =>
+  lines.map((line, row) => ({ x, y: y + row, line }));
+
+function patched(base: Line[], patches: Patch[]): Line[] {
+  const rows = [...base];
+  for (const { x, y, line } of patches) {
+    const row = rows[y];
+    if (row) rows[y] = slice(row, 0, x).concat(line, slice(row, x + widthOf(line), Number.POSITIVE_INFINITY));
+  }
+  return rows;
+}
+
+const stills = new WeakMap<Frame, { state: State; second: number; rows: Line[] }>();
+
+/** While only panes change, everything around them is kept from the last time. */
+function filled(frame: Frame, state: State, moment: Moment): Line[] {
+  const patches = (live: boolean): Patch[] =>
+    frame.slots
+      .filter((slot) => !!slot.live === live)
+      .flatMap((slot) => patchesOf(slot, slot.widget(state, { ...inside(slot), ...moment })));
+  const second = Math.floor(moment.now / 1000);
+  let still = stills.get(frame);
+  if (still?.state !== state || still.second !== second) {
+    still = { state, second, rows: patched(frame.rows, patches(false)) };
+    stills.set(frame, still);
+  }
+  return patched(still.rows, patches(true));
+}
+
+function patchesOf(slot: PlacedSlot, content: Content): Patch[] {
+  const { width, height } = inside(slot);
+  const rows = content.rows.slice(0, height).map((row) => fit(row, width));
+  if (!slot.bordered) return block(rows, slot.x, slot.y);
+
+  const label = (line: Line | undefined, room: number): Line =>
+    line?.length && room > 4 ? [gap(1), ...truncate(line, room - 2), gap(1)] : [];
+  const title = label(content.title, width);
+  const corner = label(content.corner, width - widthOf(title) - 1);
+  const footer = label(content.footer, width);
+  const right = slot.x + 2 + width;
+  return [
+    ...block(rows, slot.x + 2, slot.y + 1),
+    { x: slot.x + 2, y: slot.y, line: title },
+    { x: right - widthOf(corner), y: slot.y, line: corner },
+    { x: right - widthOf(footer), y: slot.y + slot.height - 1, line: footer },
+  ].filter(({ line }) => line.length > 0);
+}

@@ -1,0 +1,37 @@
+import { type Line, type Span, widthOf } from '../text/line.ts';
+import { sequenceFor, type Theme } from './palette.ts';
+
+/** What turns one screen into the next: only the spans that differ, and nothing if none does. */
+export function repaint(before: Line[], after: Line[], theme: Theme): string {
+  let output = '';
+  for (const [y, row] of after.entries()) output += repaintRow(before[y] ?? [], row, y, theme);
+  // Terminals that know synchronized output show the whole change at once.
+  return output && `\x1b[?2026h${output}\x1b[0m\x1b[?2026l`;
+}
+
+/** Both rows are as wide as the screen, so spans that match at either end stand in the same cells. */
+function repaintRow(before: Line, after: Line, y: number, theme: Theme): string {
+  let start = 0;
+  while (start < after.length && same(before[start], after[start])) start++;
+  if (start === after.length) return '';
+  let end = after.length;
+  const shift = before.length - after.length;
+  while (end > start && same(before[end - 1 + shift], after[end - 1])) end--;
+
+  let x = widthOf(after.slice(0, start));
+  let output = `\x1b[${y + 1};${x + 1}H`;
+  let style: string | undefined;
+  for (const part of after.slice(start, end)) {
+    if (part.style !== style) output += sequenceFor(part.style, theme);
+    style = part.style;
+    x += part.width;
+    // Terminals disagree on the width of some characters; one of them must not shift the rest of the row.
+    output += WIDTH_IN_DOUBT.test(part.text) ? `\x1b[${part.width}X${part.text}\x1b[${x + 1}G` : part.text;
+  }
+  return output;
+}
+
+const WIDTH_IN_DOUBT = /[\u2600-\u26ff\u2b00-\uffff]/;
+
+const same = (a: Span | undefined, b: Span | undefined): boolean =>
+  a === b || (a?.text === b?.text && a?.style === b?.style);

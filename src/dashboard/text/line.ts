@@ -1,0 +1,104 @@
+import stringWidth from 'string-width';
+import { plainText } from '../../core/text.ts';
+import type { Action } from '../app.ts';
+
+/** A run of text in one style: names from the palette, or SGR parameters, with spaces between them. */
+export type Span = { text: string; width: number; style: string; click?: Action };
+export type Line = Span[];
+
+/** The only way for text to reach the screen, so nothing in it can be taken as a command. */
+export function span(text: string, style = '', click?: Action): Span {
+  if (ONE_CELL_EACH.test(text)) return { text, width: text.length, style, click };
+  const safe = plainText(text).replace(/[\n\t]/g, ' ');
+  return { text: safe, width: measure(safe), style, click };
+}
+
+export const gap = (width: number, style = ''): Span => span(' '.repeat(Math.max(0, width)), style);
+
+export function widthOf(line: Line): number {
+  let width = 0;
+  for (const part of line) width += part.width;
+  return width;
+}
+
+/** The cells from `from` up to `to`. Half of a wide character becomes a space. */
+export function slice(line: Line, from: number, to: number): Line {
+  const parts: Line = [];
+  let start = 0;
+  for (const part of line) {
+    if (start >= to) break;
+    const end = start + part.width;
+    if (start >= from && end <= to) parts.push(part);
+    else if (end > from) parts.push(cut(part, Math.max(0, from - start), Math.min(end, to) - start));
+    start = end;
+  }
+  return parts;
+}
+
+/** At most `width` cells, with an ellipsis where something is left out. */
+export function truncate(line: Line, width: number): Line {
+  if (widthOf(line) <= width) return line;
+  if (width < 1) return [];
+  const kept = slice(line, 0, width - 1);
+  return [...kept, span('…', kept.at(-1)?.style)];
+}
+
+/** Exactly `width` cells. */
+export function fit(line: Line, width: number): Line {
+  const spare = width - widthOf(line);
+  return spare > 0 ? [...line, gap(spare)] : truncate(line, width);
+}
+
+/** `right` against the far edge, and as much of `left` as there is room for. */
+export function spread(left: Line, right: Line, width: number): Line {
+  if (right.length === 0) return fit(left, width);
+  const end = truncate(right, width - 1);
+  return [...fit(left, width - widthOf(end) - 1), gap(1), ...end];
+}
+
+export const joined = (lines: Line[], separator: Span): Line =>
+  lines.filter((line) => line.length > 0).flatMap((line, index) => (index ? [separator, ...line] : line));
+
+/** A row of a list: as wide as the list, clickable, and lit while the cursor is on it. */
+export const listRow = (line: Line, width: number, selected: boolean, click?: Action): Line =>
+  fit(line, width).map((part) => ({
+    ...part,
+    click,
+    style: selected ? `${part.style} selected` : part.style,
+  }));
+
+/** The characters of a text as a person counts them. */
+export function graphemes(text: string): string[] {
+  if (ONE_CELL_EACH.test(text)) return text.split('');
+  return Array.from(segmenter.segment(text), ({ segment }) => segment);
+}
+
+const segmenter = new Intl.Segmenter();
+
+// Latin, punctuation, arrows, box drawing and spinners: nearly all that is drawn, and slow to segment.
+const ONE_CELL_EACH =
+  /^[ -~\xa0-\xac\xae-\u02ff\u2010-\u2027\u2190-\u21ff\u2500-\u25fc\u2713-\u2727\u2729-\u274b\u2800-\u28ff]*$/;
+
+const measured = new Map<string, number>();
+
+function measure(text: string): number {
+  if (text.length > 400) return stringWidth(text);
+  if (measured.size > 2000) measured.clear();
+  const width = measured.get(text) ?? stringWidth(text);
+  measured.set(text, width);
+  return width;
+}
+
+function cut(part: Span, from: number, to: number): Span {
+  if (ONE_CELL_EACH.test(part.text)) return { ...part, text: part.text.slice(from, to), width: to - from };
+  let text = '';
+  let start = 0;
+  for (const { segment } of segmenter.segment(part.text)) {
+    if (start >= to) break;
+    const end = start + measure(segment);
+    if (start >= from && end <= to) text += segment;
+    else if (end > from) text += ' '.repeat(Math.min(end, to) - Math.max(start, from));
+    start = end;
+  }
+  return { ...part, text, width: to - from };
+}

@@ -1,0 +1,160 @@
+import { counted, duration, oneLine, shortSha } from '../../core/text.ts';
+import type { AttemptView, Attention, UnitDetail } from '../../core/view/types.ts';
+import { openFile } from '../actions/pages.ts';
+import { rememberLast } from '../model/remember.ts';
+import type { Document } from '../model/scroll.ts';
+import type { State } from '../model/state.ts';
+import { gap, joined, type Line, span } from '../text/line.ts';
+import { cost, DOT, kindMark, passMark, pipeline, pullMark, stateMark } from './marks.ts';
+
+/** All that is known of a unit. */
+export function detailDocument({ loaded, fleet }: State, unit: string): Document {
+  const lines = loaded?.detail.id === unit ? detailLines(loaded.detail, fleet?.attention) : [];
+  const text = (index: number): string => lines[index]?.map((part) => part.text).join('') ?? '';
+  return { count: lines.length, text, at: (index) => [lines[index] ?? []], indent: LABEL_WIDTH };
+}
+
+const LABEL_WIDTH = 11;
+
+const detailLines = rememberLast((unit: UnitDetail, attention: Attention[] = []): Line[] => [
+  ...labelled('Task', [[span(oneLine(unit.title), 'bold', openFile(unit.id, 'task', unit.promptFile))]]),
+  ...labelled('State', [
+    joined(
+      [[stateMark(unit.state)], said(unit.park ? `${unit.park.class}: ${unit.park.why}` : unit.note)],
+      DOT,
+    ),
+  ]),
+  ...labelled(
+    'Waiting',
+    attention
+      .filter((item) => item.unit === unit.id)
+      .map((item) => [kindMark(item), ...said(`: ${item.text}`)]),
+  ),
+  ...labelled('Next', [said(unit.nextAction)]),
+  ...labelled('Pipeline', [pipeline(unit.flags)]),
+  ...labelled('Head', [said(headOf(unit))]),
+  ...labelled('Merged as', [said(unit.mergeCommit && shortSha(unit.mergeCommit))]),
+  ...labelled('Pull', [joined([pullMark(unit, 'long'), said(unit.github.pull?.url)], DOT)]),
+  ...labelled('Branch', [said(unit.branch)]),
+  ...labelled('Worktree', [said(unit.worktree)]),
+  ...labelled('Agent', [said(unit.agent)]),
+  ...labelled('After', [said(unit.after.join(', '))]),
+  ...labelled('Cost', [said(cost(unit.usage) || 'not known')]),
+  ...section('Summary', [said(unit.summary)]),
+  ...section('Criteria', unit.criteria.map(criterion)),
+  ...section(
+    'To mend',
+    unit.findings.map((finding) => [passMark(false), gap(1), ...said(finding)]),
+  ),
+  ...section('Verdicts', verdicts(unit)),
+  ...section(
+    'Checks',
+    unit.checkLogs.map((log) => link(checkLine(log), openFile(unit.id, log.command, log.log, 'end'))),
+  ),
+  ...section('Attempts', unit.attempts.map(attempt)),
+  ...section(
+    'Answers',
+    unit.answers.map(({ question, answer }) =>
+      [...said(question, 'dim'), ...said(answer)].toSpliced(1, 0, span(' → ')),
+    ),
+  ),
+  ...section(
+    'Grants',
+    unit.grants.map(({ budget, by, why }) => said(`${budget}, by ${by}: ${why}`)),
+  ),
+]);
+
+const said = (text: string | null | undefined, style = ''): Line =>
+  text ? [span(oneLine(text), style)] : [];
+
+const labelled = (label: string, lines: Line[]): Line[] =>
+  lines
+    .filter((line) => line.length > 0)
+    .map((line, index) => [span((index === 0 ? label : '').padEnd(LABEL_WIDTH), 'dim'), ...line]);
+
+function section(label: string, lines: Line[]): Line[] {
+  const rows = labelled(label, lines);
+  return rows.length > 0 ? [[], ...rows] : [];
+}
+
+const link = (line: Line, click: ReturnType<typeof openFile>): Line =>
+  line.map((part) => ({ ...part, click }));
+
+function headOf({ headSha, evidence, round }: UnitDetail): string | null {
+  if (!headSha) return null;
+  const facts = [
+    shortSha(headSha),
+    round > 0 && `round ${round}`,
+    evidence && `verified: ${counted(evidence.commits, 'commit')}`,
+    evidence &&
+      (evidence.checks > 0 ? `${counted(evidence.checks, 'check')} passed` : 'no checks configured'),
+    evidence?.flaky && 'flaky',
+    typeof evidence?.redFirst === 'boolean' && (evidence.redFirst ? 'red first' : 'not red first'),
+  ];
+  return facts.filter(Boolean).join(' · ');
+}
+
+function criterion({ id, text, status, evidence, to, from }: UnitDetail['criteria'][number]): Line {
+  const mark = { open: span('○', 'dim'), met: passMark(true), delegated: span('→', 'warn') }[status];
+  const notes = [
+    status === 'delegated' ? `delegated to ${to}` : status,
+    evidence,
+    from && `from ${from.unit}`,
+  ];
+  return [
+    mark,
+    span(` ${id} `, 'bold'),
+    ...said(text),
+    DOT,
+    ...said(notes.filter(Boolean).join(' · '), 'dim'),
+  ];
+}
+
+/** Under each SHA, the verdicts that belong to it. A verified head with none is said to wait for one. */
+function verdicts({ verdicts: all, headSha, state }: UnitDetail): Line[] {
+  const awaited = headSha && (state === 'built' || state === 'reviewing') ? [headSha] : [];
+  return [...new Set([...all.map(({ sha }) => sha), ...awaited])].flatMap((sha) => {
+    const given = all.filter((verdict) => verdict.sha === sha);
+    const standing =
+      sha !== headSha ? 'an earlier head' : given.length > 0 ? 'the head' : 'the head, awaits review';
+    const lines = given.flatMap(({ pass, by, round, findings, void: voided }) => [
+      [
+        gap(2),
+        passMark(pass),
+        span(` ${pass ? 'pass' : 'fail'} by ${oneLine(by)}, round ${round}`),
+        ...(voided ? [span(' (void)', 'warn')] : []),
+      ],
+      ...findings.map((finding) => [gap(4), ...said(finding)]),
+    ]);
+    return [[span(shortSha(sha), 'accent'), span(` ${standing}`, 'dim')], ...lines];
+  });
+}
+
+export const checkLine = ({ ok, command, sha, ms }: UnitDetail['checkLogs'][number]): Line => [
+  passMark(ok),
+  span(` ${oneLine(command, 200)}`),
+  span(` at ${shortSha(sha)}, ${duration(ms)}`, 'dim'),
+];
+
+export function attemptLine({
+  role,
+  attempt: number,
+  agent,
+  startedAt,
+  closedAt,
+  end,
+  usage,
+}: AttemptView): Line {
+  const facts = [agent, closedAt && duration(closedAt - startedAt), cost(usage)].filter(Boolean).join(', ');
+  const ending = end
+    ? said(`${end.kind}: ${end.why}`, end.kind === 'died' ? 'bad' : '')
+    : said('live', 'good');
+  return [span(`${role} ${number} `, 'bold'), ...said(facts, 'dim'), DOT, ...ending];
+}
+
+function attempt(one: AttemptView): Line {
+  const line = attemptLine(one);
+  return one.transcript
+    ? link(line, openFile(one.unit, `${one.role} ${one.attempt}`, one.transcript, 'end'))
+    : line;
+}

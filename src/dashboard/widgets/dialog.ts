@@ -1,0 +1,76 @@
+import { oneLine } from '../../core/text.ts';
+import { pickChoice } from '../actions/dialog.ts';
+import type { Dialog } from '../model/dialog.ts';
+import { rememberLast } from '../model/remember.ts';
+import type { Size } from '../model/state.ts';
+import { gap, type Line, listRow, span } from '../text/line.ts';
+import { wrap } from '../text/wrap.ts';
+import { formRows } from './form.ts';
+import { helpRows } from './help.ts';
+import { cursorMark } from './marks.ts';
+import { listWindow, type Widget } from './widget.ts';
+
+export function dialogSize(dialog: Dialog, screen: Size): Size {
+  const widest = dialog.kind === 'help' && screen.width >= 160 ? 156 : dialog.kind === 'confirm' ? 68 : 84;
+  const width = Math.min(screen.width - 2, widest);
+  const { text, controls } = partsOf(dialog, width - 4, screen.height - 3);
+  return { width, height: 2 + Math.min(screen.height - 3, text.length + controls.length) };
+}
+
+export const dialogBody: Widget = ({ dialog, size }, { width, height }) => {
+  if (!dialog) return { rows: [] };
+  const { text, controls } = partsOf(dialog, width, size.height - 3);
+  const room = height - controls.length;
+  const top = Math.min(dialog.top, text.length - room);
+  const below = text.length - room - top;
+  const scroll = dialog.kind === 'form' || dialog.kind === 'choice' ? 'PgUp PgDn' : 'j k';
+  return {
+    title: [span(oneLine(dialog.title), 'accent bold')],
+    rows: [...text.slice(top, top + room), ...controls],
+    footer:
+      text.length > room
+        ? [span(`${below > 0 ? `${below} more lines` : 'end'}: ${scroll} to scroll`, 'warn')]
+        : [],
+  };
+};
+
+/** How many rows of its text a dialog shows, and how far down the text can be scrolled. */
+export function scrollRange(dialog: Dialog, screen: Size): { room: number; last: number } {
+  const { width, height } = dialogSize(dialog, screen);
+  const { text, controls } = partsOf(dialog, width - 4, screen.height - 3);
+  const room = height - 2 - controls.length;
+  return { room, last: text.length - room };
+}
+
+/** The controls get the rows that they need, short of the few that the text is left to scroll in. */
+const partsOf = rememberLast(
+  (dialog: Dialog, width: number, height: number): { text: Line[]; controls: Line[] } => {
+    const text =
+      dialog.kind === 'help'
+        ? helpRows(dialog.view, width)
+        : dialog.text.flatMap((line) => wrap(line, width));
+    const room = height - Math.min(text.length + 1, 5);
+    const controls = controlsOf(dialog, { width, height: room });
+    return { text, controls: text.length > 0 && controls.length > 0 ? [[], ...controls] : controls };
+  },
+);
+
+const windowTop = listWindow();
+
+function controlsOf(dialog: Dialog, { width, height }: Size): Line[] {
+  if (dialog.kind === 'help' || dialog.kind === 'message') return [];
+  if (dialog.kind === 'form') return formRows(dialog, { width, height });
+  if (dialog.kind === 'confirm')
+    return [[span('y', 'accent bold'), span(' yes   '), span('n', 'accent bold'), span(' no')]];
+
+  const blocks = dialog.choices.map(({ label }, index) => {
+    const selected = index === dialog.at;
+    const number = index < 9 ? span(` ${index + 1} `, 'accent bold') : gap(3);
+    return wrap([cursorMark(selected), number, ...label], width, 4).map((row) =>
+      listRow(row, width, selected, pickChoice(index)),
+    );
+  });
+  const rows = blocks.flat();
+  const top = windowTop(blocks.slice(0, dialog.at + 1).flat().length - 1, rows.length, height);
+  return rows.slice(top, top + height);
+}

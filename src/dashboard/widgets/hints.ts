@@ -1,0 +1,25 @@
+import { searchOf } from '../actions/find.ts';
+import type { Action } from '../app.ts';
+import type { Binding } from '../keys/binding.ts';
+import { bindingsFor } from '../keys/table.ts';
+import { gap, joined, type Line, span, spread, widthOf } from '../text/line.ts';
+import type { Widget } from './widget.ts';
+
+/** The keys that are of use just now, as many as fit. Help and quit always do. */
+export const hints: Widget = (state, { width }) => {
+  const useful = bindingsFor(state).filter(({ hint, when }) => hint && (!when || when(state)));
+  const always = joined(useful.filter(({ rank }) => rank === 'always').map(hintFor), gap(2));
+  const typing = state.finding ? [span(`/${searchOf(state)}`, 'bold'), span(' ', 'inverse'), gap(2)] : [];
+  const line = [gap(1), ...typing];
+  for (const rank of ['first', undefined, 'last']) {
+    for (const hint of useful.filter((binding) => binding.rank === rank).map(hintFor)) {
+      if (widthOf([...line, ...hint, ...always]) + 3 <= width) line.push(...hint, gap(2));
+    }
+  }
+  return { rows: [spread(line.length > 1 ? line.slice(0, -1) : line, always, width - 1)] };
+};
+
+function hintFor({ keys: [key], hint, run }: Binding): Line {
+  const click: Action = (app) => run(app, 1, key);
+  return [span(key, 'accent bold', click), span(` ${hint}`, '', click)];
+}

@@ -1,0 +1,54 @@
+import { oneLine } from '../../core/text.ts';
+import { type Document, inView } from '../model/scroll.ts';
+import type { Reader, State } from '../model/state.ts';
+import { joined, type Line, span } from '../text/line.ts';
+import { expandTabs } from '../text/wrap.ts';
+import { detailDocument } from './detail.ts';
+import { diffDocument, diffTitles } from './diff.ts';
+import { ledgerDocument } from './ledger.ts';
+import { DOT } from './marks.ts';
+import type { Widget } from './widget.ts';
+
+/** Whatever is being read: the ledger, a unit's details, a diff, a log or a transcript. */
+export const reader: Widget = (state, area) => {
+  const document = documentOf(state);
+  const { top, search, match } = readerOf(state);
+  const { rows, first, last } = inView(document, top, area, search);
+  const found = search
+    ? [span(`/${search}${match === null ? ' not found' : ''}`, match === null ? 'bad' : 'warn')]
+    : [];
+  const following = state.pages.length === 0 && top === 'end' ? [span('following', 'good')] : [];
+  const place = document.count > 0 ? [span(`${first + 1}-${last + 1} of ${document.count}`, 'dim')] : [];
+  return { rows, ...titlesOf(state), footer: joined([found, following, place], DOT) };
+};
+
+export const readerOf = ({ pages, ledger }: State): Reader => (pages.at(-1) ?? ledger).reader;
+
+export function documentOf(state: State): Document {
+  const page = state.pages.at(-1);
+  if (!page) return ledgerDocument(state);
+  if (page.name === 'diff') return diffDocument(page, state.comments);
+  if (page.name === 'detail') return detailDocument(state, page.unit);
+  const text = (index: number): string => page.lines[index] ?? '';
+  return {
+    count: page.lines.length,
+    text,
+    at: (index) => [[span(expandTabs(oneScreenful(text(index))))]],
+    indent: 0,
+  };
+}
+
+/** A minified file is one line of megabytes, which nobody reads and which takes long to wrap. */
+export const oneScreenful = (line: string): string =>
+  line.length > 8000 ? `${line.slice(0, 8000)}… (${line.length - 8000} more characters)` : line;
+
+function titlesOf(state: State): { title: Line; corner?: Line } {
+  const page = state.pages.at(-1);
+  if (page?.name === 'diff') return diffTitles(state, page);
+  if (page)
+    return {
+      title: [span(page.unit, 'bold'), DOT, span(page.name === 'text' ? oneLine(page.title) : 'details')],
+    };
+  const { unit } = state.ledger;
+  return { title: [span('Ledger', 'bold')], corner: unit ? [span(`only ${unit}`, 'warn')] : [] };
+}

@@ -1,0 +1,104 @@
+import { duration } from '../../core/text.ts';
+import type { AttemptView } from '../../core/view/types.ts';
+import type { Role } from '../../core/words.ts';
+import type { State } from '../model/state.ts';
+import { capsOver, columnOf, peaks, type Scale, scaleOf } from '../model/timeline.ts';
+import { fit, gap, joined, type Line, span } from '../text/line.ts';
+import { stateMark } from './marks.ts';
+import { unitRows } from './unit-list.ts';
+import { listWindow, type Widget } from './widget.ts';
+
+type Cell = [sign: string, style: string];
+
+const BARS: Record<Role, Cell> = {
+  builder: ['■', 'busy'],
+  reviewer: ['═', 'review'],
+  triager: ['─', 'accent'],
+};
+const DIED: Cell = ['✗', 'bad'];
+const NOTHING: Cell = [' ', ''];
+const EIGHTHS = ' ▁▂▃▄▅▆▇█';
+
+/** Both panels leave this much for names, so that their columns are the same moments. */
+function labelWidth({ fleet }: State, width: number): number {
+  const longest = fleet?.units.reduce((most, { id }) => Math.max(most, id.length), 4) ?? 4;
+  return Math.min(longest, Math.floor(width / 5), 32) + 5 + 12;
+}
+
+export const livePanesChart: Widget = (state, { width, height, now }) => {
+  const title = [span('Live panes', 'bold')];
+  if (!state.timeline?.attempts.length) return { title, rows: [[span('No pane has run yet.', 'dim')]] };
+  const labels = labelWidth(state, width);
+  const scale = scaleOf(state.timeline, width - labels, now);
+  const live = peaks(state.timeline.attempts, scale);
+  const caps = capsOver(state.timeline, scale);
+  const top = Math.max(1, ...live, ...caps);
+  const levels = height - 1;
+
+  const rows = Array.from({ length: levels }, (_, row) => {
+    const floor = levels - 1 - row;
+    const cells = caps.map((cap, column): Cell => {
+      const filled = Math.round((((live[column] ?? 0) * levels) / top - floor) * 8);
+      if (filled > 0)
+        return [EIGHTHS.charAt(Math.min(8, filled)), (live[column] ?? 0) >= cap ? 'warn' : 'busy'];
+      return Math.max(0, Math.ceil((cap * levels) / top) - 1) === floor ? ['┄', 'warn'] : NOTHING;
+    });
+    return [
+      span(`${row === 0 ? top : ''} ${row === 0 ? '┤' : '│'}`.padStart(labels), 'dim'),
+      ...merged(cells),
+    ];
+  });
+  const corner = [span(`peak ${Math.max(...live)}  `), span(`┄ cap ${caps.at(-1)}`, 'warn')];
+  return { title, corner, rows: [...rows, [gap(labels - 1), axis(scale)]] };
+};
+
+function axis({ step, columns }: Scale): Line[number] {
+  const every = step < 1000 ? 10 : 20;
+  const marks = Array.from({ length: Math.floor(columns / every) || 1 }, (_, mark) =>
+    `${mark === 0 ? '└' : '┴'} ${duration(mark * every * step)} `.padEnd(every, '─'),
+  );
+  return span(marks.join('').padEnd(columns + 1, '─'), 'dim');
+}
+
+const windowTop = listWindow();
+
+/** A row for each unit, with a bar for each attempt on it. */
+export const attemptBars: Widget = (state, area) => {
+  const { timeline } = state;
+  const labels = labelWidth(state, area.width);
+  const scale = timeline && scaleOf(timeline, area.width - labels, area.now);
+  const list = unitRows(state, area, windowTop, labels - 17, (unit) => {
+    const attempts = timeline?.attempts.filter((attempt) => attempt.unit === unit.id) ?? [];
+    return [...fit([stateMark(unit.state)], 12), ...(scale ? bars(attempts, scale) : [])];
+  });
+  const legend = [...Object.entries(BARS), ['died', DIED] as const].map(([name, [sign, style]]) => [
+    span(sign, style),
+    span(` ${name}`, 'dim'),
+  ]);
+  return {
+    ...list,
+    title: [span('Attempts', 'bold')],
+    corner: state.filter ? list.corner : joined(legend, gap(2)),
+  };
+};
+
+function bars(attempts: AttemptView[], scale: Scale): Line {
+  const cells = Array.from({ length: scale.columns }, () => NOTHING);
+  for (const { role, startedAt, closedAt } of attempts) {
+    cells.fill(BARS[role], columnOf(scale, startedAt), columnOf(scale, closedAt ?? scale.end) + 1);
+  }
+  for (const { end, closedAt } of attempts)
+    if (closedAt && end?.kind === 'died') cells[columnOf(scale, closedAt)] = DIED;
+  return merged(cells);
+}
+
+/** One span for each stretch of cells in one style. */
+function merged(cells: Cell[]): Line {
+  const stretches: Cell[] = [];
+  for (const [sign, style] of cells) {
+    const last = stretches.at(-1);
+    if (last?.[1] === style) last[0] += sign;
+    else stretches.push([sign, style]);
+  }
+  return stretches.map(([text, style]) => span(text, style));
+}
