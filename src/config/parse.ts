@@ -12,7 +12,8 @@ import { oneLine } from '../core/text.ts';
 import { type Fault, faultOfIssue, faultsOfMeaning } from './faults.ts';
 
 const SYNTAX: Record<string, string> = {
-  InvalidSymbol: 'this is not JSON; keys and text go in straight double quotes',
+  InvalidSymbol:
+    'this is not JSON; write a plain number, true, false, null, or text in straight double quotes',
   PropertyNameExpected: 'a key in double quotes is missing',
   ValueExpected: 'a value is missing',
   ColonExpected: 'a colon is missing',

@@ -1,5 +1,3 @@
-import { blanked } from './lines.ts';
-
 /** A field of a header block. Its value lies from `start` to `end`, which is where the next field begins. */
 export type Field = { name: string; keyStart: number; start: number; end: number; isPlain: boolean };
 
@@ -18,7 +16,8 @@ const CAP_WORDS = /^(?:builders?|reviewers?|total|max)$/i;
 
 /** The `KEY: value` fields of a block of lines, in the ways that people mark them up. */
 export function fieldsOf(block: string): Field[] {
-  const text = block.replace(/\([^()]*\)/g, blanked);
+  // A note in brackets holds no keys. It is filled in, since a run of spaces would read as a separator.
+  const text = block.replace(/\([^()]*\)/g, (note) => note.replace(/[^\r\n]/g, '?'));
   const candidates = [...text.matchAll(KEY)].flatMap((match) => candidate(match, text) ?? []);
   const opened = new Set(candidates.filter(({ opens }) => opens).map(({ name }) => name));
   // A key in the middle of a value is that value's text when the field is also given properly.

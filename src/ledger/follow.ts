@@ -67,7 +67,13 @@ export function followLedger(
   onLines(printableLines(first.subarray(startOfLast(first, last))));
   const saves = watchSaves(file, catchUp);
   if ((sizeOf(file) ?? 0) !== offset) catchUp(true);
-  return { close: saves.close };
+  return {
+    close() {
+      // The last lines of a run are written just before its follower stops.
+      saves.refresh();
+      return saves.close();
+    },
+  };
 }
 
 function startOfLast(bytes: Buffer, count: number): number {

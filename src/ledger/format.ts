@@ -20,9 +20,10 @@ export function formatHeader({ run, coordinator, base, forkPoint, t0, source, wi
 
 /** Without the marks that would end the value, or hide the fields after it. */
 function asValue(text: string): string {
-  const line = oneLine(text, 500).replace(/[·•∙|;]|~~|<!--|(?<= )[-–—/](?= )/g, ',');
+  const line = oneLine(text, 500);
   const isBalanced = !/[()]/.test(line.replace(/\([^()]*\)/g, ''));
-  return isBalanced ? line : line.replace(/[()]/g, '');
+  const closed = isBalanced ? line : oneLine(line.replace(/[()]/g, ''));
+  return closed.replace(/[·•∙|;]|~~|<!--|(?<=^| )[-–—/](?= )/g, ',');
 }
 
 /** One line that reads back with the same unit, whatever the text. */

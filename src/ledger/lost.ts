@@ -1,6 +1,8 @@
 import { formatEntry, type LedgerEntry } from './format.ts';
 
 const TIME = /\d\d:\d\dZ/;
+/** Every save checks the whole journal, and formatting is most of that cost. */
+const formatted = new WeakMap<LedgerEntry, string>();
 
 /** The entries that a ledger lacks, in order. A line that a person annotated, marked up or wrapped is not lost. */
 export function lostEntries(ledger: string, entries: LedgerEntry[]): LedgerEntry[] {
@@ -12,11 +14,11 @@ export function lostEntries(ledger: string, entries: LedgerEntry[]): LedgerEntry
     if (times > 0) unclaimed.set(line, times - 1);
     return times > 0;
   };
-  const absent = entries.filter((entry) => !claim(formatEntry(entry)));
+  const absent = entries.filter((entry) => !claim(lineOf(entry)));
   if (absent.length === 0) return absent;
   const edited = byMinute(lines.map((line) => (claim(line) ? line : '')));
   if (edited.size === 0) return absent;
-  const lost = absent.map((entry) => ({ entry, words: wordsOf(formatEntry(entry)), isFound: false }));
+  const lost = absent.map((entry) => ({ entry, words: wordsOf(lineOf(entry)), isFound: false }));
   // Longest first, or a short entry would claim the annotated line of a longer one.
   for (const item of lost.toSorted((a, b) => b.words.length - a.words.length)) {
     const candidates = edited.get(item.words[0] ?? '') ?? [];
@@ -25,6 +27,12 @@ export function lostEntries(ledger: string, entries: LedgerEntry[]): LedgerEntry
     if (item.isFound) candidates.splice(index, 1);
   }
   return lost.filter(({ isFound }) => !isFound).map(({ entry }) => entry);
+}
+
+function lineOf(entry: LedgerEntry): string {
+  const line = formatted.get(entry) ?? formatEntry(entry);
+  formatted.set(entry, line);
+  return line;
 }
 
 /** The words of each line that has a time, with those of the lines that it wraps onto. */

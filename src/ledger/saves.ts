@@ -47,7 +47,7 @@ export function watchSaves(path: string, onSave: (settled: boolean) => boolean):
       .map((folder) => attempt(() => statSync(folder)))
       .map((stats) => stats && [stats.ino, stats.birthtimeMs]);
     const places = JSON.stringify([files, identities]);
-    if (places === watching?.places) return;
+    if (closed || places === watching?.places) return;
     void watching?.watcher.close();
     const ignored = (name: string) => !files.includes(name) && !folders.includes(name);
     const watcher = watch(folders, { depth: 0, ignoreInitial: true, ignored });
@@ -70,13 +70,9 @@ export function watchSaves(path: string, onSave: (settled: boolean) => boolean):
     refresh,
     appended(length) {
       const stamp = stampOf(file);
-      const isOurs =
-        stamp &&
-        seen &&
-        stamp.inode === seen.inode &&
-        stamp.size === seen.size + length &&
-        stamp.opening.startsWith(seen.opening);
-      if (isOurs) seen = stamp;
+      if (!stamp || stamp.size !== (seen?.size ?? 0) + length) return;
+      if (!seen) rewatch();
+      if (!seen || (stamp.inode === seen.inode && stamp.opening.startsWith(seen.opening))) seen = stamp;
     },
     async close() {
       closed = true;

@@ -1,4 +1,3 @@
-import { basename, join } from 'node:path';
 import { type Options, readOptions } from './options.ts';
 import { checkWrite } from './places.ts';
 import type { Shell } from './shell.ts';
@@ -37,7 +36,7 @@ const WRITERS = new Map<string, Writer>([
   ['rimraf', { removes: all }],
   ['cp', { valued: `${TARGET} -S`, writes: destination }],
   ['mv', { valued: `${TARGET} -S`, writes: destination, removes: sources }],
-  ['ln', { valued: `${TARGET} -S`, removes: linkNames }],
+  ['ln', { valued: `${TARGET} -S`, writes: linkedIn, removes: replacedLink }],
   [
     'install',
     { valued: `${TARGET} -m --mode -o -g`, writes: (given) => (given.has('-d') ? all : destination)(given) },
@@ -88,16 +87,17 @@ export function checkWriter(name: string, args: string[], shell: Shell): void {
   const options = readOptions(dashed, writer.valued);
   if (options.has('--dry-run')) return;
   for (const file of writer.writes?.(options) ?? []) if (file !== '-') checkWrite(file, shell, `\`${name}\``);
-  for (const file of writer.removes?.(options) ?? []) {
-    // With a final slash, a link stands for the folder that it points to.
-    checkWrite(file, shell, `\`${name}\``, file.endsWith('/') && name === 'ln' ? 'content' : 'name');
-  }
+  for (const file of writer.removes?.(options) ?? []) checkWrite(file, shell, `\`${name}\``, 'name');
 }
 
-function linkNames(options: Options): string[] {
-  const [first = ''] = options.operands;
-  const [name = '.'] = destination(options);
-  return [options.has(TARGET) || name === '.' || name === '/tmp' ? join(name, basename(first)) : name];
+/** `ln -f` replaces the name that it is given, even when that is a link to somewhere else. */
+function replacedLink({ operands, has }: Options): string[] {
+  const names = has('-f --force') && !has(TARGET) ? operands.slice(1).slice(-1) : [];
+  return names.filter((name) => name !== '.' && !name.endsWith('/'));
+}
+
+function linkedIn(options: Options): string[] {
+  return replacedLink(options).length > 0 ? [] : [destination(options)[0] ?? '.'];
 }
 
 function syncedTo({ operands, has }: Options): string[] {
