@@ -16,6 +16,8 @@ const NAMED = String.raw`(${NAME})\s*(?:[:=]\s*)?${AT_MOST}${COUNT}`;
 const COUNTED = String.raw`${AT_MOST}${COUNT}(?:[ \t]*(${NAME})\b(?!\s*[:=≤])|[ \t]*max\b)?`;
 const PART = new RegExp(`${NAMED}|${COUNTED}`, 'dgi');
 const FILLER = /^(?:[\s,;+&/·•∙|(){}[\]>\\]|\band\b|[-–—](?=\s)|\.(?!\d))*$/i;
+/** Words such as `until Friday`, which cannot be a part that was mistyped. */
+const REMARK = /^[,;.]?\s(?!(?:or|to)\b)[^\d=:≤]*$/;
 const PIECE = /(?:(?!\s[-–—]+\s)[^·•∙|\r\n])+/g;
 const CONTINUES = new RegExp(
   String.raw`^[\s>+-]*(?:(?:${NAME})\s*[:=≤<\d]|(?:builders|reviewers)\s*$|\d+\s*(?:(?:builders?|reviewers?)[\s,.]*(?:$|\d)|$))`,
@@ -72,5 +74,7 @@ function partsOf(text: string): CapPart[] | null {
       digits: (match.indices?.[2] ?? match.indices?.[3])?.[0] ?? 0,
     });
   }
-  return FILLER.test(text.slice(parts.at(-1)?.end ?? 0)) ? parts : null;
+  const rest = text.slice(parts.at(-1)?.end ?? 0);
+  const namesBoth = ['builders', 'reviewers'].every((pool) => parts.some(({ name }) => name === pool));
+  return FILLER.test(rest) || (namesBoth && REMARK.test(rest)) ? parts : null;
 }

@@ -62,6 +62,7 @@ test.each([
   ['WIP: 4 (3 builders, 1 reviewer)', cap(3, 1, 4)],
   ['WIP: builders=3', cap(3, null)],
   ['WIP: 4 · WIP: 4', cap(null, null, 4)],
+  ['WIP: builders=3 reviewers=1 until Friday', cap(3, 1)],
   ['WIP: -', null],
   ['WIP: · T0: now', null],
   ['SOURCE: issues labelled WIP', null],
@@ -72,7 +73,7 @@ test.each([
 });
 
 test.each(
-  '-1|builders=-1|2.5|builders=1,5|three|builders=many reviewers=1|3/1|3-4|3 - 4|3 or 4|3 4|1e3|builders=|buildrs=3|builders=3 reviwers=1|builders=3 · reviewers=two|builders=3 builders=4|3 · WIP: 4|99999999999999999999'.split(
+  '-1|builders=-1|2.5|builders=1,5|three|builders=many reviewers=1|3/1|3-4|3 - 4|3 or 4|builders=3 reviewers=1 or two|3 4|1e3|builders=|buildrs=3|builders=3 reviwers=1|builders=3 · reviewers=two|builders=3 builders=4|3 · WIP: 4|99999999999999999999'.split(
     '|',
   ),
 )('refuses the cap %j, naming its line, and can mend it', (value) => {
