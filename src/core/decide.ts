@@ -2,7 +2,7 @@ import { advance } from './advance.ts';
 import { decideGithub, orderGithub } from './github/rules.ts';
 import type { AttemptInput, Input, Order } from './inputs.ts';
 import { unitOf } from './lookup.ts';
-import { checkoutReady, launched, paneExited, paneVanished } from './rules/attempts.ts';
+import { launched, paneExited, paneVanished, startChosen, worktreeMade } from './rules/attempts.ts';
 import { baseChecked, setAutopilot } from './rules/autopilot.ts';
 import { addUnit, dropUnit, editUnit } from './rules/backlog.ts';
 import { closureTried } from './rules/closure.ts';
@@ -77,8 +77,10 @@ function apply(step: Step, input: Input): void {
 
 function observe(step: Step, attempt: Attempt, input: AttemptInput): void {
   switch (input.type) {
-    case 'checkout-ready':
-      return checkoutReady(step, attempt, input.startSha);
+    case 'start-chosen':
+      return startChosen(step, attempt, input);
+    case 'worktree-made':
+      return worktreeMade(step, attempt);
     case 'launched':
       return launched(step, attempt, input.pane);
     case 'launch-failed':

@@ -1,6 +1,7 @@
 import type { GithubEvent } from './github/events.ts';
 import type {
   AttemptStart,
+  Author,
   Budget,
   CheckLog,
   End,
@@ -47,7 +48,7 @@ export type UnitEvent = { unit: string } & (
   | { type: 'unit/task-set'; task: Task }
   | { type: 'unit/dropped' }
   | { type: 'unit/moved'; to: UnitState; rest?: Unit['rest'] }
-  | { type: 'unit/branch-cut'; startSha: string }
+  | { type: 'unit/branch-cut'; startSha: string; author: Author | null }
   | { type: 'unit/worktree-set'; worktree: Unit['worktree']; kept: string | null }
   | { type: 'unit/head-pinned'; head: Head }
   | { type: 'unit/verdicts-voided' }

@@ -1,7 +1,7 @@
 import type { Command, CommandOf } from './commands.ts';
 import type { GithubInput } from './github/rules.ts';
 import type { Report } from './reports.ts';
-import type { CheckLog, Evidence, PaneRef, Policy, Stall, Task, Unit } from './state.ts';
+import type { Author, CheckLog, Evidence, PaneRef, Policy, Stall, Task, Unit } from './state.ts';
 import type { Cap } from './words.ts';
 
 /** The commands that the supervisor carries out itself, or first looks something up for. */
@@ -37,8 +37,10 @@ export type Landed =
   | Extract<Verification, { kind: 'moved' | 'inconclusive' }>;
 
 /** Something seen of one attempt. For one that is closed it changes nothing. */
-export type AttemptInput = { attempt: string } & (
-  | { type: 'checkout-ready'; startSha: string }
+export type AttemptInput = { attempt: string } & /** The unit's branch is about to be cut. */
+(
+  | { type: 'start-chosen'; startSha: string; author: Author | null }
+  | { type: 'worktree-made' }
   | { type: 'launched'; pane: PaneRef }
   | { type: 'launch-failed'; why: string }
   | { type: 'reported'; report: Exclude<Report, { kind: 'heartbeat' | 'checkpoint' }> }
@@ -78,3 +80,5 @@ export type Input =
   | { type: 'retired'; unit: string; kept: string | null }
   | AttemptInput
   | GithubInput;
+
+export type InputOf<Type extends Input['type']> = Extract<Input, { type: Type }>;

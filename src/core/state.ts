@@ -102,6 +102,8 @@ export type CheckLog = { command: string; ok: boolean; ms: number; log: string }
 
 export type Evidence = {
   commits: number;
+  /** The newest commit of BASE that the head includes. */
+  standsOn: string;
   /** How many checks ran; none where none are configured. */
   checks: number;
   flaky: boolean;
@@ -128,11 +130,14 @@ export type Unit = {
   home: string;
   state: UnitState;
   since: number;
+  entered: Partial<Record<UnitState, number>>;
   /** When it entered its state, in the run's turns. */
   turn: number;
   addedAt: number;
   /** The commit that its branch was cut from. */
   startSha: string | null;
+  /** The repository's git identity at that moment, since a worker can change git's config. */
+  author: Author | null;
   head: Head | null;
   /** Set while the pinned head stands verified. */
   evidence: Evidence | null;
@@ -185,7 +190,9 @@ export type End = { why: string } & (
  */
 export type Stall = { kind: 'dialog' | 'throttled' | 'errored' | 'idle' | 'waiting'; detail: string };
 
-export type PaneRef = { id: string; pid: number; startedAt: string };
+export type PaneRef = { id: string; marker: string; pid: number; startedAt: string };
+
+export type Author = { name: string; email: string };
 
 export type AttemptStart = {
   unit: string;

@@ -1,7 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import { crc32 } from 'node:zlib';
-
-export type Repository = { root: string; commonDir: string };
+import type { Repository } from '../git/repository.ts';
 
 /** Where a repository's fleet keeps things. Names with a leading dot cannot be run or unit ids. */
 export function fleetPaths({ root, commonDir }: Repository) {
@@ -14,6 +13,8 @@ export function fleetPaths({ root, commonDir }: Repository) {
   return {
     root,
     commonDir,
+    /** Tells this repository from every other on the machine, a copy of it too. */
+    name,
     state,
     sockets,
     socket: join(sockets, `${name}.sock`),

@@ -1,7 +1,9 @@
-import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Report } from '../core/reports.ts';
 import type { Role } from '../core/words.ts';
+
+export const MOST_REPORT_BYTES = 1024 * 1024;
 
 /** What the worker command knows of its attempt without asking the supervisor. */
 export type Brief = {
@@ -45,3 +47,16 @@ export function spool(folder: AttemptFolder, report: Report): void {
   writeFileSync(`${name}.tmp`, JSON.stringify(report), { mode: 0o600, flush: report.kind !== 'hook' });
   renameSync(`${name}.tmp`, `${name}.json`);
 }
+
+/**
+ * The pane's environment has git include the fence as a config file. Once that cannot be parsed, every
+ * git command of the attempt fails. Git ignores an include that is missing, so it is never deleted.
+ */
+export function raiseFence(folder: AttemptFolder): void {
+  writeFileSync(folder.fence, '! This attempt has ended, so panefleet has stopped git for it.\n', {
+    flag: 'a',
+  });
+}
+
+export const hasReported = (folder: AttemptFolder): boolean =>
+  (statSync(folder.fence, { throwIfNoEntry: false })?.size ?? 0) > 0;

@@ -23,6 +23,7 @@ export function evolveUnit(run: Run, event: UnitEvent, at: number): void {
       break;
     case 'unit/branch-cut':
       unit.startSha = event.startSha;
+      unit.author = event.author;
       break;
     case 'unit/worktree-set':
       unit.worktree = event.worktree;
@@ -102,9 +103,11 @@ export function newUnit(added: Extract<RunEvent, { type: 'unit-added' }>, at: nu
     home: added.home,
     state: 'queued',
     since: at,
+    entered: { queued: at },
     turn,
     addedAt: at,
     startSha: null,
+    author: null,
     head: null,
     evidence: null,
     seats: [],
@@ -134,6 +137,7 @@ export function newUnit(added: Extract<RunEvent, { type: 'unit-added' }>, at: nu
 function enter(run: Run, unit: Unit, state: UnitState, at: number): void {
   unit.state = state;
   unit.since = at;
+  unit.entered[state] = at;
   unit.turn = run.turn;
   if (state === 'building') forgetJudgement(unit);
 }

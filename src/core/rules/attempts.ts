@@ -1,4 +1,4 @@
-import type { AttemptInput } from '../inputs.ts';
+import type { InputOf } from '../inputs.ts';
 import { unitOf } from '../lookup.ts';
 import type { Attempt, PaneRef } from '../state.ts';
 import type { Step } from '../step.ts';
@@ -7,11 +7,18 @@ import { endAttempt } from './ending.ts';
 import { gauge, poolOf } from './slots.ts';
 import { describeCriteria, pinOf } from './task.ts';
 
-export function checkoutReady(step: Step, attempt: Attempt, startSha: string): void {
-  const { id, ...unit } = unitOf(step.run, attempt.unit);
-  if (!unit.startSha) step.emit({ type: 'unit/branch-cut', unit: id, startSha });
-  if (unit.worktree !== 'present')
-    step.emit({ type: 'unit/worktree-set', unit: id, worktree: 'present', kept: null });
+export function startChosen(
+  step: Step,
+  { unit }: Attempt,
+  { startSha, author }: InputOf<'start-chosen'>,
+): void {
+  if (unitOf(step.run, unit).worktree === 'none')
+    step.emit({ type: 'unit/branch-cut', unit, startSha, author });
+}
+
+export function worktreeMade(step: Step, { unit }: Attempt): void {
+  if (unitOf(step.run, unit).worktree === 'present') return;
+  step.emit({ type: 'unit/worktree-set', unit, worktree: 'present', kept: null });
 }
 
 export function launched(step: Step, attempt: Attempt, pane: PaneRef): void {
@@ -28,11 +35,7 @@ export function launched(step: Step, attempt: Attempt, pane: PaneRef): void {
   step.log(id, lines[attempt.role]);
 }
 
-export function paneExited(
-  step: Step,
-  attempt: Attempt,
-  exit: Extract<AttemptInput, { type: 'exited' }>,
-): void {
+export function paneExited(step: Step, attempt: Attempt, exit: InputOf<'exited'>): void {
   const how = exit.signal ? `was killed by ${exit.signal}` : `exited with status ${exit.status ?? 'unknown'}`;
   const lines = exit.lastLines.slice(-5).map((line) => oneLine(line, 200));
   const last = lines.at(-1);

@@ -25,9 +25,9 @@ export function carryOver(step: Step, old: Run): void {
       after: unit.after.filter((other) => ids.has(other)),
       home,
     });
-    if (startSha) step.emit({ type: 'unit/branch-cut', unit: id, startSha });
-    if (unit.worktree === 'present')
-      step.emit({ type: 'unit/worktree-set', unit: id, worktree: 'present', kept: null });
+    if (startSha) step.emit({ type: 'unit/branch-cut', unit: id, startSha, author: unit.author });
+    if (unit.worktree !== 'none')
+      step.emit({ type: 'unit/worktree-set', unit: id, worktree: unit.worktree, kept: null });
     if (head) step.emit({ type: 'unit/head-pinned', unit: id, head });
     if (unit.findings.length > 0) step.emit({ type: 'unit/findings-set', unit: id, findings: unit.findings });
     if (unit.triage) step.emit({ type: 'unit/triaged', unit: id, triage: unit.triage });

@@ -1,4 +1,4 @@
-import type { Input } from '../inputs.ts';
+import type { InputOf } from '../inputs.ts';
 import type { Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 import { shortSha } from '../text.ts';
@@ -37,10 +37,7 @@ export function branchMoved(step: Step, moved: { unit: string; pinned: string; h
 }
 
 /** Under local delivery only the merge queue and `sync` move BASE. */
-export function baseMoved(
-  step: Step,
-  { expected, head, lacks }: Omit<Extract<Input, { type: 'base-moved' }>, 'type'>,
-): void {
+export function baseMoved(step: Step, { expected, head, lacks }: Omit<InputOf<'base-moved'>, 'type'>): void {
   const { run } = step;
   if (run.landing || run.baseSha !== expected) return;
   withdrawIncidents(step, ({ holds }) => holds?.kind === 'merges' && holds.baseSha !== head);

@@ -1,5 +1,5 @@
 import { mergePullRequest } from '../github/rules.ts';
-import type { Input, Landed } from '../inputs.ts';
+import type { InputOf, Landed } from '../inputs.ts';
 import { headOf, unitOf, unitsIn } from '../lookup.ts';
 import { refused } from '../problem.ts';
 import type { Run, Unit } from '../state.ts';
@@ -48,10 +48,7 @@ export function nextMerge(run: Run): { unit: string | null; sha: string; turn: n
   return unit ? { unit: unit.id, sha: headOf(unit), turn: unit.turn } : null;
 }
 
-export function mergeTried(
-  step: Step,
-  { unit, sha, onto, result, logs }: Extract<Input, { type: 'merge-tried' }>,
-): void {
+export function mergeTried(step: Step, { unit, sha, onto, result, logs }: InputOf<'merge-tried'>): void {
   const { run } = step;
   const next = nextMerge(run);
   if (run.landing || next?.unit !== unit || next.sha !== sha || onto !== run.baseSha) return;

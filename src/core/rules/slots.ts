@@ -38,3 +38,17 @@ export const describeCap = (cap: Cap): string =>
   Object.entries(cap)
     .flatMap(([pool, slots]) => (slots === null ? [] : `${pool}=${slots}`))
     .join(' ');
+
+/** The cap with the numbers that a person gave. They replace one number for all panes together. */
+export function changedCap(
+  cap: Cap,
+  { builders, reviewers }: { builders?: number; reviewers?: number },
+): Cap {
+  if (builders === undefined && reviewers === undefined) return cap;
+  const pooled = cap.builders !== null || cap.reviewers !== null;
+  return {
+    builders: builders ?? capOf(cap, 'builders'),
+    reviewers: reviewers ?? cap.reviewers ?? DEFAULT_CAP.reviewers,
+    total: pooled ? cap.total : null,
+  };
+}

@@ -1,9 +1,12 @@
-import { pin } from '../pin.ts';
+import { pinTask } from '../pin.ts';
 import type { Criterion, Task } from '../state.ts';
 
 /** What a builder is held to. It is in the ledger from dispatch on, and no worker can change it. */
-export const pinOf = (task: Task): string =>
-  pin(JSON.stringify([task.prompt, task.criteria.map(({ text }) => text), task.fix, task.verification]));
+export const pinOf = ({ prompt, criteria }: Task): string =>
+  pinTask(
+    prompt,
+    criteria.map(({ text }) => text),
+  );
 
 /** Numbers more criteria on from those that a task has. The same words twice count once, unless a debt. */
 export function withCriteria(task: Task, more: Omit<Criterion, 'id'>[]): Task {

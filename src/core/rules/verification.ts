@@ -1,4 +1,4 @@
-import type { Input } from '../inputs.ts';
+import type { InputOf } from '../inputs.ts';
 import { unitOf } from '../lookup.ts';
 import type { Claim } from '../reports.ts';
 import type { Evidence, FinalReport, Unit } from '../state.ts';
@@ -22,10 +22,7 @@ export function builderReported(step: Step, unit: Unit, done: Extract<FinalRepor
   step.move(unit, 'verifying');
 }
 
-export function verified(
-  step: Step,
-  { unit: id, sha, result, logs }: Extract<Input, { type: 'verified' }>,
-): void {
+export function verified(step: Step, { unit: id, sha, result, logs }: InputOf<'verified'>): void {
   const unit = step.run.units.get(id);
   if (unit?.state !== 'verifying' || unit.head?.sha !== sha) return;
   if (logs.length > 0) step.emit({ type: 'unit/checked', unit: id, sha, logs });

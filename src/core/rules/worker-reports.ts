@@ -1,4 +1,4 @@
-import type { AttemptInput } from '../inputs.ts';
+import type { InputOf } from '../inputs.ts';
 import { unitOf } from '../lookup.ts';
 import type { Attempt, FinalReport } from '../state.ts';
 import type { Step } from '../step.ts';
@@ -8,7 +8,7 @@ import { endAttempt } from './ending.ts';
 import { raiseIncident } from './incidents.ts';
 import { ask } from './questions.ts';
 
-type Report = Extract<AttemptInput, { type: 'reported' }>['report'];
+type Report = InputOf<'reported'>['report'];
 
 /** The one final report that each role may make, besides `park`. */
 export const REPORT_OF: Record<Role, FinalReport['kind']> = {

@@ -6,6 +6,7 @@ export function unitDetail(run: Run, unit: Unit, around: Surroundings): UnitDeta
   const { task, head } = unit;
   return {
     ...unitView(run, unit, around),
+    entered: unit.entered,
     promptFile: around.prompt(task.prompt),
     fix: task.fix,
     startSha: unit.startSha,

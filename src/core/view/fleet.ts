@@ -66,6 +66,7 @@ function paneView(run: Run, attempt: Attempt, around: Surroundings): PaneView {
   return {
     id: attempt.pane?.id ?? null,
     key: attempt.key,
+    marker: around.marker(attempt),
     unit: attempt.unit,
     role: attempt.role,
     attempt: attempt.n,

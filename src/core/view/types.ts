@@ -1,5 +1,5 @@
 import type { GithubRunView, GithubUnitView } from '../github/view.ts';
-import type { CheckLog, Criterion, Evidence, Unit } from '../state.ts';
+import type { Attempt, CheckLog, Criterion, Evidence, Unit } from '../state.ts';
 import type { Activity, Cap, Delivery, ParkClass, Role, UnitState, Usage } from '../words.ts';
 
 /** What `status --json` prints and the dashboard draws. Times are milliseconds since the epoch. */
@@ -86,6 +86,8 @@ export type PaneView = Reading & {
   id: string | null;
   /** Names the attempt in `pick`, and in a subscription's screens. */
   key: string;
+  /** Names its pane to tmux, and marks its processes. */
+  marker: string;
   unit: string;
   role: Role;
   attempt: number;
@@ -133,6 +135,8 @@ export type AttemptView = {
 };
 
 export type UnitDetail = UnitView & {
+  /** When it last entered each state, even one that it left at once. */
+  entered: Unit['entered'];
   promptFile: string;
   fix: boolean;
   startSha: string | null;
@@ -186,6 +190,7 @@ export type Surroundings = {
   supervisorPid: number | null;
   tmuxSocket: string;
   worktree(unit: Unit): string;
+  marker(attempt: Attempt): string;
   prompt(pin: string): string;
   transcript(attempt: string): string;
   /** The absolute path of a file that the journal names relative to the fleet's folder. */

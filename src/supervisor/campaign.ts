@@ -1,0 +1,114 @@
+import type { Run } from '../core/state.ts';
+import type { Surroundings } from '../core/view/types.ts';
+import type { Header } from '../ledger/header.ts';
+import { keepLedger } from '../ledger/keeper.ts';
+import { watchHeads } from './branches.ts';
+import type { Context, Host } from './context.ts';
+import { perform } from './effects/perform.ts';
+import { startEffects } from './effects/runner.ts';
+import { sweep } from './effects/sweep.ts';
+import { watchGithub } from './github/watch.ts';
+import { guarded } from './log.ts';
+import { ledgerOf } from './places.ts';
+import { surroundings } from './queries.ts';
+import { linesOf, openStore } from './store.ts';
+import { watchWorkers } from './workers/workers.ts';
+
+const TICK_MS = 1000;
+/** A tick that comes this late was not held up by load: the machine slept. */
+const SLEPT_MS = 20_000;
+
+export type Campaign = Awaited<ReturnType<typeof openCampaign>>;
+
+/** Takes up a run: replays its journal, reconciles it with tmux and git, and keeps it moving. */
+export async function openCampaign(host: Host, id: string, onChange: () => void) {
+  const { paths, settings } = host;
+  const store = openStore(paths.journal(id));
+  const context: Context = { ...host, store };
+  const ledger = keepLedger({
+    file: ledgerOf(paths, store.run),
+    header: () => headerOf(store.run),
+    entries: store.lines,
+    onCap: () => setImmediate(follow),
+  });
+  store.onEntry((entry) => ledger.append(linesOf(entry)));
+
+  /** Takes in the header and the config as they are saved at this moment. */
+  function refresh(): void {
+    const reading = ledger.refresh();
+    store.feed(
+      'cap' in reading
+        ? { type: 'cap-read', cap: reading.cap }
+        : { type: 'cap-unreadable', why: reading.problem },
+    );
+    const policy = settings.hasConfig() ? settings.policy() : store.run.policy;
+    store.feed({ type: 'config-read', policy, error: configError(context) });
+    effects?.reconcile();
+  }
+
+  let effects: ReturnType<typeof startEffects> | undefined;
+  // The header first: no pane may start under a cap that was lowered while nobody watched.
+  const follow = guarded('reading the header and the config', refresh);
+  follow();
+  const workers = await watchWorkers(context, onChange);
+  const swept = sweep(context);
+  const heads = watchHeads(context);
+  const github = watchGithub(context);
+  const running = startEffects(context, async (effect, signal) => {
+    if (!('attempt' in effect)) await swept;
+    return perform({ ...context, workers, heads }, effect, signal);
+  });
+  effects = running;
+  store.onEntry(onChange);
+
+  let ticked = Date.now();
+  const clock = setInterval(
+    guarded('keeping time', () => {
+      const gap = Date.now() - ticked;
+      ticked += gap;
+      if (gap > SLEPT_MS) store.insist({ type: 'slept', ms: gap });
+      workers.tick();
+      store.feed({ type: 'tick' });
+    }),
+    TICK_MS,
+  );
+
+  return {
+    ...context,
+    ledger,
+    workers,
+    heads,
+    refresh,
+    follow,
+    windDown: running.windDown,
+    around: (): Surroundings => ({
+      ...surroundings(paths, store.run),
+      supervisorPid: process.pid,
+      reading: workers.reading,
+    }),
+    async close(): Promise<void> {
+      clearInterval(clock);
+      for (const part of [workers, heads, github]) part.stop();
+      await Promise.all([ledger.close(), running.stop()]);
+      store.close();
+    },
+  };
+}
+
+export const headerOf = ({ id, base, forkPoint, t0, source, cap }: Run): Header => ({
+  run: id,
+  coordinator: 'panefleet',
+  base,
+  forkPoint,
+  t0,
+  source,
+  wip: cap,
+});
+
+function configError({ settings, store }: Context): string | null {
+  const problem = settings.problem();
+  if (problem) return settings.hasConfig() ? `${problem} The last good config stays in force.` : problem;
+  const { delivery } = settings.config();
+  if (delivery === store.run.delivery) return null;
+  return `panefleet.json asks for ${delivery} delivery, and this run keeps ${store.run.delivery}. For a new run: panefleet init`;
+}

@@ -1,0 +1,58 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { unitOf } from '../../core/lookup.ts';
+import { builderPrompt } from '../../core/prompts/builder.ts';
+import { reviewerPrompt } from '../../core/prompts/reviewer.ts';
+import { triagerPrompt } from '../../core/prompts/triager.ts';
+import { resumePacket } from '../../core/resume-packet.ts';
+import type { Attempt, Unit } from '../../core/state.ts';
+import { diffBetween } from '../../git/diff.ts';
+import { gitState } from '../../git/history.ts';
+import { GUARD_RULES } from '../../worker/guard/rules.ts';
+import type { Context } from '../context.ts';
+import { readPrompt } from '../files.ts';
+
+/** Enough for most changes, and little enough to leave the reviewer's context free. */
+const MOST_DIFF_BYTES = 80_000;
+
+export async function composePrompt(context: Context, attempt: Attempt, checkout: string): Promise<string> {
+  const { paths, settings, store } = context;
+  const unit = unitOf(store.run, attempt.unit);
+  const facts = {
+    task: readPrompt(paths, unit.task.prompt),
+    checks: settings.config().checks,
+    rules: GUARD_RULES,
+  };
+  switch (attempt.role) {
+    case 'builder':
+      return builderPrompt(unit, attempt, {
+        ...facts,
+        packet: await packetFor(context, unit, attempt, checkout),
+      });
+    case 'triager':
+      return triagerPrompt(unit, facts);
+    case 'reviewer': {
+      const from = unit.evidence?.standsOn ?? store.run.baseSha;
+      const diff = await diffBetween(paths.root, { from, to: attempt.sha ?? '', maxBytes: MOST_DIFF_BYTES });
+      return reviewerPrompt(unit, facts, {
+        from,
+        files: diff.files.map(({ path }) => path),
+        diff: diff.text,
+        cut: diff.cut,
+      });
+    }
+  }
+}
+
+/** Every builder but a unit's first starts from where the last one left off. */
+async function packetFor(
+  { paths, store }: Context,
+  unit: Unit,
+  attempt: Attempt,
+  checkout: string,
+): Promise<string | null> {
+  if (attempt.n === 1 && unit.home === store.run.id) return null;
+  const file = unit.checkpoint && join(paths.state, unit.checkpoint.file);
+  const checkpoint = file && existsSync(file) ? readFileSync(file, 'utf8') : null;
+  return resumePacket({ checkpoint, git: await gitState(checkout, unit.startSha) });
+}

@@ -1,0 +1,112 @@
+import {
+  closeSync,
+  fdatasyncSync,
+  ftruncateSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname } from 'node:path';
+import { crc32 } from 'node:zlib';
+import type { Event, RunStarted } from '../core/events.ts';
+import { evolve, newRun } from '../core/evolve/evolve.ts';
+import { badInput, failed, messageOf } from '../core/problem.ts';
+import type { Run } from '../core/state.ts';
+import { replaceFile } from './files.ts';
+
+export const JOURNAL_VERSION = 1;
+
+/** One line of the journal: the events of one decision, stored all or not at all. */
+export type Entry = { at: number; request?: string; events: Event[] };
+
+export type Journal = { append(entry: Entry): void; close(): void };
+
+const NEWLINE = 0x0a;
+
+/** Every line begins `{"sum":"<8 hex digits>",`, the CRC-32 of the rest of it. */
+const SUM_BYTES = '{"sum":"00000000",'.length;
+
+export function createJournal(file: string, started: RunStarted, first: Entry): void {
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  const header = `${JSON.stringify({ journal: 'panefleet', version: JOURNAL_VERSION })}\n`;
+  replaceFile(file, header + lineOf({ at: first.at, started }) + lineOf(first));
+}
+
+/**
+ * Rebuilds a run, calling `onEntry` on the way. `size` ends at the last whole line: one that a crash
+ * cut short was never acknowledged. Any other damage is refused, and the file is left as it is.
+ */
+export function replayJournal(file: string, onEntry?: (entry: Entry) => void): { run: Run; size: number } {
+  const bytes = readFileSync(file);
+  let start = bytes.indexOf(NEWLINE) + 1;
+  requireVersion(file, bytes.toString('utf8', 0, start));
+  let run: Run | undefined;
+  for (
+    let line = 2, end = bytes.indexOf(NEWLINE, start);
+    end >= 0;
+    line++, end = bytes.indexOf(NEWLINE, start)
+  ) {
+    const sum = Number.parseInt(bytes.toString('latin1', start + 8, start + 16), 16);
+    try {
+      if (sum !== crc32(bytes.subarray(start + SUM_BYTES, end)))
+        throw new Error('its checksum does not match');
+      const entry = JSON.parse(bytes.toString('utf8', start, end));
+      if (run) {
+        for (const event of (entry as Entry).events) evolve(run, event, entry.at);
+        onEntry?.(entry);
+      } else run = newRun(entry.started, entry.at);
+    } catch (error) {
+      throw damaged(file, line, messageOf(error));
+    }
+    start = end + 1;
+  }
+  if (!run) throw damaged(file, 2, 'the start of the run is missing');
+  return { run, size: start };
+}
+
+/** `append` returns once the entry is on the disk, and leaves none of it there if it throws. */
+export function openJournal(file: string, wholeSize: number): Journal {
+  const fd = openSync(file, 'a');
+  let size = wholeSize;
+  let torn = true;
+  return {
+    append(entry) {
+      const line = Buffer.from(lineOf(entry));
+      try {
+        if (torn) ftruncateSync(fd, size);
+        torn = true;
+        writeFileSync(fd, line);
+        fdatasyncSync(fd);
+        torn = false;
+        size += line.length;
+      } catch (error) {
+        ftruncateSync(fd, size);
+        throw failed(
+          `The journal cannot be written, so nothing was changed: ${messageOf(error)}\nMend that and try again.`,
+        );
+      }
+    },
+    close: () => closeSync(fd),
+  };
+}
+
+function lineOf(entry: object): string {
+  const rest = JSON.stringify(entry).slice(1);
+  return `{"sum":"${crc32(rest).toString(16).padStart(8, '0')}",${rest}\n`;
+}
+
+function requireVersion(file: string, header: string): void {
+  const version = Number(/^\{"journal":"panefleet","version":(\d+)/.exec(header)?.[1]);
+  if (version === JOURNAL_VERSION) return;
+  if (!(version > JOURNAL_VERSION)) throw damaged(file, 1, "it is not a panefleet journal's header");
+  throw badInput(
+    `${file} has format version ${version}, and this panefleet reads version ${JOURNAL_VERSION}. It was left as it is.\nUpgrade panefleet.`,
+  );
+}
+
+const damaged = (file: string, line: number, why: string): Error =>
+  badInput(
+    `The journal ${file} is damaged at line ${line}: ${why}. It was left as it is.\n` +
+      'Restore it from a backup, or move its folder away to start a new run; branches and worktrees keep the work.',
+  );

@@ -1,0 +1,67 @@
+import { join } from 'node:path';
+import { paneEnvironment } from '../agents/environment.ts';
+import { runCheck } from '../checks/run.ts';
+import type { FleetView } from '../core/view/types.ts';
+import type { Host } from './context.ts';
+import { logTrouble } from './log.ts';
+
+const LIMIT_MS = 30_000;
+
+/** Runs the config's `notify` line when something comes to need a person, and when the run ends. */
+export function startNotifier({ paths, settings }: Host) {
+  const line = () => (settings.hasConfig() ? settings.config().notify : undefined);
+  let told = new Set<string>();
+  let sending = Promise.resolve();
+
+  /** What is said goes in the environment, so that it stays text. */
+  async function notify(said: Record<string, string>): Promise<void> {
+    const result = await runCheck(
+      { argv: ['/bin/sh', '-c', line() ?? ':'], log: join(paths.state, '.notify.log') },
+      {
+        cwd: paths.root,
+        env: { ...paneEnvironment(settings.env(), settings.config().passEnv), ...said },
+        marker: `${paths.name}-notify`,
+        limitMs: LIMIT_MS,
+        privateLog: true,
+      },
+    );
+    if (result.outcome !== 'passed') logTrouble('notify', `${result.outcome}: ${result.tail}`);
+  }
+
+  return {
+    wants: (): boolean => line() !== undefined,
+    /** What waited before this supervisor started has been told already. */
+    skip(view: FleetView): void {
+      told = new Set(newsIn(view).map(({ key }) => key));
+    },
+    see(view: FleetView): void {
+      const news = newsIn(view);
+      for (const { key, event, unit, text } of news) {
+        if (told.has(key) || !line()) continue;
+        const said = {
+          PANEFLEET_RUN: view.run.id,
+          PANEFLEET_EVENT: event,
+          PANEFLEET_UNIT: unit ?? '',
+          PANEFLEET_MESSAGE: text,
+        };
+        sending = sending.then(() => notify(said)).catch((error) => logTrouble('notify', error));
+      }
+      told = new Set(news.map(({ key }) => key));
+    },
+  };
+}
+
+function newsIn({ attention, run }: FleetView) {
+  const needs = attention.map(({ key, kind, unit, text }) => ({
+    key,
+    event: kind as string,
+    unit,
+    text: unit ? `${unit}: ${text}` : text,
+  }));
+  return run.outcome
+    ? [
+        ...needs,
+        { key: 'outcome', event: 'outcome', unit: null, text: `Run ${run.id} ended ${run.outcome}.` },
+      ]
+    : needs;
+}

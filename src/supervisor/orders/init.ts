@@ -1,0 +1,135 @@
+import { existsSync, statSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import type { CommandOf } from '../../core/commands.ts';
+import type { RunStarted } from '../../core/events.ts';
+import { newRun } from '../../core/evolve/evolve.ts';
+import { badInput, refused } from '../../core/problem.ts';
+import { carryOver } from '../../core/rules/carry-over.ts';
+import { requireId } from '../../core/rules/ids.ts';
+import { changedCap, DEFAULT_CAP, describeCap } from '../../core/rules/slots.ts';
+import type { Run } from '../../core/state.ts';
+import { beginStep } from '../../core/step.ts';
+import { counted, shortSha } from '../../core/text.ts';
+import {
+  branchHead,
+  branchHeads,
+  defaultBranch,
+  ensureBranch,
+  isBranchName,
+  resolveCommit,
+} from '../../git/branches.ts';
+import { readHeader } from '../../ledger/read.ts';
+import { writeCap } from '../../ledger/write-cap.ts';
+import type { Host } from '../context.ts';
+import { replaceFile } from '../files.ts';
+import { remoteBase } from '../github/orders.ts';
+import { createJournal } from '../journal.ts';
+import type { FleetPaths } from '../paths.ts';
+
+export type Init = Omit<CommandOf<'init'>, 'type'>;
+export type Base = { base: string; baseSha: string; defaultBranch: string };
+
+/**
+ * Checks all that can be checked and makes BASE, then returns the function that starts the run. That
+ * one does not wait, so nothing can happen to the old run while its units are carried over.
+ */
+export async function planRun(
+  host: Host,
+  init: Init,
+): Promise<(old: Run | null, request?: string) => string> {
+  const { paths, settings } = host;
+  const problem = settings.problem();
+  if (problem) throw badInput(problem);
+  const named = init.ledger ?? (init.run === undefined ? undefined : usualLedger(paths, init.run));
+  if (init.run !== undefined) requireId('run', init.run);
+  const adopted = named && existsSync(named) && statSync(named).size > 0 ? readHeader(named) : null;
+  if (adopted && init.run !== undefined && adopted.run !== init.run) {
+    throw badInput(
+      `${named} is the ledger of run ${adopted.run}, not of ${init.run}.\nLeave out --run, or give another --ledger.`,
+    );
+  }
+  const id = adopted?.run ?? init.run ?? (await unusedId(paths));
+  requireId('run', id);
+  if (existsSync(paths.journal(id)))
+    throw refused(`This repository has had a run ${id} already.\nName a new one: panefleet init --run ID`);
+
+  const { delivery } = settings.config();
+  const wanted = { ...init, base: init.base ?? adopted?.base ?? undefined };
+  const { baseSha, ...branches } =
+    delivery === 'local' ? await localBase(paths, id, wanted) : await remoteBase(host, wanted);
+  const ledger = named ?? usualLedger(paths, id);
+  const cap = changedCap(adopted?.wip ?? DEFAULT_CAP, init);
+  const t0 = adopted?.t0 ?? new Date().toISOString().replace(/\.\d+/, '');
+  const start = {
+    id,
+    ledger: relative(paths.root, ledger),
+    ...branches,
+    forkPoint: baseSha,
+    t0,
+    source: adopted?.source ?? 'manual',
+    delivery,
+  };
+
+  return (old, request) => {
+    requireAtRest(old);
+    if (adopted && (!adopted.wip || describeCap(adopted.wip) !== describeCap(cap))) writeCap(ledger, cap);
+    const started: RunStarted = { type: 'run-started', start, policy: settings.policy(), cap, baseSha };
+    const step = beginStep(newRun(started, Date.now()), Date.now());
+    const checks = started.policy.checks
+      ? counted(settings.config().checks.length, 'check')
+      : 'no checks configured';
+    step.log(
+      null,
+      `run started on ${start.base} at ${shortSha(baseSha)}, with ${delivery} delivery and ${checks}`,
+    );
+    if (old) carryOver(step, old);
+    createJournal(paths.journal(id), started, { at: step.now, request, events: step.events });
+    replaceFile(paths.current, id);
+    return id;
+  };
+}
+
+export function requireAtRest(run: Run | null): void {
+  if (!run || (run.live.size === 0 && !run.landing)) return;
+  const busy = new Set([...run.live.values()].map(({ unit }) => unit));
+  throw refused(
+    `Run ${run.id} has live panes or a merge under way (${[...busy].join(', ') || run.landing?.unit}).\nClose them first: panefleet stop`,
+  );
+}
+
+async function localBase(
+  { root }: FleetPaths,
+  id: string,
+  { base = `${id}/integration`, from }: Init,
+): Promise<Base> {
+  const [fromSha, main, valid, existing] = await Promise.all([
+    resolveCommit(root, from ?? 'HEAD'),
+    defaultBranch(root),
+    isBranchName(root, base),
+    branchHead(root, base),
+  ]);
+  if (!valid) throw badInput(`"${base}" is not a valid branch name.\nGive another with --base.`);
+  if (base === main) {
+    throw refused(
+      `Under local delivery BASE cannot be the default branch, ${main}.\nLeave out --base; panefleet promote brings the work to ${main}.`,
+    );
+  }
+  if (from !== undefined && existing && existing !== fromSha) {
+    throw refused(
+      `The branch ${base} exists already, at ${shortSha(existing)} and not at ${from}.\nLeave out --from, or give another --base.`,
+    );
+  }
+  return { base, baseSha: existing ?? (await ensureBranch(root, base, fromSha)), defaultBranch: main };
+}
+
+/** Today's date, with a number after it if a run, a ledger or a branch has that name. */
+async function unusedId(paths: FleetPaths): Promise<string> {
+  const today = new Date().toISOString().slice(0, 10);
+  for (let number = 1; ; number++) {
+    const id = number === 1 ? today : `${today}-${number}`;
+    if (existsSync(paths.run(id)) || existsSync(usualLedger(paths, id))) continue;
+    if ((await branchHeads(paths.root, [id, `panefleet/${id}`])).size === 0) return id;
+  }
+}
+
+const usualLedger = ({ root }: FleetPaths, id: string): string => join(root, 'ledgers', `${id}.md`);

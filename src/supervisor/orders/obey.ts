@@ -1,0 +1,133 @@
+import type { Command } from '../../core/commands.ts';
+import type { Order } from '../../core/inputs.ts';
+import { panesOf, unitOf } from '../../core/lookup.ts';
+import { requireDroppable } from '../../core/rules/backlog.ts';
+import { changedCap } from '../../core/rules/slots.ts';
+import { unitView } from '../../core/view/unit.ts';
+import type { Campaign } from '../campaign.ts';
+import { obeyGithub } from '../github/orders.ts';
+import type { Reply } from '../protocol.ts';
+import { awaitClean, awaitClosed, awaitMerge, awaitStarted, capReply, stateReply } from './outcomes.ts';
+import { promoteBase, syncBase } from './promote.ts';
+import { pick, send } from './talk.ts';
+import { addOrder, taskFrom } from './tasks.ts';
+
+export type Said = Omit<Reply, 'units'>;
+
+/** Who asks, from where, and the way to put their order to the rules. */
+export type Asker = { by: string; cwd: string; order(order: Order): void };
+
+type RunCommand = Exclude<Command, { type: 'init' | 'stop' }>;
+
+/** Carries out a command on the current run, and returns once it has had its effect. */
+export async function obey(campaign: Campaign, command: RunCommand, asker: Asker): Promise<Reply> {
+  const { store, workers, heads } = campaign;
+  const ids = unitsNamedIn(command);
+  // A person's decision meets the world as it is: with the last reports in, and moved branches noticed.
+  for (const id of ids)
+    for (const { key } of store.run.units.get(id)?.attempts ?? []) workers.get(key)?.drain();
+  if (['approve', 'reject', 'review', 'merge', 'sync', 'promote', 'ack', 'resume'].includes(command.type))
+    await heads.check();
+  campaign.refresh();
+
+  const { status, message } = await carryOut(campaign, command, asker);
+  const { run } = store;
+  const around = campaign.around();
+  const units = ids.flatMap((id) => run.units.get(id) ?? []).map((unit) => unitView(run, unit, around));
+  return { status, message: run.configError ? `${message}\n${run.configError}` : message, units };
+}
+
+export const unitsNamedIn = (command: Command): string[] => [
+  ...new Set('units' in command ? command.units : 'unit' in command && command.unit ? [command.unit] : []),
+];
+
+async function carryOut(campaign: Campaign, command: RunCommand, asker: Asker): Promise<Said> {
+  const { paths, store, ledger } = campaign;
+  const { order } = asker;
+  const done = (message: string): Said => ({ status: 0, message });
+  switch (command.type) {
+    case 'add':
+      order(await addOrder(campaign, command, asker.cwd));
+      return stateReply(store, command.unit);
+    case 'edit':
+      order({ type: 'edit', unit: command.unit, task: taskFrom(paths, command.prompt) });
+      return done(`The task of ${command.unit} is rewritten.`);
+    case 'drop': {
+      const unit = store.run.units.get(command.unit);
+      if (unit && panesOf(unit).length > 0) {
+        requireDroppable(store.run, unit);
+        store.feed({ type: 'order', order: { type: 'close', unit: unit.id }, by: asker.by });
+        await awaitClosed(store, unit.id);
+      }
+      order(command);
+      return done(`${command.unit} is dropped. Any work of it is kept.`);
+    }
+    case 'dispatch':
+    case 'respawn':
+    case 'review':
+      order(command);
+      return awaitStarted(store, unitsNamedIn(command));
+    case 'triage': {
+      order(command);
+      const triaging = [...store.run.units.values()].filter(({ state }) => state === 'triaging');
+      return done(`In triage: ${triaging.map(({ id }) => id).join(', ')}.`);
+    }
+    case 'close': {
+      const { state, ...unit } = unitOf(store.run, command.unit);
+      const wasRunning = state === 'held' || panesOf({ state, ...unit }).length > 0;
+      order(command);
+      return wasRunning ? awaitClosed(store, unit.id) : done(`${unit.id} is not running: it is ${state}.`);
+    }
+    case 'park':
+    case 'approve':
+    case 'reject':
+      order(command);
+      return awaitClosed(store, command.unit);
+    case 'answer':
+    case 'grant':
+    case 'unpark':
+      order(command);
+      return stateReply(store, command.unit);
+    case 'wip':
+      ledger.setCap(changedCap(store.run.cap, command));
+      campaign.refresh();
+      return capReply(store.run, command);
+    case 'send':
+      return send(campaign, command, asker.by);
+    case 'pick':
+      return pick(campaign, command, asker.by);
+    case 'merge':
+      if (store.run.delivery !== 'local') return obeyGithub(campaign, command, asker);
+      order(command);
+      return awaitMerge(store, command.unit);
+    case 'ack': {
+      const open = store.run.incidents.length;
+      order(command);
+      return done(open > 0 ? 'Acknowledged.' : 'There is no open incident.');
+    }
+    case 'autopilot':
+      order(command);
+      return done(command.on ? 'Autopilot is on.' : 'Autopilot is off. Live workers carry on.');
+    case 'clean':
+      return awaitClean(store, () => order(command));
+    case 'sync':
+      return syncBase(campaign, order);
+    case 'promote':
+      return promoteBase(campaign, asker.by);
+    case 'resume': {
+      await store.until(({ live }) => [...live.values()].every(({ end, stuck }) => !end || stuck));
+      const ids = [...store.run.units.values()]
+        .filter(({ rest }) => rest === 'interrupted')
+        .map(({ id }) => id);
+      order(command);
+      const { status, message } = await awaitStarted(store, ids);
+      const autopilot = store.run.autopilot ? 'Autopilot is on.' : 'For autopilot: panefleet run';
+      return {
+        status: status === 1 ? 1 : 0,
+        message: `${message || 'Nothing was interrupted.'}\n${autopilot}`,
+      };
+    }
+    default:
+      return obeyGithub(campaign, command, asker);
+  }
+}

@@ -1,0 +1,37 @@
+import type { CommandOf } from '../../core/commands.ts';
+import { unitOf, workersOf } from '../../core/lookup.ts';
+import { messageOf, Problem, refused } from '../../core/problem.ts';
+import type { Campaign } from '../campaign.ts';
+import { pickOption, sendMessage } from '../workers/typing.ts';
+import type { Said } from './obey.ts';
+
+export async function send(
+  { store, tmux, workers }: Campaign,
+  { unit: id, text }: CommandOf<'send'>,
+  by: string,
+): Promise<Said> {
+  const unit = unitOf(store.run, id);
+  const worker = workers.get(workersOf(unit).findLast(({ pane }) => pane)?.key ?? '');
+  if (!worker)
+    throw refused(`${id} is not running: it is ${unit.state}.\nTo see why: panefleet status ${id}`);
+  await sendMessage(tmux, worker, text).catch((error) => {
+    const status = error instanceof Problem ? error.status : 1;
+    throw new Problem(status, `Not sent to ${id}: ${messageOf(error)}.\nTo look: panefleet attach ${id}`);
+  });
+  store.insist({ type: 'noted', unit: id, text: `message from ${by}: ${text}` });
+  return { status: 0, message: `Delivered to ${id}.` };
+}
+
+export async function pick(
+  { store, tmux, workers }: Campaign,
+  command: CommandOf<'pick'>,
+  by: string,
+): Promise<Said> {
+  const attempt = store.run.live.get(command.attempt);
+  const worker = workers.get(command.attempt);
+  if (!attempt || attempt.end || !worker) throw refused('That pane has closed, so nothing was pressed.');
+  const question = attempt.stall?.detail ?? 'a dialog';
+  const label = await pickOption(tmux, worker, command.fingerprint, command.option);
+  store.insist({ type: 'noted', unit: attempt.unit, text: `${by} picked "${label}" at: ${question}` });
+  return { status: 0, message: `${attempt.unit}: picked "${label}".` };
+}

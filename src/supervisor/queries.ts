@@ -1,0 +1,66 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { unitOf } from '../core/lookup.ts';
+import { badInput, refused } from '../core/problem.ts';
+import type { Run } from '../core/state.ts';
+import { timeline, unitDetail } from '../core/view/detail.ts';
+import { fleetView } from '../core/view/fleet.ts';
+import { runReport } from '../core/view/report.ts';
+import type { Surroundings } from '../core/view/types.ts';
+import { currentRun, promptFile } from './files.ts';
+import { replayJournal } from './journal.ts';
+import type { FleetPaths } from './paths.ts';
+import { ledgerOf, markerOf, worktreeOf } from './places.ts';
+import type { Answers, Query } from './protocol.ts';
+
+type Answer = Answers[Query['type']];
+
+export function answer(run: Run, around: Surroundings, query: Query): Answer {
+  switch (query.type) {
+    case 'status':
+      return fleetView(run, around);
+    case 'detail':
+      return unitDetail(run, unitOf(run, query.unit), around);
+    case 'timeline':
+      return timeline(run, around);
+    case 'report':
+      return runReport(run, around, Date.now());
+  }
+}
+
+export function answerFromJournal(paths: FleetPaths, query: Query): Answer | null {
+  const run = storedRun(paths);
+  return run && answer(run, surroundings(paths, run), query);
+}
+
+/** What the unit's last pane showed when it was closed. */
+export function lastTranscript(paths: FleetPaths, id: string, run = storedRun(paths)): string {
+  if (!run) throw badInput('This repository has no run yet.\nTo begin: panefleet add ID --prompt TEXT');
+  const unit = unitOf(run, id);
+  if (unit.attempts.some(({ closedAt, pane }) => pane && closedAt === null)) {
+    throw refused(`No supervisor is reading the pane of ${id}.\nTo start one: panefleet resume`);
+  }
+  const file = unit.attempts
+    .map(({ key }) => paths.transcript(run.id, key))
+    .findLast((path) => existsSync(path));
+  if (!file) throw refused(`${id} is ${unit.state}, and no pane of it has printed anything.`);
+  return readFileSync(file, 'utf8');
+}
+
+/** As they are with no supervisor; one that runs adds its pid and its readings. */
+export const surroundings = (paths: FleetPaths, run: Run): Surroundings => ({
+  ledger: ledgerOf(paths, run),
+  supervisorPid: null,
+  tmuxSocket: paths.tmuxSocket,
+  worktree: (unit) => worktreeOf(paths, unit),
+  marker: (attempt) => markerOf(paths, attempt),
+  prompt: (name) => promptFile(paths, name),
+  transcript: (key) => paths.transcript(run.id, key),
+  stored: (file) => join(paths.state, file),
+  reading: () => undefined,
+});
+
+function storedRun(paths: FleetPaths): Run | null {
+  const id = currentRun(paths);
+  return id === null ? null : replayJournal(paths.journal(id)).run;
+}

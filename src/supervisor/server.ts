@@ -1,0 +1,30 @@
+import { once } from 'node:events';
+import { chmodSync, rmSync } from 'node:fs';
+import { createServer, type Socket } from 'node:net';
+import { messageOf, Problem } from '../core/problem.ts';
+import { onJsonLines } from './json-lines.ts';
+import { logTrouble } from './log.ts';
+import type { Request, Response } from './protocol.ts';
+
+/** Returns the value to answer with, or `undefined` where the connection stays open or is to go unanswered. */
+export type Handler = (request: Request, socket: Socket) => Promise<unknown>;
+
+/** Listens for clients. Only the holder of the lock gets here, so a socket file that is in the way is stale. */
+export async function serve(path: string, handle: Handler): Promise<() => void> {
+  const server = createServer((socket) => {
+    socket.on('error', () => {});
+    onJsonLines(socket, async (request) => {
+      const response = await handle(request as Request, socket).then((value) => ({ value }), asProblem);
+      if (!('value' in response) || response.value !== undefined) socket.end(`${JSON.stringify(response)}\n`);
+    });
+  });
+  rmSync(path, { force: true });
+  await once(server.listen({ path, backlog: 1024 }), 'listening');
+  chmodSync(path, 0o600);
+  return () => void server.close();
+}
+
+function asProblem(error: unknown): Response<never> {
+  if (!(error instanceof Problem)) logTrouble('answering a client', error);
+  return { problem: { status: error instanceof Problem ? error.status : 1, message: messageOf(error) } };
+}

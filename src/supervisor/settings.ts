@@ -1,0 +1,87 @@
+import { defaultBuilder } from '../agents/resolve.ts';
+import { watchConfig } from '../config/watch.ts';
+import type { Config } from '../core/config.ts';
+import { pin } from '../core/pin.ts';
+import { badInput } from '../core/problem.ts';
+import type { Policy } from '../core/state.ts';
+import type { Env } from '../core/words.ts';
+import type { Tmux } from '../panes/connection.ts';
+import { recall, remember } from '../panes/memory.ts';
+import { logTrouble } from './log.ts';
+
+/** The config in force and the clients' environments. tmux's memory keeps them over a crash; no disk does. */
+export type Settings = {
+  /** The last good config. Throws while there has been none. */
+  config(): Config;
+  hasConfig(): boolean;
+  /** What is wrong with panefleet.json as it is saved now. */
+  problem(): string | null;
+  policy(): Policy;
+  /** The environment of the client that asked for this unit's work; with no unit, for the run's. */
+  env(unit?: string | null): Env;
+  /** Notes a client's environment, and what it asked for. */
+  adopt(env: Env, asked: { units?: string[]; autopilot?: boolean }): void;
+  forget(unit: string): void;
+  close(): Promise<void>;
+};
+
+type Kept = { config: Config | null; latest: Env; autopilot: Env | null };
+
+export async function openSettings(root: string, tmux: Tmux, onChange: () => void): Promise<Settings> {
+  const kept = ((await recall(tmux)) as Kept | undefined) ?? {
+    config: null,
+    latest: process.env as Env,
+    autopilot: null,
+  };
+  const asked = new Map<string, Env>();
+  let stored = '';
+
+  function keep(change: Partial<Kept>): void {
+    const text = JSON.stringify(Object.assign(kept, change));
+    if (text !== stored) remember(tmux, kept).catch((error) => logTrouble('keeping the environment', error));
+    stored = text;
+  }
+
+  function problem(): string | null {
+    const reading = watcher.refresh();
+    if ('problem' in reading) return reading.problem;
+    if (reading.config !== kept.config) keep({ config: reading.config });
+    return null;
+  }
+
+  function config(): Config {
+    const why = problem();
+    if (kept.config) return kept.config;
+    throw badInput(why ?? 'panefleet.json cannot be read.');
+  }
+
+  const env = (unit?: string | null): Env => asked.get(unit ?? '') ?? kept.autopilot ?? kept.latest;
+  // Deferred, because a refresh in the middle of a decision reports a change too.
+  const watcher = watchConfig(root, () => setImmediate(onChange));
+
+  return {
+    config,
+    problem,
+    env,
+    hasConfig: () => kept.config !== null || problem() === null,
+    policy() {
+      const { reviewers, triage, autoMerge, limits, github, builder, triager, setup, checks } = config();
+      return {
+        reviewers,
+        triage,
+        autoMerge,
+        limits,
+        github,
+        builder: builder ?? defaultBuilder(env().PATH),
+        triager: triager ?? null,
+        checks: checks.length > 0 ? pin(JSON.stringify([setup, checks])) : null,
+      };
+    },
+    adopt(latest, { units = [], autopilot }) {
+      for (const unit of units) asked.set(unit, latest);
+      keep(autopilot === undefined ? { latest } : { latest, autopilot: autopilot ? latest : null });
+    },
+    forget: (unit) => void asked.delete(unit),
+    close: () => watcher.close(),
+  };
+}

@@ -1,0 +1,42 @@
+import { badInput, refused } from '../core/problem.ts';
+import { PARK_CLASSES } from '../core/words.ts';
+import { ask } from './ask.ts';
+import { type AttemptFolder, hasReported, readBrief } from './attempt-folder.ts';
+import { done } from './done.ts';
+import { checkpoint, heartbeat, usage } from './progress.ts';
+import { park, verdict } from './verdict.ts';
+import type { Worker } from './worker.ts';
+
+const COMMANDS: Record<string, (worker: Worker, args: string[]) => void | Promise<void>> = {
+  heartbeat,
+  checkpoint,
+  usage,
+  ask,
+  done,
+  verdict,
+  park,
+};
+
+const HELP = `Usage: "$PANEFLEET" COMMAND
+
+  heartbeat [NOTE]                          Says that you are at work.
+  checkpoint --file FILE                    Saves your state for the next builder. FILE may be -.
+  usage [--tokens N] [--usd X]              Gives this attempt's totals so far.
+  ask QUESTION                              Waits for a person's answer, and prints it.
+  done [--summary TEXT] [--manifest FILE]   A builder's report. FILE may be -.
+  verdict pass|fail [--finding TEXT]...     A reviewer's report.
+  verdict build --size S|M|L [--fix] [--criterion TEXT]... [--evidence TEXT]
+                                            A triager's report.
+  park --class CLASS --why TEXT             Reports that the work should not go on. CLASS is one of
+                                            ${PARK_CLASSES.filter((name) => name !== 'code-closed').join(', ')}.
+
+A report that is accepted ends the attempt, and does not return.`;
+
+export async function runCommand(folder: AttemptFolder, name: string, args: string[]): Promise<void> {
+  if (['--help', '-h', 'help'].includes(name) || args[0] === '--help') return console.log(HELP);
+  const command = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
+  if (!command)
+    throw badInput(`A worker has no command "${name}".\nIt has: ${Object.keys(COMMANDS).join(', ')}.`);
+  if (hasReported(folder)) throw refused('This attempt has ended, and nothing that it says counts any more.');
+  await command({ folder, brief: readBrief(folder) }, args);
+}

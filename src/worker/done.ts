@@ -1,0 +1,79 @@
+import { copyFileSync, realpathSync, rmSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { unitOf } from '../core/lookup.ts';
+import { badInput, messageOf, refused } from '../core/problem.ts';
+import type { Claim } from '../core/reports.ts';
+import { delegationFaults, manifestFaults } from '../core/rules/claims.ts';
+import { dirtyPaths } from '../git/dirt.ts';
+import { headState } from '../git/head.ts';
+import { type Brief, MOST_REPORT_BYTES } from './attempt-folder.ts';
+import { finish, readArguments, readInput, requireRole, type Worker } from './worker.ts';
+
+/** Refuses for whatever the builder can still mend. Otherwise it pins the head and ends the attempt. */
+export async function done(worker: Worker, args: string[]): Promise<void> {
+  const { brief, folder } = worker;
+  requireRole(worker, 'builder', 'done');
+  const { values, positionals } = readArguments(args, {
+    summary: { type: 'string' },
+    manifest: { type: 'string' },
+  });
+  const { manifest, summary = positionals.join(' ') } = values;
+  const claims = manifest === undefined ? [] : await readManifest(manifest);
+
+  // The manifest may lie uncommitted in the checkout, the one place where every agent may write.
+  const inside = manifest && manifest !== '-' ? relative(brief.checkout, realpathSync(manifest)) : '..';
+  const loose = inside.startsWith('..') ? [] : [inside];
+  const [head, dirty, withManifest] = await Promise.all([
+    headState(brief.checkout, brief.startSha),
+    dirtyPaths(brief.checkout, [], [...brief.copied, ...loose]),
+    loose.length > 0 ? dirtyPaths(brief.checkout, [], brief.copied) : [],
+  ]);
+  const faults = [
+    head.unfinished && `A ${head.unfinished} is unfinished. Finish it or abort it.`,
+    head.branch !== brief.branch &&
+      `You are not on your branch. Bring your commits to ${brief.branch} and switch to it.`,
+    dirty.length > 0 &&
+      `The tree is dirty, with uncommitted changes in: ${dirty.slice(0, 20).join(', ')}. Commit or remove them.`,
+    !head.changed &&
+      'There are no commits that change anything. Commit your work; if none is needed, park the unit.',
+    ...(await claimFaults(brief, claims)).map((fault) => `Criteria: ${fault}.`),
+    manifest === undefined &&
+      brief.criteria.length > 0 &&
+      'Account for every criterion with --manifest FILE, as your prompt shows.',
+  ].filter(Boolean);
+  if (faults.length > 0) throw refused(`done is refused, and your pane stays open.\n${faults.join('\n')}`);
+
+  if (withManifest.length > 0) {
+    copyFileSync(join(brief.checkout, inside), join(folder.dir, 'manifest.json'));
+    rmSync(join(brief.checkout, inside));
+  }
+  await finish(worker, { kind: 'done', sha: head.sha, summary, claims });
+}
+
+async function readManifest(file: string): Promise<Claim[]> {
+  const text = await readInput(file, MOST_REPORT_BYTES / 2);
+  const { manifestSchema } = await import('../core/reports.ts');
+  let cause: string;
+  try {
+    const parsed = manifestSchema.safeParse(JSON.parse(text));
+    if (parsed.success) return parsed.data.criteria;
+    cause = parsed.error.issues
+      .slice(0, 3)
+      .map(({ path, message }) => `${path.join('.')}: ${message}`)
+      .join('; ');
+  } catch (error) {
+    cause = messageOf(error);
+  }
+  throw badInput(
+    `The manifest ${file} cannot be read: ${cause}\n` +
+      'Its form: {"criteria": [{"id": "C1", "status": "met", "evidence": "…"}, {"id": "C2", "status": "delegated", "to": "UNIT"}]}',
+  );
+}
+
+/** The supervisor judges the claims again; reading its journal here lets the builder mend them first. */
+async function claimFaults(brief: Brief, claims: Claim[]): Promise<string[]> {
+  const faults = manifestFaults(brief.criteria, claims);
+  if (!claims.some(({ status }) => status === 'delegated')) return faults;
+  const { run } = (await import('../supervisor/journal.ts')).replayJournal(brief.journal);
+  return [...faults, ...delegationFaults(run, unitOf(run, brief.unit), claims)];
+}
