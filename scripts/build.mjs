@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 import { licences } from './build/licences.mjs';
@@ -28,7 +28,7 @@ const bundles = [
   { entry: 'src/dashboard/main.tsx', name: 'dashboard.mjs', ...module },
   { entry: 'src/cli/full.ts', name: 'commands.cjs', ...script },
   { entry: 'src/cli/main.ts', name: 'panefleet.cjs', ...script, banner: { js: '#!/usr/bin/env node' } },
-].filter(({ entry }) => existsSync(join(root, entry)) || console.warn(`Not built: ${entry} does not exist.`));
+];
 
 const results = await Promise.all(bundles.map(bundle));
 const schema = await configJsonSchema();
@@ -47,10 +47,7 @@ async function bundle({ entry, name, ...options }) {
     platform: 'node',
     target: 'node20.19',
     mainFields: ['module', 'main'],
-    external: [
-      'node-pty',
-      ...['./start.ts', './queries.ts'].filter((f) => !existsSync(join(root, 'src/supervisor', f))),
-    ],
+    external: ['node-pty'],
     minify: true,
     legalComments: 'none',
     logLevel: 'warning',
