@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Adapter, Launch, LaunchRequest } from './adapter.ts';
 import { cloudsNamedIn } from './credentials.ts';
@@ -76,7 +76,12 @@ function launch(request: LaunchRequest, args: string[]): Launch {
 function writableFolders({ role, folder, checkout, commonDir }: LaunchRequest): string[] {
   const gitDir = readFileSync(join(checkout, '.git'), 'utf8').replace(/^gitdir: |\r?\n$/g, '');
   const shared = role === 'builder' ? ['objects', 'refs', 'reftable', 'logs', 'lfs', 'rr-cache'] : [];
-  return [folder.dir, resolve(checkout, gitDir), ...shared.map((name) => join(commonDir, name))];
+  // The sandbox fails to start if a missing folder lies inside another that it may write.
+  return [
+    folder.dir,
+    resolve(checkout, gitDir),
+    ...shared.map((name) => join(commonDir, name)).filter(existsSync),
+  ];
 }
 
 /** Codex takes a prompt from one argument only, so the start of a longer one goes in its instructions. */

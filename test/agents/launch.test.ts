@@ -127,7 +127,7 @@ describe('codex', () => {
     expect(inGit(launch())).toEqual(
       expect.arrayContaining(['/worktrees/unit', '/objects', '/refs', '/logs']),
     );
-    expect(inGit(launch())).not.toContain('');
+    expect(inGit(launch()).filter((path) => ['', '/reftable'].includes(path))).toEqual([]);
     expect(inGit(launch({ role: 'reviewer' }))).toEqual(['/panefleet/attempt 3', '/worktrees/unit']);
   });
 
