@@ -1,4 +1,5 @@
 import type { Action, App } from '../app.ts';
+import type { KeyGroup } from '../keys/binding.ts';
 import type { Choice } from '../model/dialog.ts';
 import { viewOf } from '../model/state.ts';
 import type { Line } from '../text/line.ts';
@@ -10,8 +11,17 @@ export const confirm = (app: App, title: string, text: Line[], yes: Action): voi
 export const choose = (app: App, title: string, text: Line[], choices: Choice[], at = 0): void =>
   app.set({ dialog: { kind: 'choice', title, text, top: 0, choices, at } });
 
-export const showHelp: Action = (app) =>
-  app.set({ dialog: { kind: 'help', title: 'Help: keys', text: [], top: 0, view: viewOf(app.state) } });
+/** Lists the keys that work in the view. */
+export function showHelp(app: App, table: KeyGroup[]): void {
+  const view = viewOf(app.state);
+  const groups = table
+    .map(({ title, bindings }) => ({
+      title,
+      bindings: bindings.filter((binding) => binding.in.includes(view)),
+    }))
+    .filter(({ bindings }) => bindings.length > 0);
+  app.set({ dialog: { kind: 'help', title: 'Help: keys', text: [], top: 0, groups } });
+}
 
 export const closeDialog: Action = (app) => app.set({ dialog: null });
 

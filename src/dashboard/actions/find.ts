@@ -1,15 +1,10 @@
 import { oneLine } from '../../core/text.ts';
 import type { Action, App } from '../app.ts';
-import { matcher, unitById } from '../model/selection.ts';
-import type { State } from '../model/state.ts';
+import { isReading, matcher, readerOf, searchOf, unitById } from '../model/selection.ts';
+
 import { graphemes } from '../text/line.ts';
-import { readerOf } from '../widgets/reader.ts';
+
 import { linesInView, setReader, showMatch } from './read.ts';
-
-/** `/` searches what is being read, and anywhere else filters the units. */
-const isReading = ({ pages, tab }: State): boolean => pages.length > 0 || tab === 'ledger';
-
-export const searchOf = (state: State): string => (isReading(state) ? readerOf(state).search : state.filter);
 
 export const startFinding: Action = (app) => {
   app.set({

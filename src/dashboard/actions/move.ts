@@ -1,4 +1,3 @@
-import type { Attention, PaneView } from '../../core/view/types.ts';
 import type { Action, App } from '../app.ts';
 import { currentPane, currentUnit, isUnseen, shownUnits } from '../model/selection.ts';
 import { readerAt, type Tab, viewOf } from '../model/state.ts';
@@ -6,18 +5,21 @@ import { tiling } from '../model/tiling.ts';
 import { say } from './notice.ts';
 import { scroll, setReader } from './read.ts';
 
+/** A pane, or an item of the inbox. */
+type Place = { key: string; unit: string | null };
+
 export const select =
   (id: string): Action =>
   (app) =>
     app.set({ selected: id, focus: null });
 
 export const selectTile =
-  ({ key, unit }: PaneView): Action =>
+  ({ key, unit }: Place): Action =>
   (app) =>
     app.set({ tile: key, selected: unit, focus: null });
 
 export const focusOn =
-  ({ key, unit }: Attention): Action =>
+  ({ key, unit }: Place): Action =>
   (app) =>
     app.set({ focus: key, selected: unit ?? app.state.selected, tab: 'units', pages: [] });
 
@@ -69,6 +71,7 @@ export const showTab =
       finding: false,
       ledger: { ...app.state.ledger, reader: readerAt('end') },
     });
+    return tab === 'ledger' ? app.until(({ ledger }) => ledger.lines.length > 0) : undefined;
   };
 
 export const toggleMark: Action = (app) => {

@@ -2,14 +2,18 @@ import { messageOf, Problem } from '../../core/problem.ts';
 import type { App } from '../app.ts';
 import type { Notice } from '../model/state.ts';
 import { prose } from '../text/wrap.ts';
-import { NOTICE_ROWS, noticeText } from '../widgets/notice.ts';
+import { noticeText } from '../widgets/notice.ts';
 
 const SHOWN_MS = 5000;
 
 /** Says something above the hints until the next key. All but a failure goes by itself; long news gets a dialog. */
 export function say(app: App, text: string, tone: Notice['tone']): void {
   if (!text.trim()) return;
-  if (noticeText(text, app.state.size).length > NOTICE_ROWS && !app.state.dialog && !app.state.finding) {
+  if (
+    noticeText(text, app.state.size).length > app.state.size.height / 4 &&
+    !app.state.dialog &&
+    !app.state.finding
+  ) {
     const title = { good: 'Done', warn: 'Held or refused', bad: 'Failed' }[tone];
     app.set({ dialog: { kind: 'message', title, text: prose(text), top: 0 } });
     return;

@@ -3,9 +3,10 @@ import type { Action, App } from '../app.ts';
 import { load } from '../follow.ts';
 import { currentPane, panesOf } from '../model/selection.ts';
 import { type Page, readerAt } from '../model/state.ts';
+import type { KeptFile } from '../model/target.ts';
 import { attach } from '../terminal/attach.ts';
 import { span } from '../text/line.ts';
-import { attemptLine, checkLine } from '../widgets/detail.ts';
+import { keptFiles } from '../widgets/detail.ts';
 import { activityMark } from '../widgets/marks.ts';
 import { current } from './command.ts';
 import { choose } from './dialog.ts';
@@ -21,28 +22,18 @@ export const showDetail: Action = async (app) => {
 };
 
 export const openFile =
-  (unit: string, title: string, file: string, top?: 'end'): Action =>
+  ({ unit, title, path, top }: KeptFile): Action =>
   async (app) => {
-    const lines = await app.data.lines(file).catch((error: NodeJS.ErrnoException) => {
-      throw error.code === 'ENOENT' ? failed(`Nothing was kept of ${title}: there is no ${file}`) : error;
+    const lines = await app.data.lines(path).catch((error: NodeJS.ErrnoException) => {
+      throw error.code === 'ENOENT' ? failed(`Nothing was kept of ${title}: there is no ${path}`) : error;
     });
     openPage(app, { name: 'text', unit, title, lines, reader: readerAt(top) });
   };
 
-/** Offers the transcripts and the check logs, latest first, and the task. */
 export const showLogs: Action = async (app) => {
-  const { id, promptFile, checkLogs, attempts } = await app.data.detail(current(app).id);
-  const transcripts = attempts.flatMap((one) =>
-    one.transcript
-      ? { label: attemptLine(one), pick: openFile(id, `${one.role} ${one.attempt}`, one.transcript, 'end') }
-      : [],
-  );
-  const logs = checkLogs.map((log) => ({
-    label: checkLine(log),
-    pick: openFile(id, log.command, log.log, 'end'),
-  }));
-  const task = { label: [span('The task')], pick: openFile(id, 'task', promptFile) };
-  choose(app, `Transcripts and logs of ${id}`, [], [...transcripts.reverse(), ...logs.reverse(), task]);
+  const unit = await app.data.detail(current(app).id);
+  const choices = keptFiles(unit).map(({ label, file }) => ({ label, pick: openFile(file) }));
+  choose(app, `Transcripts and logs of ${unit.id}`, [], choices);
 };
 
 /** Attaches to the unit's pane. A unit that has none shows its details. */

@@ -65,6 +65,7 @@ export const addUnit: Action = (app) => {
   ];
   openForm(app, 'New unit', [], fields, async (_, values) => {
     const unit = values('Id');
+    const { selected } = app.state;
     await submit(app, {
       type: 'add',
       unit,
@@ -75,7 +76,9 @@ export const addUnit: Action = (app) => {
       fix: values('Kind') !== 'change',
     });
     await app.until(({ fleet }) => !!unitById(fleet, unit));
-    if (unitById(app.state.fleet, unit)) app.set({ selected: unit, focus: null });
+    // If the person has moved on meanwhile, the cursor is theirs.
+    if (app.state.selected === selected && unitById(app.state.fleet, unit))
+      app.set({ selected: unit, focus: null });
   });
 };
 

@@ -15,7 +15,7 @@ const BORDER = 2;
 
 /** The inbox keeps its height when it is empty, so that no row moves when something comes to wait. */
 export function UnitsView({ width, height }: Size): ReactNode {
-  const listWidth = Math.min(100, Math.floor(width * 0.48));
+  const listWidth = Math.min(100, Math.max(width >> 1, Math.min(34, width - 16)));
   return (
     <>
       <Box flexGrow={1}>
@@ -30,14 +30,14 @@ export function UnitsView({ width, height }: Size): ReactNode {
   );
 }
 
-export function PanesView({ across, tiles }: { across: number; tiles: number }): ReactNode {
+export function PanesView({ width, across, tiles }: Size & { across: number; tiles: number }): ReactNode {
   if (tiles === 0) return <Panel widget={noTiles} flexGrow={1} />;
   const places = Array.from({ length: tiles }, (_, place) => place);
   const rowStarts = places.filter((place) => place % across === 0);
   return rowStarts.map((start) => (
     <Box key={start} flexGrow={1}>
       {places.slice(start, start + across).map((place) => (
-        <Panel key={place} widget={tile(place)} width={`${100 / across}%`} live />
+        <Panel key={place} widget={tile(place)} width={Math.floor((width + place - start) / across)} live />
       ))}
     </Box>
   ));

@@ -1,7 +1,12 @@
+import { pickChoice } from '../actions/dialog.ts';
+import { goToHunk } from '../actions/diff.ts';
 import { typeToFind } from '../actions/find.ts';
-import { typeInForm } from '../actions/form.ts';
+import { goToField, typeInForm } from '../actions/form.ts';
+import { focusOn, select, selectTile, showTab } from '../actions/move.ts';
+import { openFile } from '../actions/pages.ts';
 import type { Action } from '../app.ts';
 import type { State } from '../model/state.ts';
+import type { Target } from '../model/target.ts';
 import type { Input } from '../terminal/input.ts';
 import { type Line, slice } from '../text/line.ts';
 import { type Scope, scopeOf } from './binding.ts';
@@ -17,7 +22,7 @@ export function actionFor(input: Input, state: State, screen: Line[]): Action | 
     case 'paste':
       return typed(state, input.text);
     case 'click':
-      return slice(screen[input.y] ?? [], input.x, input.x + 1)[0]?.click;
+      return clicked(state, slice(screen[input.y] ?? [], input.x, input.x + 1)[0]?.click);
     case 'wheel':
       return wheel(state, input.by);
     case 'background':
@@ -45,4 +50,31 @@ function wheel(state: State, by: 1 | -1): Action {
   return (app) => {
     for (let row = 0; row < rows; row++) void arrow?.(app);
   };
+}
+
+function clicked(state: State, target: Target | undefined): Action | undefined {
+  switch (target?.kind) {
+    case 'key':
+      return bound(state, target.key);
+    case 'tab':
+      return showTab(target.tab);
+    case 'unit':
+      return select(target.id);
+    case 'item':
+      return focusOn(target);
+    case 'tile':
+      return selectTile(target);
+    case 'file':
+      return openFile(target);
+    case 'choice':
+      return pickChoice(target.index);
+    case 'field':
+      return goToField(target.index);
+    case 'hunk':
+      return goToHunk(target.index);
+    case 'hunk in place':
+      return goToHunk(target.index, 'in place');
+    case undefined:
+      return undefined;
+  }
 }

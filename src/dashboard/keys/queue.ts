@@ -6,7 +6,7 @@ import type { Line } from '../text/line.ts';
 import { actionFor } from './lookup.ts';
 
 /** How long keys wait for an action that loads or submits something. */
-const PATIENCE_MS = 10_000;
+const PATIENCE_MS = 2500;
 
 /**
  * Takes inputs one at a time, each against the state that the one before it left, so that keys typed
@@ -23,11 +23,7 @@ export function inputQueue(app: App, screen: () => Line[], ready: Promise<void>)
       drain();
     };
     awaited = work;
-    // Keys that were meant for what never came are dropped.
-    setTimeout(() => {
-      if (awaited === work) queue.length = 0;
-      goOn();
-    }, PATIENCE_MS).unref();
+    setTimeout(goOn, PATIENCE_MS).unref();
     work.catch((error: unknown) => complain(app, error)).finally(goOn);
   }
 

@@ -12,9 +12,8 @@ import * as run from '../actions/run.ts';
 import * as units from '../actions/units.ts';
 import * as verdict from '../actions/verdict.ts';
 import { erase, type Field, moveAcross, moveToEdge } from '../model/field.ts';
-import { currentItems, currentPane, currentUnit, targets } from '../model/selection.ts';
+import { currentItems, currentPane, currentUnit, readerOf, targets } from '../model/selection.ts';
 import { type State, TABS } from '../model/state.ts';
-import { readerOf } from '../widgets/reader.ts';
 import { type Binding, type KeyGroup, type Scope, scopeOf } from './binding.ts';
 
 const LISTS: Scope[] = ['units', 'panes', 'timeline'];
@@ -52,7 +51,7 @@ export const KEY_GROUPS: KeyGroup[] = [
     { keys: ['Tab', 'Shift-Tab'], in: VIEWS, help: 'Next and previous thing that needs you', run: move.nextWaiting, hint: 'next', when: ({ fleet }) => fleet?.attention.length },
     { keys: ['/'], in: LISTS, help: 'Filter the units by id, state, title or agent', run: find.startFinding, hint: 'filter', rank: 'last' },
     { keys: ['Esc'], in: ALL, help: 'Back; or clear the search, the marks, the filter', run: move.back, hint: 'back', rank: 'always', when: isDetour },
-    { keys: ['?'], in: ALL, help: 'Help', run: dialog.showHelp, hint: 'help', rank: 'always' },
+    { keys: ['?'], in: ALL, help: 'Help', run: (app) => dialog.showHelp(app, KEY_GROUPS), hint: 'help', rank: 'always' },
     { keys: ['q', 'Ctrl-c'], in: ALL, help: 'Quit; the fleet runs on', run: run.quit, hint: 'quit', rank: 'always' },
   ] },
   { title: 'Deciding', bindings: [

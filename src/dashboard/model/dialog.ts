@@ -1,7 +1,7 @@
 import type { Action, App } from '../app.ts';
+import type { KeyGroup } from '../keys/binding.ts';
 import type { Line } from '../text/line.ts';
 import type { Field } from './field.ts';
-import type { View } from './state.ts';
 
 export type Choice = { label: Line; pick: Action };
 
@@ -22,7 +22,7 @@ export type Form = {
  * `text` stands above its controls, and scrolls from `top` where it does not fit.
  */
 export type Dialog = { title: string; text: Line[]; top: number } & (
-  | { kind: 'help'; view: View }
+  | { kind: 'help'; groups: KeyGroup[] }
   | { kind: 'message' }
   | { kind: 'confirm'; yes: Action }
   | { kind: 'choice'; choices: Choice[]; at: number }

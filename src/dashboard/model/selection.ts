@@ -1,7 +1,7 @@
 import type { Attention, FleetView, PaneView, UnitView } from '../../core/view/types.ts';
 import type { UnitState } from '../../core/words.ts';
 import { rememberLast } from './remember.ts';
-import type { State } from './state.ts';
+import type { Reader, State } from './state.ts';
 
 /** The units that the filter lets through. The selected one stays, whatever becomes of it. */
 export function shownUnits({ fleet, filter, selected }: State): UnitView[] {
@@ -73,3 +73,10 @@ const FINISHED: UnitState[] = ['built', 'reviewed', 'merged', 'delivered', 'park
 
 export const isUnseen = ({ seen }: State, unit: UnitView): boolean =>
   FINISHED.includes(unit.state) && seen.get(unit.id) !== unit.since;
+
+export const readerOf = ({ pages, ledger }: State): Reader => (pages.at(-1) ?? ledger).reader;
+
+/** `/` searches what is being read, and anywhere else filters the units. */
+export const isReading = ({ pages, tab }: State): boolean => pages.length > 0 || tab === 'ledger';
+
+export const searchOf = (state: State): string => (isReading(state) ? readerOf(state).search : state.filter);

@@ -1,13 +1,13 @@
 import stringWidth from 'string-width';
 import { plainText } from '../../core/text.ts';
-import type { Action } from '../app.ts';
+import type { Target } from '../model/target.ts';
 
 /** A run of text in one style: names from the palette, or SGR parameters, with spaces between them. */
-export type Span = { text: string; width: number; style: string; click?: Action };
+export type Span = { text: string; width: number; style: string; click?: Target };
 export type Line = Span[];
 
 /** The only way for text to reach the screen, so nothing in it can be taken as a command. */
-export function span(text: string, style = '', click?: Action): Span {
+export function span(text: string, style = '', click?: Target): Span {
   if (ONE_CELL_EACH.test(text)) return { text, width: text.length, style, click };
   const safe = plainText(text).replace(/[\n\t]/g, ' ');
   return { text: safe, width: measure(safe), style, click };
@@ -60,7 +60,7 @@ export const joined = (lines: Line[], separator: Span): Line =>
   lines.filter((line) => line.length > 0).flatMap((line, index) => (index ? [separator, ...line] : line));
 
 /** A row of a list: as wide as the list, clickable, and lit while the cursor is on it. */
-export const listRow = (line: Line, width: number, selected: boolean, click?: Action): Line =>
+export const listRow = (line: Line, width: number, selected: boolean, click?: Target): Line =>
   fit(line, width).map((part) => ({
     ...part,
     click,

@@ -43,3 +43,7 @@ export const expandTabs = (text: string): string => text.replaceAll('\t', '    '
 /** The lines of some texts, for a dialog to wrap. */
 export const prose = (...texts: (string | null | undefined)[]): Line[] =>
   texts.flatMap((text) => text?.split('\n').map((line) => [span(line)]) ?? []);
+
+/** A line of a file. A minified one has megabytes, which nobody reads and which take long to wrap. */
+export const readable = (line: string): string =>
+  expandTabs(line.length > 8000 ? `${line.slice(0, 8000)}… (${line.length - 8000} more characters)` : line);

@@ -1,9 +1,9 @@
 import { counted, duration, oneLine, shortSha } from '../../core/text.ts';
 import type { AttemptView, Attention, UnitDetail } from '../../core/view/types.ts';
-import { openFile } from '../actions/pages.ts';
 import { rememberLast } from '../model/remember.ts';
 import type { Document } from '../model/scroll.ts';
 import type { State } from '../model/state.ts';
+import type { KeptFile } from '../model/target.ts';
 import { gap, joined, type Line, span } from '../text/line.ts';
 import { cost, DOT, kindMark, passMark, pipeline, pullMark, stateMark } from './marks.ts';
 
@@ -17,7 +17,7 @@ export function detailDocument({ loaded, fleet }: State, unit: string): Document
 const LABEL_WIDTH = 11;
 
 const detailLines = rememberLast((unit: UnitDetail, attention: Attention[] = []): Line[] => [
-  ...labelled('Task', [[span(oneLine(unit.title), 'bold', openFile(unit.id, 'task', unit.promptFile))]]),
+  ...labelled('Task', [[span(oneLine(unit.title), 'bold', taskFile(unit))]]),
   ...labelled('State', [
     joined(
       [[stateMark(unit.state)], said(unit.park ? `${unit.park.class}: ${unit.park.why}` : unit.note)],
@@ -49,14 +49,12 @@ const detailLines = rememberLast((unit: UnitDetail, attention: Attention[] = [])
   ...section('Verdicts', verdicts(unit)),
   ...section(
     'Checks',
-    unit.checkLogs.map((log) => link(checkLine(log), openFile(unit.id, log.command, log.log, 'end'))),
+    unit.checkLogs.map((log) => checkLine(unit.id, log)),
   ),
-  ...section('Attempts', unit.attempts.map(attempt)),
+  ...section('Attempts', unit.attempts.map(attemptLine)),
   ...section(
     'Answers',
-    unit.answers.map(({ question, answer }) =>
-      [...said(question, 'dim'), ...said(answer)].toSpliced(1, 0, span(' → ')),
-    ),
+    unit.answers.map(({ question, answer }) => joined([said(question, 'dim'), said(answer)], span(' → '))),
   ),
   ...section(
     'Grants',
@@ -77,8 +75,7 @@ function section(label: string, lines: Line[]): Line[] {
   return rows.length > 0 ? [[], ...rows] : [];
 }
 
-const link = (line: Line, click: ReturnType<typeof openFile>): Line =>
-  line.map((part) => ({ ...part, click }));
+const link = (line: Line, click: KeptFile): Line => line.map((part) => ({ ...part, click }));
 
 function headOf({ headSha, evidence, round }: UnitDetail): string | null {
   if (!headSha) return null;
@@ -130,31 +127,49 @@ function verdicts({ verdicts: all, headSha, state }: UnitDetail): Line[] {
   });
 }
 
-export const checkLine = ({ ok, command, sha, ms }: UnitDetail['checkLogs'][number]): Line => [
-  passMark(ok),
-  span(` ${oneLine(command, 200)}`),
-  span(` at ${shortSha(sha)}, ${duration(ms)}`, 'dim'),
-];
+const taskFile = ({ id, promptFile }: UnitDetail): KeptFile => ({
+  kind: 'file',
+  unit: id,
+  title: 'task',
+  path: promptFile,
+});
 
-export function attemptLine({
+function checkLine(unit: string, { ok, command, sha, ms, log }: UnitDetail['checkLogs'][number]): Line {
+  const line = [
+    passMark(ok),
+    span(` ${oneLine(command, 200)}`),
+    span(` at ${shortSha(sha)}, ${duration(ms)}`, 'dim'),
+  ];
+  return link(line, { kind: 'file', unit, title: command, path: log, top: 'end' });
+}
+
+function attemptLine({
+  unit,
   role,
-  attempt: number,
+  attempt,
   agent,
   startedAt,
   closedAt,
   end,
   usage,
+  transcript,
 }: AttemptView): Line {
+  const title = `${role} ${attempt}`;
   const facts = [agent, closedAt && duration(closedAt - startedAt), cost(usage)].filter(Boolean).join(', ');
   const ending = end
     ? said(`${end.kind}: ${end.why}`, end.kind === 'died' ? 'bad' : '')
     : said('live', 'good');
-  return [span(`${role} ${number} `, 'bold'), ...said(facts, 'dim'), DOT, ...ending];
+  const line = [span(`${title} `, 'bold'), ...said(facts, 'dim'), DOT, ...ending];
+  return transcript ? link(line, { kind: 'file', unit, title, path: transcript, top: 'end' }) : line;
 }
 
-function attempt(one: AttemptView): Line {
-  const line = attemptLine(one);
-  return one.transcript
-    ? link(line, openFile(one.unit, `${one.role} ${one.attempt}`, one.transcript, 'end'))
-    : line;
+/** The transcripts and the check logs, latest first, and the task. */
+export function keptFiles(unit: UnitDetail): { label: Line; file: KeptFile }[] {
+  const logs = unit.checkLogs.map((log) => checkLine(unit.id, log));
+  const labels = [
+    [span('The task', '', taskFile(unit))],
+    ...logs,
+    ...unit.attempts.map(attemptLine),
+  ].reverse();
+  return labels.flatMap((label) => (label[0]?.click?.kind === 'file' ? { label, file: label[0].click } : []));
 }

@@ -1,5 +1,4 @@
 import { oneLine } from '../../core/text.ts';
-import { pickChoice } from '../actions/dialog.ts';
 import type { Dialog } from '../model/dialog.ts';
 import { rememberLast } from '../model/remember.ts';
 import type { Size } from '../model/state.ts';
@@ -7,12 +6,12 @@ import { gap, type Line, listRow, span } from '../text/line.ts';
 import { wrap } from '../text/wrap.ts';
 import { formRows } from './form.ts';
 import { helpRows } from './help.ts';
-import { cursorMark } from './marks.ts';
+import { cursorMark, keyHint } from './marks.ts';
 import { listWindow, type Widget } from './widget.ts';
 
 export function dialogSize(dialog: Dialog, screen: Size): Size {
   const widest = dialog.kind === 'help' && screen.width >= 160 ? 156 : dialog.kind === 'confirm' ? 68 : 84;
-  const width = Math.min(screen.width - 2, widest);
+  const width = Math.min(screen.width < 76 ? screen.width : screen.width - 6, widest);
   const { text, controls } = partsOf(dialog, width - 4, screen.height - 3);
   return { width, height: 2 + Math.min(screen.height - 3, text.length + controls.length) };
 }
@@ -47,7 +46,7 @@ const partsOf = rememberLast(
   (dialog: Dialog, width: number, height: number): { text: Line[]; controls: Line[] } => {
     const text =
       dialog.kind === 'help'
-        ? helpRows(dialog.view, width)
+        ? helpRows(dialog.groups, width)
         : dialog.text.flatMap((line) => wrap(line, width));
     const room = height - Math.min(text.length + 1, 5);
     const controls = controlsOf(dialog, { width, height: room });
@@ -60,14 +59,13 @@ const windowTop = listWindow();
 function controlsOf(dialog: Dialog, { width, height }: Size): Line[] {
   if (dialog.kind === 'help' || dialog.kind === 'message') return [];
   if (dialog.kind === 'form') return formRows(dialog, { width, height });
-  if (dialog.kind === 'confirm')
-    return [[span('y', 'accent bold'), span(' yes   '), span('n', 'accent bold'), span(' no')]];
+  if (dialog.kind === 'confirm') return [[...keyHint('y', 'yes'), gap(3), ...keyHint('n', 'no')]];
 
   const blocks = dialog.choices.map(({ label }, index) => {
     const selected = index === dialog.at;
     const number = index < 9 ? span(` ${index + 1} `, 'accent bold') : gap(3);
     return wrap([cursorMark(selected), number, ...label], width, 4).map((row) =>
-      listRow(row, width, selected, pickChoice(index)),
+      listRow(row, width, selected, { kind: 'choice', index }),
     );
   });
   const rows = blocks.flat();

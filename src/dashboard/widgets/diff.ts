@@ -1,13 +1,12 @@
 import { counted, shortSha } from '../../core/text.ts';
-import { goToHunk } from '../actions/diff.ts';
 import { type Comment, commentsOn, type DiffLine } from '../model/diff.ts';
 import type { Document } from '../model/scroll.ts';
 import { unitById } from '../model/selection.ts';
 import type { DiffPage, State } from '../model/state.ts';
 import { gap, type Line, listRow, span, spread } from '../text/line.ts';
-import { expandTabs } from '../text/wrap.ts';
+import { readable } from '../text/wrap.ts';
 import { cursorMark, DOT } from './marks.ts';
-import { oneScreenful } from './reader.ts';
+
 import { listWindow, type Widget } from './widget.ts';
 
 const windowTop = listWindow();
@@ -28,7 +27,7 @@ export const diffFiles: Widget = ({ pages }, { width, height }) => {
       counts,
       width,
     );
-    return listRow(row, width, selected, goToHunk(hunk));
+    return listRow(row, width, selected, { kind: 'hunk', index: hunk });
   });
   const total = (side: 'added' | 'removed'): number => files.reduce((sum, file) => sum + file[side], 0);
   return {
@@ -78,7 +77,7 @@ export function diffDocument({ unit, diff, hunk: current }: DiffPage, comments: 
     const line = diff.lines[index];
     if (!line) return [];
     const [sign, style] = LOOKS[line.kind];
-    const text = span(sign + expandTabs(oneScreenful(line.text)), style, goToHunk(line.hunk, 'in place'));
+    const text = span(sign + readable(line.text), style, { kind: 'hunk in place', index: line.hunk });
     if (line.kind === 'file') return [...(index > 0 ? [[]] : []), [span('━━ ', 'dim'), text]];
     const margin = [
       span(line.hunk === current ? '▌' : ' ', 'accent'),

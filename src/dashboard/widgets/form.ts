@@ -1,4 +1,3 @@
-import { goToField } from '../actions/form.ts';
 import type { Form } from '../model/dialog.ts';
 import { type Field, offered } from '../model/field.ts';
 import type { Size } from '../model/state.ts';
@@ -13,8 +12,7 @@ export function formRows({ fields, at, error }: Form, { width, height }: Size): 
   const tall = fields.filter(({ kind }) => kind === 'lines');
   const spare = Math.max(0, height - fields.length - complaint.length);
   const extra = (field: Field): number => {
-    if (field === tall[0])
-      return Math.min(field.required && tall.length > 1 ? 9 : 4, spare - (tall.length - 1) * (spare >> 2));
+    if (field === tall[0]) return Math.min(field.required ? 6 : 3, spare - (tall.length - 1) * (spare >> 2));
     return tall.includes(field) ? Math.min(2, spare >> 2) : 0;
   };
 
@@ -32,7 +30,7 @@ export function formRows({ fields, at, error }: Form, { width, height }: Size): 
         span('│ ', active ? 'accent' : 'dim'),
         ...(value[row] ?? []),
       ];
-      return listRow(line, width, false, goToField(index));
+      return listRow(line, width, false, { kind: 'field', index });
     });
   });
   return [...rows, ...complaint];

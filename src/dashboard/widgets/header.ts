@@ -1,6 +1,5 @@
 import type { FleetView, Gauge } from '../../core/view/types.ts';
-import { showTab } from '../actions/move.ts';
-import { type State, TABS } from '../model/state.ts';
+import { type State, TABS, viewOf } from '../model/state.ts';
 import { gap, joined, type Line, span, spread, truncate, widthOf } from '../text/line.ts';
 import { cost, DOT } from './marks.ts';
 import type { Widget } from './widget.ts';
@@ -74,20 +73,21 @@ function tabBar(state: State, short: boolean): Line {
   const tabs = TABS.flatMap((tab, index) => {
     const open = tab === state.tab;
     const label = short && !open ? '' : ` ${tab.charAt(0).toUpperCase()}${tab.slice(1)}`;
-    return span(` ${index + 1}${label} `, open ? 'accent bold inverse' : 'dim', showTab(tab));
+    return span(` ${index + 1}${label} `, open ? 'accent bold inverse' : 'dim', { kind: 'tab', tab });
   });
   return [gap(1), ...tabs];
 }
 
-function alertsOf({ pending, problem }: State, { run, attention }: FleetView): Line[] {
+function alertsOf(state: State, { run, attention }: FleetView): Line[] {
+  const { pending, problem } = state;
   const alerts: [when: unknown, text: string, style: string][] = [
     [problem, 'journal unreadable', 'bad bold'],
     [pending.length, `${pending[0]}…`, 'busy'],
     [run.outcome, `${run.outcome}`, 'good bold'],
-    [attention.length, `! ${attention.length} waiting`, 'warn bold'],
+    [viewOf(state) !== 'units' && attention.length, `! ${attention.length} waiting`, 'warn bold'],
     [run.github.frozen, 'pull requests frozen', 'bad bold'],
     [run.supervisorPid === null, 'supervisor stopped', 'warn'],
-    [!run.checks, 'no checks configured', 'dim'],
+    [!run.checks, 'no checks', 'dim'],
   ];
   return alerts.filter(([when]) => when).map(([, text, style]) => [span(text, style)]);
 }

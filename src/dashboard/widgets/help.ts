@@ -1,18 +1,15 @@
-import { KEY_GROUPS } from '../keys/table.ts';
-import type { View } from '../model/state.ts';
+import type { KeyGroup } from '../keys/binding.ts';
 import { fit, type Line, span } from '../text/line.ts';
 import { wrap } from '../text/wrap.ts';
 
-/** The keys that work in a view, in two columns where there is room. */
-export function helpRows(view: View, width: number): Line[] {
+/** The keys, in two columns where there is room. */
+export function helpRows(table: KeyGroup[], width: number): Line[] {
   const columnWidth = width > 140 ? (width >> 1) - 2 : width;
-  const groups = KEY_GROUPS.flatMap(({ title, bindings }) => {
-    const rows = bindings
-      .filter((binding) => binding.in.includes(view))
-      .flatMap(({ keys, help }) =>
-        wrap([span(keys.join(' ').padEnd(KEYS_WIDTH), 'accent bold'), span(help)], columnWidth, KEYS_WIDTH),
-      );
-    return rows.length > 0 ? [[[span(title, 'bold')], ...rows, []]] : [];
+  const groups = table.map(({ title, bindings }) => {
+    const rows = bindings.flatMap(({ keys, help }) =>
+      wrap([span(keys.join(' ').padEnd(KEYS_WIDTH), 'accent bold'), span(help)], columnWidth, KEYS_WIDTH),
+    );
+    return [[span(title, 'bold')], ...rows, []];
   });
   if (columnWidth === width) return groups.flat().slice(0, -1);
 
@@ -27,4 +24,4 @@ export function helpRows(view: View, width: number): Line[] {
   ]);
 }
 
-const KEYS_WIDTH = 13;
+const KEYS_WIDTH = 15;

@@ -1,8 +1,8 @@
-import { searchOf } from '../actions/find.ts';
-import type { Action } from '../app.ts';
 import type { Binding } from '../keys/binding.ts';
 import { bindingsFor } from '../keys/table.ts';
+import { searchOf } from '../model/selection.ts';
 import { gap, joined, type Line, span, spread, widthOf } from '../text/line.ts';
+import { keyHint } from './marks.ts';
 import type { Widget } from './widget.ts';
 
 /** The keys that are of use just now, as many as fit. Help and quit always do. */
@@ -19,7 +19,5 @@ export const hints: Widget = (state, { width }) => {
   return { rows: [spread(line.length > 1 ? line.slice(0, -1) : line, always, width - 1)] };
 };
 
-function hintFor({ keys: [key], hint, run }: Binding): Line {
-  const click: Action = (app) => run(app, 1, key);
-  return [span(key, 'accent bold', click), span(` ${hint}`, '', click)];
-}
+const hintFor = ({ keys, hint = '' }: Binding): Line =>
+  keyHint(keys[0], hint, keys.join('').length === 2 ? keys.join(' ') : keys[0]);

@@ -1,5 +1,4 @@
 import { oneLine } from '../../core/text.ts';
-import { focusOn } from '../actions/move.ts';
 import { fit, gap, listRow, span, spread } from '../text/line.ts';
 import { age, cursorMark, kindMark } from './marks.ts';
 import { listWindow, type Widget } from './widget.ts';
@@ -29,7 +28,7 @@ export const inbox: Widget = ({ fleet, focus }, { width, height, now }) => {
       [span(age(now - item.since).padStart(3), 'dim')],
       width,
     );
-    return listRow(row, width, selected, focusOn(item));
+    return listRow(row, width, selected, { kind: 'item', key: item.key, unit: item.unit });
   });
   const below = items.length - top - shown.length;
   return {

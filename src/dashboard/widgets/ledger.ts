@@ -1,7 +1,6 @@
 import { basename } from 'node:path';
 import { oneLine } from '../../core/text.ts';
 import { parseEntry, startsEntry } from '../../ledger/entry.ts';
-import { showTab } from '../actions/move.ts';
 import { rememberLast } from '../model/remember.ts';
 import type { Document } from '../model/scroll.ts';
 import type { State } from '../model/state.ts';
@@ -10,7 +9,7 @@ import { expandTabs } from '../text/wrap.ts';
 import type { Widget } from './widget.ts';
 
 export const ledgerTail: Widget = ({ fleet, ledgerTail: lines }, { width, height }) => ({
-  title: [span('Ledger', 'bold', showTab('ledger'))],
+  title: [span('Ledger', 'bold', { kind: 'tab', tab: 'ledger' })],
   corner: [span(oneLine(basename(fleet?.run.ledger ?? '')), 'dim')],
   rows: lines.slice(-height).map((line) => ledgerLine(line.slice(0, 2 * width))),
 });

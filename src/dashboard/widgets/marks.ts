@@ -77,6 +77,11 @@ export function pullMark({ github: { pull } }: UnitView, form: 'short' | 'long')
 export function pipeline(flags: Flags): Line {
   const marks = Object.entries(flags)
     .filter(([, value]) => value !== null)
-    .map(([flag, value]) => [span(`${value ? '✓' : '·'}\u00a0${flag}`, value ? 'good' : 'dim')]);
+    .map(([flag, value]) => [span(`${value ? '✓' : '○'}\u00a0${flag}`, value ? 'good' : 'dim')]);
   return joined(marks, span('  '));
+}
+
+export function keyHint(key: string, word: string, label = key): Line {
+  const click = { kind: 'key', key } as const;
+  return [span(label, 'accent bold', click), span(` ${word}`, '', click)];
 }

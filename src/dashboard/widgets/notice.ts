@@ -5,8 +5,6 @@ import { paragraph } from '../text/wrap.ts';
 
 const SIGNS = { good: '✓', warn: '!', bad: '✗' };
 
-export const NOTICE_ROWS = 3;
-
 export const noticeText = (text: string, { width }: Size): Line[] =>
   paragraph(plainText(text).trim(), width - 5);
 

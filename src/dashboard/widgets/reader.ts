@@ -1,8 +1,9 @@
 import { oneLine } from '../../core/text.ts';
 import { type Document, inView } from '../model/scroll.ts';
-import type { Reader, State } from '../model/state.ts';
+import { readerOf } from '../model/selection.ts';
+import type { State } from '../model/state.ts';
 import { joined, type Line, span } from '../text/line.ts';
-import { expandTabs } from '../text/wrap.ts';
+import { readable } from '../text/wrap.ts';
 import { detailDocument } from './detail.ts';
 import { diffDocument, diffTitles } from './diff.ts';
 import { ledgerDocument } from './ledger.ts';
@@ -22,8 +23,6 @@ export const reader: Widget = (state, area) => {
   return { rows, ...titlesOf(state), footer: joined([found, following, place], DOT) };
 };
 
-export const readerOf = ({ pages, ledger }: State): Reader => (pages.at(-1) ?? ledger).reader;
-
 export function documentOf(state: State): Document {
   const page = state.pages.at(-1);
   if (!page) return ledgerDocument(state);
@@ -33,14 +32,10 @@ export function documentOf(state: State): Document {
   return {
     count: page.lines.length,
     text,
-    at: (index) => [[span(expandTabs(oneScreenful(text(index))))]],
+    at: (index) => [[span(readable(text(index)))]],
     indent: 0,
   };
 }
-
-/** A minified file is one line of megabytes, which nobody reads and which takes long to wrap. */
-export const oneScreenful = (line: string): string =>
-  line.length > 8000 ? `${line.slice(0, 8000)}… (${line.length - 8000} more characters)` : line;
 
 function titlesOf(state: State): { title: Line; corner?: Line } {
   const page = state.pages.at(-1);

@@ -1,5 +1,4 @@
 import type { PaneView } from '../../core/view/types.ts';
-import { selectTile } from '../actions/move.ts';
 import { tiling } from '../model/tiling.ts';
 import { type Line, listRow, slice, span } from '../text/line.ts';
 import { activityMark, age } from './marks.ts';
@@ -13,7 +12,7 @@ export const tile =
     const pane = panes[place];
     if (!pane) return { rows: [] };
     const selected = pane.key === state.tile;
-    const click = selectTile(pane);
+    const click = { kind: 'tile', key: pane.key, unit: pane.unit } as const;
     const name = `${selected ? '▸ ' : ''}${state.marked.has(pane.unit) ? '*' : ''}${pane.unit}`;
     const shown = paneRows(pane, area);
     const count = state.fleet?.panes.length ?? 0;
@@ -36,6 +35,8 @@ export const noTiles: Widget = () => ({
 /** The end of a pane's screen, where an agent does its talking. */
 export function paneRows(pane: PaneView, { width, height, screens }: Area): Line[] {
   const screen = screens.get(pane.key);
-  if (!screen?.length) return [[span(pane.id ? 'No output yet.' : 'Preparing its checkout.', 'dim')]];
+  if (!pane.id) return [[span('Preparing its checkout.', 'dim')]];
+  if (!screen) return [];
+  if (screen.length === 0) return [[span('No output yet.', 'dim')]];
   return screen.slice(Math.max(0, screen.length - height)).map((row) => slice(row, 0, width));
 }

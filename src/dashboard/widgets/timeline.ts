@@ -1,4 +1,3 @@
-import { duration } from '../../core/text.ts';
 import type { AttemptView } from '../../core/view/types.ts';
 import type { Role } from '../../core/words.ts';
 import type { State } from '../model/state.ts';
@@ -53,11 +52,17 @@ export const livePanesChart: Widget = (state, { width, height, now }) => {
 };
 
 function axis({ step, columns }: Scale): Line[number] {
-  const every = step < 1000 ? 10 : 20;
+  const every = step < 1000 || columns < 60 ? 10 : 20;
   const marks = Array.from({ length: Math.floor(columns / every) || 1 }, (_, mark) =>
-    `${mark === 0 ? '└' : '┴'} ${duration(mark * every * step)} `.padEnd(every, '─'),
+    `${mark === 0 ? '└' : '┴'} ${elapsed(Math.round((mark * every * step) / 1000))} `.padEnd(every, '─'),
   );
   return span(marks.join('').padEnd(columns + 1, '─'), 'dim');
+}
+
+/** Exact, where `age` rounds down: `40s`, `1m20s`, `1h30m`. */
+function elapsed(seconds: number): string {
+  const parts = [`${Math.floor(seconds / 3600)}h`, `${Math.floor(seconds / 60) % 60}m`, `${seconds % 60}s`];
+  return parts.filter((part) => !part.startsWith('0')).join('') || '0';
 }
 
 const windowTop = listWindow();

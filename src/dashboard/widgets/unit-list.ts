@@ -1,6 +1,5 @@
 import { oneLine } from '../../core/text.ts';
 import type { UnitView } from '../../core/view/types.ts';
-import { select } from '../actions/move.ts';
 import { rememberLast } from '../model/remember.ts';
 import { currentUnit, isUnseen, panesOf, shownUnits } from '../model/selection.ts';
 import type { State } from '../model/state.ts';
@@ -14,24 +13,21 @@ const ACTIVITY_WIDTH = 11;
 const windowTop = listWindow();
 
 export const unitList: Widget = (state, area) =>
-  unitRows(state, area, windowTop, area.width - STATE_WIDTH - 9, (unit, room) => {
+  unitRows(state, area, windowTop, area.width - STATE_WIDTH - 5, (unit, room) => {
     const [pane] = panesOf(state, unit.id);
-    const clock = span(age(area.now - (pane ?? unit).since).padStart(3), 'dim');
-    const spare = room - STATE_WIDTH - 5;
+    const clock = [span(age(area.now - (pane ?? unit).since).padStart(3), 'dim')];
+    const standing = [...fit([stateMark(unit.state)], STATE_WIDTH), gap(1)];
     const status = pane ? [activityMark(pane.activity)] : pullMark(unit, 'short');
     const title = [span(oneLine(unit.title, room), unit.state === 'merged' ? 'dim' : '')];
-    // The title has a column of its own where there is room, and otherwise yields to the status.
-    const rest =
-      spare > 2 * ACTIVITY_WIDTH
-        ? [...fit(status, ACTIVITY_WIDTH), gap(1), ...title]
-        : status.length
-          ? status
-          : title;
-    return spread(
-      [...fit([stateMark(unit.state)], STATE_WIDTH), ...(spare > 3 ? [gap(1), ...rest] : [])],
-      [clock],
-      room,
-    );
+    const spare = room - STATE_WIDTH - 5;
+    if (spare < 1) return [stateMark(unit.state)];
+    if (spare > 2 * ACTIVITY_WIDTH)
+      return spread([...standing, ...fit(status, ACTIVITY_WIDTH), gap(1), ...title], clock, room);
+    // In a narrow list the title yields to the status, and the clock to a status that is news.
+    if (widthOf(status) > spare && status.length > 0 && pane?.activity !== 'working')
+      return [...standing, ...status];
+    const rest = status.length > 0 ? status : title;
+    return spread(spare < 7 ? standing.slice(0, -1) : [...standing, ...rest], clock, room);
   });
 
 /** A list of the units that is drawn only as far as it shows. `rest` is what follows a unit's name. */
@@ -61,7 +57,10 @@ export function unitRows(
       flag,
       gap(1),
     ];
-    return listRow([...name, ...rest(unit, width - widthOf(name))], width, selected, select(unit.id));
+    return listRow([...name, ...rest(unit, width - widthOf(name))], width, selected, {
+      kind: 'unit',
+      id: unit.id,
+    });
   });
 
   const filter = state.filter ? [span(`/${state.filter}`, 'warn')] : [];

@@ -1,0 +1,13 @@
+import type { Tab } from './state.ts';
+
+/** A file that the fleet keeps for a unit. A log or a transcript opens at its end. */
+export type KeptFile = { kind: 'file'; unit: string; title: string; path: string; top?: 'end' };
+
+/** What a piece of the screen stands for when it is clicked. */
+export type Target =
+  | KeptFile
+  | { kind: 'key'; key: string }
+  | { kind: 'tab'; tab: Tab }
+  | { kind: 'unit'; id: string }
+  | { kind: 'item' | 'tile'; key: string; unit: string | null }
+  | { kind: 'choice' | 'field' | 'hunk' | 'hunk in place'; index: number };
