@@ -19,7 +19,6 @@ program
   .option('--samples <n>', 'how many times each delay is measured', count, 11)
   .option('--units <n,…>', 'throughput: the sizes of backlog', counts, [50, 500])
   .option('--large-units <n>', 'large: the units in the run', count, 2000)
-  .option('--events <n>', 'large: the least number of journal events', count, 100_000)
   .option('--files <n>', 'large: the files in the repository', count, 50_000)
   .parse();
 

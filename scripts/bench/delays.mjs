@@ -80,3 +80,27 @@ export async function dispatchAndDoneMs(fleet, units) {
   }
   return { dispatch: middle(dispatches), closure: middle(closures) };
 }
+
+const VIEWS = [
+  ['tiled panes', '2', 'No pane is live'],
+  ['timeline', '3', 'Attempts'],
+  ['ledger', '4', 'one unit or all'],
+  ['details', 'i', 'Verdicts'],
+  ['diff', 'v', '1 file'],
+  ['help', '?', 'Everyday'],
+];
+
+/** From the list of units to each other view, for a fleet with no live pane. */
+export async function viewsMs(fleet, firstUnit) {
+  const dashboard = openDashboard(fleet.cwd);
+  const times = [];
+  for (const [view, key, sign] of VIEWS) {
+    const isOpen = (lines) => lines.some((line) => line.includes(sign));
+    await dashboard.shows('its units', (lines) => selected(firstUnit)(lines) && !isOpen(lines));
+    await dither();
+    times.push([view, await dashboard.after(() => dashboard.press(key), view, isOpen)]);
+    dashboard.press(view === 'help' ? '?' : '1');
+  }
+  await dashboard.close();
+  return times;
+}

@@ -29,6 +29,7 @@ export async function startFleet({ files = 200, builders, reviewers = 1, configO
     /** For setting up, without a process for each command. */
     command: (request) => client.command(paths, request),
     query: (question) => client.query(paths, question),
+    connect: () => client.tryConnect(paths),
     subscribe: (view) => subscribe(paths, { view, problem: console.error }),
   };
 }

@@ -3,11 +3,11 @@ import { cleanUp, run } from './processes.mjs';
 import { ms, printTable, progress, ratio } from './table.mjs';
 import { timed } from './timing.mjs';
 
-const BUILD =
+export const BUILD =
   'f=$PANEFLEET_UNIT.txt; echo "$PANEFLEET_ATTEMPT" >"$f" && git add "$f" && git commit -qm "$f" && exec "$PANEFLEET" done';
 
 /** Workers and checks that take no time, so that all the time is panefleet's and git's. */
-export const INSTANT = {
+const INSTANT = {
   agents: {
     builder: { command: ['sh', '-c', BUILD] },
     reviewer: { command: ['sh', '-c', 'exec "$PANEFLEET" verdict pass'] },

@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { followUntil } from '../cli/follow.ts';
 import type { CommandRequest } from '../core/commands.ts';
@@ -51,13 +51,10 @@ export async function playPerson(
   }
 
   async function noteSilence(): Promise<void> {
-    const cue = (view: FleetView) =>
-      view.attention.some((item) => item.kind === 'quiet' && item.unit === 'currency') && 'quiet';
-    const seen = await until(
-      (view) => cue(view) || view.units.some((unit) => unit.id === 'currency' && unit.headSha),
-    );
-    if (seen === 'quiet')
-      note('currency', 'its builder has printed nothing yet; it is pointed out as quiet, and left alone');
+    await untilUnit('currency', (unit) => unit.state === 'building');
+    await until((view) => view.attention.some((item) => item.kind === 'quiet' && item.unit === 'currency'));
+    note('currency', 'its builder has printed nothing yet; it is pointed out as quiet, and left alone');
+    writeFileSync(stage.silenceSeen, '');
   }
 
   async function noteLatePush(): Promise<void> {
@@ -95,5 +92,4 @@ export async function playPerson(
 
   await Promise.all([start(), noteSilence(), noteLatePush(), moveBranch(), grantRound()]);
   await until(({ run }) => run.outcome && run.settled);
-  await act({ type: 'clean' });
 }

@@ -4,7 +4,7 @@ import { constants, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { loadDashboard } from '../cli/dashboard.ts';
 import { queryRun } from '../cli/fleet.ts';
-import { printLines } from '../cli/output.ts';
+import { printLines, warn } from '../cli/output.ts';
 import { failed } from '../core/problem.ts';
 import { followLedger } from '../ledger/follow.ts';
 import { checkTmux } from '../panes/client.ts';
@@ -17,10 +17,10 @@ const BANNER = 'DEMO: scripted workers in a throwaway repository. No model is ca
 const HEADLESS_LIMIT_MS = 5 * 60_000;
 
 /** Plays the demo in the dashboard, or with nobody watching, at full speed. */
-export async function playDemo({ watched }: { watched: boolean }): Promise<void> {
+export async function playDemo({ watched, keep }: { watched: boolean; keep: boolean }): Promise<void> {
   await checkTmux();
   const stage = stageAt(realpathSync(mkdtempSync(join(tmpdir(), 'panefleet-demo-'))), watched);
-  process.on('exit', () => strike(stage));
+  process.on('exit', () => strike(stage, keep));
   const opening = open(stage);
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
     // A supervisor that is only half started could not be told to stop.
@@ -64,7 +64,7 @@ async function playHeadless(fleet: FleetPaths, stage: Stage, ledger: string): Pr
 }
 
 /** Synchronous, so that it also happens when the process is told to exit. */
-function strike(stage: Stage): void {
+function strike(stage: Stage, keep: boolean): void {
   // In a process group of its own, a second Ctrl-C does not cut the stop short.
   const options = {
     cwd: stage.checkout,
@@ -73,5 +73,6 @@ function strike(stage: Stage): void {
     timeout: 60_000,
   } as SpawnSyncOptions;
   spawnSync(process.execPath, [join(import.meta.dirname, 'panefleet.cjs'), 'stop'], options);
-  rmSync(stage.dir, { recursive: true, force: true, maxRetries: 5 });
+  if (keep) warn(`The demo's repository is kept: ${stage.checkout}`);
+  else rmSync(stage.dir, { recursive: true, force: true, maxRetries: 5 });
 }

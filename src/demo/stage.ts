@@ -15,6 +15,8 @@ export const stageAt = (dir: string, paced: boolean) => ({
   gitConfig: join(dir, 'gitconfig'),
   /** Where the process that pushes late leaves what git said. */
   latePush: join(dir, 'late-push'),
+  /** Exists once the silent starter has been pointed out. */
+  silenceSeen: join(dir, 'silence-seen'),
   silenceMs: paced ? 16_000 : 3000,
 });
 
@@ -38,6 +40,8 @@ export async function setStage(stage: Stage): Promise<void> {
   Object.assign(process.env, {
     GIT_CONFIG_GLOBAL: stage.gitConfig,
     GIT_CONFIG_NOSYSTEM: '1',
+    // The ledger must not put the demo's grant down to whoever is watching.
+    USER: 'demo',
     // The temp folder may itself lie in a repository, whose fleet is not the demo's to touch.
     GIT_CEILING_DIRECTORIES: stage.dir,
   });

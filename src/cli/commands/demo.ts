@@ -8,8 +8,9 @@ export function registerDemo(program: Command): void {
     'demo --headless',
   ])
     .option('--headless', 'play it at full speed and print the ledger, as it does with no terminal')
-    .action(async ({ headless }: { headless?: boolean }) => {
+    .option('--keep', 'leave its repository in the temp folder, to look around in')
+    .action(async ({ headless, keep = false }: { headless?: boolean; keep?: boolean }) => {
       const { playDemo } = await import('../../demo/play.ts');
-      await playDemo({ watched: !headless && hasTerminal() });
+      await playDemo({ watched: !headless && hasTerminal(), keep });
     });
 }

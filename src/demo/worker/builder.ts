@@ -1,5 +1,5 @@
 import { spawn, spawnSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { git, tryGit } from '../../git/run.ts';
@@ -14,7 +14,7 @@ import { bold, dim, green, patchLines, red, type Screen, yellow } from './screen
 /** Does the unit's next scripted turn. Git says which that is, so a respawn simply carries on. */
 export async function build(screen: Screen, script: Built, stage: Stage): Promise<void> {
   const { attempt, criteria } = readBrief(attemptFolder(dirname(process.env.PANEFLEET ?? '')));
-  if (script.quirk === 'silent-start' && attempt === 1) await sleep(stage.silenceMs);
+  if (script.quirk === 'silent-start' && attempt === 1) await staySilent(stage);
   screen.greet();
 
   const made = (await git('.', ['log', '--format=%s'])).split('\n');
@@ -38,6 +38,12 @@ export async function build(screen: Screen, script: Built, stage: Stage): Promis
   writeFileSync(manifest, JSON.stringify({ criteria: claims }));
   if (script.quirk === 'late-push') leaveLatePush(screen, stage);
   await screen.report('done --manifest criteria.json', ['done', '--manifest', manifest]);
+}
+
+/** However busy the machine, it is silent for long enough to be noticed. */
+async function staySilent({ silenceMs, silenceSeen }: Stage): Promise<void> {
+  await sleep(silenceMs);
+  for (let tries = 0; tries < 600 && !existsSync(silenceSeen); tries++) await sleep(100);
 }
 
 async function write(screen: Screen, commit: Commit): Promise<void> {
