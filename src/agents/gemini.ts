@@ -78,8 +78,8 @@ function policyRules(request: LaunchRequest, local: Table): Table[] {
   });
   return [
     { ...allow, commandPrefix: prefixes },
-    // It asks about any redirection, since one can write anywhere. `2>&1` cannot.
-    ...prefixes.map((prefix) => redirecting(`${patternOf(prefix)} [^<>\\x00]*2>&1[^<>\\x00]*\\x00`)),
+    // It asks about any redirection, since one can write anywhere. `2>&1` and a here-document cannot.
+    ...prefixes.map((prefix) => redirecting(`${patternOf(prefix)} [^<>\\x00]*(?:2>&1[^<>\\x00]*\\x00|<<)`)),
     ...exact.map((command) => redirecting(`${patternOf(command)}"`)),
     ...textsAt(local, 'tools', 'allowed').map((entry) => ({ ...allow, ...toolOf(entry) })),
     ...textsAt(local, 'tools', 'exclude').map((entry) => ({ ...deny, ...toolOf(entry) })),

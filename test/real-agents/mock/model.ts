@@ -68,8 +68,11 @@ export async function startModel(api: Api) {
     },
     /** Whether every step is played and the agent waits for another. */
     isAwaited: () => steps.length === 0 && waiting.some(({ response }) => !response.destroyed),
-    /** Every text in the latest request, which holds the conversation so far. */
-    heard: () => stringsIn(JSON.parse(requests.at(-1) ?? '{}')).join('\n'),
+    /** Every text of the conversation so far, as the latest request gave it. */
+    heard() {
+      const { messages, input, contents } = JSON.parse(requests.at(-1) ?? '{}');
+      return stringsIn(messages ?? input ?? contents).join('\n');
+    },
     close() {
       server.closeAllConnections();
       server.close();
