@@ -4,11 +4,14 @@ import { messageOf } from '../core/problem.ts';
 import { watchSaves } from '../ledger/saves.ts';
 import { configFile, readConfig } from './read.ts';
 
-export type ConfigReading = { config: Config } | { problem: string };
+/** Without a file, `config` is the defaults and `isSaved` is false. */
+export type ConfigReading = { config: Config; isSaved: boolean } | { problem: string };
 
 export type ConfigWatcher = {
   /** Takes in any save that has not been noticed yet. Cheap when there is none. */
   refresh: () => ConfigReading;
+  /** Resolves once no save looks half done. */
+  settled: () => Promise<void>;
   close: () => Promise<void>;
 };
 
@@ -30,13 +33,14 @@ export function watchConfig(root: string, onChange: (reading: ConfigReading) => 
       saves.refresh();
       return reading;
     },
+    settled: saves.settled,
     close: saves.close,
   };
 }
 
 function read(root: string): ConfigReading {
   try {
-    return { config: readConfig(root) };
+    return { config: readConfig(root), isSaved: existsSync(configFile(root)) };
   } catch (error) {
     return { problem: messageOf(error) };
   }

@@ -19,6 +19,8 @@ export type LedgerKeeper = {
   setCap: (cap: Cap) => void;
   /** Takes in any save that has not been noticed yet. Cheap when there is none. */
   refresh: () => CapReading;
+  /** Resolves once no save looks half done. */
+  settled: () => Promise<void>;
   close: () => Promise<void>;
 };
 
@@ -131,6 +133,7 @@ export function keepLedger({ file, header, entries, onCap }: Options): LedgerKee
       saves.refresh();
       return reading;
     },
+    settled: saves.settled,
     async close() {
       listener = undefined;
       saves.refresh();

@@ -1,5 +1,6 @@
 import { realpathSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type FSWatcher, watch } from 'chokidar';
 import { readRange } from './bytes.ts';
 
@@ -12,6 +13,8 @@ const OPENING_BYTES = 4096;
 export type Saves = {
   /** Looks now, without waiting for an event. Says whether the file had changed. */
   refresh: () => boolean;
+  /** Resolves once no save looks half done. */
+  settled: () => Promise<void>;
   /** Takes these bytes as the caller's own append, unless the file also changed in some other way. */
   appended: (length: number) => void;
   close: () => Promise<void>;
@@ -35,8 +38,13 @@ export function watchSaves(path: string, onSave: (settled: boolean) => boolean):
     if (closed || JSON.stringify(stamp) === JSON.stringify(seen)) return false;
     seen = stamp;
     clearTimeout(settling);
-    if (!onSave(false)) settling = setTimeout(() => refresh() || closed || onSave(true), SETTLE_MS);
+    settling = onSave(false) ? undefined : setTimeout(settle, SETTLE_MS);
     return true;
+  }
+
+  function settle(): void {
+    settling = undefined;
+    if (!refresh() && !closed) onSave(true);
   }
 
   /** A watch on the file alone ends with a save by rename, so it is on the folder, and on that of a link's target. */
@@ -68,6 +76,11 @@ export function watchSaves(path: string, onSave: (settled: boolean) => boolean):
 
   return {
     refresh,
+    async settled() {
+      refresh();
+      // A file that never stops changing must not hold a command up for ever.
+      for (let looks = 0; settling && !closed && looks < 10; looks++) await sleep(SETTLE_MS / 4);
+    },
     appended(length) {
       const stamp = stampOf(file);
       if (!stamp || stamp.size !== (seen?.size ?? 0) + length) return;

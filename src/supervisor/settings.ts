@@ -22,14 +22,19 @@ export type Settings = {
   /** Notes a client's environment, and what it asked for. */
   adopt(env: Env, asked: { units?: string[]; autopilot?: boolean }): void;
   forget(unit: string): void;
+  /** Resolves once no save of the config looks half done. */
+  settled(): Promise<void>;
+  /** For a new run, a config that is gone means the defaults. */
+  startAfresh(): void;
   close(): Promise<void>;
 };
 
-type Kept = { config: Config | null; latest: Env; autopilot: Env | null };
+type Kept = { config: Config | null; wasSaved: boolean; latest: Env; autopilot: Env | null };
 
 export async function openSettings(root: string, tmux: Tmux, onChange: () => void): Promise<Settings> {
   const kept = ((await recall(tmux)) as Kept | undefined) ?? {
     config: null,
+    wasSaved: false,
     latest: process.env as Env,
     autopilot: null,
   };
@@ -45,7 +50,10 @@ export async function openSettings(root: string, tmux: Tmux, onChange: () => voi
   function problem(): string | null {
     const reading = watcher.refresh();
     if ('problem' in reading) return reading.problem;
-    if (reading.config !== kept.config) keep({ config: reading.config });
+    // A stash or a switch of branch can take the file away, and its checks must not go with it.
+    if (!reading.isSaved && kept.wasSaved)
+      return 'panefleet.json is gone; for the defaults, save one that holds {}.';
+    if (reading.config !== kept.config) keep({ config: reading.config, wasSaved: reading.isSaved });
     return null;
   }
 
@@ -81,6 +89,8 @@ export async function openSettings(root: string, tmux: Tmux, onChange: () => voi
       for (const unit of units) asked.set(unit, latest);
       keep(autopilot === undefined ? { latest } : { latest, autopilot: autopilot ? latest : null });
     },
+    settled: watcher.settled,
+    startAfresh: () => keep({ wasSaved: false }),
     forget: (unit) => void asked.delete(unit),
     close: () => watcher.close(),
   };

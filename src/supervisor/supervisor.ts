@@ -111,6 +111,7 @@ export function supervise(host: Host, leave: (why: Leaving) => void) {
     const command = parsed.data;
     const by = request.env.USER ?? request.env.LOGNAME ?? userInfo().username;
     if (command.type === 'stop') return stop(by);
+    await Promise.all([settings.settled(), campaign?.ledger.settled()]);
     if (command.type === 'autopilot' && command.on) {
       for (const { id, state } of campaign?.store.run.units.values() ?? [])
         if (state !== 'held') settings.forget(id);

@@ -53,6 +53,8 @@ export function evolveAttempt(run: Run, event: AttemptEvent, at: number): void {
     case 'attempt/nudged':
       if (event.why === 'reminder') attempt.reminders++;
       if (event.why === 'go-on') attempt.goOns++;
+      // An agent that is spoken to has a new turn before it, until its pane says otherwise.
+      if (event.why !== 'go-on' && event.text !== null) attempt.stall = null;
       attempt.nudged = now;
       break;
     default:

@@ -1,8 +1,10 @@
 import type { Attempt, End, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 import { agentIsPaused, raiseIncident } from './incidents.ts';
-import { park } from './parks.ts';
+import { park, unpark } from './parks.ts';
 import { spend } from './routing.ts';
+
+const TWICE = 'the same error twice running: ';
 
 /** For workers that really died. Reviewers and triagers are always started again; builders only by autopilot. */
 export function workerDied(
@@ -20,11 +22,11 @@ export function workerDied(
     const diedAlike = (other: Unit) =>
       other.lastError === error && other.attempts.at(-1)?.agent === attempt.agent;
     const other = [...run.units.values()].find((other) => other !== unit && diedAlike(other));
-    // The agent's trouble is not the unit's, and spends none of its budget.
+    // The agent's trouble is not a unit's: it spends no budget, and is no reason to stay parked.
+    if (other?.park?.why === TWICE + error) unpark(step, other, `the error is ${attempt.agent}'s own`);
     if (other) return pauseAgent(step, attempt.agent, [other.id, unit.id], error);
   }
-  if (again)
-    park(step, unit, { class: 'needs-human', why: `the same error twice running: ${error}`, spent: 'limit' });
+  if (again) park(step, unit, { class: 'needs-human', why: TWICE + error, spent: 'limit' });
   else if (attempt.budgeted) spend(step, unit, 'deaths', why);
 }
 

@@ -4,9 +4,8 @@ import type { Attempt, Stall } from '../state.ts';
 import type { Step } from '../step.ts';
 import { pauseAgent } from './deaths.ts';
 
-/** An agent is often still between two turns, and a message takes a moment to show. */
-const IDLE_GRACE_MS = 3000;
-const AFTER_NUDGE_MS = 10_000;
+/** An agent that looks idle may still be between two turns. */
+const IDLE_GRACE_MS = 2000;
 const FIRST_RETRY_MS = 15_000;
 const LONGEST_RETRY_MS = 15 * 60_000;
 const MOST_RETRIES_AFTER_ERRORS = 3;
@@ -36,7 +35,7 @@ export function nudgeStalled(step: Step): void {
     if (!stall || attempt.end || attempt.asked || needsPerson(attempt)) continue;
     const waited = now - Math.max(stall.since, attempt.nudged);
     if (stall.kind === 'idle') {
-      if (waited < (attempt.nudged > stall.since ? AFTER_NUDGE_MS : IDLE_GRACE_MS)) continue;
+      if (waited < IDLE_GRACE_MS) continue;
       step.emit({ type: 'attempt/nudged', attempt: key, why: 'reminder', text: reminder(role) });
       step.log(unit, `${role} ended its turn with no report, and was reminded`);
     } else if (waited >= Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** attempt.goOns)) {

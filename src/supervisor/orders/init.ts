@@ -38,6 +38,7 @@ export async function planRun(
   init: Init,
 ): Promise<(old: Run | null, request?: string) => string> {
   const { paths, settings } = host;
+  settings.startAfresh();
   const problem = settings.problem();
   if (problem) throw badInput(problem);
   const named = init.ledger ?? (init.run === undefined ? undefined : usualLedger(paths, init.run));

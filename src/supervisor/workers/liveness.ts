@@ -13,7 +13,7 @@ const DRAWN_MS = 300;
 const HOOK_MS = 1500;
 /** Between two tool calls, and while it starts, an agent can look idle or errored without being so. */
 const STEADY_MS = 2000;
-const STEADY_UNCONFIRMED_MS = 15_000;
+const STEADY_UNCONFIRMED_MS = 10_000;
 
 export type Liveness = ReturnType<typeof trackLiveness>;
 
@@ -26,6 +26,7 @@ export function trackLiveness(agent: Agent, startedAt: number) {
   let hook: { activity: Activity; reason: string; at: number } | null = null;
   let turnEnded = false;
   let hasWorked = false;
+  let spokenToAt = 0;
   let heartbeat: Reading['heartbeat'] = null;
   let current: { activity: Activity; since: number } = { activity: 'starting', since: startedAt };
 
@@ -59,8 +60,8 @@ export function trackLiveness(agent: Agent, startedAt: number) {
     if (activity === 'throttled') return { kind: 'throttled', detail };
     if (activity === 'errored') return now - since >= STEADY_MS ? { kind: 'errored', detail } : null;
     if (activity !== 'idle' || !knowsIdle) return null;
-    const confirmed = agent.hasStopHook ? turnEnded : hasWorked;
-    if (now - since < (confirmed ? STEADY_MS : STEADY_UNCONFIRMED_MS)) return null;
+    const confirmed = since >= spokenToAt && (agent.hasStopHook ? turnEnded : hasWorked);
+    if (now - Math.max(since, spokenToAt) < (confirmed ? STEADY_MS : STEADY_UNCONFIRMED_MS)) return null;
     return { kind: agent.hasStopHook ? 'waiting' : 'idle', detail: 'it ended its turn with no report' };
   }
 
@@ -88,6 +89,9 @@ export function trackLiveness(agent: Agent, startedAt: number) {
     hear(activity: Activity, reason: string, now: number): void {
       hook = { activity, reason, at: now };
       turnEnded = activity === 'idle';
+    },
+    speakTo(now: number): void {
+      spokenToAt = now;
     },
     beat(note: string, now: number): void {
       heartbeat = { at: now, note };

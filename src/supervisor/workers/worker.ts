@@ -107,6 +107,7 @@ export function followWorker(context: Context, attempt: Attempt, onChange: () =>
     measure,
     isRetrying: liveness.isRetrying,
     title: liveness.title,
+    speakTo: liveness.speakTo,
     /** Nothing is known of its screen but what any program's can show. */
     isPlainCommand: agent.adapter.layout === plainLayout,
     /** Time alone can change a reading. The spool is read now and then too, in case its watch missed a report. */
