@@ -21,6 +21,7 @@ import { registerWip } from './commands/wip.ts';
 import { registerWorkers } from './commands/workers.ts';
 import { loadDashboard, needTerminal } from './dashboard.ts';
 import { currentFleet } from './fleet.ts';
+import { registerGithub } from './github.ts';
 import { registerMission } from './mission.ts';
 import { warn } from './output.ts';
 
@@ -29,6 +30,7 @@ const GROUPS: Record<string, ((program: Command) => void)[]> = {
   Running: [registerAutopilot, registerWorkers, registerSteps, registerStop, registerResume],
   Watching: [registerStatus, registerPane, registerLedger, registerWait, registerReport],
   Deciding: [registerDecisions],
+  GitHub: [registerGithub],
   Missions: [registerMission],
   Tools: [registerDemo, registerDoctor, registerExplain, registerGuard, registerCompletion],
 };

@@ -1,11 +1,11 @@
 import type { Command, CommandOf } from './commands.ts';
-import type { GithubInput } from './github/rules.ts';
+import type { GithubInput } from './github/inputs.ts';
 import type { Report } from './reports.ts';
 import type { Author, CheckLog, Evidence, PaneRef, Policy, Stall, Task, Unit } from './state.ts';
 import type { Cap } from './words.ts';
 
 /** The commands that the supervisor carries out itself, or first looks something up for. */
-type Prepared = 'init' | 'add' | 'edit' | 'wip' | 'send' | 'pick' | 'sync' | 'promote';
+type Prepared = 'init' | 'import' | 'add' | 'edit' | 'wip' | 'send' | 'pick' | 'sync' | 'promote';
 
 /** A person's command, as the rules take it. */
 export type Order =

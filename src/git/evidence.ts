@@ -4,7 +4,13 @@ import { gitIdentity, type Identity } from './identity.ts';
 import { askGit, git } from './run.ts';
 
 /** `startSha` is where the unit's branch was cut, and `baseSha` is where BASE stands now. */
-export type Claim = { startSha: string; head: string; baseSha: string };
+export type Claim = {
+  startSha: string;
+  head: string;
+  baseSha: string;
+  /** Heads that others pushed to the unit's pull request. Their commits keep their own authors. */
+  others?: string[];
+};
 
 export type Commit = { sha: string; author: Identity; subject: string; isMerge: boolean };
 
@@ -30,7 +36,7 @@ export async function claimEvidence(root: string, claim: Claim, identity?: Ident
     identity ?? gitIdentity(root),
   ]);
   const standsOn = mergeBase ?? startSha;
-  const foreign = commits
+  const foreign = (claim.others?.length ? await ownCommits(root, claim, claim.others) : commits)
     .map(({ author }) => author)
     .filter(({ name, email }) => name !== own.name || email.toLowerCase() !== own.email.toLowerCase());
   return {
@@ -42,9 +48,13 @@ export async function claimEvidence(root: string, claim: Claim, identity?: Ident
   };
 }
 
-async function ownCommits(root: string, { startSha, head, baseSha }: Claim): Promise<Commit[]> {
+async function ownCommits(
+  root: string,
+  { startSha, head, baseSha }: Claim,
+  but: string[] = [],
+): Promise<Commit[]> {
   const flags = ['--topo-order', '--reverse', '--encoding=UTF-8', '--format=%H%x00%P%x00%an%x00%ae%x00%s'];
-  const range = ['--end-of-options', head, `^${startSha}`, `^${baseSha}`, '--'];
+  const range = ['--end-of-options', head, ...[startSha, baseSha, ...but].map((sha) => `^${sha}`), '--'];
   const lines = (await git(root, ['rev-list', ...flags, ...range])).split('\n');
   return lines
     .filter((line) => line.includes('\0'))

@@ -9,6 +9,8 @@ import { transport } from './transport.ts';
 
 const Client = Octokit.plugin(paginateRest, retry, throttling);
 const LONGEST_WAIT_SECONDS = 5;
+/** Statuses that asking again at once would not change. */
+const ANSWERS = [400, 401, 403, 404, 405, 409, 410, 422, 429, 451];
 
 export type Github = {
   rest: InstanceType<typeof Client>;
@@ -16,50 +18,49 @@ export type Github = {
   withoutToken: (text: string) => string;
 };
 
-/** A client whose every error is a Fault. Keep it: it remembers ETags and rate limits. */
-export function connect({ api, token }: Access, { timeoutMs = 30_000, retryMs = 1000 } = {}): Github {
-  const waitsBriefly = (seconds: number, _request: unknown, _client: unknown, tries: number): boolean =>
-    seconds <= LONGEST_WAIT_SECONDS && tries < 2;
-  const ignore = (): void => {};
-  const rest = new Client({
-    auth: token,
-    baseUrl: api,
-    userAgent: 'panefleet',
-    log: { debug: ignore, info: ignore, warn: ignore, error: ignore },
-    request: { fetch: transport(timeoutMs) },
-    retry: {
-      retries: 2,
-      retryAfterBaseValue: retryMs,
-      doNotRetry: [400, 401, 403, 404, 405, 409, 410, 422, 429, 451],
-    },
-    throttle: { id: randomUUID(), onRateLimit: waitsBriefly, onSecondaryRateLimit: waitsBriefly },
-  });
+/** Gives a client that stops asking once the signal is aborted. A write that has been sent is seen through. */
+export type Connection = (signal?: AbortSignal) => Github;
 
+/** Every error of its clients is a Fault. Keep it: it remembers ETags and rate limits. */
+export function connect({ api, token }: Access, { timeoutMs = 30_000, retryMs = 1000 } = {}): Connection {
+  const send = transport(timeoutMs);
+  const id = randomUUID();
   let limit: Fault | undefined;
+
   const named = (error: unknown, request: string): never => {
     const fault = faultOf(error, request, token);
     if (fault.kind === 'rate-limit') limit = fault;
     throw fault;
   };
 
-  rest.hook.wrap('request', async (send, options) => {
-    // GitHub bans clients that keep asking while they are limited.
-    if (limit && Date.now() < (limit.detail.retryAt ?? 0)) throw limit;
-    // A write that seemed to fail may have been done. Its caller looks before it writes again.
-    options.request = { ...options.request, ...(options.method === 'GET' ? {} : { retries: 0 }) };
-    try {
-      return await send(options);
-    } catch (error) {
-      const { pathname } = new URL(rest.request.endpoint.parse(options).url);
-      return named(error, `${options.method} ${pathname}`);
-    }
-  });
-
-  return {
-    rest,
-    graphql: <Data>(query: string, variables: Record<string, unknown>) =>
-      rest.graphql<Data>(query, variables).catch((error) => named(error, 'a GraphQL request')),
-    withoutToken: (text) => text.replaceAll(token, '[token]'),
+  return (signal) => {
+    const rest = new Client({
+      auth: token,
+      baseUrl: api,
+      userAgent: 'panefleet',
+      log: { debug: ignore, info: ignore, warn: ignore, error: ignore },
+      request: { fetch: (url: string, init: RequestInit) => send(url, { ...init, signal }) },
+      retry: { retries: 2, retryAfterBaseValue: retryMs, doNotRetry: ANSWERS },
+      throttle: { id, onRateLimit: waitsBriefly, onSecondaryRateLimit: waitsBriefly },
+    });
+    rest.hook.wrap('request', async (request, options) => {
+      // GitHub bans clients that keep asking while they are limited.
+      if (limit && Date.now() < (limit.detail.retryAt ?? 0)) throw limit;
+      // A write that seemed to fail may have been done. Its caller looks before it writes again.
+      options.request = { ...options.request, ...(options.method === 'GET' ? {} : { retries: 0 }) };
+      try {
+        return await request(options);
+      } catch (error) {
+        const { pathname } = new URL(rest.request.endpoint.parse(options).url);
+        return named(error, `${options.method} ${pathname}`);
+      }
+    });
+    return {
+      rest,
+      graphql: <Data>(query: string, variables: Record<string, unknown>) =>
+        rest.graphql<Data>(query, variables).catch((error) => named(error, 'a GraphQL request')),
+      withoutToken: (text) => text.replaceAll(token, '[token]'),
+    };
   };
 }
 
@@ -68,3 +69,8 @@ export function at(repository: string): { owner: string; repo: string } {
   const [owner = '', repo = ''] = repository.split('/');
   return { owner, repo };
 }
+
+const waitsBriefly = (seconds: number, _request: unknown, _client: unknown, tries: number): boolean =>
+  seconds <= LONGEST_WAIT_SECONDS && tries < 2;
+
+const ignore = (): void => {};

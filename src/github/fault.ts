@@ -26,6 +26,11 @@ export class Fault extends Problem {
 export const isFault = (error: unknown, ...kinds: FaultKind[]): error is Fault =>
   error instanceof Fault && kinds.includes(error.kind);
 
+export function unlessMissing(error: unknown): null {
+  if (isFault(error, 'missing')) return null;
+  throw error;
+}
+
 type Failure = {
   status?: number;
   errors?: { type?: string }[];

@@ -7,7 +7,7 @@ export type Access = { api: string; token: string };
 
 /** Where GitHub is and how to sign in, from this environment and no other. */
 export async function findAccess(env: Env): Promise<Access> {
-  const api = (env.GITHUB_API_URL?.trim() || 'https://api.github.com').replace(/\/+$/, '');
+  const api = addressIn(env);
   if (!/^https?:\/\//.test(api) || !URL.canParse(api)) {
     throw new Fault(
       'setup',
@@ -22,6 +22,9 @@ export async function findAccess(env: Env): Promise<Access> {
   }
   return { api, token };
 }
+
+export const addressIn = (env: Env): string =>
+  (env.GITHUB_API_URL?.trim() || 'https://api.github.com').replace(/\/+$/, '');
 
 const askGh = (host: string, env: Env): Promise<string> =>
   promisify(execFile)('gh', ['auth', 'token', '--hostname', host], { env, timeout: 20_000 }).then(

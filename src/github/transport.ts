@@ -31,12 +31,14 @@ export function transport(timeoutMs: number): (url: string, init: RequestInit) =
 }
 
 async function fetchWhole(url: string, init: RequestInit, timeoutMs: number) {
-  const signal = AbortSignal.timeout(timeoutMs);
+  init.signal?.throwIfAborted();
+  const late = AbortSignal.timeout(timeoutMs);
+  const signal = init.signal && init.method === 'GET' ? AbortSignal.any([late, init.signal]) : late;
   try {
     const response = await fetch(url, { ...init, signal });
     return { response, body: await response.text() };
   } catch (error) {
-    throw signal.aborted ? new Error(`it timed out after ${timeoutMs / 1000} s`) : error;
+    throw late.aborted ? new Error(`it timed out after ${timeoutMs / 1000} s`) : error;
   }
 }
 

@@ -7,7 +7,6 @@ import type { Context, Host } from './context.ts';
 import { perform } from './effects/perform.ts';
 import { startEffects } from './effects/runner.ts';
 import { sweep } from './effects/sweep.ts';
-import { watchGithub } from './github/watch.ts';
 import { guarded } from './log.ts';
 import { ledgerOf } from './places.ts';
 import { surroundings } from './queries.ts';
@@ -53,7 +52,6 @@ export async function openCampaign(host: Host, id: string, onChange: () => void)
   const workers = await watchWorkers(context, onChange);
   const swept = sweep(context);
   const heads = watchHeads(context);
-  const github = watchGithub(context);
   const running = startEffects(context, async (effect, signal) => {
     if (!('attempt' in effect)) await swept;
     return perform({ ...context, workers, heads }, effect, signal);
@@ -88,7 +86,7 @@ export async function openCampaign(host: Host, id: string, onChange: () => void)
     }),
     async close(): Promise<void> {
       clearInterval(clock);
-      for (const part of [workers, heads, github]) part.stop();
+      for (const part of [workers, heads]) part.stop();
       await Promise.all([ledger.close(), running.stop()]);
       store.close();
     },

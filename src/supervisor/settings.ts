@@ -19,6 +19,8 @@ export type Settings = {
   policy(): Policy;
   /** The environment of the client that asked for this unit's work; with no unit, for the run's. */
   env(unit?: string | null): Env;
+  /** That of the latest client, which is where a renewed GitHub token comes from. */
+  latest(): Env;
   /** Notes a client's environment, and what it asked for. */
   adopt(env: Env, asked: { units?: string[]; autopilot?: boolean }): void;
   forget(unit: string): void;
@@ -71,6 +73,7 @@ export async function openSettings(root: string, tmux: Tmux, onChange: () => voi
     config,
     problem,
     env,
+    latest: () => kept.latest,
     hasConfig: () => kept.config !== null || problem() === null,
     policy() {
       const { reviewers, triage, autoMerge, limits, github, builder, triager, setup, checks } = config();

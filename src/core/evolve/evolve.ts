@@ -15,7 +15,7 @@ export function evolve(run: Run, event: Event, at: number): void {
   run.turn++;
   if (event.type.startsWith('unit/')) evolveUnit(run, event as UnitEvent, at);
   else if (event.type.startsWith('attempt/')) evolveAttempt(run, event as AttemptEvent, at);
-  else if (event.type.startsWith('github/')) evolveGithub(run, event as GithubEvent, at);
+  else if (event.type.startsWith('github/')) evolveGithub(run, event as GithubEvent);
   else evolveRun(run, event as RunEvent, at);
 }
 

@@ -1,5 +1,72 @@
-import type { Run } from '../state.ts';
+import { headOf } from '../lookup.ts';
+import type { Run, Unit } from '../state.ts';
+import { findingsToConfirm, rivalToFetch } from './assists.ts';
+import { uncountedEnd, usesGithub } from './census.ts';
+import { askedPost } from './questions.ts';
+import { isJudged, lookAtHead, mayPublish } from './standing.ts';
 
-export type GithubEffect = { type: 'github/poll' };
+/** `count`, `watch` and `listen` poll until they are called off. */
+export type GithubEffect =
+  | { type: 'github/count'; tracker: string | null; closes: number | null }
+  | ({ unit: string } & (
+      | { type: 'github/publish'; sha: string }
+      | { type: 'github/watch'; turn: number }
+      | { type: 'github/merge'; sha: string }
+      | { type: 'github/dequeue' }
+      | { type: 'github/post'; key: string }
+      | { type: 'github/listen'; key: string }
+      | { type: 'github/fetch-rival'; number: number }
+      | { type: 'github/confirm'; sha: string }
+    ));
 
-export const githubEffects = (_run: Run): (GithubEffect & { lane: string })[] => [];
+export function githubEffects(run: Run): (GithubEffect & { lane: string })[] {
+  if (!usesGithub(run)) return [];
+  const due: (GithubEffect & { lane: string })[] = [
+    { type: 'github/count', tracker: run.github.tracker, closes: uncountedEnd(run), lane: 'github' },
+  ];
+  for (const unit of run.units.values()) {
+    const pull = pullEffect(run, unit);
+    if (pull) due.push({ ...pull, lane: `pull ${unit.id}` });
+    const post = postEffect(run, unit);
+    if (post) due.push({ ...post, lane: `post ${unit.id}` });
+  }
+  for (const { id, github } of run.dropped.values()) {
+    if (github.pull?.queue) due.push({ type: 'github/dequeue', unit: id, lane: `pull ${id}` });
+  }
+  return due;
+}
+
+/** Whether GitHub owes the run something: no outcome is written until it is in. */
+export function awaitsGithub(run: Run): boolean {
+  return githubEffects(run).some((effect) => {
+    if (effect.type === 'github/count') return effect.closes !== null || !run.github.census;
+    if (effect.type !== 'github/watch') return effect.type !== 'github/listen';
+    const unit = run.units.get(effect.unit);
+    return unit !== undefined && isJudged(unit) && (unit.state === 'checking' || !lookAtHead(unit));
+  });
+}
+
+/** Whether the run will move on by itself, once GitHub answers. */
+export const githubIsBusy = (run: Run): boolean => !run.github.fault?.stuck && awaitsGithub(run);
+
+/** One lane for all that touches a pull request, so that no look falls into the middle of our own push. */
+function pullEffect(run: Run, unit: Unit): GithubEffect | null {
+  const { pull } = unit.github;
+  if (run.delivery === 'local') return null;
+  if (pull?.queue && unit.state !== 'merging') return { type: 'github/dequeue', unit: unit.id };
+  if (mayPublish(run, unit)) return { type: 'github/publish', unit: unit.id, sha: headOf(unit) };
+  if (!pull || pull.state === 'merged' || (pull.state === 'closed' && unit.park)) return null;
+  if (unit.state === 'merging') return { type: 'github/merge', unit: unit.id, sha: headOf(unit) };
+  return { type: 'github/watch', unit: unit.id, turn: unit.turn };
+}
+
+function postEffect(run: Run, unit: Unit): GithubEffect | null {
+  const { posts, assist } = unit.github;
+  const post = posts.find(({ kind, state }) => state === 'due' && kind !== 'pull');
+  if (post) return { type: 'github/post', unit: unit.id, key: post.key };
+  if (assist && findingsToConfirm(unit)) return { type: 'github/confirm', unit: unit.id, sha: assist.sha };
+  const rival = rivalToFetch(run, unit);
+  if (rival) return { type: 'github/fetch-rival', unit: unit.id, number: rival.number };
+  const asked = askedPost(unit);
+  return asked ? { type: 'github/listen', unit: unit.id, key: asked.key } : null;
+}

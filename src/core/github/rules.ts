@@ -1,32 +1,96 @@
-import type { Command } from '../commands.ts';
-import { refused } from '../problem.ts';
-import type { Run, Unit } from '../state.ts';
+import type { Order } from '../inputs.ts';
+import { unitOf } from '../lookup.ts';
 import type { Step } from '../step.ts';
+import { assistConfirmed, followAssist, rivalFetched } from './assists.ts';
+import { countTaken } from './census.ts';
+import { followDelivery, published, refusedByGithub } from './delivery.ts';
+import { setRun, setUnit } from './events.ts';
+import { faultSeen, outlastFault } from './faults.ts';
+import { imported } from './importing.ts';
+import type { GithubInput, UnitInput } from './inputs.ts';
+import { looked } from './looks.ts';
+import { dequeued, ended, queueing } from './merging.ts';
+import { decidePosts, notPosted, posted } from './posts.ts';
+import { askOnIssue, forgetQuestion, replied } from './questions.ts';
+import { diverged, remoteMoved } from './remote-drift.ts';
+import { directAlternative, freeze } from './rivals.ts';
 
-export type GithubInput = { type: 'github/polled' };
-
-export function decideGithub(_step: Step, _input: GithubInput): void {}
+export function decideGithub(step: Step, input: GithubInput): void {
+  switch (input.type) {
+    case 'github/imported':
+      return imported(step, input);
+    case 'github/counted':
+      return countTaken(step, input.count, input.closes);
+    case 'github/upstream-found':
+      return void setRun(step, { upstream: input.repository });
+    case 'github/base-seen':
+      return input.sha === step.run.baseSha ? undefined : step.emit({ type: 'base-set', sha: input.sha });
+    case 'github/fault':
+      return faultSeen(step, input.fault);
+    default:
+      return decideForUnit(step, input);
+  }
+}
 
 export function orderGithub(
   step: Step,
-  order: Extract<Command, { type: 'import' | 'freeze' }>,
+  order: Extract<Order, { type: 'freeze' | 'post' | 'ask-issue' | 'alternative' }>,
   by: string,
 ): void {
-  if (order.type === 'import') throw refused('Importing is not available.');
-  step.emit({ type: 'github/frozen', why: order.on ? `by ${by}` : null });
+  if (order.type === 'freeze') return freeze(step, order.on, by);
+  const unit = unitOf(step.run, order.unit);
+  switch (order.type) {
+    case 'post':
+      return decidePosts(step, unit, order, by);
+    case 'ask-issue':
+      return askOnIssue(step, unit, order.text, by);
+    case 'alternative':
+      return directAlternative(step, unit, order.why, by);
+  }
 }
 
-export function advanceGithub(_step: Step): void {}
-
-/** A person's `merge`, under a delivery other than local. */
-export function mergePullRequest(_step: Step, unit: Unit): void {
-  throw refused(`${unit.id} has no pull request.`);
+export function advanceGithub(step: Step): void {
+  const { run } = step;
+  if (run.delivery === 'local' && !run.github.tracker) return;
+  outlastFault(step);
+  for (const unit of run.units.values()) {
+    // Autopilot would not have started this builder, so a person did.
+    if (unit.state === 'building' && unit.github.stranger) setUnit(step, unit, { stranger: null });
+    forgetQuestion(step, unit);
+    if (run.delivery !== 'local') followDelivery(step, unit);
+    if (run.delivery === 'contribute') followAssist(step, unit);
+  }
 }
 
-/** Whether autopilot may take this unit up by itself. */
-export const mayAutostart = (_run: Run, _unit: Unit): boolean => true;
-
-/** Whether the run is still waiting for GitHub, so that it has not settled and has no outcome yet. */
-export const githubIsBusy = (_run: Run): boolean => false;
-
-export function carryGithub(_step: Step, _old: Run): void {}
+function decideForUnit(step: Step, input: UnitInput): void {
+  const unit = step.run.units.get(input.unit) ?? step.run.dropped.get(input.unit);
+  if (!unit) return;
+  switch (input.type) {
+    case 'github/published':
+      return published(step, unit, input);
+    case 'github/looked':
+      return looked(step, unit, input.seen);
+    case 'github/remote-moved':
+      return remoteMoved(step, unit, input.head);
+    case 'github/diverged':
+      return diverged(step, unit, input);
+    case 'github/ended':
+      return ended(step, unit, input);
+    case 'github/queueing':
+      return queueing(step, unit, input.removals);
+    case 'github/dequeued':
+      return dequeued(step, unit, input.reason);
+    case 'github/refused':
+      return refusedByGithub(step, unit, input);
+    case 'github/posted':
+      return posted(step, unit, input);
+    case 'github/not-posted':
+      return notPosted(step, unit, input);
+    case 'github/rival-fetched':
+      return rivalFetched(step, unit, input);
+    case 'github/confirmed':
+      return assistConfirmed(step, unit, input);
+    case 'github/replied':
+      return replied(step, unit, input);
+  }
+}

@@ -1,3 +1,4 @@
+import { isAssist } from '../github/assists.ts';
 import type { InputOf } from '../inputs.ts';
 import { unitOf } from '../lookup.ts';
 import type { Attempt, PaneRef } from '../state.ts';
@@ -24,7 +25,7 @@ export function worktreeMade(step: Step, { unit }: Attempt): void {
 export function launched(step: Step, attempt: Attempt, pane: PaneRef): void {
   if (attempt.pane) return;
   const { run } = step;
-  const { id, task, rounds } = unitOf(run, attempt.unit);
+  const { id, task, rounds, github } = unitOf(run, attempt.unit);
   step.emit({ type: 'attempt/launched', attempt: attempt.key, pane });
   const worker = `${attempt.role} ${pane.id} attempt ${attempt.n} · ${gauge(run, poolOf(attempt.role))}`;
   const lines = {
@@ -32,7 +33,8 @@ export function launched(step: Step, attempt: Attempt, pane: PaneRef): void {
     reviewer: `review of ${shortSha(attempt.sha ?? '')} by ${attempt.agent}, round ${rounds + 1} · ${worker}`,
     triager: `triage by ${attempt.agent} · ${worker}`,
   };
-  step.log(id, lines[attempt.role]);
+  const assist = `review of rival #${github.assist?.number} by ${attempt.agent} · ${worker}`;
+  step.log(id, isAssist(attempt) ? assist : lines[attempt.role]);
 }
 
 export function paneExited(step: Step, attempt: Attempt, exit: InputOf<'exited'>): void {

@@ -1,4 +1,4 @@
-import { mayAutostart } from '../github/rules.ts';
+import { mayAutostart } from '../github/importing.ts';
 import { builderOf, unitsIn } from '../lookup.ts';
 import type { Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';

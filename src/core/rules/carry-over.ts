@@ -1,4 +1,4 @@
-import { carryGithub } from '../github/rules.ts';
+import { carryGithub } from '../github/carry-over.ts';
 import { unitOf } from '../lookup.ts';
 import type { Budget, Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';

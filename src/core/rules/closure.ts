@@ -1,3 +1,4 @@
+import { isAssist } from '../github/assists.ts';
 import { unitOf } from '../lookup.ts';
 import type { Attempt, End, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
@@ -29,6 +30,8 @@ export function closureTried(step: Step, attempt: Attempt, survivors: number[]):
 }
 
 function settle(step: Step, unit: Unit, attempt: Attempt, end: End): void {
+  // The review of a rival pull request is no step of the unit's own.
+  if (isAssist(attempt)) return;
   const leavesBuilding = attempt.role === 'builder' && unit.state === 'building';
   switch (end.kind) {
     case 'reported':

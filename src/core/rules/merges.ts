@@ -1,4 +1,4 @@
-import { mergePullRequest } from '../github/rules.ts';
+import { mergePullRequest } from '../github/merging.ts';
 import type { InputOf, Landed } from '../inputs.ts';
 import { headOf, unitOf, unitsIn } from '../lookup.ts';
 import { refused } from '../problem.ts';

@@ -1,4 +1,4 @@
-import { githubIsBusy } from '../github/rules.ts';
+import { awaitsGithub } from '../github/effects.ts';
 import type { Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 
@@ -19,7 +19,7 @@ export function keepOutcome(step: Step): void {
 }
 
 function outcomeOf(run: Run): string | null {
-  if (run.units.size === 0 || run.live.size > 0 || githubIsBusy(run)) return null;
+  if (run.units.size === 0 || run.live.size > 0 || awaitsGithub(run)) return null;
   let parked = false;
   for (const unit of run.units.values()) {
     if (!hasEnded(unit) || (run.outcome === null && unit.worktree === 'retiring')) return null;

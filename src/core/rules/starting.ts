@@ -1,3 +1,4 @@
+import { awaitingAssist } from '../github/assists.ts';
 import { builderOf, panesOf, unitsIn } from '../lookup.ts';
 import type { AttemptStart, Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
@@ -59,6 +60,9 @@ function startJudges(step: Step): void {
   }
   for (const unit of unitsIn(run, 'triaging')) {
     if (panesOf(unit).length === 0) start(unit, 'triager', triagerOf(run, unit), run.baseSha, null);
+  }
+  for (const unit of awaitingAssist(run)) {
+    start(unit, 'reviewer', run.policy.reviewers[0] ?? triagerOf(run, unit), run.baseSha, null);
   }
 }
 

@@ -1,3 +1,4 @@
+import { isAssist } from '../github/assists.ts';
 import type { InputOf } from '../inputs.ts';
 import { unitOf } from '../lookup.ts';
 import type { Attempt, FinalReport } from '../state.ts';
@@ -66,7 +67,7 @@ function describe(attempt: Attempt, report: FinalReport): string {
     case 'done':
       return `worker_done at ${shortSha(report.sha)}`;
     case 'verdict':
-      return `worker_done: ${attempt.agent} ${report.pass ? 'passes' : 'fails'} ${shortSha(attempt.sha ?? '')}`;
+      return `worker_done: ${attempt.agent} ${report.pass ? 'passes' : 'fails'} ${isAssist(attempt) ? 'the rival' : shortSha(attempt.sha ?? '')}`;
     case 'triaged':
       return `worker_done: build, size ${report.size}`;
   }

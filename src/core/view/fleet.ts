@@ -1,5 +1,5 @@
 import { effectsDue } from '../effects.ts';
-import { githubIsBusy } from '../github/rules.ts';
+import { githubIsBusy } from '../github/effects.ts';
 import { githubRunView } from '../github/view.ts';
 import { capOf, panesIn } from '../rules/slots.ts';
 import { needsPerson } from '../rules/stalls.ts';
@@ -57,7 +57,9 @@ export function isSettled(run: Run): boolean {
     !githubIsBusy(run) &&
     effectsDue(run).every(
       (effect) =>
-        effect.type === 'await-base' || (effect.type === 'close' && run.live.get(effect.attempt)?.stuck),
+        effect.type === 'await-base' ||
+        effect.type.startsWith('github/') ||
+        (effect.type === 'close' && run.live.get(effect.attempt)?.stuck),
     )
   );
 }

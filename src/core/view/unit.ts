@@ -41,7 +41,7 @@ export function unitView(run: Run, unit: Unit, around: Surroundings): UnitView {
     },
     usage: unit.usage,
     nextAction: unit.checkpoint?.nextAction ?? null,
-    github: githubUnitView(run, unit),
+    github: githubUnitView(unit),
   };
 }
 

@@ -4,7 +4,6 @@ import { unitOf } from '../../core/lookup.ts';
 import { messageOf } from '../../core/problem.ts';
 import type { Heads } from '../branches.ts';
 import type { Context } from '../context.ts';
-import { performGithub } from '../github/perform.ts';
 import { writeAnswers } from '../workers/folder.ts';
 import type { Workers } from '../workers/workers.ts';
 import { whyBaseIsRed } from './checks.ts';
@@ -64,6 +63,6 @@ export async function perform(context: Performer, effect: Effect, signal: AbortS
         kept: await retire(context, effect.unit).catch(messageOf),
       });
     default:
-      return performGithub(context, effect, signal);
+      return (await import('../github/perform.ts')).performGithub(context, effect, signal);
   }
 }

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { isAssist } from '../../core/github/assists.ts';
 import { unitOf } from '../../core/lookup.ts';
 import { builderPrompt } from '../../core/prompts/builder.ts';
 import { reviewerPrompt } from '../../core/prompts/reviewer.ts';
@@ -11,6 +12,7 @@ import { gitState } from '../../git/history.ts';
 import { GUARD_RULES } from '../../worker/guard/rules.ts';
 import type { Context } from '../context.ts';
 import { readPrompt } from '../files.ts';
+import { composeAssistPrompt } from '../github/assist.ts';
 
 /** Enough for most changes, and little enough to leave the reviewer's context free. */
 const MOST_DIFF_BYTES = 80_000;
@@ -32,6 +34,7 @@ export async function composePrompt(context: Context, attempt: Attempt, checkout
     case 'triager':
       return triagerPrompt(unit, facts);
     case 'reviewer': {
+      if (isAssist(attempt)) return composeAssistPrompt(context, unit, facts, MOST_DIFF_BYTES);
       const from = unit.evidence?.standsOn ?? store.run.baseSha;
       const diff = await diffBetween(paths.root, { from, to: attempt.sha ?? '', maxBytes: MOST_DIFF_BYTES });
       return reviewerPrompt(unit, facts, {

@@ -1,7 +1,6 @@
 import { branchOf, unitOf } from '../../core/lookup.ts';
 import { retireWorktree } from '../../git/retire.ts';
 import type { Context } from '../context.ts';
-import { deliveredHeads } from '../github/perform.ts';
 import { worktreeOf } from '../places.ts';
 
 /** Removes a unit's worktree if its work is safe. Returns why it is still there, if it is. */
@@ -11,7 +10,8 @@ export async function retire({ paths, settings, store }: Context, id: string): P
   const result = await retireWorktree(paths, {
     path: worktreeOf(paths, unit),
     branch: branchOf(unit),
-    safe: [run.baseSha, ...deliveredHeads(unit)],
+    // A head that is confirmed on the remote is safe, though a squash leaves it in no branch.
+    safe: [run.baseSha, ...(unit.github.pull ? [unit.github.pull.pushed] : [])],
     copy: settings.config().copy,
   });
   if (result.kind === 'removed') return null;

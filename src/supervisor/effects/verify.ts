@@ -29,7 +29,11 @@ export async function verify(
   if (head && head !== sha) return { result: { kind: 'moved', head }, logs: [] };
 
   const startSha = unit.startSha ?? baseSha;
-  const facts = await claimEvidence(paths.root, { startSha, head: sha, baseSha }, author);
+  const facts = await claimEvidence(
+    paths.root,
+    { startSha, head: sha, baseSha, others: unit.github.theirs },
+    author,
+  );
   const findings = faultsIn(facts, startSha, `${author.name} <${author.email}>`);
   if (findings.length > 0) return { result: { kind: 'failed', findings }, logs: [] };
 

@@ -1,20 +1,82 @@
 import type { CommandOf } from '../../core/commands.ts';
-import { refused } from '../../core/problem.ts';
-import type { Campaign } from '../campaign.ts';
-import type { Host } from '../context.ts';
-import type { Base, Init } from '../orders/init.ts';
+import { describePost } from '../../core/github/posts.ts';
+import { githubNote } from '../../core/github/view.ts';
+import { unitOf } from '../../core/lookup.ts';
+import type { Run } from '../../core/state.ts';
+import { shortSha } from '../../core/text.ts';
+import type { Context } from '../context.ts';
 import type { Asker, Said } from '../orders/obey.ts';
+import type { Store } from '../store.ts';
 
-/** BASE for a new run under pr or contribute delivery. */
-export async function remoteBase(_host: Host, _init: Init): Promise<Base> {
-  throw refused('Only local delivery is available.');
+type GithubCommand = CommandOf<'import' | 'freeze' | 'merge' | 'post' | 'ask-issue' | 'alternative'>;
+
+export async function obeyGithub(context: Context, command: GithubCommand, { order }: Asker): Promise<Said> {
+  const { store } = context;
+  if (command.type === 'import') {
+    const { importIssues } = await import('./importing.ts');
+    return { status: 0, message: await importIssues(context, command) };
+  }
+  if (command.type === 'freeze') {
+    order(command);
+    const message = command.on
+      ? 'New pull requests are frozen. Reviews go on.'
+      : 'New pull requests may be opened.';
+    return { status: 0, message };
+  }
+  const { unit: id } = command;
+  const sent = postsOf(store.run, id).filter(({ state }) => state === 'posted');
+  order(command);
+  if (command.type === 'merge') return awaitMerge(store, id);
+  if (command.type === 'alternative') {
+    const frozen = store.run.github.frozen
+      ? '\nNew pull requests are still frozen, until: panefleet unfreeze'
+      : '';
+    return {
+      status: 0,
+      message: `The directive is recorded: ${id} may open a cross-linked alternative.${frozen}`,
+    };
+  }
+  if (command.type === 'post' && !command.yes)
+    return { status: 0, message: 'Discarded. Nothing was posted.' };
+  return awaitPosts(store, id, new Set(sent.map(({ key }) => key)));
 }
 
-export async function obeyGithub(
-  _campaign: Campaign,
-  command: CommandOf<'import' | 'freeze' | 'merge'>,
-  asker: Asker,
-): Promise<Said> {
-  asker.order(command);
-  return { status: 0, message: 'Done.' };
+const postsOf = (run: Run, id: string) => unitOf(run, id).github.posts;
+
+/** Waits for GitHub's answer, but not for CI, approvals or a merge queue. */
+async function awaitMerge(store: Store, id: string): Promise<Said> {
+  await store.until((run) => {
+    const unit = run.units.get(id);
+    if (unit?.state !== 'merging') return unit?.worktree !== 'retiring';
+    return run.github.fault !== null || Boolean(unit.github.pull?.queue);
+  });
+  const { run } = store;
+  const unit = unitOf(run, id);
+  if (unit.mergeCommit)
+    return { status: 0, message: `${id} is merged into ${run.base} at ${shortSha(unit.mergeCommit)}.` };
+  if (unit.park || unit.state === 'rejected') {
+    return { status: 1, message: `${id} is not merged, but ${unit.state}.\nFor why: panefleet status ${id}` };
+  }
+  const why = run.github.fault?.text ?? githubNote(run, unit) ?? `it is ${unit.state}`;
+  return {
+    status: 3,
+    message: `${id} is not merged yet: ${why}\nThis head is merged by itself when it can be.`,
+  };
+}
+
+async function awaitPosts(store: Store, id: string, earlier: Set<string>): Promise<Said> {
+  const due = (run: Run) => (run.units.get(id)?.github.posts ?? []).filter(({ state }) => state === 'due');
+  const keys = due(store.run).map(({ key }) => key);
+  const held = (run: Run) =>
+    run.github.fault?.text ??
+    (run.github.frozen && due(run).every(({ kind }) => kind === 'pull') && 'New pull requests are frozen.');
+  await store.until((run) => due(run).length === 0 || Boolean(held(run)));
+
+  const { run } = store;
+  const posted = postsOf(run, id).filter(({ key, state }) => state === 'posted' && !earlier.has(key));
+  if (due(run).length > 0)
+    return { status: 3, message: `${held(run)}\nIt is posted by itself when it can be.` };
+  if (posted.length < keys.length)
+    return { status: 1, message: `It was not posted.\nFor why: panefleet tail` };
+  return { status: 0, message: posted.map((post) => `Posted ${describePost(post)}.`).join('\n') };
 }

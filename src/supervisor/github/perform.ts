@@ -1,12 +1,49 @@
 import type { GithubEffect } from '../../core/github/effects.ts';
+import { unitOf } from '../../core/lookup.ts';
+import { failed } from '../../core/problem.ts';
 import type { Unit } from '../../core/state.ts';
+import { fetchRef } from '../../git/remotes.ts';
 import type { Context } from '../context.ts';
+import { confirmFindings } from './assist.ts';
+import { loop } from './count.ts';
+import { look } from './look.ts';
+import { dequeue, merger } from './merge.ts';
+import { persist, type Turn } from './persist.ts';
+import { findUpstream } from './places.ts';
+import { readReplies, sendPost } from './posts.ts';
+import { publish } from './publish.ts';
 
-export async function performGithub(
-  _context: Context,
-  _effect: GithubEffect,
-  _signal: AbortSignal,
-): Promise<void> {}
+/** Carries out one effect, through any faults, and feeds what comes of it. */
+export function performGithub(context: Context, effect: GithubEffect, signal: AbortSignal): Promise<void> {
+  if (effect.type === 'github/count') return persist(context, signal, (turn) => loop(turn, effect.closes));
+  const { store } = context;
+  const current = () => store.run.dropped.get(effect.unit) ?? unitOf(store.run, effect.unit);
+  const keepAt = (work: (turn: Turn, unit: Unit) => Promise<unknown>) =>
+    persist(context, signal, (turn) => work(turn, current()));
 
-/** The unit's heads that are confirmed on a remote, whose history a worktree is not needed for. */
-export const deliveredHeads = (_unit: Unit): string[] => [];
+  switch (effect.type) {
+    case 'github/publish':
+      return keepAt((turn, unit) => publish(turn, unit, effect.sha));
+    case 'github/watch':
+      return keepAt(look);
+    case 'github/merge':
+      return keepAt(merger(effect.sha));
+    case 'github/dequeue':
+      return keepAt(dequeue);
+    case 'github/post':
+      return keepAt((turn, unit) => sendPost(turn, unit, effect.key));
+    case 'github/listen':
+      return keepAt((turn, unit) => readReplies(turn, unit, effect.key));
+    case 'github/fetch-rival':
+      return keepAt((turn, unit) => fetchRival(turn, unit, effect.number));
+    case 'github/confirm':
+      return confirmFindings(context, current(), effect.sha);
+  }
+}
+
+async function fetchRival(turn: Turn, unit: Unit, number: number): Promise<void> {
+  const { remote } = await findUpstream(turn);
+  const sha = await fetchRef(turn.paths.root, remote, `refs/pull/${number}/head`, turn.remote);
+  if (!sha) throw failed(`${remote} does not have the head of pull request #${number}.`);
+  turn.tell({ type: 'github/rival-fetched', unit: unit.id, number, sha });
+}

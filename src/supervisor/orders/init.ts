@@ -22,7 +22,7 @@ import { readHeader } from '../../ledger/read.ts';
 import { writeCap } from '../../ledger/write-cap.ts';
 import type { Host } from '../context.ts';
 import { replaceFile } from '../files.ts';
-import { remoteBase } from '../github/orders.ts';
+import { remoteBase } from '../github/base.ts';
 import { createJournal } from '../journal.ts';
 import type { FleetPaths } from '../paths.ts';
 

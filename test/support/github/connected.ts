@@ -9,5 +9,5 @@ export const NAME = 'acme/widgets';
 export async function connected({ enterprise, timeoutMs, ...settings } = {}) {
   const hub = await mockGithub({ enterprise });
   const repo = hub.host(NAME, { from: makeRepo().dir, access: { me: 'write' }, ...settings });
-  return { hub, repo, github: connect(await findAccess(hub.env), { retryMs: 1, timeoutMs }) };
+  return { hub, repo, github: connect(await findAccess(hub.env), { retryMs: 1, timeoutMs })() };
 }

@@ -11,6 +11,9 @@ export function hostRepository(hub, name, { from, parent = null, access = {}, ..
   mkdirSync(dir, { recursive: true });
   const git = (...args) => checkoutAt(dir).git(...IDENTITY, ...args);
   git('clone', '--bare', '--quiet', from ?? parent.dir, '.');
+  const env = { ...process.env, GIT_INDEX_FILE: join(dir, 'mock-index') };
+  const indexed = (args, input) =>
+    execFileSync('git', args, { cwd: dir, env, input, encoding: 'utf8' }).trim();
   const items = new Map();
   const nextNumber = () => Math.max(0, ...items.keys()) + 1;
 
@@ -60,15 +63,12 @@ export function hostRepository(hub, name, { from, parent = null, access = {}, ..
     /** Commits on a branch, as someone who pushes from elsewhere. */
     push(branch, files, message = 'Change files') {
       const parentSha = repo.tip(branch) ?? repo.tip('main');
-      const env = { ...process.env, GIT_INDEX_FILE: join(dir, 'mock-index') };
-      const run = (args, input) =>
-        execFileSync('git', args, { cwd: dir, env, input, encoding: 'utf8' }).trim();
-      run(['read-tree', parentSha]);
+      indexed(['read-tree', parentSha]);
       for (const [path, text] of Object.entries(files)) {
-        const blob = run(['hash-object', '-w', '--stdin'], text);
-        run(['update-index', '--add', '--cacheinfo', `100644,${blob},${path}`]);
+        const blob = indexed(['hash-object', '-w', '--stdin'], text);
+        indexed(['update-index', '--add', '--cacheinfo', `100644,${blob},${path}`]);
       }
-      const sha = git('commit-tree', run(['write-tree']), '-p', parentSha, '-m', message);
+      const sha = git('commit-tree', indexed(['write-tree']), '-p', parentSha, '-m', message);
       git('update-ref', `refs/heads/${branch}`, sha);
       return sha;
     },
@@ -109,16 +109,14 @@ export function hostRepository(hub, name, { from, parent = null, access = {}, ..
       return comment;
     },
 
-    /** The tree that merging would give; `null` on a conflict. */
+    /** The tree that merging would give; `null` where both sides changed one file, which is a conflict here. */
     mergedTree(pull) {
       const key = `${repo.tip(pull.base)} ${pull.head.sha}`;
       if (pull.tried?.key !== key) {
-        pull.tried = { key, tree: null };
-        try {
-          pull.tried.tree = git('merge-tree', '--write-tree', ...key.split(' '));
-        } catch (error) {
-          if (error.status !== 1) throw error;
-        }
+        const sides = key.split(' ');
+        indexed(['read-tree', '--empty']);
+        indexed(['read-tree', '-i', '-m', '--aggressive', git('merge-base', ...sides), ...sides]);
+        pull.tried = { key, tree: indexed(['ls-files', '--unmerged']) ? null : indexed(['write-tree']) };
       }
       return pull.tried.tree;
     },

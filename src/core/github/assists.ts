@@ -1,0 +1,113 @@
+import { panesOf } from '../lookup.ts';
+import { closeWorkers } from '../rules/ending.ts';
+import type { Attempt, Run, Unit } from '../state.ts';
+import type { Step } from '../step.ts';
+import { counted, shortSha } from '../text.ts';
+import { setUnit } from './events.ts';
+import { mayAutostart } from './importing.ts';
+import type { UnitInput } from './inputs.ts';
+import { draft, withdrawPosts } from './posts.ts';
+import type { Rival } from './state.ts';
+import { assistText } from './wording.ts';
+
+/** A reviewer of a rival pull request has no seat in any round of the unit's own. */
+export const isAssist = ({ role, seat }: Pick<Attempt, 'role' | 'seat'>): boolean =>
+  role === 'reviewer' && seat === null;
+
+/** The rival whose head is to be fetched for review. A unit makes one assist comment at most. */
+export function rivalToFetch(run: Run, unit: Unit): Rival | null {
+  const rival = run.autopilot ? coveringRival(run, unit) : null;
+  const { assist, posts } = unit.github;
+  if (!rival || assist || !mayAutostart(run, unit) || !hasAttemptsLeft(run, unit)) return null;
+  return posts.some(({ kind }) => kind === 'assist') ? null : rival;
+}
+
+export function rivalFetched(
+  step: Step,
+  unit: Unit,
+  { number, sha }: UnitInput<'github/rival-fetched'>,
+): void {
+  if (rivalToFetch(step.run, unit)?.number !== number) return;
+  const rivals = unit.github.rivals.map((rival) => (rival.number === number ? { ...rival, sha } : rival));
+  setUnit(step, unit, { rivals, assist: { number, sha, from: unit.attempts.length, done: false } });
+}
+
+/** The covered units whose rival awaits a reviewer. */
+export function awaitingAssist(run: Run): Unit[] {
+  if (run.delivery !== 'contribute' || !run.autopilot) return [];
+  return [...run.units.values()].filter(
+    (unit) =>
+      unit.github.assist?.done === false &&
+      panesOf(unit).length === 0 &&
+      !lastWord(unit) &&
+      isCurrent(run, unit) &&
+      hasAttemptsLeft(run, unit),
+  );
+}
+
+/** The findings of a rival's reviewer, which are yet to be checked against that head. */
+export function findingsToConfirm(unit: Unit): string[] | null {
+  const end = unit.github.assist?.done === false ? lastWord(unit) : null;
+  return end?.kind === 'reported' && end.report.kind === 'verdict' ? end.report.findings : null;
+}
+
+/** No findings, no comment. */
+export function assistConfirmed(step: Step, unit: Unit, confirmed: UnitInput<'github/confirmed'>): void {
+  const { assist } = unit.github;
+  const { tracker } = step.run.github;
+  const { sha, findings, unconfirmed } = confirmed;
+  if (assist?.sha !== sha || assist.done || !tracker) return;
+  const dropped = unconfirmed > 0 ? `, ${unconfirmed} dropped for quoting no line that is there` : '';
+  finish(step, unit, `${counted(findings.length, 'confirmed finding')}${dropped}`);
+  if (findings.length === 0) return;
+  const place = { repository: tracker, number: assist.number, thread: null };
+  draft(step, unit, { kind: 'assist', ...place, sha, text: assistText(sha, findings) });
+}
+
+/** A review counts only while that head of that rival still covers the issue. */
+export function followAssist(step: Step, unit: Unit): void {
+  const { run } = step;
+  const { assist } = unit.github;
+  if (!assist) return;
+  if (!isCurrent(run, unit)) {
+    if (panesOf(unit).some(isAssist))
+      closeWorkers(step, unit, 'the rival pull request is no longer as it was');
+    withdrawPosts(step, unit, ({ kind }) => kind === 'assist');
+    return void setUnit(step, unit, { assist: null });
+  }
+  if (assist.done || panesOf(unit).length > 0 || findingsToConfirm(unit)) return;
+  const end = lastWord(unit);
+  if (end || !hasAttemptsLeft(run, unit))
+    finish(step, unit, `no verdict (${end?.why ?? 'its reviewers died'})`);
+}
+
+function finish(step: Step, unit: Unit, result: string): void {
+  const { assist } = unit.github;
+  if (!assist) return;
+  setUnit(step, unit, { assist: { ...assist, done: true } });
+  step.log(unit.id, `review of rival #${assist.number} at ${shortSha(assist.sha)}: ${result}`);
+}
+
+const coveringRival = (run: Run, unit: Unit): Rival | null =>
+  (run.delivery === 'contribute' &&
+    run.github.tracker === run.github.upstream &&
+    unit.park?.class === 'externally-covered' &&
+    unit.github.rivals[0]) ||
+  null;
+
+function isCurrent(run: Run, unit: Unit): boolean {
+  const rival = coveringRival(run, unit);
+  return (
+    rival !== null && rival.number === unit.github.assist?.number && rival.sha === unit.github.assist.sha
+  );
+}
+
+/** How the review ended, unless its reviewer died or was interrupted and another should try. */
+function lastWord(unit: Unit): Attempt['end'] {
+  const last = unit.attempts.slice(unit.github.assist?.from).findLast(isAssist);
+  return last?.closedAt && last.end?.kind !== 'died' && last.end?.kind !== 'interrupted' ? last.end : null;
+}
+
+/** A rival that keeps moving, like a reviewer that keeps dying, must not be paid for without end. */
+const hasAttemptsLeft = ({ policy }: Run, unit: Unit): boolean =>
+  unit.attempts.filter(isAssist).length < (policy.limits.attempts ?? Number.POSITIVE_INFINITY);

@@ -1,0 +1,21 @@
+import type { Run } from '../state.ts';
+import type { Step } from '../step.ts';
+import { setRun, setUnit } from './events.ts';
+
+/** Carried units keep their issues, pull requests and posts. The issues of the others are remembered as done. */
+export function carryGithub(step: Step, old: Run): void {
+  const { api, tracker, frozen } = old.github;
+  const finished = [...old.github.finished];
+  for (const { id, github } of [...old.units.values(), ...old.dropped.values()]) {
+    const unit = step.run.units.get(id);
+    if (!unit) {
+      if (github.issue !== null) finished.push(`${tracker}#${github.issue}`);
+      continue;
+    }
+    if (github.issue !== null) setRun(step, { api, tracker });
+    // These point into the old run's turns and attempts, and a person's `merge` was for its review.
+    const assist = github.assist?.done ? github.assist : null;
+    setUnit(step, unit, { ...github, wait: null, taken: [], assist, mergeAsked: null });
+  }
+  setRun(step, { finished, frozen });
+}

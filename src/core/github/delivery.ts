@@ -1,0 +1,93 @@
+import { headOf, wakingTime } from '../lookup.ts';
+import { park } from '../rules/parks.ts';
+import type { Run, Unit } from '../state.ts';
+import type { Step } from '../step.ts';
+import { shortSha } from '../text.ts';
+import { setPull, setUnit } from './events.ts';
+import { isOverdue } from './faults.ts';
+import type { UnitInput } from './inputs.ts';
+import { keepFlags } from './looks.ts';
+import { mayMerge } from './merging.ts';
+import { draft, setPost, withdrawPosts } from './posts.ts';
+import { claimOf } from './rivals.ts';
+import { isJudged, isPublished, pullPost, whyNotReady } from './standing.ts';
+import { replyToThreads } from './threads.ts';
+import { pullText } from './wording.ts';
+
+/** Takes a unit from its review to its merge, or under `contribute` to an open pull request. */
+export function followDelivery(step: Step, unit: Unit): void {
+  const { run } = step;
+  if (!unit.head) return;
+  draftPull(step, unit);
+  keepFlags(step, unit);
+  if (!isJudged(unit) || unit.reviewedSha !== unit.head.sha) return;
+  if (isPublished(unit)) replyToThreads(step, unit);
+
+  const next = nextState(run, unit);
+  if (next !== unit.state) step.move(unit, next);
+  if (unit.state === 'checking' || unit.state === 'merging') limitWait(step, unit);
+}
+
+export function published(step: Step, unit: Unit, { sha, pull }: UnitInput<'github/published'>): void {
+  const pushed = `${shortSha(sha)}, confirmed on the remote`;
+  if (unit.github.pull) {
+    if (setPull(step, unit, { pushed: sha })) step.log(unit.id, `pushed ${pushed}, to #${pull.number}`);
+    return;
+  }
+  setUnit(step, unit, { pull: { ...pull, state: 'open', pushed: sha, look: null, queue: null } });
+  const post = pullPost(unit);
+  if (post) setPost(step, unit, { ...post, state: 'posted' });
+  step.log(unit.id, `PR_OPEN=t #${pull.number} against ${step.run.base} at ${pushed} · ${pull.url}`);
+}
+
+export function refusedByGithub(step: Step, unit: Unit, { sha, why }: UnitInput<'github/refused'>): void {
+  if (isJudged(unit) && headOf(unit) === sha) park(step, unit, { class: 'needs-human', why });
+}
+
+/** Our own repository sees a head once it is verified; someone else's only once it is reviewed. */
+function draftPull(step: Step, unit: Unit): void {
+  const { run } = step;
+  const { pull, rivals, directive } = unit.github;
+  const ours = run.delivery === 'pr';
+  if (pull || !run.github.upstream) return;
+  const ready = isJudged(unit) && (ours || unit.reviewedSha !== null);
+  const text = ready ? pullText(run, unit, run.github.upstream) : null;
+  // A yes is for the words and the head that the person saw.
+  withdrawPosts(step, unit, (post) => post.kind === 'pull' && post.text !== text);
+  if (text === null) return;
+  if (!ours && rivals.length > 0 && !directive) {
+    if (run.github.frozen) return;
+    const advice = `For an alternative: panefleet alternative ${unit.id} --why TEXT`;
+    return park(step, unit, { class: 'externally-covered', why: `${claimOf(unit, rivals)}. ${advice}` });
+  }
+  if (pullPost(unit)) return;
+  const sha = headOf(unit);
+  const place = { repository: run.github.upstream, number: 0, thread: null };
+  draft(step, unit, { kind: 'pull', ...place, sha, text });
+}
+
+function nextState(run: Run, unit: Unit): Unit['state'] {
+  const { pull } = unit.github;
+  // What waits for a person is not on the clock.
+  if (!pull) return run.github.frozen || pullPost(unit)?.state === 'draft' ? 'reviewed' : 'checking';
+  if (run.delivery === 'contribute')
+    return isPublished(unit) && pull.state !== 'closed' ? 'delivered' : 'checking';
+  if (unit.state === 'merging' && pull.queue && isPublished(unit)) return 'merging';
+  if (whyNotReady(unit)) return 'checking';
+  return mayMerge(run, unit) ? 'merging' : 'reviewed';
+}
+
+function limitWait(step: Step, unit: Unit): void {
+  const { run } = step;
+  const { wait, pull } = unit.github;
+  if (wait?.turn !== unit.turn) {
+    return void setUnit(step, unit, { wait: { turn: unit.turn, since: wakingTime(run, step.now) } });
+  }
+  if (!isOverdue(step, wait.since)) return;
+  const awaited = whyNotReady(unit) ?? (pull?.queue ? 'the merge queue' : 'GitHub to merge it');
+  const fault = run.github.fault ? `. ${run.github.fault.text}` : '';
+  park(step, unit, {
+    class: 'needs-human',
+    why: `it waited ${run.policy.limits.ciMinutes} min (limits.ciMinutes) for ${awaited}${fault}`,
+  });
+}

@@ -1,0 +1,93 @@
+import { refused } from '../problem.ts';
+import { raiseIncident, withdrawIncidents } from '../rules/incidents.ts';
+import { park, requireUnparkable, unpark } from '../rules/parks.ts';
+import type { Unit } from '../state.ts';
+import type { Step } from '../step.ts';
+import type { ParkClass } from '../words.ts';
+import { setRun, setUnit } from './events.ts';
+import type { Count } from './inputs.ts';
+import type { Rival } from './state.ts';
+
+const RIVAL = 'a rival for work in flight';
+
+/** Acts on what a count says of one unit's issue. Each fact acts once, so a person's `unpark` stands. */
+export function followIssue(step: Step, unit: Unit, count: Count): void {
+  const { issue, issueClosed, rivals: known } = unit.github;
+  if (issue === null || unit.mergeCommit || step.run.landing?.unit === unit.id) return;
+  const end = count.ended.find((each) => each.issue === issue);
+  if (end) return issueClosed ? undefined : resolve(step, unit, `issue #${issue} was ${end.how}`);
+  if (!count.issues.includes(issue)) return;
+  if (issueClosed) reopen(step, unit);
+
+  const rivals = count.pulls
+    .filter(
+      ({ number, ours, closes }) => !ours && number !== unit.github.pull?.number && closes.includes(issue),
+    )
+    .map(({ number, sha, author }) => ({ number, sha, author }));
+  if (!setUnit(step, unit, { rivals })) return;
+  const fresh = rivals.filter(({ number }) => !known.some((rival) => rival.number === number));
+  if (fresh.length > 0) return meet(step, unit, fresh);
+  if (rivals.length > 0 || unit.park?.class !== 'externally-covered') return;
+  // GitHub closes the issue a moment after the merge, and only if that was into the default branch.
+  const merged = known.find(({ number }) => count.merged.includes(number));
+  if (merged) parkAs(step, unit, 'externally-resolved', `pull request #${merged.number} was merged`);
+  else if (!unit.park.spent) unpark(step, unit, 'no open pull request claims its issue any more');
+}
+
+export const claimOf = (unit: Unit, rivals: Rival[]): string =>
+  `${rivals.map(({ number, author }) => `pull request #${number} by ${author}`).join(' and ')} would close issue #${unit.github.issue}`;
+
+export function freeze(step: Step, on: boolean, by: string): void {
+  if (on === (step.run.github.frozen !== null)) {
+    return step.log(null, `new pull requests are ${on ? 'frozen already' : 'not frozen'}`);
+  }
+  setRun(step, { frozen: on ? `by ${by}` : null });
+  step.log(null, `new pull requests ${on ? 'frozen' : 'unfrozen'} by ${by}`);
+  if (!on) withdrawIncidents(step, ({ text }) => text.startsWith(RIVAL));
+}
+
+export function directAlternative(step: Step, unit: Unit, why: string, by: string): void {
+  const { rivals } = unit.github;
+  if (rivals.length === 0) throw refused(`${unit.id} has no rival pull request, so it needs no directive.`);
+  const covered = unit.park?.class === 'externally-covered';
+  if (covered) requireUnparkable(step, unit);
+  setUnit(step, unit, { directive: { by, why } });
+  const numbers = rivals.map(({ number }) => `#${number}`).join(', ');
+  step.log(unit.id, `DIRECTIVE by ${by}: offer an alternative to ${numbers}: ${why}`);
+  if (covered) unpark(step, unit, 'an alternative was directed');
+}
+
+/** Work that has not begun gives way. For work in flight a person decides, and nothing new opens meanwhile. */
+function meet(step: Step, unit: Unit, rivals: Rival[]): void {
+  const claim = claimOf(unit, rivals);
+  const begun = unit.startSha !== null || unit.state === 'building';
+  if (unit.state === 'delivered' || unit.park?.class === 'externally-covered')
+    return step.log(unit.id, claim);
+  if (!begun && unit.park && unit.park.class !== 'needs-human') return step.log(unit.id, claim);
+  if (!begun || unit.park) return parkAs(step, unit, 'externally-covered', claim);
+
+  const freezes = step.run.delivery !== 'local';
+  const choice = `To give way: panefleet park ${unit.id} --class externally-covered --why TEXT.`;
+  const goOn = `New pull requests are frozen, and reviews go on. ${choice} To offer ours too: panefleet alternative ${unit.id} --why TEXT. Then: panefleet unfreeze`;
+  raiseIncident(step, { unit: null, text: `${RIVAL}, ${unit.id}: ${claim}. ${freezes ? goOn : choice}` });
+  if (freezes && !step.run.github.frozen)
+    setRun(step, { frozen: `${claim}, which ${unit.id} is working on` });
+}
+
+function resolve(step: Step, unit: Unit, why: string): void {
+  setUnit(step, unit, { issueClosed: true, rivals: [] });
+  if (unit.state === 'delivered') return step.log(unit.id, why);
+  parkAs(step, unit, 'externally-resolved', why);
+}
+
+function reopen(step: Step, unit: Unit): void {
+  setUnit(step, unit, { issueClosed: false });
+  if (unit.park?.class === 'externally-resolved' && !unit.park.spent)
+    unpark(step, unit, 'its issue was reopened');
+}
+
+function parkAs(step: Step, unit: Unit, kind: ParkClass, why: string): void {
+  // Parking it anew must not be a way round a budget that ran out.
+  const spent = unit.park?.spent;
+  park(step, unit, { class: kind, why, ...(spent && { spent }) });
+}

@@ -1,0 +1,50 @@
+import { isPinned } from '../rules/drift.ts';
+import type { Run, Unit } from '../state.ts';
+import type { Look, OpenThread, Post } from './state.ts';
+
+/** Its pinned head stands verified, and it is on its way. */
+export const isJudged = (unit: Unit): boolean => isPinned(unit) && unit.evidence !== null;
+
+/** Its pull request has its pinned head. */
+export const isPublished = ({ github, head }: Unit): boolean =>
+  github.pull !== null && github.pull.pushed === head?.sha;
+
+/** What GitHub said of the pinned head; nothing of an earlier head counts. */
+export function lookAtHead(unit: Unit): Look | null {
+  const look = unit.github.pull?.look;
+  return isPublished(unit) && look && look.sha === unit.head?.sha ? look : null;
+}
+
+export const pullPost = (unit: Unit): Post | undefined =>
+  unit.github.posts.find(({ kind }) => kind === 'pull');
+
+export const replyKey = (thread: number): string => `reply-${thread}`;
+
+/** A thread whose reply a person discarded is theirs to answer. */
+export function openThreads(unit: Unit, look: Look): OpenThread[] {
+  const settled = unit.github.posts.filter(({ state }) => state === 'posted' || state === 'discarded');
+  return look.threads.filter(({ id }) => !settled.some(({ key }) => key === replyKey(id)));
+}
+
+/** Whether the pinned head is to be pushed now. A freeze holds new pull requests only. */
+export function mayPublish(run: Run, unit: Unit): boolean {
+  const { pull, rivals, directive } = unit.github;
+  if (run.delivery === 'local' || !isJudged(unit) || isPublished(unit)) return false;
+  if (run.delivery === 'contribute' && !unit.reviewedSha) return false;
+  if (pull) return pull.state === 'open';
+  const givesWay = run.delivery === 'contribute' && rivals.length > 0 && !directive;
+  return !run.github.frozen && !givesWay && pullPost(unit)?.state === 'due';
+}
+
+/** What a unit waits for before it can be merged. No checks yet is not green. */
+export function whyNotReady(unit: Unit): string | null {
+  const { pull } = unit.github;
+  if (!pull) return 'its pull request to open';
+  if (pull.state !== 'open') return `#${pull.number} to be reopened`;
+  if (!isPublished(unit)) return `its head to be pushed to #${pull.number}`;
+  const look = lookAtHead(unit);
+  if (look?.pending.length) return `checks on #${pull.number}: ${look.pending.join(', ')}`;
+  if (look?.checks !== 'passed') return `checks to report on #${pull.number}`;
+  if (openThreads(unit, look).length > 0) return `review threads on #${pull.number} to be answered`;
+  return look.blocked ? `required approvals or another rule of the branch, on #${pull.number}` : null;
+}

@@ -1,0 +1,17 @@
+import { existsSync } from 'node:fs';
+import { branchHead } from './branches.ts';
+import { headState } from './head.ts';
+import { tryGit } from './run.ts';
+import { inTurn } from './turns.ts';
+
+/** Moves a unit's worktree and branch on to a later commit, if nothing is lost by it. Returns whether they are there. */
+export function fastForward(worktree: string, branch: string, sha: string): Promise<boolean> {
+  return inTurn(worktree, async () => {
+    if (!existsSync(worktree) || (await headState(worktree)).branch !== branch) return false;
+    // The commit is someone else's, and so are any hooks that it brings.
+    const config = ['core.hooksPath=/dev/null', `branch.${branch}.mergeOptions=`, 'maintenance.auto=false'];
+    const pinned = ['--no-squash', '--no-autostash', '--no-verify-signatures', '--no-overwrite-ignore'];
+    await tryGit(worktree, [...config.flatMap((each) => ['-c', each]), 'merge', '--ff-only', ...pinned, sha]);
+    return (await branchHead(worktree, branch)) === sha;
+  });
+}

@@ -1,0 +1,87 @@
+import { claimedIssues } from '../../core/github/closing.ts';
+import type { Count } from '../../core/github/inputs.ts';
+import { unlessMissing } from '../../github/fault.ts';
+import { type Issue, issueEnd, listOpenIssues } from '../../github/issues.ts';
+import { listOpenPulls, type PullSummary, readPull } from '../../github/pulls.ts';
+import { readViewer } from '../../github/repository.ts';
+import type { Turn } from './persist.ts';
+import { findUpstream, followBase } from './places.ts';
+import { sessionOf } from './session.ts';
+
+/** One loop: both denominators, and BASE where that is on the remote. */
+export async function loop(turn: Turn, closes: number | null): Promise<void> {
+  const upstream = turn.store.run.delivery === 'local' ? null : await findUpstream(turn);
+  if (upstream) turn.tell({ type: 'github/upstream-found', repository: upstream.repository.name });
+  await countAgain(turn, closes);
+  if (upstream) await followBase(turn, upstream);
+}
+
+export async function countAgain(turn: Turn, closes: number | null): Promise<void> {
+  const { tracker, upstream } = turn.store.run.github;
+  const repository = tracker ?? upstream;
+  if (repository)
+    await withCount(turn, repository, (count) => turn.tell({ type: 'github/counted', count, closes }));
+}
+
+/** Enumerates the repository and hands that over, before any other count begins. */
+export function withCount<Result>(
+  turn: Turn,
+  repository: string,
+  use: (count: Count, issues: Issue[]) => Result | Promise<Result>,
+): Promise<Result> {
+  const session = sessionOf(turn);
+  const result = session.counting.then(async () => use(...(await enumerate(turn, repository))));
+  session.counting = result.catch(() => {});
+  return result;
+}
+
+async function enumerate(turn: Turn, repository: string): Promise<[Count, Issue[]]> {
+  const { github, api } = turn;
+  const session = sessionOf(turn);
+  if (session.viewer === undefined) session.viewer = await readViewer(github);
+  const isOurs = ({ head, author }: PullSummary) =>
+    head.branch.startsWith('panefleet/') &&
+    (session.viewer ? author === session.viewer : head.repository === repository);
+
+  // Pull requests first: one that is merged in between then shows as both open and done, not as neither.
+  const pulls = await listOpenPulls(github, repository);
+  const issues = await listOpenIssues(github, repository);
+  const count: Count = {
+    api,
+    repository,
+    issues: issues.items.map(({ number }) => number),
+    pulls: pulls.items.map((pull) => ({
+      number: pull.number,
+      sha: pull.head.sha,
+      author: pull.author,
+      closes: claimedIssues(pull, repository),
+      ours: isOurs(pull),
+    })),
+    pages: { issues: issues.pages, pulls: pulls.pages },
+    ended: [],
+    merged: [],
+  };
+  if (turn.store.run.github.tracker === repository) await explainAbsences(turn, count);
+  return [count, issues.items];
+}
+
+/** Asks after each unit's issue and rivals that the listings no longer have. */
+async function explainAbsences({ github, store }: Turn, count: Count): Promise<void> {
+  const { repository } = count;
+  const open = new Set([...count.issues, ...count.pulls.map(({ number }) => number)]);
+  const isMerged = async (of: string, number: number) =>
+    (await readPull(github, of, number).catch(unlessMissing))?.state === 'merged';
+  for (const unit of [...store.run.units.values()]) {
+    const { issue, issueClosed, rivals, pull } = unit.github;
+    if (issue === null || issueClosed || unit.mergeCommit) continue;
+    if (open.has(issue)) {
+      for (const { number } of rivals) {
+        if (!open.has(number) && (await isMerged(repository, number))) count.merged.push(number);
+      }
+      continue;
+    }
+    const how = await issueEnd(github, repository, issue);
+    // An issue that our own pull request closed was not resolved elsewhere.
+    if (how && !(pull && (await isMerged(pull.repository, pull.number)))) count.ended.push({ issue, how });
+  }
+}

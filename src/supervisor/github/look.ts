@@ -1,0 +1,89 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Seen } from '../../core/github/inputs.ts';
+import { isJudged, lookAtHead } from '../../core/github/standing.ts';
+import type { Pull as Recorded } from '../../core/github/state.ts';
+import { branchOf } from '../../core/lookup.ts';
+import { failed } from '../../core/problem.ts';
+import type { Unit } from '../../core/state.ts';
+import { shortSha } from '../../core/text.ts';
+import { findCommit, isAncestor } from '../../git/branches.ts';
+import { fetchRef } from '../../git/remotes.ts';
+import { type Check, failureOf, listChecks } from '../../github/checks.ts';
+import { type Pull, readPull } from '../../github/pulls.ts';
+import type { Turn } from './persist.ts';
+import { findPushPlace, findUpstream, followBase } from './places.ts';
+import { threadsAwaitingReply } from './threads.ts';
+
+const SETTLE_SECONDS = 5;
+const MOST_FAILURES = 5;
+
+/** Reports where the unit's pull request stands. Returns whether it is open at the head that we pushed. */
+export async function look(turn: Turn, unit: Unit): Promise<boolean> {
+  const record = unit.github.pull;
+  if (!record) return false;
+  const pull = await readPull(turn.github, record.repository, record.number);
+  if (pull.state !== 'open') await reportEnd(turn, unit, pull);
+  else if (pull.head.sha !== record.pushed) await reportMove(turn, unit, record);
+  else if (isJudged(unit))
+    turn.tell({ type: 'github/looked', unit: unit.id, seen: await see(turn, unit, record, pull) });
+  return pull.state === 'open' && pull.head.sha === record.pushed;
+}
+
+async function see(turn: Turn, unit: Unit, { repository }: Recorded, pull: Pull): Promise<Seen> {
+  const { sha } = pull.head;
+  const before = lookAtHead(unit);
+  let checks = await listChecks(turn.github, repository, sha);
+  // Checks register one after another, so the first to pass may not be the last to come.
+  if (verdictOf(checks) === 'passed' && before?.checks !== 'passed') {
+    const seconds = Math.min(SETTLE_SECONDS, turn.store.run.policy.github.pollSeconds);
+    await sleep(seconds * 1000, undefined, { signal: turn.signal });
+    checks = await listChecks(turn.github, repository, sha);
+  }
+  const { mergeable } = pull;
+  const stale = mergeable === 'conflict' || mergeable === 'behind' ? mergeable : null;
+  if (stale) await followBase(turn, await findUpstream(turn));
+  const failures = checks.filter(({ state }) => state === 'failed').slice(0, MOST_FAILURES);
+  return {
+    sha,
+    base: pull.base,
+    checks: verdictOf(checks),
+    pending: checks.flatMap(({ name, state }) => (state === 'pending' ? name : [])).sort(),
+    blocked:
+      mergeable === 'unknown' ? (before?.blocked ?? false) : mergeable === 'blocked' || mergeable === 'draft',
+    stale,
+    failures: await Promise.all(
+      failures.map(async (check) => ({
+        name: check.name,
+        log: await failureOf(turn.github, repository, check),
+      })),
+    ),
+    threads: await threadsAwaitingReply(turn, repository, pull.number),
+  };
+}
+
+/** No checks yet is not green. */
+function verdictOf(checks: Check[]): Seen['checks'] {
+  if (checks.some(({ state }) => state === 'failed')) return 'failed';
+  return checks.length > 0 && checks.every(({ state }) => state === 'passed') ? 'passed' : 'pending';
+}
+
+/** A pull request shows a push only after a while, so git is asked where the branch really is. */
+async function reportMove(turn: Turn, unit: Unit, { pushed }: Recorded): Promise<void> {
+  const { remote } = await findPushPlace(turn, await findUpstream(turn));
+  const head = await fetchRef(turn.paths.root, remote, branchOf(unit), turn.remote);
+  if (head && head !== pushed) turn.tell({ type: 'github/remote-moved', unit: unit.id, head });
+}
+
+async function reportEnd(turn: Turn, unit: Unit, pull: Pull): Promise<void> {
+  const { root } = turn.paths;
+  const { base, head, mergeCommit: commit, number } = pull;
+  if (pull.state === 'merged' && base === turn.store.run.base) {
+    const baseSha = await followBase(turn, await findUpstream(turn));
+    if (!commit || !(await findCommit(root, commit)) || !(await isAncestor(root, commit, baseSha))) {
+      throw failed(
+        `GitHub says that #${number} is merged, and ${base} at ${shortSha(baseSha)} does not show it yet.`,
+      );
+    }
+  }
+  turn.tell({ type: 'github/ended', unit: unit.id, head: head.sha, base, commit });
+}

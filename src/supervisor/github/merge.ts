@@ -1,0 +1,63 @@
+import type { Pull } from '../../core/github/state.ts';
+import type { Unit } from '../../core/state.ts';
+import { Fault, isFault } from '../../github/fault.ts';
+import { joinQueue, leaveQueue, mergePull, type Queue, readQueue } from '../../github/merge.ts';
+import { readRepository } from '../../github/repository.ts';
+import { look } from './look.ts';
+import type { Turn } from './persist.ts';
+
+/** GitHub also refuses while BASE is moving or it has yet to notice a conflict, which a later look shows. */
+const MOST_REFUSALS = 3;
+
+/** Each try looks first, so a merge that went through unseen is proven and not repeated. */
+export function merger(sha: string): (turn: Turn, unit: Unit) => Promise<void> {
+  let refusals = 0;
+  return async (turn, unit) => {
+    if (!(await look(turn, unit)) || !unit.github.pull || unit.state !== 'merging') return;
+    const { pull } = unit.github;
+    const queue = await readQueue(turn.github, pull.repository, pull.number);
+    try {
+      if (queue.enabled || pull.queue) return await passQueue(turn, unit, pull, queue, sha);
+      await mergePull(turn.github, pull.repository, pull.number, sha, await methodFor(turn, pull));
+    } catch (error) {
+      if (!isFault(error, 'refused', 'missing')) throw error;
+      if (++refusals < MOST_REFUSALS) return;
+      return turn.tell({
+        type: 'github/refused',
+        unit: unit.id,
+        sha,
+        why: `it could not be merged. ${error.message}`,
+      });
+    }
+    await look(turn, unit);
+  };
+}
+
+/** A unit that is no longer to be merged must not be merged by the queue. */
+export async function dequeue(turn: Turn, unit: Unit): Promise<void> {
+  const { pull } = unit.github;
+  if (!pull) return;
+  const queue = await readQueue(turn.github, pull.repository, pull.number);
+  if (queue.queued) await leaveQueue(turn.github, queue);
+  turn.tell({ type: 'github/dequeued', unit: unit.id, reason: 'withdrawn' });
+}
+
+async function passQueue(turn: Turn, unit: Unit, pull: Pull, queue: Queue, sha: string): Promise<void> {
+  const { removals, queued, reason } = queue;
+  if (!pull.queue) turn.tell({ type: 'github/queueing', unit: unit.id, removals });
+  if (queued) return;
+  if (!pull.queue || removals === pull.queue.removals) return joinQueue(turn.github, queue, sha);
+  // A merge, too, takes a pull request out of the queue.
+  if (/^merged?$/i.test(reason ?? '') || !(await look(turn, unit))) return;
+  turn.tell({ type: 'github/dequeued', unit: unit.id, reason: reason ?? 'no reason given' });
+}
+
+async function methodFor({ github, store }: Turn, { repository }: Pull) {
+  const { methods } = await readRepository(github, repository);
+  const method = store.run.policy.github.mergeMethod ?? methods[0];
+  if (method && methods.includes(method)) return method;
+  throw new Fault(
+    'refused',
+    `${repository} allows ${methods.join(' and ')}, and github.mergeMethod is ${method}.`,
+  );
+}

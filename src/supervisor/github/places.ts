@@ -1,0 +1,64 @@
+import { messageOf } from '../../core/problem.ts';
+import { fetchRef, listRemotes, type Remote } from '../../git/remotes.ts';
+import { Fault, unlessMissing } from '../../github/fault.ts';
+import { type Repository, readRepository } from '../../github/repository.ts';
+import type { Turn } from './persist.ts';
+import { repositoryIn, upstreamRemote } from './remotes.ts';
+
+/** A git remote, and the repository on GitHub that it is. */
+export type Place = { remote: string; repository: Repository };
+
+export async function findUpstream(turn: Turn): Promise<Place> {
+  const { delivery, policy, github } = turn.store.run;
+  const remote = await upstreamRemote(turn.paths.root, { delivery, github: policy.github }).catch((error) => {
+    throw new Fault('setup', messageOf(error));
+  });
+  // A remote may be a mirror or an alias whose URL does not name the repository.
+  const repository =
+    (await repositoryOf(turn, remote)) ??
+    (github.tracker && (await readRepository(turn.github, github.tracker)));
+  if (!repository) {
+    const mend = 'Check its URL, and that the token may see it.';
+    throw new Fault('setup', `The remote ${remote.name} is no repository on ${turn.api}. ${mend}`);
+  }
+  if (delivery === 'contribute' && repository.parent && repository.parent === github.tracker) {
+    const mend = `Add ${repository.parent} as the remote upstream.`;
+    throw new Fault(
+      'setup',
+      `The remote ${remote.name} is a fork, and pull requests go to its parent. ${mend}`,
+    );
+  }
+  return { remote: remote.name, repository };
+}
+
+/** Where branches are pushed: under `contribute`, never to the repository itself. */
+export async function findPushPlace(turn: Turn, upstream: Place): Promise<Place> {
+  const { delivery, policy } = turn.store.run;
+  if (delivery !== 'contribute') return upstream;
+  const { fork } = policy.github;
+  const { name } = upstream.repository;
+  for (const remote of await listRemotes(turn.paths.root)) {
+    if (remote.name === upstream.remote || (fork && remote.name !== fork)) continue;
+    const repository = await repositoryOf(turn, remote);
+    if (repository && (fork || (repository.parent === name && repository.canPush))) {
+      return { remote: remote.name, repository };
+    }
+  }
+  const lack = fork ? `The remote ${fork} (github.fork) is missing` : `No remote is your fork of ${name}`;
+  throw new Fault('setup', `${lack}. Fork it on GitHub, then: git remote add ${fork ?? 'fork'} URL`);
+}
+
+/** Fetches BASE, which new units are cut from. */
+export async function followBase(turn: Turn, { remote }: Place): Promise<string> {
+  const { base } = turn.store.run;
+  const sha = await fetchRef(turn.paths.root, remote, base, turn.remote);
+  if (!sha)
+    throw new Fault('setup', `BASE is gone: ${remote} has no branch ${base}. Restore it, or: panefleet init`);
+  turn.tell({ type: 'github/base-seen', sha });
+  return sha;
+}
+
+async function repositoryOf({ github }: Turn, { url }: Remote): Promise<Repository | null> {
+  const name = repositoryIn(url);
+  return name ? readRepository(github, name).catch(unlessMissing) : null;
+}

@@ -1,0 +1,65 @@
+import { pullPost } from '../../core/github/standing.ts';
+import { branchOf } from '../../core/lookup.ts';
+import { failed } from '../../core/problem.ts';
+import type { Unit } from '../../core/state.ts';
+import { shortSha } from '../../core/text.ts';
+import { isAncestor } from '../../git/branches.ts';
+import { fastForward } from '../../git/fast-forward.ts';
+import { fetchRef, pushCommit, remoteHead } from '../../git/remotes.ts';
+import { isFault } from '../../github/fault.ts';
+import { openPullOnce } from '../../github/pulls.ts';
+import { worktreeOf } from '../places.ts';
+import { countAgain } from './count.ts';
+import type { Turn } from './persist.ts';
+import { findPushPlace, findUpstream } from './places.ts';
+
+/** Pushes the verified SHA, confirms it on the remote, and sees that it has its one pull request. */
+export async function publish(turn: Turn, unit: Unit, sha: string): Promise<void> {
+  const { paths, store, github } = turn;
+  const upstream = await findUpstream(turn);
+  const place = await findPushPlace(turn, upstream);
+  const { remote } = place;
+  const branch = branchOf(unit);
+  const refuse = (why: string) =>
+    turn.tell({ type: 'github/refused', unit: unit.id, sha, why: github.withoutToken(why) });
+  // A rival that came since the last loop freezes this pull request, which calls this effect off.
+  if (!unit.github.pull) await countAgain(turn, null);
+
+  const push = await pushCommit(paths.root, { remote, sha, branch }, turn.remote);
+  if (push.kind === 'refused')
+    return refuse(`${remote} refused the push of ${shortSha(sha)}: ${push.message}`);
+  if (push.kind === 'remote-moved') return takeRemoteHead(turn, unit, remote, sha);
+  if ((await remoteHead(paths.root, remote, branch, turn.remote)) !== sha) {
+    throw failed(`${remote} took the push of ${shortSha(sha)}, and does not show it on ${branch}.`);
+  }
+
+  const record = ({ repository, number, url }: { repository: string; number: number; url: string }) =>
+    store.feed({ type: 'github/published', unit: unit.id, sha, pull: { repository, number, url } });
+  if (unit.github.pull) return record(unit.github.pull);
+  const [title = '', ...body] = pullPost(unit)?.text.split('\n\n') ?? [];
+  const repository = upstream.repository.name;
+  const pull = { from: place.repository.name, branch, base: store.run.base, title, body: body.join('\n\n') };
+  try {
+    record({ repository, ...(await openPullOnce(github, repository, sha, pull)) });
+  } catch (error) {
+    // One that exists but was not listed yet is found on the next try.
+    if (!isFault(error, 'refused', 'missing') || error.message.includes('already exists')) throw error;
+    refuse(error.message);
+  }
+}
+
+/** A head that builds on ours becomes the unit's, and is verified like any other. Nothing is ever forced. */
+async function takeRemoteHead(turn: Turn, unit: Unit, remote: string, sha: string): Promise<void> {
+  const { paths, store } = turn;
+  const branch = branchOf(unit);
+  const head = await fetchRef(paths.root, remote, branch, turn.remote);
+  if (!head) return;
+  turn.tell({ type: 'github/remote-moved', unit: unit.id, head });
+  if (
+    (await isAncestor(paths.root, sha, head)) &&
+    (await fastForward(worktreeOf(paths, unit), branch, head))
+  ) {
+    return store.feed({ type: 'branch-moved', unit: unit.id, pinned: sha, head });
+  }
+  turn.tell({ type: 'github/diverged', unit: unit.id, sha, head });
+}

@@ -1,0 +1,66 @@
+import type { Env } from '../../core/words.ts';
+import { type Connection, connect } from '../../github/client.ts';
+import { Fault } from '../../github/fault.ts';
+import { addressIn, findAccess } from '../../github/token.ts';
+import type { Context } from '../context.ts';
+import type { Store } from '../store.ts';
+
+/** What a supervisor keeps of GitHub in memory, for one run. */
+export type Session = {
+  link: Link | null;
+  /** The environment that was last looked in for a token; `null` to have it looked for again. */
+  tried: string | null;
+  viewer?: string | null;
+  /** The kind of fault that each failing effect last met. */
+  failing: Map<object, string>;
+  /** Counts are taken one after another, so that an older one never overtakes a newer. */
+  counting: Promise<unknown>;
+};
+
+export type Link = { api: string; token: string; env: Env; connection: Connection };
+
+const sessions = new WeakMap<Store, Session>();
+
+export function sessionOf({ store }: Context): Session {
+  const session = sessions.get(store) ?? {
+    link: null,
+    tried: null,
+    failing: new Map(),
+    counting: Promise.resolve(),
+  };
+  sessions.set(store, session);
+  return session;
+}
+
+/**
+ * Signs in as the latest client would, which is how a renewed token arrives. A client with no token, or
+ * one for another GitHub, leaves the link as it is.
+ */
+export async function linkOf(context: Context): Promise<Link> {
+  const { settings, store } = context;
+  const session = sessionOf(context);
+  const { api } = store.run.github;
+  const envs = [settings.latest(), session.link?.env ?? settings.env()];
+  const usable = envs.filter((env) => !api || addressIn(env) === api);
+  const key = JSON.stringify([usable[0]?.GITHUB_API_URL, usable[0]?.GITHUB_TOKEN, usable[0]?.GH_TOKEN]);
+  if (session.link && session.tried === key) return session.link;
+
+  let fault: unknown = new Fault(
+    'setup',
+    `This run's GitHub is at ${api}. Set GITHUB_API_URL to that, then run: panefleet resume`,
+  );
+  for (const env of usable) {
+    try {
+      const access = await findAccess(env);
+      if (session.link?.api !== access.api || session.link.token !== access.token) {
+        session.link = { ...access, env, connection: connect(access) };
+        session.viewer = undefined;
+      }
+      session.tried = key;
+      return session.link;
+    } catch (error) {
+      fault = error;
+    }
+  }
+  throw fault;
+}
