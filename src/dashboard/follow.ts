@@ -75,7 +75,7 @@ export function follow(app: App, onScreen: () => void): Following {
     const view = app.terminal.lent ? 'welcome' : viewOf(state);
     const pane = currentPane(state);
     const panes = view === 'panes' ? tiling(state).panes : view === 'units' && pane ? [pane] : [];
-    watchScreens.keep(panes.map(({ key }) => key).join('\n'));
+    watchScreens.keep(panes.flatMap(({ id, key }) => (id ? key : [])).join('\n'));
     watchLedger.keep(fleet?.run.ledger, state.tab === 'ledger');
     loadUnit.keep(
       view === 'detail' || (view === 'units' && !pane) ? currentUnit(state) : undefined,

@@ -87,7 +87,7 @@ export async function openDashboard(fleet: FleetPaths, options: { banner?: strin
   const outcome = await ended;
   phase = 'closed';
   clearInterval(clock);
-  app.terminal.close();
+  await app.terminal.close();
   process.off('uncaughtException', crash);
   for (const signal of SIGNALS) process.off(signal, signalled);
   await Promise.all([following.close(), app.data.sent()]);

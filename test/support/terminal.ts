@@ -57,11 +57,16 @@ export function openTerminal({ argv, cwd = process.cwd(), env = process.env, col
   const lines = () => {
     const { active } = emulator.buffer;
     return Array.from({ length: emulator.rows }, (_, y) =>
-      active.getLine(active.baseY + y).translateToString(true),
+      active.getLine(active.baseY + y).translateToString(true, 0, emulator.cols),
     );
   };
   const text = () => lines().join('\n');
   const rowWith = (parts) => lines().findIndex((line) => parts.every((part) => has(line, part)));
+  const placeOf = (label) => {
+    const y = rowWith([label]);
+    if (y < 0) throw new Error(`${label} is not on this screen:\n${text()}`);
+    return { x: lines()[y].indexOf(label), y };
+  };
   const until = (holds, wanted) =>
     expect.poll(() => (holds() ? wanted : `this screen:\n${text()}\n`)).toBe(wanted);
   const send = (bytes) => {
@@ -83,11 +88,14 @@ export function openTerminal({ argv, cwd = process.cwd(), env = process.env, col
     type: send,
     paste: (pasted) => send(`\x1b[200~${pasted}\x1b[201~`),
     wheel: (direction) => send(`\x1b[<${direction === 'up' ? 64 : 65};10;10M`),
-    /** Clicks on the first place where the text shows. */
+    /** The cell where the text first shows. */
+    cellAt(label) {
+      const { x, y } = placeOf(label);
+      return emulator.buffer.active.getLine(y).getCell(x);
+    },
     click(label) {
-      const y = rowWith([label]);
-      if (y < 0) throw new Error(`${label} is not on this screen:\n${text()}`);
-      const at = `${lines()[y].indexOf(label) + 1};${y + 1}`;
+      const { x, y } = placeOf(label);
+      const at = `${x + 1};${y + 1}`;
       return send(`\x1b[<0;${at}M\x1b[<0;${at}m`);
     },
     resize(newColumns, newRows) {

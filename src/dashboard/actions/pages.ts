@@ -46,7 +46,7 @@ export const enterUnit: Action = (app) => {
     throw refused(`The checkout of ${unit.id} is still being prepared. Its pane comes next.`);
   const choices = panes.map((pane) => ({
     label: [span(`${pane.role} ${pane.attempt}, ${pane.agent}: `), activityMark(pane.activity)],
-    pick: () => app.terminal.lend(() => attach(app.data.attachCommand(pane))),
+    pick: () => app.terminal.lend((recalled) => attach(app.data.attachCommand(pane), recalled)),
   }));
   const at = Math.max(0, panes.indexOf(shown));
   if (panes.length === 1 || app.state.tab === 'panes') return choices[at]?.pick();

@@ -7,9 +7,9 @@ import { terminalSize } from './terminal.ts';
 export type Program = { argv: [string, ...string[]]; env: NodeJS.ProcessEnv };
 
 /** Shows a pane on the terminal until its client ends, by Ctrl-q or with the pane. */
-export async function attach(program: Program): Promise<void> {
+export async function attach(program: Program, recalled: AbortSignal): Promise<void> {
   const pty = await spawnInPty(program);
-  if (pty) return relay(pty);
+  if (pty) return relay(pty, recalled);
 
   // A child that shares the terminal with a running Node loses keys to it, so this one blocks.
   const [file, ...args] = program.argv;
@@ -28,7 +28,7 @@ async function spawnInPty({ argv: [file, ...args], env }: Program): Promise<IPty
   }
 }
 
-async function relay(pty: IPty): Promise<void> {
+async function relay(pty: IPty, recalled: AbortSignal): Promise<void> {
   const { stdin, stdout } = process;
   const type = (keys: Buffer): void => pty.write(keys);
   const resize = (): void => pty.resize(terminalSize().width, terminalSize().height);
@@ -41,16 +41,16 @@ async function relay(pty: IPty): Promise<void> {
   });
   stdin.setRawMode(true).on('data', type).resume();
   stdout.on('resize', resize);
-  for (const event of ENDINGS) process.on(event, end);
+  recalled.addEventListener('abort', end);
+ if (recalled.aborted) end();
 
   const { exitCode } = await new Promise<{ exitCode: number }>((resolve) => pty.onExit(resolve));
-  for (const event of ENDINGS) process.off(event, end);
+  recalled.removeEventListener('abort', end);
   stdout.off('resize', resize);
   stdin.off('data', type).pause().setRawMode(false);
   if (exitCode) throw cannotAttach(lastOutput);
 }
 
-const ENDINGS = ['SIGTERM', 'SIGHUP', 'SIGINT', 'exit'];
 const PARTING_LINE = /\[(?:detached \(from session [^\n]*\)|exited)\]\r\n$/;
 
 const cannotAttach = (why: string): Error => failed(`The pane could not be shown: ${oneLine(why, 200)}`);

@@ -11,9 +11,10 @@ export type Terminal = {
   /** Rings the bell and raises the terminal's own notification. */
   notify(text: string): void;
   /** Hands the terminal, as it was found, to another program until that is done. */
-  lend<Value>(use: () => Value | Promise<Value>): Promise<Value>;
+  lend<Value>(use: (recalled: AbortSignal) => Value | Promise<Value>): Promise<Value>;
   readonly lent: boolean;
-  close(): void;
+  /** A program that has the terminal is ended first, so that its last bytes do not land on the shell's screen. */
+ close(): Promise<void>;
 };
 
 // The other screen, no cursor, no wrapping, bracketed paste, and the mouse; and each of them undone.
@@ -32,7 +33,9 @@ export function takeTerminal(on: { input(inputs: Input[]): void; resize(): void;
   let theme = startingTheme(env);
   let shown: Line[] = [];
   let status: 'held' | 'lent' | 'closed' = 'held';
-  const decoder = new StringDecoder();
+  const recall = new AbortController();
+ let loan: Promise<unknown> | undefined;
+ const decoder = new StringDecoder();
   let unread = '';
   let escapeTimer: NodeJS.Timeout | undefined;
 
@@ -65,24 +68,28 @@ export function takeTerminal(on: { input(inputs: Input[]): void; resize(): void;
     stdin.off('data', read).pause().setRawMode(false);
   }
 
-  function close(): void {
+  function release(): void {
     if (status === 'closed') return;
     status = 'closed';
     giveBack();
     stdout.off('resize', redraw);
-    process.off('exit', close);
+    process.off('exit', release);
   }
 
   // These stay after closing: a terminal that is gone fails the very writes that give it back.
   stdin.on('end', on.hangUp).on('error', on.hangUp);
   stdout.on('error', on.hangUp).on('resize', redraw);
-  process.on('exit', close);
+  process.on('exit', release);
   take();
   if (theme === 'unknown') stdout.write(ASK_BACKGROUND);
 
   return {
-    close,
-    get lent() {
+ async close() {
+ recall.abort();
+ await loan;
+ release();
+ },
+ get lent() {
       return status === 'lent';
     },
     paint(rows) {
@@ -98,7 +105,9 @@ export function takeTerminal(on: { input(inputs: Input[]): void; resize(): void;
       giveBack();
       status = 'lent';
       try {
-        return await use();
+        const using = Promise.resolve(use(recall.signal));
+ loan = using.catch(() => {});
+ return await using;
       } finally {
         if (status === 'lent') {
           status = 'held';

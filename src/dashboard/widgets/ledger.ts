@@ -24,7 +24,7 @@ const linesAbout = rememberLast((lines: string[], unit: string) =>
   lines.filter((line) => line.includes(unit) && startsEntry(line) && parseEntry(line).unit === unit),
 );
 
-const ENTRY = /^(\d\d:\d\dZ · )([^ ]+)( · )(.*)$/;
+const ENTRY = /^(\d\d:\d\dZ · )(?:([^ ]+)( · ))?(.*)$/;
 const TONES: [RegExp, string][] = [
   [/^(INCIDENT|rejected|stopped)|\bfailed\b/, 'bad'],
   [/^(parked|held|asks)/i, 'warn'],

@@ -17,14 +17,15 @@ export const unitList: Widget = (state, area) =>
     const [pane] = panesOf(state, unit.id);
     const clock = [span(age(area.now - (pane ?? unit).since).padStart(3), 'dim')];
     const standing = [...fit([stateMark(unit.state)], STATE_WIDTH), gap(1)];
-    const status = pane ? [activityMark(pane.activity)] : pullMark(unit, 'short');
+    const parked = unit.park && [span(unit.park.class, 'dim')];
+    const status = pane ? [activityMark(pane.activity)] : (parked ?? pullMark(unit, 'short'));
     const title = [span(oneLine(unit.title, room), unit.state === 'merged' ? 'dim' : '')];
     const spare = room - STATE_WIDTH - 5;
     if (spare < 1) return [stateMark(unit.state)];
     if (spare > 2 * ACTIVITY_WIDTH)
       return spread([...standing, ...fit(status, ACTIVITY_WIDTH), gap(1), ...title], clock, room);
     // In a narrow list the title yields to the status, and the clock to a status that is news.
-    if (widthOf(status) > spare && status.length > 0 && pane?.activity !== 'working')
+    if (widthOf(status) > spare && status.length > 0 && !unit.park && pane?.activity !== 'working')
       return [...standing, ...status];
     const rest = status.length > 0 ? status : title;
     return spread(spare < 7 ? standing.slice(0, -1) : [...standing, ...rest], clock, room);
