@@ -14,6 +14,8 @@ export type Adapter = {
   clouds(env: Env, args: string[]): Cloud[];
   layout: Layout;
   rules: Rule[];
+  /** For a CLI whose first message is held when it resumes: how its screen shows the earlier conversation. */
+  history?: RegExp;
   meter(start: Start, folder: AttemptFolder): Meter;
 };
 

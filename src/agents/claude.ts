@@ -22,7 +22,7 @@ export const claude: Adapter = {
   meter: claudeMeter,
 };
 
-const HOOKS = ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PermissionRequest', 'Stop', 'StopFailure'];
+const HOOKS = ['UserPromptSubmit', 'PreToolUse', 'PermissionRequest', 'Stop', 'StopFailure'];
 const FREER_MODES = ['auto', 'bypassPermissions'];
 
 function launch(request: LaunchRequest, userArgs: string[]): Launch {

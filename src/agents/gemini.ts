@@ -5,6 +5,7 @@ import { BACKGROUND_REFUSAL } from '../worker/guard/rules.ts';
 import type { Adapter, Launch, LaunchRequest } from './adapter.ts';
 import { cloudsNamedIn } from './credentials.ts';
 import { grantsFor } from './grants.ts';
+import { holdMessage } from './held-message.ts';
 import { pointerTo, splitIntoArguments } from './message.ts';
 import { geminiLayout, geminiRules } from './screen/gemini.ts';
 import { hasFlag, homeOf, localSettings, readSettings, writeSettings } from './settings.ts';
@@ -21,6 +22,7 @@ export const gemini: Adapter = {
       : cloudsNamedIn([textAt(userSettings(env), 'security', 'auth', 'selectedType')]),
   layout: geminiLayout,
   rules: geminiRules,
+  history: /^(?: ?> \S|✦ |│ [✓x-] )/m,
   meter: geminiMeter,
 };
 
@@ -45,10 +47,12 @@ function launch(request: LaunchRequest, args: string[]): Launch {
     ...(named.length > 0 ? named : [join(geminiHome(env), 'policies')]),
     writeSettings(folder, 'policy.toml', stringify({ rule: policyRules(request, local) })),
   ];
+  // A prompt on the command line races with the loading of the conversation, and often goes without it.
+  if (conversation) holdMessage(folder, prompt);
   const argv = [
     'gemini',
     // It joins these with a space. After `--` it would ignore them.
-    ...(splitIntoArguments(prompt, MOST_ARGUMENTS) ?? [pointerTo(folder.prompt)]),
+    ...(conversation ? [] : (splitIntoArguments(prompt, MOST_ARGUMENTS) ?? [pointerTo(folder.prompt)])),
     ...args,
     ...(hasFlag(args, '--approval-mode', '--yolo', '-y') ? [] : ['--approval-mode', 'auto_edit']),
     ...policies.flatMap((path) => ['--policy', path]),

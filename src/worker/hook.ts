@@ -25,7 +25,7 @@ export async function runHook(folder: AttemptFolder, args: string[]): Promise<vo
 async function answerTo(folder: AttemptFolder, cli: string | undefined): Promise<Answer> {
   const event = parseTable(readFileSync(0, 'utf8'));
   const reason = textAt(event, 'hook_event_name') ?? '';
-  const report = (activity?: Activity): null => {
+  const report = (activity: Activity): null => {
     const [conversation, record] = [textAt(event, 'session_id'), textAt(event, 'transcript_path')];
     spool(folder, { kind: 'hook', activity, reason, conversation, record });
     return null;
@@ -46,8 +46,6 @@ async function answerTo(folder: AttemptFolder, cli: string | undefined): Promise
       return report('needs-input');
     case 'UserPromptSubmit':
       return report('working');
-    case 'SessionStart':
-      return report();
     default:
       return null;
   }

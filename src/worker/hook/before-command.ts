@@ -23,7 +23,11 @@ export function beforeCommand(folder: AttemptFolder, event: Table, spellsOutPath
       ? { allowed: false, why: BACKGROUND_REFUSAL }
       : judgeCommand({ command, cwd, checkout, branch, env: process.env });
   if (!ruling.allowed) {
-    spool(folder, { kind: 'guarded', command, why: ruling.why });
+    try {
+      spool(folder, { kind: 'guarded', command, why: ruling.why });
+    } catch {
+      // The refusal stands even if the ledger never hears of it.
+    }
     return { objection: ruling.why };
   }
 

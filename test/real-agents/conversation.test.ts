@@ -1,0 +1,84 @@
+import { describe, expect, test } from 'vitest';
+import { reminder } from '../../src/core/reminder.ts';
+import { BUILT_IN_AGENTS } from '../../src/core/words.ts';
+import { TOKENS } from './mock/model.ts';
+import { COMMIT, DONE, realFleet } from './support/fleet.ts';
+
+const REPLY = TOKENS.input + TOKENS.output;
+
+describe.each(BUILT_IN_AGENTS)('%s', (name) => {
+  test('goes on with its conversation after stop and resume, and only what is new is counted', async () => {
+    const fleet = await realFleet(name);
+    const { model } = fleet;
+    const worktree = await fleet.start();
+    const tokens = async () => (await fleet.pane('cart'))?.usage.tokens;
+    await model.step({ write: `${worktree}/cart.js`, content: 'only the first attempt wrote this\n' });
+    await model.step({ run: 'git status' });
+    await expect.poll(tokens).toBe(2 * REPLY);
+
+    await fleet.ok('stop');
+    await expect.poll(model.isAwaited).toBe(false);
+    await fleet.ok('resume');
+    await model.step();
+    expect(model.heard()).toContain('only the first attempt wrote this');
+
+    await model.step(COMMIT);
+    await expect.poll(tokens).toBe(REPLY);
+    expect((await fleet.unit('cart')).usage.tokens).toBe(3 * REPLY);
+    model.play(DONE);
+    await fleet.reaches('cart', 'built');
+  });
+
+  test('is reminded twice to report, then waits for a person and is not replaced', async () => {
+    const fleet = await realFleet(name);
+    const { model } = fleet;
+    await fleet.start();
+    await fleet.shows('working');
+
+    await model.step({ say: 'I will wait for CI.' });
+    expect(model.heard()).toContain('You ended your turn without reporting');
+    await model.step({ say: 'Still waiting.' });
+    expect(model.heard().split('Still waiting.').at(-1)).toContain(reminder('builder').slice(0, 40));
+
+    model.play({ say: 'Waiting on.' });
+    const attention = async () => (await fleet.status()).attention.map(({ kind, unit }) => `${kind} ${unit}`);
+    await expect.poll(attention).toEqual(['stalled cart']);
+    expect(await fleet.pane('cart')).toMatchObject({ activity: 'needs-input', attempt: 1 });
+    expect(model.isAwaited()).toBe(false);
+
+    await fleet.ok('send', 'cart', 'CI is green.');
+    await model.step();
+    expect(model.heard()).toContain('CI is green.');
+  });
+});
+
+test.each([
+  ['claude', 'Trust this', 'Yes'],
+  ['codex', 'Trust this', 'Trust'],
+  ['gemini', 'Do you trust', 'Trust folder'],
+] as const)(
+  '%s waits at its trust dialog for a person, then gets its prompt',
+  async (name, question, yes) => {
+    const fleet = await realFleet(name, { trusted: false });
+    await fleet.ok('dispatch', 'cart');
+    await fleet.shows('needs-input');
+    expect(await fleet.run('send', 'cart', 'Go on')).toMatchObject({ status: 3 });
+
+    await fleet.pick(question, yes);
+    await fleet.shows('working');
+    await fleet.model.step();
+    expect(fleet.model.heard()).toContain('Add up the cart.');
+  },
+);
+
+test('a throttled agent is told to go on, and not replaced', async () => {
+  const fleet = await realFleet('claude');
+  await fleet.start();
+  fleet.model.play({ fail: 429, message: 'Too many requests' });
+  await expect.poll(() => fleet.ok('peek', 'cart')).toContain('Request rejected (429)');
+  await fleet.shows('throttled');
+
+  await fleet.model.step();
+  expect(fleet.model.heard()).toContain('Please go on');
+  expect(await fleet.shows('working')).toMatchObject({ attempt: 1 });
+});
