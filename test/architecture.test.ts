@@ -6,7 +6,9 @@ import { expect, test } from 'vitest';
 const SOURCE = fileURLToPath(new URL('../src', import.meta.url));
 
 const ADAPTERS = ['panes', 'git', 'github', 'ledger', 'config', 'checks', 'agents', 'missions', 'worker'];
-const CLIENT = ['client', 'subscription', 'protocol', 'paths', 'start', 'queries'].map((name) => `supervisor/${name}.ts`);
+const CLIENT = ['client', 'subscription', 'protocol', 'paths', 'start', 'queries'].map(
+  (name) => `supervisor/${name}.ts`,
+);
 
 /** What each folder may import besides itself and the core: whole folders, or single files. */
 const ALLOWED = {
@@ -31,7 +33,12 @@ const files = readdirSync(SOURCE, { recursive: true })
   .map((file) => {
     const text = readFileSync(join(SOURCE, file), 'utf8');
     const specifiers = [...text.matchAll(/^(?:import [^;]*?|\} )from '([^']+)';|\bimport\('([^']+)'\)/gm)];
-    return { file, text, folder: file.split('/')[0], imports: specifiers.map((match) => match[1] ?? match[2]) };
+    return {
+      file,
+      text,
+      folder: file.split('/')[0],
+      imports: specifiers.map((match) => match[1] ?? match[2]),
+    };
   });
 
 test('imports point inward', () => {
@@ -40,7 +47,10 @@ test('imports point inward', () => {
       .filter((specifier) => specifier.startsWith('.'))
       .map((specifier) => relative(SOURCE, join(SOURCE, dirname(file), specifier)))
       .filter((target) => target !== '../package.json')
-      .filter((target) => ![folder, 'core', ...ALLOWED[folder]].some((may) => target === may || target.startsWith(`${may}/`)))
+      .filter(
+        (target) =>
+          ![folder, 'core', ...ALLOWED[folder]].some((may) => target === may || target.startsWith(`${may}/`)),
+      )
       .map((target) => `${file} imports ${target}`),
   );
   expect(wrong).toEqual([]);
@@ -59,5 +69,7 @@ test.each([
   ['tmux', 'panes'],
 ])('%s is run from src/%s alone', (program, home) => {
   const runs = new RegExp(`(spawn|execFile|exec)\\w*\\(\\s*'${program}'`);
-  expect([...new Set(files.filter(({ text }) => runs.test(text)).map(({ folder }) => folder))]).toEqual([home]);
+  expect([...new Set(files.filter(({ text }) => runs.test(text)).map(({ folder }) => folder))]).toEqual([
+    home,
+  ]);
 });

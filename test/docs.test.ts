@@ -8,13 +8,20 @@ import { checkoutAt, scratch } from './support/repo.ts';
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const read = (page) => readFileSync(join(ROOT, page), 'utf8');
-const pages = ['README.md', 'CONTRIBUTING.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)].filter(
-  (page) => page.endsWith('.md'),
-);
+const pages = [
+  'README.md',
+  'CONTRIBUTING.md',
+  ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`),
+].filter((page) => page.endsWith('.md'));
 
 test.each(pages)('every link of %s leads somewhere', (page) => {
   const anchorsOf = (file) =>
-    (read(file).match(/(?<=^#+ ).*/gm) ?? []).map((title) => title.toLowerCase().replace(/[^\w -]/g, '').replaceAll(' ', '-'));
+    (read(file).match(/(?<=^#+ ).*/gm) ?? []).map((title) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
   const broken = (read(page).match(/(?<=\]\()(?!https?:)[^)\s]+(?=\))/g) ?? []).filter((link) => {
     const [path, anchor] = link.split('#');
     const file = path ? join(dirname(page), path) : page;
@@ -43,7 +50,11 @@ test('the table of config keys is made from the schema', async () => {
       const shown = usual === undefined ? '' : `\`${JSON.stringify(usual).replaceAll('","', '", "')}\``;
       return description ? `| \`${prefix}${key}\` | ${shown} | ${description} |` : [];
     });
-  const table = ['| Key | Default | Meaning |', '|---|---|---|', ...rows(configSchema.toJSONSchema({ io: 'input' }).properties)];
+  const table = [
+    '| Key | Default | Meaning |',
+    '|---|---|---|',
+    ...rows(configSchema.toJSONSchema({ io: 'input' }).properties),
+  ];
   const [written] = read('docs/configuration.md').split(/(?<=--update -->\n)/);
   await expect(`${written}\n${table.join('\n')}\n`).toMatchFileSnapshot('../docs/configuration.md');
 });

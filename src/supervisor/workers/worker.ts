@@ -1,6 +1,7 @@
 import { type FSWatcher, watch } from 'node:fs';
 import { join } from 'node:path';
 import type { Agent } from '../../agents/adapter.ts';
+import { type HeldMessage, heldMessage } from '../../agents/held-message.ts';
 import { resolveAgent } from '../../agents/resolve.ts';
 import { plainLayout } from '../../agents/screen/plain.ts';
 import { usageMeter } from '../../agents/usage/meter.ts';
@@ -16,6 +17,7 @@ import { guarded } from '../log.ts';
 import { folderOf, markerOf } from '../places.ts';
 import { trackLiveness } from './liveness.ts';
 import { drainSpool } from './spool.ts';
+import { sendMessage } from './typing.ts';
 
 const METER_EVERY_MS = 3000;
 
@@ -33,6 +35,7 @@ export function followWorker(context: Context, attempt: Attempt, onChange: () =>
   const reading = () => liveness.reading(Date.now(), store.run.policy.limits.quietMinutes);
   let shown = '';
   let meteredAt = 0;
+  let held = heldMessage(agent, folder);
 
   function look(): void {
     const { activity, dialog, heartbeat, quietSince } = reading();
@@ -75,6 +78,14 @@ export function followWorker(context: Context, attempt: Attempt, onChange: () =>
       take({ kind: 'usage', tokens, usd }, '');
   });
 
+  /** If it does not arrive, it is tried again when the screen next changes. */
+  function deliver(message: HeldMessage): void {
+    held = null;
+    sendMessage(context.tmux, worker, message.text).then(message.delivered, () => {
+      held = message;
+    });
+  }
+
   /** A worker may have reported a moment before it went, and that report comes first. */
   function ended(input: AttemptInput): void {
     if (drain()) store.insist(input);
@@ -90,6 +101,7 @@ export function followWorker(context: Context, attempt: Attempt, onChange: () =>
     onScreen: guarded(`reading the screen of ${key}`, (screen) => {
       liveness.see(screen, Date.now());
       look();
+      if (held?.isDue(screen)) deliver(held);
     }),
     onExit: (exit) => ended({ type: 'exited', attempt: key, ...exit }),
     async onVanish() {
@@ -99,7 +111,7 @@ export function followWorker(context: Context, attempt: Attempt, onChange: () =>
     },
   });
 
-  return {
+  const worker = {
     agent,
     marker,
     reading,
@@ -121,6 +133,7 @@ export function followWorker(context: Context, attempt: Attempt, onChange: () =>
       spoolWatcher?.close();
     },
   };
+  return worker;
 }
 
 /** A live pane is still watched when its agent has gone from the config. */
