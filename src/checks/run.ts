@@ -33,6 +33,12 @@ export type Check = { argv: string[]; log: string };
 
 type Ending = Pick<CheckResult, 'outcome' | 'exitCode'> & { note?: string };
 
+/** The process groups of the commands that run now. In sessions of their own, they would outlive our exit. */
+const running = new Set<number>();
+process.on('exit', () => {
+  for (const pid of running) sendSignal(-pid, 'SIGKILL');
+});
+
 /** Runs one command with no shell and no stdin, and leaves nothing of it running. */
 export async function runCheck({ argv, log: path }: Check, options: CheckOptions): Promise<CheckResult> {
   options.signal?.throwIfAborted();
@@ -82,6 +88,7 @@ async function supervise(
   });
   const { pid } = child;
   if (pid === undefined) throw await new Promise((resolve) => child.once('error', resolve));
+  running.add(pid);
   const started = startTimeOf(pid).catch(() => undefined);
 
   let giveUp = (): void => {};
@@ -99,6 +106,7 @@ async function supervise(
   // A command that was gone before it could be identified still leaves its process group.
   if (!startedAt) sendSignal(-pid, 'SIGKILL');
   const { survivors } = await endProcesses({ marker, root: startedAt ? { pid, startedAt } : undefined });
+  running.delete(pid);
   return {
     ...ending,
     ms,

@@ -11,6 +11,9 @@ import { inTurn } from './turns.ts';
 
 const run = promisify(execFile);
 
+/** Ends the name of a checkout that is being deleted. */
+export const REMOVED = '~removed';
+
 /**
  * Deletes a linked worktree, whatever it holds. Both its folders are renamed first, so that a crash
  * never leaves half a worktree, which would look like one with uncommitted deletions.
@@ -43,5 +46,5 @@ export async function emptyTrash(repo: Repository, path: string): Promise<void> 
 }
 
 function trashOf(repo: Repository, path: string): [files: string, records: string] {
-  return [`${path}~removed`, join(repo.commonDir, `panefleet-removed-${keyOf(path)}`)];
+  return [path + REMOVED, join(repo.commonDir, `panefleet-removed-${keyOf(path)}`)];
 }

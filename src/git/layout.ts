@@ -5,7 +5,7 @@ import type { Repository } from './repository.ts';
 
 /**
  * The git folder of the linked worktree at `path`, or `null` if that is no linked worktree of this
- * repository. Links broken by a move are mended: `git worktree repair` would rewrite the user's too.
+ * repository. Links broken by a move or a copy are mended: `git worktree repair` would rewrite the user's too.
  */
 export function linkedGitDir(repo: Repository, path: string): string | null {
   const pointer = gitDirPointer(path);
@@ -17,10 +17,16 @@ export function linkedGitDir(repo: Repository, path: string): string | null {
   const pointsHere = realPath(pointer) === gitDir;
   const pointsBack = recorded === realPath(path);
   if (pointsHere && pointsBack) return gitDir;
-  const stayed = pointsBack || (!existsSync(recorded) && basename(recorded) === basename(path));
-  if (!stayed || (!pointsHere && existsSync(pointer))) return null;
+  const isOurs = pointsBack || (basename(recorded) === basename(path) && !belongsTo(gitDir, recorded));
+  if (!isOurs || (!pointsHere && recordedCheckout(pointer) === realPath(path))) return null;
   link(gitDir, path);
   return gitDir;
+}
+
+/** In a copy of a repository the records still name the original's checkouts, which are not the copy's. */
+export function belongsTo(gitDir: string, checkout: string): boolean {
+  const pointer = gitDirPointer(checkout);
+  return existsSync(checkout) && (!pointer || !existsSync(pointer) || realPath(pointer) === gitDir);
 }
 
 /** The git folder that is left of a worktree whose own folder has gone from `path`. */

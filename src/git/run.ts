@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { startAwakeClock } from '../checks/awake-clock.ts';
 import { failed, type Problem } from '../core/problem.ts';
 
 export type GitOptions = {
@@ -13,6 +14,9 @@ export type GitOptions = {
 export type GitResult = { status: number; stdout: string; stderr: string; cut: boolean };
 
 const TIMEOUT_MS = 10 * 60_000;
+/** These run no hook and read no checkout, so they are quick in a repository of any size. */
+const LOOKUPS = ['rev-parse', 'for-each-ref', 'symbolic-ref', 'check-ref-format', 'config', 'var'];
+const LOOKUP_TIMEOUT_MS = 30_000;
 const MOST_BYTES = 256 * 1024 * 1024;
 const GRACE_MS = 1000;
 
@@ -48,7 +52,8 @@ export async function askGit(cwd: string, args: string[], options?: GitOptions):
 
 /** For commands whose exit status is the answer. Throws only if git could not run to its end. */
 export function tryGit(cwd: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
-  const { input, signal, timeoutMs = TIMEOUT_MS, cutAtBytes } = options;
+  const usualMs = LOOKUPS.includes(commandOf(args) ?? '') ? LOOKUP_TIMEOUT_MS : TIMEOUT_MS;
+  const { input, signal, timeoutMs = usualMs, cutAtBytes } = options;
   const unfinished = (why: string): Problem => failed(`git ${commandOf(args)} did not finish: ${why}.`);
   if (signal?.aborted) return Promise.reject(unfinished('it was cancelled'));
 
@@ -62,7 +67,10 @@ export function tryGit(cwd: string, args: string[], options: GitOptions = {}): P
     const stderr: Buffer[] = [];
     let bytes = 0;
     let stopped: Problem | 'cut' | undefined;
-    let timer = setTimeout(() => stop(unfinished(`it timed out after ${timeoutMs / 1000} s`)), timeoutMs);
+    let timer: NodeJS.Timeout | undefined;
+    const stopClock = startAwakeClock(timeoutMs, () =>
+      stop(unfinished(`it timed out after ${timeoutMs / 1000} s`)),
+    );
     const cancel = (): void => stop(unfinished('it was cancelled'));
 
     function stop(why: Problem | 'cut'): void {
@@ -75,6 +83,7 @@ export function tryGit(cwd: string, args: string[], options: GitOptions = {}): P
     }
 
     function settle(): void {
+      stopClock();
       clearTimeout(timer);
       signal?.removeEventListener('abort', cancel);
     }
@@ -96,6 +105,7 @@ export function tryGit(cwd: string, args: string[], options: GitOptions = {}): P
       if (stderr.push(chunk) > 1000) stderr.shift();
     });
     child.on('exit', () => {
+      stopClock();
       if (stopped) signalGroup(child.pid, 'SIGKILL');
       // A daemon that a hook started may hold the pipes for ever.
       clearTimeout(timer);

@@ -4,8 +4,8 @@ import { refused } from '../core/problem.ts';
 import { resolveCommit } from './branches.ts';
 import { type Checkout, fill, hasIndex, outwaitOrphan } from './checkout.ts';
 import { checkCopySources, copyInto } from './copies.ts';
-import { discard, emptyTrash } from './discard.ts';
-import { isVacant, leftoverGitDir, linkedGitDir } from './layout.ts';
+import { discard, emptyTrash, REMOVED } from './discard.ts';
+import { entriesOf, isVacant, leftoverGitDir, linkedGitDir } from './layout.ts';
 import { register } from './register.ts';
 import type { Repository } from './repository.ts';
 import { ensureSubmodules } from './submodules.ts';
@@ -40,6 +40,12 @@ export function openThrowaway(
 /** Removes a throwaway checkout with all that is in it, if it is there. Refuses anything else. */
 export function removeThrowaway(repo: Repository, path: string): Promise<void> {
   return inTurn(path, () => clear(repo, path));
+}
+
+/** The names of the throwaways in a folder, those whose removal was cut short too. */
+export function throwawaysIn(folder: string): string[] {
+  const names = entriesOf(folder).filter((name) => !name.startsWith('.'));
+  return [...new Set(names.map((name) => name.replace(REMOVED, '')))];
 }
 
 async function clear(repo: Repository, path: string): Promise<void> {

@@ -2,12 +2,13 @@ import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:f
 import { dirname, join } from 'node:path';
 import { type Problem, refused } from '../core/problem.ts';
 import { shortSha } from '../core/text.ts';
-import { branchHead, checkedOutAt, createBranch, ensureBranch, HEADS } from './branches.ts';
+import { branchHead, checkedOutAt, createBranch, ensureBranch, findCommit, HEADS } from './branches.ts';
 import { type Checkout, dropStaleLocks, fill, hasIndex, isUnfilled } from './checkout.ts';
 import { checkCopySources, copyInto } from './copies.ts';
 import { dirtyPaths } from './dirt.ts';
 import { discard } from './discard.ts';
 import {
+  belongsTo,
   gitDirPointer,
   isVacant,
   leftoverGitDir,
@@ -79,14 +80,16 @@ async function recover(repo: Repository, request: WorktreeRequest): Promise<Chec
   if (!found && !isVacant(path)) throw occupied(path, 'is not a worktree of this repository');
   const branchLock = join(repo.commonDir, `${HEADS}${branch}.lock`);
   if (existsSync(branchLock)) rmSync(branchLock);
-  const head = (await branchHead(repo.root, branch)) ?? (await ensureBranch(repo.root, branch, sha));
+  const gitDir = found ?? leftoverGitDir(repo, path) ?? strayGitDir(repo, branch);
+  const head =
+    (await branchHead(repo.root, branch)) ??
+    (await ensureBranch(repo.root, branch, (!first && gitDir && (await lastHead(repo, gitDir))) || sha));
   if (first && head !== sha) {
     throw refused(
       `The branch ${branch} already exists, at ${shortSha(head)}, from earlier work. Rename that branch, or give the unit another id.`,
     );
   }
 
-  const gitDir = found ?? leftoverGitDir(repo, path) ?? strayGitDir(repo, branch);
   if (gitDir && first && !found && hasIndex(gitDir)) {
     throw refused(`${gitDir} is left from an earlier worktree and may hold work. Give the unit another id.`);
   }
@@ -110,6 +113,13 @@ async function recover(repo: Repository, request: WorktreeRequest): Promise<Chec
   return register(repo, path, { branch });
 }
 
+/** Deleting a branch takes its reflog along, but not the worktree's, which knows the builder's last commit. */
+async function lastHead(repo: Repository, gitDir: string): Promise<string | null> {
+  const moves = readLine(join(gitDir, 'logs', 'HEAD'))?.match(/(?<=^\w+ )(?!0+ )\w+/gm);
+  const last = moves?.at(-1);
+  return last ? findCommit(repo.root, last) : null;
+}
+
 /** The unit's worktree under another path, as after the repository was renamed. */
 const strayGitDir = (repo: Repository, branch: string): string | undefined =>
   linkedGitDirs(repo).find((gitDir) => readLine(join(gitDir, BRANCH)) === branch);
@@ -118,7 +128,7 @@ const strayGitDir = (repo: Repository, branch: string): string | undefined =>
 function bringBack({ path, gitDir }: Checkout): void {
   const old = recordedCheckout(gitDir);
   mkdirSync(dirname(path), { recursive: true });
-  if (old && !isVacant(old)) renameSync(old, path);
+  if (old && !isVacant(old) && belongsTo(gitDir, old)) renameSync(old, path);
   else mkdirSync(path, { recursive: true });
   link(gitDir, path);
 }

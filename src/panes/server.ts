@@ -4,7 +4,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { failed } from '../core/problem.ts';
 import { shellQuote } from '../core/text.ts';
 import { checkTmux, isServerGone, runTmux, serverFlags, TIMEOUT_MS } from './client.ts';
-import { MARKER } from './processes.ts';
+import type { Tmux } from './connection.ts';
+import { MARKER, signal } from './processes.ts';
 import { commandLine } from './protocol.ts';
 import { LOCK_SESSION, type Program, sessionArguments } from './session.ts';
 import { SETTINGS } from './settings.ts';
@@ -41,6 +42,18 @@ export async function startServer(socket: string, supervisor: Program & { log: s
 /** Whether a supervisor runs, or is about to be restarted by its keeper. */
 export async function isLockHeld(socket: string): Promise<boolean> {
   return (await runTmux([...serverFlags(socket), 'has-session', '-t', `=${LOCK_SESSION}`])).ok;
+}
+
+/** The pid of the shell that keeps the supervisor going. Only its child holds the lock. */
+export async function keeperPid(tmux: Tmux): Promise<number> {
+  const [pid] = await tmux.run(['list-panes', '-t', `=${LOCK_SESSION}:`, '-F', '#{pane_pid}']);
+  return Number(pid);
+}
+
+/** Has the server make its socket anew, as after a cleaner of /tmp removed it. The folder must be there. */
+export async function remakeSocket(tmux: Tmux): Promise<void> {
+  const [pid] = await tmux.run(['display-message', '-p', '#{pid}']);
+  if (pid) signal(Number(pid), 'SIGUSR1');
 }
 
 /** Hangs up every pane, the supervisor's too. Does nothing where no server runs. */
