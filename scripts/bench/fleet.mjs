@@ -9,6 +9,9 @@ const client = await loadSource('src/supervisor/client.ts');
 const { subscribe } = await loadSource('src/supervisor/subscription.ts');
 
 Object.assign(process.env, { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' });
+// These can double the time that Node takes to start, which would flatter every ratio to `node -e 0`.
+delete process.env.NODE_EXTRA_CA_CERTS;
+delete process.env.NODE_OPTIONS;
 
 /** A run in a new repository. `configOf` is given a folder beside it, for the agents' own files. */
 export async function startFleet({ files = 200, builders, reviewers = 1, configOf }) {

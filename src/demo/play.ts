@@ -9,7 +9,7 @@ import { failed } from '../core/problem.ts';
 import { followLedger } from '../ledger/follow.ts';
 import { checkTmux } from '../panes/client.ts';
 import { findFleet } from '../supervisor/client.ts';
-import type { FleetPaths } from '../supervisor/paths.ts';
+import { type FleetPaths, fleetPaths } from '../supervisor/paths.ts';
 import { playPerson, queueBacklog } from './person.ts';
 import { type Stage, setStage, stageAt } from './stage.ts';
 
@@ -19,13 +19,13 @@ const HEADLESS_LIMIT_MS = 5 * 60_000;
 /** Plays the demo in the dashboard, or with nobody watching, at full speed. */
 export async function playDemo({ watched, keep }: { watched: boolean; keep: boolean }): Promise<void> {
   await checkTmux();
-  const stage = stageAt(realpathSync(mkdtempSync(join(tmpdir(), 'panefleet-demo-'))), watched);
-  process.on('exit', () => strike(stage, keep));
-  const opening = open(stage);
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
     // A supervisor that is only half started could not be told to stop.
     process.on(name, () => opening.finally(() => process.exit(128 + constants.signals[name])));
   }
+  const stage = stageAt(realpathSync(mkdtempSync(join(tmpdir(), 'panefleet-demo-'))), watched);
+  process.on('exit', () => strike(stage, keep));
+  const opening = open(stage);
   const fleet = await opening;
   const { ledger } = (await queryRun(fleet, { type: 'status' })).run;
   await (watched ? playWatched : playHeadless)(fleet, stage, ledger);
@@ -73,6 +73,8 @@ function strike(stage: Stage, keep: boolean): void {
     timeout: 60_000,
   } as SpawnSyncOptions;
   spawnSync(process.execPath, [join(import.meta.dirname, 'panefleet.cjs'), 'stop'], options);
+  // tmux leaves its socket behind.
+  rmSync(fleetPaths({ root: stage.checkout, commonDir: join(stage.checkout, '.git') }).tmuxSocket, { force: true });
   if (keep) warn(`The demo's repository is kept: ${stage.checkout}`);
   else rmSync(stage.dir, { recursive: true, force: true, maxRetries: 5 });
 }

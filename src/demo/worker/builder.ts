@@ -1,4 +1,5 @@
 import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -36,7 +37,7 @@ export async function build(screen: Screen, script: Built, stage: Stage): Promis
       : { id, status: 'met', evidence: 'claimed by a scripted worker' };
   });
   writeFileSync(manifest, JSON.stringify({ criteria: claims }));
-  if (script.quirk === 'late-push') leaveLatePush(screen, stage);
+  if (script.quirk === 'late-push') await leaveLatePush(screen, stage);
   await screen.report('done --manifest criteria.json', ['done', '--manifest', manifest]);
 }
 
@@ -83,12 +84,14 @@ async function runCheck(screen: Screen): Promise<void> {
  * Leaves a process that closure cannot find, so that the fence alone has to stop it. It pushes when
  * its pipe closes, which is when this worker is killed.
  */
-function leaveLatePush(screen: Screen, stage: Stage): void {
+async function leaveLatePush(screen: Screen, stage: Stage): Promise<void> {
   screen.step(yellow('Leaving a process behind, to push after done'), []);
   const push = '(cat <&3; git push --no-verify origin HEAD 2>&1; echo "exit $?") >"$0" &';
-  spawn('sh', ['-c', push, stage.latePush], {
+  const parent = spawn('sh', ['-c', push, stage.latePush], {
     detached: true,
     stdio: ['ignore', 'ignore', 'ignore', 'pipe'],
     env: { ...process.env, [MARKER]: undefined },
   });
+  // Until its parent is reaped, it can be traced to this pane.
+  await once(parent, 'exit');
 }
