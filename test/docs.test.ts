@@ -1,13 +1,12 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { readConfig } from '../src/config/read.ts';
 import { configSchema } from '../src/core/config.ts';
+import { ROOT } from './support/fresh-clone.ts';
+import { readPage as read } from './support/manual.ts';
 import { checkoutAt, scratch } from './support/repo.ts';
 
-const ROOT = fileURLToPath(new URL('..', import.meta.url));
-const read = (page) => readFileSync(join(ROOT, page), 'utf8');
 const pages = [
   'README.md',
   'CONTRIBUTING.md',
