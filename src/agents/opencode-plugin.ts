@@ -85,11 +85,22 @@ function plugin(
   }
 
   /** The last pattern that matches wins, so ours go after the user's catch-all and before their others. */
-  function grant(permissions: Record<string, Permission>, tool: string, patterns: string[]): void {
-    const given = permissions[tool] ?? {};
-    const { '*': otherwise, ...particular } = typeof given === 'string' ? { '*': given } : given;
+  function grant(
+    permissions: Record<string, Permission>,
+    tool: string,
+    patterns: string[],
+    except?: string,
+  ): void {
+    const patternsOf = (given: Permission = {}) => (typeof given === 'string' ? { '*': given } : given);
+    const tools = Object.keys(permissions);
+    const general = patternsOf(permissions['*']);
+    const own = tools.indexOf(tool) > tools.indexOf('*') ? patternsOf(permissions[tool]) : {};
+    const { '*': otherwise, ...particular } = { ...general, ...own };
+    // The order of the tools counts too.
+    delete permissions[tool];
+    const asBefore = (pattern?: string) => (pattern && otherwise ? { [pattern]: otherwise } : {});
     const ours = Object.fromEntries(patterns.map((pattern) => [pattern, 'allow']));
-    permissions[tool] = { ...(otherwise && { '*': otherwise }), ...ours, ...particular };
+    permissions[tool] = { ...asBefore('*'), ...ours, ...asBefore(except), ...particular };
   }
 
   if (settings.resume) setTimeout(say, 0, settings.resume, settings.prompt);
@@ -99,7 +110,7 @@ function plugin(
     async config(config: { permission?: Record<string, Permission> }) {
       config.permission ??= {};
       grant(config.permission, 'bash', settings.commands);
-      grant(config.permission, 'edit', ['*']);
+      grant(config.permission, 'edit', ['*'], '../*');
       grant(config.permission, 'external_directory', [`${settings.folder}/*`]);
     },
     async 'chat.message'({ sessionID }: { sessionID: string }, { parts }: { parts: Part[] }) {

@@ -179,20 +179,34 @@ describe('gemini', () => {
 });
 
 describe('opencode', () => {
-  test("adds its plugin to the user's inline config, and grants nothing that the user denies", async () => {
+  /** The user's permissions after the plugin has added to them. The last pattern that matches decides. */
+  async function granted(permission) {
+    const { plugin } = JSON.parse(workplace('opencode').launch().env.OPENCODE_CONFIG_CONTENT);
+    const source = readFileSync(new URL(plugin[0]), 'utf8');
+    const { default: load } = await import(`data:text/javascript,${encodeURIComponent(source)}`);
+    await (await load({})).config({ permission });
+    return permission;
+  }
+
+  test("adds its plugin to the user's inline config", () => {
     const env = { OPENCODE_CONFIG_CONTENT: '{"model": "a/b", "plugin": ["theirs"]}' };
     const config = JSON.parse(workplace('opencode').launch({ env }).env.OPENCODE_CONFIG_CONTENT);
     expect(config).toMatchObject({ model: 'a/b', plugin: ['theirs', expect.stringMatching(/^file:/)] });
+  });
 
-    const source = readFileSync(new URL(config.plugin[1]), 'utf8');
-    const { default: plugin } = await import(`data:text/javascript,${encodeURIComponent(source)}`);
-    const loaded = { permission: { bash: { '*': 'ask', 'git commit *': 'deny', 'git *': 'deny' } } };
-    await (await plugin({})).config(loaded);
-    // The last pattern that matches decides.
-    const patterns = Object.entries(loaded.permission.bash);
+  test('grants nothing that the user denies by name', async () => {
+    const { bash } = await granted({ bash: { '*': 'ask', 'git commit *': 'deny', 'git *': 'deny' } });
+    const patterns = Object.entries(bash);
     expect(patterns[0]).toEqual(['*', 'ask']);
     expect(patterns).toContainEqual(['"$PANEFLEET" *', 'allow']);
     expect(patterns).toContainEqual(['git commit *', 'deny']);
     expect(patterns.at(-1)).toEqual(['git *', 'deny']);
+  });
+
+  test("outranks the user's rule for every tool, and only within the checkout", async () => {
+    const permission = await granted({ bash: 'allow', edit: 'allow', '*': 'ask' });
+    expect(Object.keys(permission)[0]).toBe('*');
+    expect(permission.bash).toMatchObject({ '*': 'ask', 'git commit *': 'allow' });
+    expect(permission.edit).toEqual({ '*': 'allow', '../*': 'ask' });
   });
 });

@@ -60,4 +60,4 @@ export const isSince = (record: Table, at: number): boolean =>
 
 /** No amount at all, like an amount of nothing, means that the CLI has not said. */
 export const totalOf = (amounts: Iterable<number | null>): number | null =>
-  [...amounts].reduce<number>((sum, amount) => sum + (amount ?? 0), 0) || null;
+  Number([...amounts].reduce<number>((sum, amount) => sum + (amount ?? 0), 0).toFixed(6)) || null;

@@ -8,7 +8,7 @@ import { configSchema } from '../../../src/core/config.ts';
 import type { BuiltInAgent, Env } from '../../../src/core/words.ts';
 import { attemptFolder } from '../../../src/worker/attempt-folder.ts';
 import { startModel } from '../mock/model.ts';
-import { CLI_BIN, CLIS, OUTSIDE_TEMP } from '../support/clis.ts';
+import { CLI_BIN, CLIS, OUTSIDE_TEMP, offline } from '../support/clis.ts';
 
 export type Pane = Awaited<ReturnType<typeof openPane>>;
 
@@ -22,6 +22,7 @@ export async function openPane(name: BuiltInAgent, { trusted = true, colours = {
     PATH: `${CLI_BIN}:${process.env.PATH}`,
     LANG: 'C.UTF-8',
     ...colours,
+    ...offline(model.url),
     ...CLIS[name].setUp({ home, url: model.url, trusted: trusted ? root : null }),
   };
   const run = (program: string, ...args: string[]) => execFileSync(program, args, { env, encoding: 'utf8' });

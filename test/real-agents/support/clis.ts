@@ -12,6 +12,9 @@ export const CLI_BIN = join(import.meta.dirname, '../node_modules/.bin');
 /** The CLIs treat the temp folder specially: Codex's sandbox may write anywhere in it. */
 export const OUTSIDE_TEMP = realpathSync('/var/tmp');
 
+/** Even with updates off, some CLIs fetch news and plugins. The mock is their proxy, and hangs up. */
+export const offline = (url: string): Env => ({ HTTPS_PROXY: url, NO_PROXY: '127.0.0.1' });
+
 const DUMMY_KEY = 'dummy-key-00000000000000000000';
 
 /** An empty home, the mock's address, and the checkout that the user has trusted, if any. */

@@ -5,7 +5,7 @@ import type { BuiltInAgent } from '../../../src/core/words.ts';
 import { makeFleet } from '../../support/fleet.ts';
 import { makeRepo } from '../../support/repo.ts';
 import { type Step, startModel } from '../mock/model.ts';
-import { CLI_BIN, CLIS, OUTSIDE_TEMP } from './clis.ts';
+import { CLI_BIN, CLIS, OUTSIDE_TEMP, offline } from './clis.ts';
 
 /** A CLI can take this long to start on a machine that is busy with others. */
 const PATIENT = { timeout: 120_000, interval: 200 };
@@ -31,7 +31,11 @@ export async function realFleet(
   async function modelFor(cli: BuiltInAgent) {
     const model = await startModel(CLIS[cli].api);
     onTestFinished(model.close);
-    Object.assign(env, CLIS[cli].setUp({ home, url: model.url, trusted: trusted ? repo.dir : null }));
+    Object.assign(
+      env,
+      offline(model.url),
+      CLIS[cli].setUp({ home, url: model.url, trusted: trusted ? repo.dir : null }),
+    );
     return {
       ...model,
       /** Plays the steps, and waits until the agent has carried them out and wants more. */
