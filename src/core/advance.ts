@@ -1,22 +1,13 @@
 import { advanceGithub } from './github/rules.ts';
 import { fly } from './rules/autopilot.ts';
 import { followDependencies } from './rules/dependencies.ts';
-import { enforceLimits } from './rules/limits.ts';
+import { enforceBudgets } from './rules/limits.ts';
 import { keepOutcome } from './rules/outcome.ts';
-import { nudgeStalled } from './rules/stalls.ts';
 import { startWorkers } from './rules/starting.ts';
 import { freezeTriage } from './rules/triage.ts';
 import type { Step } from './step.ts';
 
-const RULES = [
-  enforceLimits,
-  nudgeStalled,
-  followDependencies,
-  freezeTriage,
-  advanceGithub,
-  fly,
-  startWorkers,
-];
+const RULES = [enforceBudgets, followDependencies, freezeTriage, advanceGithub, fly, startWorkers];
 
 /** Does all that needs no further input, until nothing more follows. */
 export function advance(step: Step): void {

@@ -10,13 +10,14 @@ import { close, dispatch, respawn, resume, stop } from './rules/dispatch.ts';
 import { baseMoved, branchMoved } from './rules/drift.ts';
 import { endAttempt } from './rules/ending.ts';
 import { acknowledge, raiseIncident } from './rules/incidents.ts';
+import { enforceDeadlines } from './rules/limits.ts';
 import { askMerge, askSync, landed, mergeTried } from './rules/merges.ts';
 import { grant, parkByPerson, unparkByPerson } from './rules/parks.ts';
 import { answer } from './rules/questions.ts';
 import { askClean, retired } from './rules/retirement.ts';
 import { approve, askReview, reject } from './rules/reviews.ts';
 import { capRead, capUnreadable, configRead } from './rules/settings.ts';
-import { stalled } from './rules/stalls.ts';
+import { nudgeStalled, stalled } from './rules/stalls.ts';
 import { askTriage } from './rules/triage.ts';
 import { verified } from './rules/verification.ts';
 import { reported } from './rules/worker-reports.ts';
@@ -41,7 +42,8 @@ function apply(step: Step, input: Input): void {
     case 'order':
       return obey(step, input.order, input.by);
     case 'tick':
-      return;
+      enforceDeadlines(step);
+      return nudgeStalled(step);
     case 'slept':
       return step.emit(input);
     case 'noted':

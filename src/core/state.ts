@@ -160,7 +160,7 @@ export type Unit = {
   /** How its last worker died, for as long as no worker has reported since. */
   lastError: string | null;
   /** Why it rests: a person closed it, so autopilot leaves it; or `stop` or a reboot did, so `resume` goes on. */
-  rest: 'closed' | 'interrupted' | null;
+  rest: 'closed' | 'interrupted' | 'triage-interrupted' | null;
   worktree: 'none' | 'present' | 'retiring' | 'retired';
   /** Why its worktree was not retired. */
   kept: string | null;

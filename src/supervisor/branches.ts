@@ -1,5 +1,5 @@
-import { branchOf, branchPrefix } from '../core/lookup.ts';
-import { isPinned } from '../core/rules/drift.ts';
+import { branchPrefix } from '../core/lookup.ts';
+import { pinsOf } from '../core/reconcile.ts';
 import { shortSha } from '../core/text.ts';
 import { branchHeads, ensureBranch, isAncestor } from '../git/branches.ts';
 import { watchBranches } from '../git/watch.ts';
@@ -38,9 +38,7 @@ export function watchHeads(context: Context): Heads {
 async function compare({ paths, store }: Context): Promise<void> {
   const { base, baseSha: expected, delivery, landing } = store.run;
   // Noted before git is asked, so that an answer which was overtaken on the way is recognised as stale.
-  const pins = [...store.run.units.values()].flatMap((unit) =>
-    unit.head && isPinned(unit) ? { unit: unit.id, branch: branchOf(unit), pinned: unit.head.sha } : [],
-  );
+  const pins = pinsOf(store.run);
   const heads = await branchHeads(paths.root, [base, ...pins.map(({ branch }) => branch)]);
 
   async function restore(unit: string | null, branch: string, sha: string): Promise<void> {

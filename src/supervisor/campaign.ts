@@ -14,8 +14,6 @@ import { linesOf, openStore } from './store.ts';
 import { watchWorkers } from './workers/workers.ts';
 
 const TICK_MS = 1000;
-/** A tick that comes this late was not held up by load: the machine slept. */
-const SLEPT_MS = 20_000;
 
 export type Campaign = Awaited<ReturnType<typeof openCampaign>>;
 
@@ -59,12 +57,8 @@ export async function openCampaign(host: Host, id: string, onChange: () => void)
   effects = running;
   store.onEntry(onChange);
 
-  let ticked = Date.now();
   const clock = setInterval(
     guarded('keeping time', () => {
-      const gap = Date.now() - ticked;
-      ticked += gap;
-      if (gap > SLEPT_MS) store.insist({ type: 'slept', ms: gap });
       workers.tick();
       store.feed({ type: 'tick' });
     }),

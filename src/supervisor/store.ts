@@ -28,6 +28,8 @@ export type Store = {
 
 const REMEMBERED_REQUESTS = 1000;
 const RETRY_MS = 1000;
+/** A tick comes every second. A gap this long between two inputs was not load: the machine slept. */
+const SLEPT_MS = 20_000;
 
 export function openStore(file: string): Store {
   const lines: LedgerEntry[] = [];
@@ -44,9 +46,14 @@ export function openStore(file: string): Store {
   const entries = new EventEmitter<{ entry: [Entry] }>().setMaxListeners(0);
   let { run } = replayed;
   let closed = false;
+  let lastFed = Date.now();
 
   function feed(input: Input, request?: string): void {
     if (closed) throw new Error('The run was closed.');
+    // Whichever input is the first after waking, the clock is put right before it is decided.
+    const gap = Date.now() - lastFed;
+    lastFed += gap;
+    if (gap > SLEPT_MS) insist({ type: 'slept', ms: gap });
     const step = beginStep(run, Date.now());
     const entry = { at: step.now, request, events: step.events };
     try {

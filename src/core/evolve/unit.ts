@@ -147,4 +147,5 @@ function forgetJudgement(unit: Unit): void {
   unit.evidence = null;
   unit.reviewedSha = null;
   unit.seats = [];
+  for (const verdict of unit.verdicts) verdict.void ||= verdict.round > unit.rounds;
 }

@@ -1,5 +1,5 @@
 import type { NewTask, Order } from '../inputs.ts';
-import { branchOf, panesOf, unitOf } from '../lookup.ts';
+import { branchOf, panesOf } from '../lookup.ts';
 import { badInput, refused } from '../problem.ts';
 import type { Run, Task, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
@@ -79,11 +79,10 @@ export function requireDroppable(run: Run, unit: Unit): void {
       `${waiting.join(', ')} must come after ${unit.id}.\nDrop that first: panefleet drop ${waiting[0]}`,
     );
   }
-  const debt = unit.task.criteria.find(({ from }) => from && run.units.has(from.unit));
+  const debt = unit.task.criteria.find(({ from }) => from && !run.dropped.has(from.unit));
   if (debt?.from) {
-    const creditor = unitOf(run, debt.from.unit).id;
     throw refused(
-      `${unit.id} owes ${debt.from.id} of ${creditor}, and a debt is never dropped.\nTo set it aside: panefleet park ${unit.id} --class out-of-scope --why TEXT`,
+      `${unit.id} owes ${debt.from.id} of ${debt.from.unit}, and a debt is never dropped.\nTo set it aside: panefleet park ${unit.id} --class out-of-scope --why TEXT`,
     );
   }
 }

@@ -29,10 +29,12 @@ export function delegationFaults(run: Run, unit: Unit, claims: Claim[]): string[
     const fault = (why: string) => `${claim.id} cannot be delegated to ${oneLine(claim.to, 70)}: ${why}`;
     if (!taker) return fault('there is no such unit');
     if (taker === unit) return fault('that is this unit');
-    if (criterion?.from?.unit === taker.id) return fault('that is where it came from');
+    const held = taker.task.criteria.filter(({ text }) => text === criterion?.text);
     // A repair may repeat a delegation that an earlier head made.
-    if (taker.task.criteria.some(({ from, text }) => from?.unit === unit.id && text === criterion?.text))
-      return [];
+    const repeats = held.some(({ from }) => from?.unit === unit.id);
+    // A debt that goes round in a circle, however long, is met by nobody.
+    if (criterion?.from && held.length > Number(repeats)) return fault('that is where it came from');
+    if (repeats) return [];
     return TAKES_DEBTS.includes(taker.state) ? [] : fault(`it is ${taker.state}, and past taking it`);
   });
 }

@@ -1,4 +1,4 @@
-import { builderOf, panesOf, unitsIn, workersOf } from '../lookup.ts';
+import { builderOf, panesOf, unitsIn } from '../lookup.ts';
 import { badInput, refused } from '../problem.ts';
 import type { Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
@@ -53,16 +53,13 @@ export function stop(step: Step, by: string): void {
 
 /** Goes on with whatever `stop` or a lost tmux server interrupted. */
 export function resume(step: Step): void {
-  const interrupted = unitsIn(step.run, 'queued', 'stopped', 'rejected', 'built').filter(
-    (unit) => unit.rest === 'interrupted',
-  );
+  const interrupted = interruptedUnits(step.run);
   if (interrupted.length === 0) return;
   step.log(null, `resumed: ${interrupted.map(({ id }) => id).join(', ')}`);
   const builders: Unit[] = [];
   for (const unit of interrupted) {
     if (unit.state === 'built') openRound(step, unit);
-    else if (unit.state === 'queued' && unit.attempts.at(-1)?.role === 'triager' && !unit.triage)
-      step.move(unit, 'triaging');
+    else if (unit.rest === 'triage-interrupted') step.move(unit, 'triaging');
     else builders.push(unit);
   }
   // Those that were building go first, as they did before.
@@ -71,6 +68,11 @@ export function resume(step: Step): void {
     builders.sort((a, b) => Number(b.state === 'stopped') - Number(a.state === 'stopped')),
   );
 }
+
+export const interruptedUnits = (run: Run): Unit[] =>
+  unitsIn(run, 'queued', 'stopped', 'rejected', 'built').filter(
+    ({ rest, triage }) => rest === 'interrupted' || (rest === 'triage-interrupted' && !triage),
+  );
 
 /** Asks for builders. Those that cannot start now say why, and start by themselves, in order. */
 export function hold(step: Step, units: Unit[]): void {
@@ -89,19 +91,19 @@ export function cannot(verb: string, unit: Unit): Error {
 }
 
 /** Takes a unit out of any step that would start a pane. A builder's unit follows when its pane has closed. */
-function rest(step: Step, unit: Unit, why: Unit['rest']): void {
+function rest(step: Step, unit: Unit, why: 'closed' | 'interrupted'): void {
   if (unit.state === 'held') step.move(unit, beforeHeld(unit), why);
   else if (unit.state === 'reviewing') step.move(unit, 'built', why);
-  else if (unit.state === 'triaging') step.move(unit, 'queued', why);
-  else if (
-    unit.state === 'stopped' &&
-    why === 'closed' &&
-    workersOf(unit).length === 0 &&
-    unit.rest !== why
-  ) {
-    step.move(unit, 'stopped', why);
-  }
+  else if (unit.state === 'triaging')
+    step.move(unit, 'queued', why === 'closed' ? why : 'triage-interrupted');
+  else if (why === 'closed' && unit.rest !== why && hasLostItsBuilder(unit)) step.move(unit, 'stopped', why);
 }
+
+/** Even while its pane is still closing: autopilot would start it again the moment that is verified. */
+const hasLostItsBuilder = (unit: Unit): boolean =>
+  unit.state === 'stopped' ||
+  (unit.state === 'building' &&
+    panesOf(unit).every(({ end }) => end?.kind === 'died' || end?.kind === 'interrupted'));
 
 function beforeHeld(unit: Unit): UnitState {
   if (unit.findings.length > 0) return 'rejected';

@@ -33,10 +33,10 @@ export function parkByPerson(
   if (!merged && kind === 'code-closed') {
     throw refused(`code-closed is for merged work, and ${unit.id} is ${unit.state}.\nChoose another class.`);
   }
-  // Parking it anew must not be a way round a budget that ran out.
-  const spent = unit.park?.spent;
+  // Parking it anew must not be a way round a budget that ran out, nor lose what a worker asked.
+  const { spent, questions } = unit.park ?? {};
   step.log(unit.id, `park decided by ${by}`);
-  park(step, unit, { class: kind, why, ...(spent && { spent }) });
+  park(step, unit, { class: kind, why, ...(spent && { spent }), ...(questions && { questions }) });
 }
 
 export function unparkByPerson(step: Step, unit: Unit, by: string): void {

@@ -36,11 +36,10 @@ export function spend(step: Step, unit: Unit, budget: Budget, last: string): voi
   const count = unit.spent[budget] + 1;
   step.emit({ type: 'unit/spent', unit: unit.id, budget, count });
   if (!isSpent(step.run, unit, budget)) return;
-  park(step, unit, {
-    class: 'needs-human',
-    why: `${SPENT[budget](count)}; the last: ${last}`,
-    spent: budget,
-  });
+  // A person's park stands, whatever its closing pane still brings in.
+  const reason =
+    unit.park ?? ({ class: 'needs-human', why: `${SPENT[budget](count)}; the last: ${last}` } as const);
+  park(step, unit, { ...reason, spent: budget });
 }
 
 export function isSpent(run: Run, unit: Unit, budget: Budget): boolean {

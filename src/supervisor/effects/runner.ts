@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Effect, effectsDue } from '../../core/effects.ts';
+import { changeLanes, effectId } from '../../core/reconcile.ts';
 import type { Context } from '../context.ts';
 import { logTrouble } from '../log.ts';
 
@@ -22,11 +23,9 @@ export function startEffects(
   function reconcile(): void {
     const may = (effect: Effect) =>
       allowed !== 'none' && (ESSENTIAL.includes(effect.type) || (allowed === 'all' && settings.hasConfig()));
-    const due = new Map(
-      effectsDue(store.run).flatMap((effect) => (may(effect) ? [[effect.lane, effect] as const] : [])),
-    );
-    for (const [lane, { id, abort }] of lanes) if (JSON.stringify(due.get(lane)) !== id) abort.abort();
-    for (const [lane, effect] of due) if (!lanes.has(lane)) start(effect);
+    const change = changeLanes(lanes, effectsDue(store.run).filter(may));
+    for (const { abort } of change.callOff) abort.abort();
+    for (const effect of change.start) start(effect);
   }
 
   function start(effect: Effect): void {
@@ -41,7 +40,7 @@ export function startEffects(
         lanes.delete(effect.lane);
         reconcile();
       });
-    lanes.set(effect.lane, { id: JSON.stringify(effect), abort, ended });
+    lanes.set(effect.lane, { id: effectId(effect), abort, ended });
   }
 
   store.onEntry(() => {

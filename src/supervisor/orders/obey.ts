@@ -2,6 +2,7 @@ import type { Command } from '../../core/commands.ts';
 import type { Order } from '../../core/inputs.ts';
 import { panesOf, unitOf } from '../../core/lookup.ts';
 import { requireDroppable } from '../../core/rules/backlog.ts';
+import { interruptedUnits } from '../../core/rules/dispatch.ts';
 import { changedCap } from '../../core/rules/slots.ts';
 import { unitView } from '../../core/view/unit.ts';
 import type { Campaign } from '../campaign.ts';
@@ -116,9 +117,7 @@ async function carryOut(campaign: Campaign, command: RunCommand, asker: Asker): 
       return promoteBase(campaign, asker.by);
     case 'resume': {
       await store.until(({ live }) => [...live.values()].every(({ end, stuck }) => !end || stuck));
-      const ids = [...store.run.units.values()]
-        .filter(({ rest }) => rest === 'interrupted')
-        .map(({ id }) => id);
+      const ids = interruptedUnits(store.run).map(({ id }) => id);
       order(command);
       const { status, message } = await awaitStarted(store, ids);
       const autopilot = store.run.autopilot ? 'Autopilot is on.' : 'For autopilot: panefleet run';

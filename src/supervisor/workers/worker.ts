@@ -51,14 +51,20 @@ export function followWorker(context: Context, attempt: Attempt, onChange: () =>
   function take(report: Report, name: string): void {
     if (report.kind === 'heartbeat') return liveness.beat(oneLine(report.note, 200), Date.now());
     if (report.kind === 'hook' && report.activity) liveness.hear(report.activity, report.reason, Date.now());
-    if (report.kind !== 'checkpoint') return store.feed({ type: 'reported', attempt: key, report });
+    // A crash may come between storing a report and removing its file.
+    const request = name ? `${key}/${name}` : undefined;
+    if (request && store.hasDone(request)) return;
+    if (report.kind !== 'checkpoint') return store.feed({ type: 'reported', attempt: key, report }, request);
     const file = join(store.run.id, 'checkpoints', `${key}.${name.replace(/json$/, 'md')}`);
     replaceFile(join(paths.state, file), report.text);
-    store.feed({
-      type: 'checkpointed',
-      attempt: key,
-      checkpoint: { file, nextAction: nextAction(report.text) },
-    });
+    store.feed(
+      {
+        type: 'checkpointed',
+        attempt: key,
+        checkpoint: { file, nextAction: nextAction(report.text) },
+      },
+      request,
+    );
   }
 
   const drain = guarded(`reading the reports of ${key}`, () => {

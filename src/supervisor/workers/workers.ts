@@ -1,5 +1,6 @@
 import type { Event } from '../../core/events.ts';
 import { messageOf } from '../../core/problem.ts';
+import { adoption } from '../../core/reconcile.ts';
 import type { Attempt } from '../../core/state.ts';
 import { listPanes } from '../../panes/launch.ts';
 import { endProcesses } from '../../panes/processes.ts';
@@ -47,13 +48,13 @@ export async function watchWorkers(context: Context, onChange: () => void) {
   for (const attempt of [...store.run.live.values()]) {
     const marker = markerOf(paths, attempt);
     const found = panes.get(marker);
-    if (found) {
-      const { id, pid, startedAt } = found;
-      store.insist({ type: 'launched', attempt: attempt.key, pane: { id, marker, pid, startedAt } });
+    const seen = adoption(attempt, {
+      pane: found && { id: found.id, marker, pid: found.pid, startedAt: found.startedAt },
+      fenced: hasReported(folderOf(paths, store.run, attempt)),
+    });
+    if (seen) {
       follow(attempt);
-    } else if (attempt.pane || hasReported(folderOf(paths, store.run, attempt))) {
-      follow(attempt);
-      store.insist({ type: 'vanished', attempt: attempt.key, withServer: true });
+      store.insist(seen);
     } else {
       // It is launched afresh, once whatever its setup had started is gone.
       await endProcesses({ marker });
