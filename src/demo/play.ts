@@ -74,7 +74,9 @@ function strike(stage: Stage, keep: boolean): void {
   } as SpawnSyncOptions;
   spawnSync(process.execPath, [join(import.meta.dirname, 'panefleet.cjs'), 'stop'], options);
   // tmux leaves its socket behind.
-  rmSync(fleetPaths({ root: stage.checkout, commonDir: join(stage.checkout, '.git') }).tmuxSocket, { force: true });
+  rmSync(fleetPaths({ root: stage.checkout, commonDir: join(stage.checkout, '.git') }).tmuxSocket, {
+    force: true,
+  });
   if (keep) warn(`The demo's repository is kept: ${stage.checkout}`);
   else rmSync(stage.dir, { recursive: true, force: true, maxRetries: 5 });
 }

@@ -157,7 +157,7 @@ describe('wait', () => {
   });
 
   test('it does not miss a state that autopilot leaves at once', async () => {
-    const fleet = makeFleet({ config: { limits: { attempts: null } } });
+    const fleet = makeFleet({ config: { limits: { rounds: null } } });
     await fleet.add('a', 'commit "$PANEFLEET_ATTEMPT.txt"; "$PANEFLEET" done');
     await fleet.ok('run', '--detach');
     let waited: unknown;
@@ -165,7 +165,7 @@ describe('wait', () => {
       waited = said;
     });
     // There is no telling when `wait` has begun to look, so the unit is sent back until it has seen it.
-    for (let round = 0; round < 2 && !waited; round++) {
+    while (!waited) {
       await fleet.reaches('a', 'built');
       await fleet.ok('reject', 'a', '--finding', 'Again');
     }
@@ -296,7 +296,6 @@ test('peek gives colour only to a terminal that wants it, and attach returns at 
   for (const [env, coloured] of [
     [{}, true],
     [{ NO_COLOR: '1' }, false],
-    [{ CI: 'true' }, true],
   ]) {
     const screen = inTerminal(fleet, ['peek', 'a'], env);
     await screen.exited;

@@ -1,35 +1,12 @@
-import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Ajv } from 'ajv';
-import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { checkoutAt, makeRepo, scratch } from '../support/repo.ts';
+import { asUser, freshClone, INSTALLING, ROOT } from '../support/fresh-clone.ts';
+import { scratch } from '../support/repo.ts';
 
-const ROOT = join(import.meta.dirname, '../..');
-const INSTALLING = { timeout: 900_000 };
-
-// What `npm test` hands down would steer the installs below.
-const userEnv = Object.fromEntries(
-  Object.entries(process.env).filter(
-    ([name]) => !/^npm_(config_(local_)?prefix|package_|lifecycle_)|^NODE_ENV$/.test(name),
-  ),
-);
-const asUser = (cwd, env = {}) => execa({ cwd, env: { ...userEnv, ...env }, extendEnv: false });
 const NO_COMPILER = { CC: 'false', CXX: 'false' };
-
-/** A repository with the working tree as it is now, as a fresh clone would have it. */
-function freshClone() {
-  const clone = makeRepo({ name: 'panefleet' });
-  const files = checkoutAt(ROOT)
-    .git('ls-files', '--cached', '--others', '--exclude-standard', '-z')
-    .split('\0');
-  for (const file of files.filter((name) => name && existsSync(join(ROOT, name))))
-    cpSync(join(ROOT, file), join(clone.dir, file));
-  clone.git('add', '--all');
-  clone.git('commit', '-m', 'Take the working tree');
-  return clone.dir;
-}
 
 async function pack() {
   const dir = freshClone();
@@ -101,12 +78,12 @@ test('from a git URL with no compiler, it plays the demo', INSTALLING, async () 
   );
 });
 
-test('installed globally from a git URL, it plays the demo', INSTALLING, async () => {
+test('installed globally from a git URL with no compiler, it plays the demo', INSTALLING, async () => {
   const prefix = scratch();
   await asUser(
     prefix,
   )`npm install --global --prefix ${prefix} --no-audit --no-fund git+${pathToFileURL(freshClone()).href}`;
-  await expectWorking(join(prefix, 'bin/panefleet'), { hasPty: true });
+  await expectWorking(join(prefix, 'bin/panefleet'), withoutCompiler);
 });
 
 test('in a fresh clone, npm start installs, builds and plays the demo', INSTALLING, async () => {

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { defineReporting } from '../define.ts';
-import type { Finding } from '../examine.ts';
+import type { Finding } from '../doctor/finding.ts';
 import { type JsonOption, show } from '../output.ts';
 
 export function registerDoctor(program: Command): void {
@@ -12,7 +12,7 @@ export function registerDoctor(program: Command): void {
   )
     .summary('Checks the set-up, and says how to mend it.')
     .action(async (options: JsonOption) => {
-      const { examine } = await import('../examine.ts');
+      const { examine } = await import('../doctor/examine.ts');
       const checks = await examine();
       const ok = checks.every(({ result }) => result !== 'fail');
       show(options, { ok, checks }, () => checks.map(findingText).join('\n'));

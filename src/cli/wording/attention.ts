@@ -34,6 +34,7 @@ function remedies({ kind, unit, incident }: Attention, head?: string | null): st
     case 'incident':
       return [`ack ${incident}`];
     case 'post':
+      return ['drafts'];
     case 'setup':
       return [];
   }

@@ -1,0 +1,78 @@
+import { failed } from '../../core/problem.ts';
+import { counted, shortSha } from '../../core/text.ts';
+import { headState } from '../../git/head.ts';
+import { gitIdentity } from '../../git/identity.ts';
+import { git } from '../../git/run.ts';
+import { formatCap } from '../../ledger/cap.ts';
+import { readHeader } from '../../ledger/read.ts';
+import { checkTmux } from '../../panes/client.ts';
+import { query } from '../../supervisor/client.ts';
+import type { FleetPaths } from '../../supervisor/paths.ts';
+import { currentFleet } from '../fleet.ts';
+import { examineConfig } from './config.ts';
+import { type Finding, finding } from './finding.ts';
+
+/** Looks at everything that a fleet needs. It starts nothing, and one fault hides no other. */
+export async function examine(): Promise<Finding[]> {
+  const fleet = await currentFleet().catch(() => null);
+  const findings = await Promise.all([
+    finding('tmux', checkTmux),
+    finding('git', gitVersion),
+    finding('node-pty', loadPty, 'note'),
+    finding('repository', async () => (fleet ?? (await currentFleet())).root, 'note'),
+    fleet ? examineRepository(fleet) : [],
+    examineConfig(fleet?.root),
+    fleet ? examineRun(fleet) : [],
+  ]);
+  return findings.flat();
+}
+
+async function gitVersion(): Promise<string> {
+  const version = (await git('/', ['--version'])).replace('git version ', '');
+  const [major = 0, minor = 0] = version.split('.').map(Number);
+  // An older git takes no config from the environment, so it would not see the fence.
+  if (major * 100 + minor >= 231) return version;
+  throw failed(
+    `git ${version} is too old: a worker could push after it reports done.\nInstall git 2.31 or newer.`,
+  );
+}
+
+async function loadPty(): Promise<string> {
+  await import('node-pty').catch(() => {
+    throw failed(
+      'It is not installed, so the dashboard hands the terminal to tmux to attach.\nTo have it: install a C++ compiler, make and Python, then install panefleet again.',
+    );
+  });
+  return 'loads';
+}
+
+function examineRepository({ root }: FleetPaths): Promise<Finding[]> {
+  async function identity(): Promise<string> {
+    const { name, email } = await gitIdentity(root);
+    return `${name} <${email}>`;
+  }
+  async function head(): Promise<string> {
+    const { sha, branch } = await headState(root).catch(() => {
+      throw failed('There is no commit to start from.\nMake one: git commit --allow-empty -m Begin');
+    });
+    return `${branch ?? 'detached'} at ${shortSha(sha)}`;
+  }
+  return Promise.all([finding('identity', identity), finding('HEAD', head)]);
+}
+
+async function examineRun(fleet: FleetPaths): Promise<Finding[]> {
+  const status = query(fleet, { type: 'status' });
+  const journal = await finding('journal', async () => {
+    const view = await status;
+    if (!view) return 'no run yet';
+    return `run ${view.run.id}, ${counted(view.units.length, 'unit')}, supervisor ${view.run.supervisorPid ?? 'not running'}`;
+  });
+  const ledger = journal.result === 'ok' && (await status)?.run.ledger;
+  return ledger ? [journal, await finding('ledger', () => describeLedger(ledger))] : [journal];
+}
+
+function describeLedger(file: string): string {
+  const { wip } = readHeader(file);
+  if (wip) return `${file}, WIP ${formatCap(wip)}`;
+  throw failed(`The header of ${file} has no cap.\nWrite one: panefleet wip --builders 3 --reviewers 1`);
+}
