@@ -15,8 +15,12 @@ const module = {
   banner: {
     js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
   },
-  // React's development build is slow, and leaks.
-  define: { 'process.env.NODE_ENV': '"production"' },
+  define: {
+    // React's development build is slow, and leaks.
+    'process.env.NODE_ENV': '"production"',
+    // Yoga would load its own inlined wasm through fetch, which starts Node's HTTP client.
+    fetch: 'undefined',
+  },
   plugins: [{ name: 'no-devtools', setup: leaveOutDevtools }],
 };
 
