@@ -37,7 +37,7 @@ export type Landed =
   | Extract<Verification, { kind: 'moved' | 'inconclusive' }>;
 
 /** Something seen of one attempt. For one that is closed it changes nothing. */
-export type AttemptInput = { attempt: string } /** The unit's branch is about to be cut. */ & (
+export type AttemptInput = { attempt: string } & (
   | { type: 'start-chosen'; startSha: string; author: Author | null }
   | { type: 'worktree-made' }
   | { type: 'launched'; pane: PaneRef }
