@@ -105,7 +105,7 @@ function observe(step: Step, attempt: Attempt, input: AttemptInput): void {
     case 'vanished':
       return paneVanished(step, attempt, input.withServer);
     case 'closure':
-      return closureTried(step, attempt, input.survivors);
+      return closureTried(step, attempt, input);
   }
 }
 

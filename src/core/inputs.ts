@@ -49,7 +49,8 @@ export type AttemptInput = { attempt: string } & (
   | { type: 'exited'; status: number | null; signal: string | null; lastLines: string[] }
   /** tmux no longer has the pane; `withServer` where the whole server went. */
   | { type: 'vanished'; withServer: boolean }
-  | { type: 'closure'; survivors: number[] }
+  /** `trouble` is why tmux could not confirm that the pane is gone. */
+  | { type: 'closure'; survivors: number[]; trouble?: string }
 );
 
 export type Input =

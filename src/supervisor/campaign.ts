@@ -24,7 +24,11 @@ export async function openCampaign(host: Host, id: string, onChange: () => void)
   const context: Context = { ...host, store };
   const ledger = keepLedger({
     file: ledgerOf(paths, store.run),
-    header: () => headerOf(store.run),
+    header() {
+      // A missing ledger is written again, but not where a repository was before it was moved or deleted.
+      if (!store.isInPlace()) throw new Error('The repository is gone.');
+      return headerOf(store.run);
+    },
     entries: store.lines,
     onCap: () => setImmediate(follow),
   });

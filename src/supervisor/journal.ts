@@ -1,10 +1,12 @@
 import {
   closeSync,
   fdatasyncSync,
+  fstatSync,
   ftruncateSync,
   mkdirSync,
   openSync,
   readFileSync,
+  statSync,
   writeFileSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
@@ -20,7 +22,12 @@ export const JOURNAL_VERSION = 1;
 /** One line of the journal: the events of one decision, stored all or not at all. */
 export type Entry = { at: number; request?: string; events: Event[] };
 
-export type Journal = { append(entry: Entry): void; close(): void };
+export type Journal = {
+  append(entry: Entry): void;
+  /** False once the file was moved, replaced, or written to by another. */
+  isInPlace(): boolean;
+  close(): void;
+};
 
 const NEWLINE = 0x0a;
 
@@ -69,16 +76,18 @@ export function replayJournal(file: string, onEntry?: (entry: Entry) => void): {
 export function openJournal(file: string, wholeSize: number): Journal {
   const fd = openSync(file, 'a');
   let size = wholeSize;
-  let torn = true;
+  if (fstatSync(fd).size > size) ftruncateSync(fd, size);
+  const { ino } = fstatSync(fd);
   return {
+    isInPlace() {
+      const found = statSync(file, { throwIfNoEntry: false });
+      return found?.ino === ino && found.size === size;
+    },
     append(entry) {
       const line = Buffer.from(lineOf(entry));
       try {
-        if (torn) ftruncateSync(fd, size);
-        torn = true;
         writeFileSync(fd, line);
         fdatasyncSync(fd);
-        torn = false;
         size += line.length;
       } catch (error) {
         ftruncateSync(fd, size);

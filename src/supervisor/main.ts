@@ -2,12 +2,13 @@ import { existsSync } from 'node:fs';
 import { closePane } from '../panes/close.ts';
 import { connect } from '../panes/connection.ts';
 import { listPanes } from '../panes/launch.ts';
-import { killServer } from '../panes/server.ts';
+import { keeperPid, killServer, remakeSocket } from '../panes/server.ts';
 import { startWatcher } from '../panes/watch.ts';
 import { logTrouble } from './log.ts';
 import { fleetPaths } from './paths.ts';
 import { serve } from './server.ts';
 import { openSettings } from './settings.ts';
+import { requirePrivate } from './start.ts';
 import { type Leaving, supervise } from './supervisor.ts';
 
 const LOOK_EVERY_MS = 1000;
@@ -18,6 +19,8 @@ const LINGER_MS = 3000;
 async function main([root = '', commonDir = '']: string[]): Promise<void> {
   const paths = fleetPaths({ root, commonDir });
   const tmux = await connect(paths.tmuxSocket, { onGone: () => process.exit(0) });
+  // Where the socket was removed and another server took its place, that one's supervisor is in charge.
+  if ((await keeperPid(tmux)) !== process.ppid) process.exit(0);
   const watcher = startWatcher(tmux, (error) => logTrouble('watching the panes', error));
   const settings = await openSettings(root, tmux, () => supervisor.configChanged());
   const supervisor = supervise({ paths, tmux, watcher, settings }, (why) => void leave(why));
@@ -26,7 +29,10 @@ async function main([root = '', commonDir = '']: string[]): Promise<void> {
 
   let commands = 0;
   let lastAsked = Date.now();
-  const stopServing = await serve(paths.socket, (request, socket) => {
+  let leaving = false;
+  const stopServing = await serve(paths.socket, async (request, socket) => {
+    // Left unanswered, the client asks the supervisor that comes next.
+    if (!isAtHome()) return undefined;
     commands++;
     return supervisor.handle(request, socket).finally(() => {
       commands--;
@@ -35,14 +41,31 @@ async function main([root = '', commonDir = '']: string[]): Promise<void> {
   });
 
   const looking = setInterval(() => {
-    // With the repository moved or deleted, or the socket swept out of /tmp, no client can find this supervisor.
-    if (!existsSync(paths.programs)) void leave('stop');
+    if (!isAtHome()) return;
+    // A cleaner of /tmp takes the sockets of a long run for litter.
+    if (!existsSync(paths.tmuxSocket))
+      mendTmuxSocket().catch((error) => logTrouble('mending a socket', error));
     else if (!existsSync(paths.socket)) void leave('make-way', RESTART);
     else if (!supervisor.hasRun() && commands === 0 && Date.now() - lastAsked > LINGER_MS)
       void leave('make-way');
   }, LOOK_EVERY_MS);
 
+  /** Leaves if the repository was moved or deleted, or its journal replaced. */
+  function isAtHome(): boolean {
+    if (!existsSync(paths.programs)) void leave('stop');
+    else if (supervisor.hasLostJournal()) void leave('make-way', RESTART);
+    else return true;
+    return false;
+  }
+
+  async function mendTmuxSocket(): Promise<void> {
+    requirePrivate(paths.sockets);
+    await remakeSocket(tmux);
+  }
+
   async function leave(why: Leaving, status = 0): Promise<void> {
+    if (leaving) return;
+    leaving = true;
     clearInterval(looking);
     await supervisor.close().catch((error) => logTrouble('closing the run', error));
     if (why === 'stop')
@@ -59,6 +82,8 @@ async function main([root = '', commonDir = '']: string[]): Promise<void> {
 /** As after SIGTERM, which the keeper does not count as a crash. */
 const RESTART = 143;
 
+// The end of the tmux server. An exit, unlike a death by the signal, takes running checks along.
+process.on('SIGHUP', () => process.exit(129));
 // The log may be on a disk that is full.
 process.stderr.on('error', () => {});
 void main(process.argv.slice(2));

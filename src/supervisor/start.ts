@@ -61,7 +61,7 @@ async function startSupervisor(fleet: FleetPaths): Promise<boolean> {
 }
 
 /** Clients send their environment through this folder, and anyone can make a folder in /tmp. */
-function requirePrivate(folder: string): void {
+export function requirePrivate(folder: string): void {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const found = lstatSync(folder);
   if (found.isDirectory() && found.uid === process.getuid?.() && (found.mode & 0o077) === 0) return;

@@ -2,10 +2,11 @@ import { EventEmitter } from 'node:events';
 import { decide } from '../core/decide.ts';
 import type { Event } from '../core/events.ts';
 import type { Input } from '../core/inputs.ts';
+import { failed } from '../core/problem.ts';
 import type { Run } from '../core/state.ts';
 import { beginStep } from '../core/step.ts';
 import type { LedgerEntry } from '../ledger/format.ts';
-import { type Entry, openJournal, replayJournal } from './journal.ts';
+import { type Entry, type Journal, openJournal, replayJournal } from './journal.ts';
 import { logTrouble } from './log.ts';
 
 /** A run and its journal. Nothing is ever known of the run that is not on the disk. */
@@ -23,13 +24,14 @@ export type Store = {
   /** Resolves as soon as the run is as `holds` wants it. */
   until(holds: (run: Run) => boolean): Promise<void>;
   onEntry(listener: (entry: Entry) => void): void;
+  isInPlace: Journal['isInPlace'];
   close(): void;
 };
 
 const REMEMBERED_REQUESTS = 1000;
 const RETRY_MS = 1000;
-/** A tick comes every second. A gap this long between two inputs was not load: the machine slept. */
-const SLEPT_MS = 20_000;
+/** A tick comes every second. A gap this long between two inputs means that the machine slept, or all but. */
+const SLEPT_MS = 5000;
 
 export function openStore(file: string): Store {
   const lines: LedgerEntry[] = [];
@@ -54,6 +56,8 @@ export function openStore(file: string): Store {
     const gap = Date.now() - lastFed;
     lastFed += gap;
     if (gap > SLEPT_MS) insist({ type: 'slept', ms: gap });
+    if (!journal.isInPlace())
+      throw failed(`The journal ${file} was moved or replaced, so nothing was changed.`);
     const step = beginStep(run, Date.now());
     const entry = { at: step.now, request, events: step.events };
     try {
@@ -96,6 +100,7 @@ export function openStore(file: string): Store {
         look();
       }),
     onEntry: (listener) => void entries.on('entry', listener),
+    isInPlace: journal.isInPlace,
     close() {
       closed = true;
       journal.close();

@@ -134,7 +134,7 @@ export function supervise(host: Host, leave: (why: Leaving) => void) {
     const order = (order: Order) => {
       if (!current.store.hasDone(request.id)) current.store.feed({ type: 'order', order, by }, request.id);
     };
-    return obey(current, command, { by, cwd: request.cwd, order });
+    return obey(current, command, { by, cwd: request.cwd, request: request.id, order });
   }
 
   async function handle(request: Request, socket: Socket): Promise<unknown> {
@@ -171,6 +171,7 @@ export function supervise(host: Host, leave: (why: Leaving) => void) {
   return {
     handle,
     open: () => inTurn(openCurrent),
+    hasLostJournal: (): boolean => campaign !== null && !campaign.store.isInPlace(),
     hasRun: (): boolean => campaign !== null,
     configChanged: () => void campaign?.follow(),
     async close(): Promise<void> {

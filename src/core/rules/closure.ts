@@ -1,4 +1,5 @@
 import { isAssist } from '../github/assists.ts';
+import type { InputOf } from '../inputs.ts';
 import { unitOf } from '../lookup.ts';
 import type { Attempt, End, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
@@ -11,16 +12,17 @@ import { triagerReported } from './triage.ts';
 import { builderReported } from './verification.ts';
 
 /** Only verified closure frees a slot, and only then does the unit move on from the attempt. */
-export function closureTried(step: Step, attempt: Attempt, survivors: number[]): void {
+export function closureTried(step: Step, attempt: Attempt, { survivors, trouble }: InputOf<'closure'>): void {
   const { run } = step;
   const { end, key } = attempt;
   if (!end) return;
   const unit = unitOf(run, attempt.unit);
   const stuck = `the closure of ${key} cannot be verified, so it keeps its slot`;
-  if (survivors.length > 0) {
+  if (trouble || survivors.length > 0) {
     if (attempt.stuck) return;
     step.emit({ type: 'attempt/stuck', attempt: key });
-    return raiseIncident(step, { unit: unit.id, text: `${stuck}: ${survivors.join(', ')} would not end` });
+    const why = trouble ?? `${survivors.join(', ')} would not end`;
+    return raiseIncident(step, { unit: unit.id, text: `${stuck}: ${why}` });
   }
   step.emit({ type: 'attempt/closed', attempt: key });
   if (attempt.stuck) withdrawIncidents(step, ({ text }) => text.startsWith(stuck));

@@ -1,7 +1,10 @@
+import { existsSync } from 'node:fs';
+import { messageOf } from '../../core/problem.ts';
 import type { Attempt } from '../../core/state.ts';
 import { removeThrowaway } from '../../git/throwaway.ts';
 import { closePane } from '../../panes/close.ts';
-import { raiseFence } from '../../worker/attempt-folder.ts';
+import { endProcesses } from '../../panes/processes.ts';
+import { type AttemptFolder, raiseFence, readBrief } from '../../worker/attempt-folder.ts';
 import { logTrouble } from '../log.ts';
 import { folderOf, markerOf, throwawayOf } from '../places.ts';
 import type { Performer } from './perform.ts';
@@ -13,18 +16,23 @@ export async function closeAttempt(
 ): Promise<void> {
   const { key, pane } = attempt;
   const marker = markerOf(paths, attempt);
+  const folder = folderOf(paths, store.run, attempt);
   try {
-    raiseFence(folderOf(paths, store.run, attempt));
+    raiseFence(folder);
   } catch (error) {
     // An attempt that never got a folder has no git to stop, and a full disk must not keep a pane open.
     if (pane) logTrouble(`fencing ${key}`, error);
   }
-  // In a copy of the repository, the journal's pid is the original's worker.
+  // The pane may have been started at another path: before a move, or by the original of this copy.
   const root = pane?.marker === marker ? pane : undefined;
+  if (pane && !root && hasMoved(folder)) await endProcesses({ marker: pane.marker, root: pane });
   const { survivors, transcriptError } = await closePane(tmux, {
     marker,
     root,
     transcript: paths.transcript(store.run.id, key),
+  }).catch((error) => {
+    store.feed({ type: 'closure', attempt: key, survivors: [], trouble: messageOf(error) });
+    throw error;
   });
   if (transcriptError) logTrouble(`saving the transcript of ${key}`, transcriptError);
   workers.lastLook(key);
@@ -33,3 +41,7 @@ export async function closeAttempt(
   store.feed({ type: 'closure', attempt: key, survivors });
   if (attempt.sha !== null && survivors.length === 0) await removeThrowaway(paths, throwawayOf(paths, key));
 }
+
+/** The brief names the journal where it lay at the launch. A copy's original still has it there. */
+const hasMoved = (folder: AttemptFolder): boolean =>
+  existsSync(folder.brief) && !existsSync(readBrief(folder).journal);

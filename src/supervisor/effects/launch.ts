@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { paneEnvironment, withFence } from '../../agents/environment.ts';
 import { launchAgent } from '../../agents/launch.ts';
 import { findProgram, resolveAgent } from '../../agents/resolve.ts';
@@ -52,6 +53,8 @@ export async function launchAttempt(context: Context, attempt: Attempt, signal: 
     env: { ...env, ...launch.env },
   });
   store.insist({ type: 'launched', attempt: key, pane: { ...pane, marker } });
+  // While that cannot be stored the launch stays due, and would be made again over the live pane.
+  while (store.run.live.get(key)?.pane === null) await sleep(200, undefined, { signal });
   if (resume && launch.conversation !== resume) {
     store.insist({
       type: 'noted',

@@ -1,6 +1,6 @@
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { removeThrowaway } from '../../git/throwaway.ts';
+import { removeThrowaway, throwawaysIn } from '../../git/throwaway.ts';
 import { endProcesses } from '../../panes/processes.ts';
 import type { Context } from '../context.ts';
 import { logTrouble } from '../log.ts';
@@ -8,8 +8,7 @@ import { checkMarker, throwawayOf, throwaways } from '../places.ts';
 
 /** Clears away what an earlier supervisor left behind: its checks, their checkouts, and programs that nothing runs. */
 export async function sweep({ paths, store }: Context): Promise<void> {
-  const left = existsSync(throwaways(paths)) ? readdirSync(throwaways(paths)) : [];
-  const orphans = left.filter((name) => !store.run.live.has(name) && !name.startsWith('.'));
+  const orphans = throwawaysIn(throwaways(paths)).filter((name) => !store.run.live.has(name));
   const clear = async (name: string) => {
     await endProcesses({ marker: checkMarker(paths, name) });
     await removeThrowaway(paths, throwawayOf(paths, name));

@@ -16,7 +16,7 @@ import { addOrder, taskFrom } from './tasks.ts';
 export type Said = Omit<Reply, 'units'>;
 
 /** Who asks, from where, and the way to put their order to the rules. */
-export type Asker = { by: string; cwd: string; order(order: Order): void };
+export type Asker = { by: string; cwd: string; request: string; order(order: Order): void };
 
 type RunCommand = Exclude<Command, { type: 'init' | 'stop' }>;
 
@@ -94,7 +94,7 @@ async function carryOut(campaign: Campaign, command: RunCommand, asker: Asker): 
       campaign.refresh();
       return capReply(store.run, command);
     case 'send':
-      return send(campaign, command, asker.by);
+      return send(campaign, command, asker);
     case 'pick':
       return pick(campaign, command, asker.by);
     case 'merge':

@@ -1,24 +1,31 @@
 import type { CommandOf } from '../../core/commands.ts';
 import { unitOf, workersOf } from '../../core/lookup.ts';
-import { messageOf, Problem, refused } from '../../core/problem.ts';
+import { failed, messageOf, Problem, refused } from '../../core/problem.ts';
 import type { Campaign } from '../campaign.ts';
 import { pickOption, sendMessage } from '../workers/typing.ts';
-import type { Said } from './obey.ts';
+import type { Asker, Said } from './obey.ts';
 
 export async function send(
   { store, tmux, workers }: Campaign,
   { unit: id, text }: CommandOf<'send'>,
-  by: string,
+  { by, request }: Asker,
 ): Promise<Said> {
+  if (store.hasDone(request)) {
+    throw failed(
+      `The supervisor was restarted while it typed to ${id}, and the message is not typed again.\nTo see what arrived: panefleet peek ${id}`,
+    );
+  }
   const unit = unitOf(store.run, id);
   const worker = workers.get(workersOf(unit).findLast(({ pane }) => pane)?.key ?? '');
   if (!worker)
     throw refused(`${id} is not running: it is ${unit.state}.\nTo see why: panefleet status ${id}`);
-  await sendMessage(tmux, worker, text).catch((error) => {
+  const note = () => store.feed({ type: 'noted', unit: id, text: `message from ${by}: ${text}` }, request);
+  await sendMessage(tmux, worker, text, note).catch((error) => {
+    if (store.hasDone(request))
+      store.insist({ type: 'noted', unit: id, text: `that message was not delivered: ${messageOf(error)}` });
     const status = error instanceof Problem ? error.status : 1;
     throw new Problem(status, `Not sent to ${id}: ${messageOf(error)}.\nTo look: panefleet attach ${id}`);
   });
-  store.insist({ type: 'noted', unit: id, text: `message from ${by}: ${text}` });
   return { status: 0, message: `Delivered to ${id}.` };
 }
 

@@ -15,12 +15,18 @@ const SETTLE_MS = 300;
 const turns = new WeakMap<Worker, Promise<unknown>>();
 
 /** Types a message and submits it, looking at the pane before each step. Throws unless it is seen to arrive. */
-export function sendMessage(tmux: Tmux, worker: Worker, text: string): Promise<void> {
+export function sendMessage(
+  tmux: Tmux,
+  worker: Worker,
+  text: string,
+  beforeTyping?: () => void,
+): Promise<void> {
   worker.speakTo(Date.now());
   return inTurn(worker, async () => {
     const look = () => lookAt(tmux, worker);
     const before = await look();
     requireRoom(before.box, worker);
+    beforeTyping?.();
     await pasteText(tmux, worker.marker, text);
     const shown = await until(
       look,
