@@ -5,6 +5,7 @@ import type { Step } from '../step.ts';
 import { oneLine, shortSha } from '../text.ts';
 import { cannot } from './dispatch.ts';
 import { closeWorkers, requireNotLanding } from './ending.ts';
+import { unpark } from './parks.ts';
 import { sendBack } from './routing.ts';
 
 export function askReview(step: Step, unit: Unit): void {
@@ -68,15 +69,20 @@ export function reject(
   by: string,
 ): void {
   const open = ['built', 'reviewing', 'reviewed', 'checking', 'merging', 'delivered', 'rejected'];
-  if (!open.includes(unit.state)) throw cannot('rejected', unit);
+  if (!open.includes(unit.state) && !isParkedUnjudged(unit)) throw cannot('rejected', unit);
   if (sha !== undefined) requireHead(unit, sha);
   requireNotLanding(step.run, unit);
+  if (unit.park) unpark(step, unit, `by ${by}`);
   if (unit.state === 'rejected') {
     step.emit({ type: 'unit/findings-set', unit: unit.id, findings: [...unit.findings, ...findings] });
     return step.log(unit.id, `more findings by ${by}: ${findings.join('; ')}`);
   }
   endRound(step, unit, [give(step, unit, { by, seat: null, pass: false, findings })]);
 }
+
+/** Its checks gave no result. If its own work is why, unparking would only park it again. */
+export const isParkedUnjudged = ({ park }: Unit): boolean =>
+  park !== null && !park.spent && (park.from === 'verifying' || park.from === 'merging');
 
 function give(step: Step, unit: Unit, said: Omit<Verdict, 'sha' | 'round'>): Verdict {
   const verdict = { ...said, sha: headOf(unit), round: unit.rounds + 1 };

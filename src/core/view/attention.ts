@@ -2,6 +2,7 @@ import { githubAttention } from '../github/view.ts';
 import { headOf } from '../lookup.ts';
 import { whyBudgetIsSpent } from '../rules/limits.ts';
 import { whyMergesWait } from '../rules/merges.ts';
+import { isParkedUnjudged } from '../rules/reviews.ts';
 import { firstLine } from '../rules/routing.ts';
 import { needsPerson } from '../rules/stalls.ts';
 import type { Run, Unit } from '../state.ts';
@@ -54,6 +55,10 @@ function unitNeed(run: Run, unit: Unit): Need | null {
   if (park) {
     if (park.class !== 'needs-human' || park.dependency) return null;
     if (park.questions) return ['question', park.questions.join(' / ')];
+    if (isParkedUnjudged(unit)) {
+      const advice = `If its work is at fault: panefleet reject ${unit.id} --finding TEXT`;
+      return ['parked', `${oneLine(park.why, 450)} · ${advice}`];
+    }
     return [park.spent ? 'budget' : 'parked', park.why];
   }
   if (state === 'built' && run.policy.reviewers.length === 0)

@@ -64,6 +64,20 @@ test.each([
   expect((await fleet.reaches('a', 'built')).attempts).toHaveLength(1);
 });
 
+test('work that keeps a check from starting can be sent back to a builder', async () => {
+  const fleet = makeFleet({ config: { checks: ['test ! -e broken || no-such-program'] } });
+  fleet.script({ 'a.builder.1': 'commit broken; build', 'a.builder.2': 'git rm -q broken; build' });
+  await fleet.add('a');
+  await fleet.ok('dispatch', 'a');
+  await fleet.reaches('a', 'parked');
+  expect(await fleet.ok('status')).toContain('panefleet reject a');
+
+  await fleet.ok('reject', 'a', '--finding', 'You broke the check');
+  await fleet.ok('respawn', 'a');
+  await fleet.reaches('a', 'built');
+  expect(fleet.staged('a.builder.2.prompt')).toContain('You broke the check');
+});
+
 test('autopilot starts no one on a red BASE', async () => {
   const fleet = makeFleet({ config: { checks: ['test -e "$STAGE/green"'] } });
   await fleet.add('a', 'build');
