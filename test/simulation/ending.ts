@@ -1,0 +1,91 @@
+import type { Order } from '../../src/core/inputs.ts';
+import type { Run, Unit } from '../../src/core/state.ts';
+import { fleetView, isSettled } from '../../src/core/view/fleet.ts';
+import { checkHeads } from './model/merges.ts';
+import { observeAll } from './model/panes.ts';
+import { command } from './model/person.ts';
+import { boot, refresh, runOf, work } from './model/supervisor.ts';
+import { act } from './model/workers.ts';
+import { livePanes, type World } from './model/world.ts';
+import { killTmux, MINUTE, passTime } from './moves.ts';
+import { AROUND, drawViews } from './promises/views.ts';
+import { Broken, witness } from './promises/watch.ts';
+
+const MOST_ROUNDS = 1500;
+const MOST_VISITS = 40;
+
+/** The person has gone, and the workers are as bad as ever. The run has to come to rest, and say so truly. */
+export function leaveAlone(world: World): void {
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    if (!world.supervisor) boot(world);
+    const entries = world.journal.length;
+    refresh(world);
+    checkHeads(world);
+    for (const job of [...(world.supervisor?.lanes.values() ?? [])]) while (work(world, job));
+    for (const pane of world.panes.values()) act(world, pane);
+    observeAll(world);
+    if (finishStopping(world) || world.journal.length > entries) continue;
+
+    const settled = isSettled(runOf(world)) && livePanes(world).length === 0;
+    passTime(world, (settled ? 3000 : 20) * MINUTE);
+    if (!settled) continue;
+    if (world.journal.length > entries) throw new Broken(8, 'the run was called settled, and went on');
+    return witness(world, 'settled', runOf(world));
+  }
+  throw new Broken(8, 'the run does not come to rest');
+}
+
+/** Workers behave from now on, and a person does what the status asks for. That has to finish the run. */
+export function seeThrough(world: World): void {
+  const { git, policy } = world;
+  world.trouble = 0;
+  world.outages.clear();
+  world.baseCheckedOut = false;
+  world.header = { builders: 3, reviewers: 2, total: null };
+  world.policy = { ...policy, limits: { ...policy.limits, runUsd: null } };
+  for (let visit = 0; visit < MOST_VISITS; visit++) {
+    const base = git.branches.get(world.base) as string;
+    if (!git.isGreen(base)) git.branches.set(world.base, git.mend(base));
+    command(world, () => ({ type: 'ack' }));
+    command(world, () => ({ type: 'autopilot', on: true }));
+    leaveAlone(world);
+    const run = runOf(world);
+    const orders = [...run.units.values()].flatMap((unit) => remedy(run, unit) ?? []);
+    if (orders.length === 0 && (run.outcome || run.units.size === 0)) {
+      world.reached.add(`outcome ${run.outcome}`);
+      return drawViews(world, run);
+    }
+    for (const order of orders) command(world, () => order);
+  }
+  const open = fleetView(runOf(world), AROUND).units.filter(({ state }) => state !== 'merged');
+  throw new Broken(8, `the run has no end: ${open.map(({ id, state, note }) => `${id} ${state} (${note})`)}`);
+}
+
+/** `stop` ends the supervisor and its tmux server once all that can be closed is. */
+export function finishStopping(world: World): boolean {
+  const { stopping, run } = world.supervisor ?? {};
+  if (!stopping || !run || run.landing || [...run.live.values()].some(({ stuck }) => !stuck)) return false;
+  killTmux(world);
+  return true;
+}
+
+/** A unit that stands still and asks for nothing has none, and so keeps the run from its end. */
+function remedy(run: Run, { id: unit, state, rest, head }: Unit): Order | null {
+  const need = fleetView(run, AROUND).attention.find(
+    (item) => item.unit === unit && item.kind !== 'incident',
+  );
+  switch (need?.kind) {
+    case 'approval':
+      return { type: 'approve', unit, sha: head?.sha ?? '' };
+    case 'merge':
+      return { type: 'merge', unit };
+    case 'budget':
+      return { type: 'grant', unit, why: 'once more' };
+    case 'question':
+      return { type: 'answer', unit, text: 'yes' };
+    case 'parked':
+      return { type: 'unpark', unit };
+  }
+  if (rest !== 'closed' || state === 'parked') return null;
+  return state === 'built' ? { type: 'review', unit } : { type: 'dispatch', units: [unit] };
+}

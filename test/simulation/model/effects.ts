@@ -1,0 +1,97 @@
+import type { Input, Verification } from '../../../src/core/inputs.ts';
+import { branchOf, unitOf } from '../../../src/core/lookup.ts';
+import type { Unit } from '../../../src/core/state.ts';
+import { witness } from '../promises/watch.ts';
+import { baseHead, land, tryMerge } from './merges.ts';
+import { close, launch } from './panes.ts';
+import { feed, runOf } from './supervisor.ts';
+import { type Job, misbehaves, type Work, type World } from './world.ts';
+
+/** What the supervisor's effects do to the model, with a `yield` wherever the real one waits. */
+export function* perform(world: World, job: Job): Work {
+  const { effect } = job;
+  const { git } = world;
+  const run = runOf(world);
+  const report = (input: Input) => void (job.calledOff || feed(world, input));
+  const attempt = 'attempt' in effect ? run.live.get(effect.attempt) : undefined;
+  switch (effect.type) {
+    case 'launch':
+      return attempt && (yield* launch(world, job, attempt));
+    case 'close':
+      return attempt && (yield* close(world, attempt));
+    case 'tell':
+      yield;
+      return report({ type: 'told', attempt: effect.attempt });
+    case 'verify': {
+      const { unit: id, sha } = effect;
+      const unit = run.units.get(id);
+      if (!unit || job.calledOff) return;
+      const result = verify(world, unit, sha);
+      yield;
+      const logs = effect.checks
+        ? [{ command: 'test', ok: result.kind === 'passed', ms: 1, log: 'log' }]
+        : [];
+      return report({ type: 'verified', unit: id, sha, result, logs });
+    }
+    case 'check-base':
+      yield;
+      return report({
+        type: 'base-checked',
+        checks: effect.checks,
+        red: git.isGreen(effect.sha) ? null : 'red',
+      });
+    case 'try-merge': {
+      const { unit, sha, onto } = effect;
+      const result = tryMerge(world, effect);
+      yield;
+      return report({ type: 'merge-tried', unit, sha, onto, result, logs: [] });
+    }
+    case 'land':
+      return yield* land(world, effect.landing);
+    case 'await-base':
+      yield;
+      while (world.baseCheckedOut && !job.calledOff) yield 'blocked';
+      return report({ type: 'base-released' });
+    case 'retire': {
+      const branch = branchOf(run.dropped.get(effect.unit) ?? unitOf(run, effect.unit));
+      const head = git.branches.get(branch);
+      const unsafe = git.worktrees.get(branch)?.dirty || (head && !git.contains(run.baseSha, head));
+      const kept = git.worktrees.has(branch) && unsafe ? 'it holds work that is found nowhere else' : null;
+      yield;
+      if (!kept) {
+        witness(world, 'removing', branch);
+        git.worktrees.delete(branch);
+      }
+      yield;
+      return report({ type: 'retired', unit: effect.unit, kept });
+    }
+  }
+}
+
+function verify(world: World, unit: Unit, sha: string): Verification {
+  const { git } = world;
+  const { checks } = runOf(world).policy;
+  const base = baseHead(world);
+  const head = git.branches.get(branchOf(unit));
+  const failed = (finding: string): Verification => ({ kind: 'failed', findings: [finding] });
+  witness(world, 'verifying', branchOf(unit));
+  if (head && head !== sha) return { kind: 'moved', head };
+  if (!git.contains(sha, unit.startSha ?? base)) return failed('it does not descend from its start');
+  const own = git.changes(sha, base);
+  if (own.length === 0) return failed('it changes nothing of its own');
+  if (own.some(({ foreign }) => foreign)) return failed('it has commits by another author');
+  if (checks && misbehaves(world, 0.2)) return { kind: 'inconclusive', why: 'the check timed out' };
+  if (checks && !git.isGreen(sha))
+    return git.isGreen(base)
+      ? failed('the check failed')
+      : { kind: 'inconclusive', why: 'BASE is already red' };
+  witness(world, 'passed', { unit: unit.id, sha });
+  const evidence = {
+    commits: own.length,
+    standsOn: base,
+    checks: checks ? 1 : 0,
+    flaky: false,
+    redFirst: null,
+  };
+  return { kind: 'passed', evidence };
+}

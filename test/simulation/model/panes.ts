@@ -1,0 +1,84 @@
+import { branchOf, unitOf } from '../../../src/core/lookup.ts';
+import type { Attempt, PaneRef } from '../../../src/core/state.ts';
+import { witness } from '../promises/watch.ts';
+import { baseHead, compareHeads } from './merges.ts';
+import { feed, runOf } from './supervisor.ts';
+import { isAlive, type Job, markerOf, misbehaves, type Pane, type Work, type World } from './world.ts';
+
+export const paneRef = ({ marker }: Pane): PaneRef => ({ id: '%1', marker, pid: 1, startedAt: '' });
+
+export function* launch(world: World, job: Job, attempt: Attempt): Work {
+  const { git } = world;
+  const { key, role, agent, sha } = attempt;
+  const run = runOf(world);
+  const unit = unitOf(run, attempt.unit);
+  const branch = branchOf(unit);
+  const fail = (why: string) =>
+    void (job.calledOff || feed(world, { type: 'launch-failed', attempt: key, why }));
+
+  if (sha === null) {
+    const first = unit.worktree === 'none';
+    if (!unit.startSha)
+      feed(world, { type: 'start-chosen', attempt: key, startSha: baseHead(world), author: null });
+    yield;
+    const start = unit.head?.sha ?? unit.startSha ?? run.baseSha;
+    if (!git.branches.has(branch)) git.branches.set(branch, start);
+    if (first && git.branches.get(branch) !== start) return fail('its branch exists already');
+    if (!git.worktrees.has(branch)) git.worktrees.set(branch, { dirty: false });
+    yield;
+    feed(world, { type: 'worktree-made', attempt: key });
+  }
+  if (misbehaves(world, 0.2)) return fail('its setup failed');
+  const brief = { prompt: unit.task.prompt, criteria: unit.task.criteria };
+  if (job.calledOff) return;
+  yield;
+
+  const marker = markerOf(run, attempt);
+  const state = { listed: true, running: true, strays: 0, fenced: false, exit: null, final: null };
+  const doings = { spool: [], stall: null, question: null, usd: 0 };
+  const pane: Pane = { marker, key, unit: unit.id, role, agent, branch, sha, brief, ...state, ...doings };
+  witness(world, 'spawning', pane);
+  world.panes.set(marker, pane);
+  yield;
+  if (misbehaves(world, 0.05)) return fail('tmux did not answer');
+  feed(world, { type: 'launched', attempt: key, pane: paneRef(pane) });
+}
+
+export function* close(world: World, attempt: Attempt): Work {
+  const pane = world.panes.get(markerOf(runOf(world), attempt));
+  if (pane) {
+    pane.fenced = true;
+    yield;
+    if (pane.running) witness(world, 'killing', pane);
+    pane.listed = pane.running = false;
+    pane.strays = Math.max(0, pane.strays - 1);
+    yield;
+    drain(world, pane);
+  }
+  if (attempt.role === 'reviewer') yield* compareHeads(world);
+  const survivors = pane && isAlive(pane) ? [1] : [];
+  feed(world, { type: 'closure', attempt: attempt.key, survivors });
+  if (survivors.length > 0) yield 'blocked';
+  else if (pane) world.panes.delete(pane.marker);
+}
+
+export function drain(world: World, pane: Pane): void {
+  for (const report of pane.spool.splice(0)) feed(world, { type: 'reported', attempt: pane.key, report });
+}
+
+/** What the supervisor's watchers notice of a pane that it follows. */
+export function observe(world: World, pane: Pane): void {
+  const known = runOf(world).live.get(pane.key);
+  const attempt = pane.key;
+  if (!known?.pane || known.pane.marker !== pane.marker) return;
+  drain(world, pane);
+  if (known.end) return;
+  if (!pane.listed) feed(world, { type: 'vanished', attempt, withServer: false });
+  else if (pane.exit) feed(world, { type: 'exited', attempt, status: 1, ...pane.exit });
+  else if (pane.stall?.kind !== known.stall?.kind || pane.stall?.detail !== known.stall?.detail)
+    feed(world, { type: 'stalled', attempt, stall: pane.stall });
+}
+
+export function observeAll(world: World): void {
+  for (const pane of world.panes.values()) observe(world, pane);
+}

@@ -1,0 +1,130 @@
+import { decide } from '../../../src/core/decide.ts';
+import { effectsDue } from '../../../src/core/effects.ts';
+import type { RunStarted } from '../../../src/core/events.ts';
+import { evolve, newRun } from '../../../src/core/evolve/evolve.ts';
+import type { Input } from '../../../src/core/inputs.ts';
+import { Problem } from '../../../src/core/problem.ts';
+import { adoption, changeLanes, effectId } from '../../../src/core/reconcile.ts';
+import { carryOver } from '../../../src/core/rules/carry-over.ts';
+import type { Run } from '../../../src/core/state.ts';
+import { beginStep } from '../../../src/core/step.ts';
+import { Broken, witness } from '../promises/watch.ts';
+import { perform } from './effects.ts';
+import { compareHeads } from './merges.ts';
+import { drain, paneRef } from './panes.ts';
+import { fresh, type Job, markerOf, type Supervisor, type World } from './world.ts';
+
+/** For code that runs only inside a supervisor. */
+export const runOf = (world: World): Run => (world.supervisor as Supervisor).run;
+
+/** Puts an input to the real rules, journals what follows, and returns whether it was accepted. */
+export function feed(world: World, input: Input): boolean {
+  const supervisor = world.supervisor as Supervisor;
+  const { sleptMs } = supervisor;
+  supervisor.sleptMs = 0;
+  if (sleptMs > 0) feed(world, { type: 'slept', ms: sleptMs });
+
+  const step = beginStep(supervisor.run, world.now);
+  try {
+    decide(step, input);
+  } catch (error) {
+    if (!(error instanceof Problem) || input.type !== 'order') throw error;
+    if (step.events.length > 0) throw new Broken(10, `a refused ${input.order.type} changed the run`);
+    world.trace?.(`  ${JSON.stringify(input.order)} refused: ${error.message.split('\n')[0]}`);
+    return false;
+  }
+  const { events } = step;
+  if (events.length > 0) {
+    world.journal.push(JSON.stringify({ at: step.now, events }));
+    world.trace?.(`  ${JSON.stringify(input)}`);
+    for (const event of events) world.trace?.(`    ${JSON.stringify(event)}`);
+  }
+  witness(world, 'decided', { input, events, run: step.run });
+  if (events.length > 0) reconcile(world);
+  return true;
+}
+
+export function reconcile(world: World): void {
+  const { run, lanes, stopping } = world.supervisor as Supervisor;
+  const due = effectsDue(run).filter(({ type }) => !stopping || type === 'close' || type === 'land');
+  const { callOff, start } = changeLanes(lanes, due);
+  for (const job of callOff) job.calledOff = true;
+  for (const effect of start) {
+    const job = { id: effectId(effect), effect, calledOff: false, steps: 0 } as Job;
+    job.work = perform(world, job);
+    lanes.set(effect.lane, job);
+  }
+}
+
+/** Takes an effect to its next point of waiting, and returns whether it could go on at once. */
+export function work(world: World, job: Job): boolean {
+  const { done, value } = job.work.next();
+  job.steps++;
+  if (done) {
+    world.supervisor?.lanes.delete(job.effect.lane);
+    reconcile(world);
+  }
+  return !done && value !== 'blocked';
+}
+
+/** Starts a supervisor from the journal alone, in the order that the real one does. */
+export function boot(world: World): void {
+  const run = replay(world.journal);
+  world.supervisor = { run, lanes: new Map(), look: compareHeads(world), sleptMs: 0, stopping: false };
+  witness(world, 'booted', run);
+  refresh(world);
+  for (const attempt of [...run.live.values()]) {
+    const pane = world.panes.get(markerOf(run, attempt));
+    const seen = adoption(attempt, {
+      pane: pane?.listed ? paneRef(pane) : undefined,
+      fenced: !!pane?.fenced,
+    });
+    if (seen && pane) drain(world, pane);
+    if (seen) feed(world, seen);
+    else world.panes.delete(markerOf(run, attempt));
+  }
+  reconcile(world);
+}
+
+export function crash(world: World): void {
+  const { supervisor } = world;
+  if (!supervisor) return;
+  for (const { effect, steps } of supervisor.lanes.values())
+    world.reached.add(`crash ${steps === 0 ? 'before' : 'after'} ${effect.type}`);
+  // The record of a sleep is lost with it, so that time counts as time awake.
+  world.awake += supervisor.sleptMs;
+  witness(world, 'crashed', supervisor.run);
+  world.supervisor = null;
+}
+
+export function refresh(world: World): void {
+  const { header, policy } = world;
+  feed(world, header ? { type: 'cap-read', cap: header } : { type: 'cap-unreadable', why: 'WIP: lots' });
+  feed(world, { type: 'config-read', policy, error: null });
+}
+
+/** `panefleet init`. */
+export function startRun(world: World, baseSha: string): void {
+  const { policy, delivery, header, now } = world;
+  const old = world.supervisor?.run;
+  const id = fresh(world, 'run');
+  world.base = delivery === 'local' ? `${id}/integration` : 'origin/main';
+  world.baseCheckedOut = false;
+  world.git.branches.set(world.base, baseSha);
+  world.header = header ?? { builders: 3, reviewers: 1, total: null };
+  const place = { id, ledger: `${id}.md`, base: world.base, defaultBranch: 'main', forkPoint: baseSha };
+  const start = { ...place, t0: '', source: 'manual', delivery };
+  const started: RunStarted = { type: 'run-started', start, policy, cap: world.header, baseSha };
+  const step = beginStep(newRun(started, now), now);
+  if (old) carryOver(step, old);
+  world.journal = [JSON.stringify({ at: now, started }), JSON.stringify({ at: now, events: step.events })];
+  witness(world, 'began', { old, run: step.run });
+  boot(world);
+}
+
+export function replay(journal: string[]): Run {
+  const [first, ...entries] = journal.map((line) => JSON.parse(line));
+  const run = newRun(first.started, first.at);
+  for (const { at, events } of entries) for (const event of events) evolve(run, event, at);
+  return run;
+}

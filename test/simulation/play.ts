@@ -1,0 +1,53 @@
+import { finishStopping, leaveAlone, seeThrough } from './ending.ts';
+import { diceFrom } from './model/dice.ts';
+import { someCap, somePolicy } from './model/setup.ts';
+import { startRun } from './model/supervisor.ts';
+import { newWorld, type World } from './model/world.ts';
+import { MOVES, type MoveName } from './moves.ts';
+import { roundsBendOnlyByGrant } from './promises/budgets.ts';
+import { capHolds } from './promises/cap.ts';
+import { decisionsStand } from './promises/decisions.ts';
+import { onlyEvidenceMerges } from './promises/evidence.ts';
+import { waitsHaveLimits } from './promises/limits.ts';
+import { nothingLostOrRepeated } from './promises/memory.ts';
+import { doneEndsTheWorker, oneWriter, paneTellsWhoIsAlive } from './promises/panes.ts';
+import { workIsKept } from './promises/work.ts';
+
+const PROMISES = [
+  capHolds,
+  paneTellsWhoIsAlive,
+  oneWriter,
+  doneEndsTheWorker,
+  onlyEvidenceMerges,
+  roundsBendOnlyByGrant,
+  workIsKept,
+  waitsHaveLimits,
+  nothingLostOrRepeated,
+  decisionsStand,
+];
+
+/** A repository with a run and a few units, a cap and a config of the seed's choosing, and every promise watched. */
+export function begin(seed: number, trace: World['trace'] = null): World {
+  const dice = diceFrom(seed);
+  const world = newWorld({ cap: someCap(dice), policy: somePolicy(dice), delivery: 'local' });
+  Object.assign(world, { dice, trace, trouble: dice.pick([0.05, 0.15, 0.3]) });
+  world.watches = PROMISES.map((promise) => promise(world));
+  startRun(world, world.git.root);
+  for (let units = 2 + dice.below(3); units > 0; units--) play(world, 'add');
+  return world;
+}
+
+export function play(world: World, move: MoveName): void {
+  world.trace?.(move);
+  world.now += 7;
+  world.awake += 7;
+  MOVES[move](world);
+  finishStopping(world);
+}
+
+export function end(world: World): void {
+  world.trace?.('left alone');
+  leaveAlone(world);
+  world.trace?.('seen through');
+  seeThrough(world);
+}

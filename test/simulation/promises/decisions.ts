@@ -1,0 +1,56 @@
+import type { Input } from '../../../src/core/inputs.ts';
+import type { World } from '../model/world.ts';
+import { Broken, type Watch } from './watch.ts';
+
+/** Also promise 10: what a person decided, and was told is done, stands until a person decides otherwise. */
+export function decisionsStand(world: World): Watch {
+  const parked = new Map<string, string>();
+  const closed = new Set<string>();
+  const asked = new Set<string>();
+
+  function hear(input: Input): void {
+    if (input.type !== 'order') return;
+    const { order } = input;
+    const units = 'units' in order ? order.units : 'unit' in order ? [order.unit] : [];
+    for (const unit of units) {
+      if (['unpark', 'grant', 'answer', 'drop'].includes(order.type)) parked.delete(unit);
+      closed.delete(unit);
+      if (order.type === 'dispatch' || order.type === 'respawn') asked.add(unit);
+      if (order.type === 'add') asked.delete(unit);
+    }
+    if (order.type === 'park') parked.set(order.unit, order.class);
+    if (order.type !== 'close') return;
+    const builder = [...world.panes.values()].find(
+      ({ unit, role }) => unit === order.unit && role === 'builder',
+    );
+    const state = world.supervisor?.run.units.get(order.unit)?.state;
+    if (builder && !builder.final && (state === 'building' || state === 'stopped')) closed.add(order.unit);
+  }
+
+  return {
+    finished: ({ unit }) => void closed.delete(unit),
+    decided({ input, events, run }) {
+      hear(input);
+      if (events.length === 0) return;
+      for (const [id, kind] of parked) {
+        const unit = run.units.get(id);
+        if (unit && unit.park?.class !== kind && !input.type.startsWith('github/'))
+          throw new Broken(
+            10,
+            `a person parked ${id} as ${kind}, and it is ${unit.park?.class ?? unit.state}`,
+          );
+        if (unit?.park?.class !== kind) parked.delete(id);
+      }
+      for (const event of events) {
+        if (event.type === 'unit/parked') closed.delete(event.unit);
+        if (event.type !== 'reserved') continue;
+        const { unit, role } = event.start;
+        if (world.supervisor?.stopping) throw new Broken(10, `${unit} gets a ${role} while the fleet stops`);
+        if (role !== 'builder') continue;
+        if (closed.has(unit)) throw new Broken(10, `a person closed ${unit}, and it gets a builder`);
+        if (run.autopilot) asked.add(unit);
+        if (!asked.has(unit)) throw new Broken(10, `${unit} gets a builder that nobody asked for`);
+      }
+    },
+  };
+}

@@ -1,0 +1,134 @@
+import type { Run } from '../../../src/core/state.ts';
+import { type Brief, markerOf, type Pane, type World } from '../model/world.ts';
+import { Broken, type Watch } from './watch.ts';
+
+/** What a unit really is to do, and what was really said of it. */
+type Facts = {
+  prompt: string;
+  listed: string[];
+  /** From its person, its triager and other units. */
+  owed: string[];
+  /** The last builder whose worker_done was taken. */
+  builder: Pane | null;
+  verified: Set<string>;
+  /** The verdicts since it was last rebuilt or rejected. */
+  verdicts: { sha: string | null; by: string; pass: boolean; brief: Brief | null }[];
+  /** Each panel of reviewers that was configured while those could be given. */
+  panels: string[][];
+};
+
+/** Promises 5 and 6, judged when BASE really moves. */
+export function onlyEvidenceMerges(world: World): Watch {
+  const { git } = world;
+  const units = new Map<string, Facts>();
+  const factsOf = (unit: string) => units.get(unit) as Facts;
+  const met = new Set<string>();
+  const debts = new Map<string, string[]>();
+  let checks: string | null = null;
+  const checked = new Set<string>();
+
+  function requireEvidence(unit: string, sha: string): void {
+    const { prompt, listed, owed, builder, verified, verdicts, panels } = factsOf(unit);
+    const whole = (brief: Brief | null) =>
+      !brief ||
+      (brief.prompt === prompt &&
+        [...listed, ...owed].every((text) => brief.criteria.some((told) => told.text === text)));
+    if (!verified.has(sha))
+      throw new Broken(5, `${unit} goes in at ${sha}, which git and the checks never passed`);
+    const claims = builder?.final?.kind === 'done' ? builder.final.claims : [];
+    if (!builder || !whole(builder.brief)) throw new Broken(5, `${unit} goes in, built for another task`);
+    const delegated: string[] = [];
+    for (const { id, text } of builder.brief.criteria) {
+      const claim = claims.find((claim) => claim.id === id);
+      if (!claim) throw new Broken(5, `${unit} goes in with no word on ${id}`);
+      if (claim.status === 'met') met.add(text);
+      else delegated.push(text);
+    }
+    debts.set(unit, delegated);
+
+    const passes = verdicts
+      .filter((said) => said.sha === sha && said.pass && whole(said.brief))
+      .map(({ by }) => by);
+    const count = (names: string[], name: string) => names.filter((other) => other === name).length;
+    const passedBy = (panel: string[]) =>
+      panel.length > 0 && panel.every((name) => count(passes, name) >= count(panel, name));
+    if (!passes.includes('person') && !panels.some(passedBy))
+      throw new Broken(6, `${unit} goes in at ${sha}, which only [${passes}] passed for its task`);
+  }
+
+  function closed(pane: Pane, run: Run, turns: Set<string>): void {
+    const facts = factsOf(pane.unit);
+    const { final, brief } = pane;
+    if (final?.kind === 'triaged') facts.owed.push(...final.criteria);
+    if (final?.kind !== 'done') return;
+    facts.builder = pane;
+    if (!turns.has('verifying')) return;
+    for (const claim of final.claims) {
+      const text = brief.criteria.find(({ id }) => id === claim.id)?.text as string;
+      if (claim.status !== 'delegated') continue;
+      if (!run.units.has(claim.to))
+        throw new Broken(5, `${pane.unit} delegates to ${claim.to}, which does not exist`);
+      factsOf(claim.to).owed.push(text);
+    }
+  }
+
+  return {
+    decided({ input, events, run }) {
+      if (input.type === 'config-read') {
+        if (checks !== input.policy.checks) checked.clear();
+        checks = input.policy.checks;
+        for (const { panels } of units.values())
+          if (panels.at(-1) !== input.policy.reviewers) panels.push(input.policy.reviewers);
+      }
+      if (input.type === 'merge-tried' && input.result.kind === 'ready' && checks)
+        checked.add(input.result.commit);
+      const order = input.type === 'order' ? input.order : undefined;
+      if (order?.type === 'add') {
+        const { prompt, listed, given } = order.task;
+        const blank = {
+          builder: null,
+          verified: new Set<string>(),
+          verdicts: [],
+          panels: [run.policy.reviewers],
+        };
+        units.set(order.unit, { prompt, listed, owed: [...given], ...blank });
+      }
+      if (order?.type === 'edit') Object.assign(factsOf(order.unit), order.task, { verdicts: [] });
+      if (order?.type === 'reject') factsOf(order.unit).verdicts = [];
+      if (order?.type === 'approve')
+        factsOf(order.unit).verdicts.push({ sha: order.sha, by: 'person', pass: true, brief: null });
+      for (const event of events) {
+        if (event.type === 'unit/merged' && event.commit)
+          requireEvidence(event.unit, run.units.get(event.unit)?.head?.sha ?? '');
+        if (event.type !== 'attempt/closed') continue;
+        const pane = world.panes.get(markerOf(run, { key: event.attempt }));
+        const attempt = pane && run.units.get(pane.unit)?.attempts.find(({ key }) => key === pane.key);
+        const turns = events.flatMap((move) =>
+          move.type === 'unit/moved' && move.unit === pane?.unit ? move.to : [],
+        );
+        if (pane && attempt?.end?.kind === 'reported') closed(pane, run, new Set(turns));
+      }
+    },
+    spawning({ role, unit }) {
+      if (role === 'builder') Object.assign(factsOf(unit), { verdicts: [], verified: new Set() });
+    },
+    finished({ final, unit, sha, agent, brief }) {
+      if (final?.kind === 'verdict') factsOf(unit).verdicts.push({ sha, by: agent, pass: final.pass, brief });
+    },
+    passed: ({ unit, sha }) => void factsOf(unit).verified.add(sha),
+    landing({ unit, sha, onto, commit }) {
+      if (unit) requireEvidence(unit, sha);
+      if (!git.joins(commit, [onto, sha])) throw new Broken(6, `${commit} brings more into BASE than ${sha}`);
+      if (checked.has(commit) && !git.isGreen(commit)) throw new Broken(5, `${commit} turns BASE red`);
+    },
+    settled(run) {
+      const open = [...run.units.values()].filter(({ mergeCommit }) => !mergeCommit);
+      const isOwed = (text: string) =>
+        open.some(({ task }) => task.criteria.some((owed) => owed.text === text));
+      for (const [unit, texts] of debts) {
+        const lost = texts.find((text) => !met.has(text) && !isOwed(text) && !run.dropped.has(unit));
+        if (lost) throw new Broken(5, `${unit} delegated "${lost}", and nobody met it or owes it`);
+      }
+    },
+  };
+}

@@ -1,0 +1,50 @@
+import type { Event } from '../../../src/core/events.ts';
+import type { Input } from '../../../src/core/inputs.ts';
+import type { Landing, Run } from '../../../src/core/state.ts';
+import type { Pane, World } from '../model/world.ts';
+
+/** What the checks hear of. Those in "-ing" come just before the deed. */
+type Happenings = {
+  /** The rules accepted an input. `run` is as the events left it. */
+  decided: { input: Input; events: Event[]; run: Run };
+  began: { old: Run | undefined; run: Run };
+  booted: Run;
+  crashed: Run;
+  spawning: Pane;
+  /** A worker made its final report. */
+  finished: Pane;
+  killing: Pane;
+  /** Of this branch. */
+  verifying: string;
+  /** Git and the checks really passed this commit. */
+  passed: { unit: string; sha: string };
+  landing: Landing;
+  /** The worktree of this branch. */
+  removing: string;
+  /** Someone moved this branch from outside. */
+  meddled: string;
+  /** This much time, awake. */
+  passing: number;
+  /** Nothing more happens without a person. */
+  settled: Run;
+};
+
+export type Watch = { [What in keyof Happenings]?: (detail: Happenings[What]) => void };
+
+export function witness<What extends keyof Happenings>(
+  world: World,
+  what: What,
+  detail: Happenings[What],
+): void {
+  for (const watch of world.watches)
+    (watch[what] as ((detail: Happenings[What]) => void) | undefined)?.(detail);
+}
+
+export class Broken extends Error {
+  constructor(
+    readonly promise: number,
+    what: string,
+  ) {
+    super(`promise ${promise} is broken: ${what}`);
+  }
+}

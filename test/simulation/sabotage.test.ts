@@ -1,0 +1,118 @@
+import { expect, test } from 'vitest';
+import { loadSimulation } from './bundle.ts';
+
+/** The promise, the fault, the core's function that is replaced, and its replacement, which may call `real`. */
+const FAULTS: [number, string, string, string][] = [
+  [
+    1,
+    'there is one slot too many',
+    'freeSlots',
+    '(run, pool) => real({ ...run, live: new Map([...run.live].slice(1)) }, pool)',
+  ],
+  [
+    1,
+    'a slot is freed at worker_done',
+    'panesIn',
+    '(run, pool) => real(run, pool).filter(({ end }) => !end)',
+  ],
+  [1, 'an unreadable header is ignored', 'capUnreadable', '() => {}'],
+  [2, 'a quiet worker is taken for dead', 'stalled', '(step, attempt) => paneVanished(step, attempt, false)'],
+  [
+    2,
+    'live panes are not adopted',
+    'adoption',
+    '(attempt, found) => real(attempt, { ...found, pane: attempt.pane ? undefined : found.pane })',
+  ],
+  [
+    3,
+    'a respawn does not wait for closure',
+    'whyUnready',
+    '(run, unit) => real(run, { ...unit, attempts: [] })',
+  ],
+  [4, 'survivors are overlooked', 'closureTried', '(step, attempt) => real(step, attempt, [])'],
+  [
+    4,
+    'a report after worker_done counts',
+    'reported',
+    `(step, attempt, report) => report.kind === 'verdict' && attempt.end ? step.emit({ type: 'attempt/ended', attempt: attempt.key, end: { kind: 'reported', why: 'again', report } }) : real(step, attempt, report)`,
+  ],
+  [
+    5,
+    'a failed verification passes',
+    'verified',
+    `(step, input) => real(step, input.result.kind === 'failed' ? { ...input, result: { kind: 'passed', evidence: { commits: 1, checks: 1, redFirst: null } } } : input)`,
+  ],
+  [5, 'a criterion may be left out', 'manifestFaults', '() => []'],
+  [
+    5,
+    'an edit keeps the old work as done',
+    'editUnit',
+    '(step, unit, edit) => real(step, { ...unit, head: null }, edit)',
+  ],
+  [5, 'a debt never reaches its taker', 'delegate', '() => {}'],
+  [
+    6,
+    'one reviewer of two is enough',
+    'openRound',
+    `(step, unit) => { real(step, unit); step.emit({ type: 'unit/round-opened', unit: unit.id, seats: unit.seats.slice(0, 1) }); }`,
+  ],
+  [6, 'a verdict passes for any SHA', 'requireHead', '() => {}'],
+  [
+    6,
+    'a failed review passes',
+    'endRound',
+    '(step, unit, verdicts) => real(step, unit, verdicts.map((verdict) => ({ ...verdict, pass: true })))',
+  ],
+  [6, 'unpark buys a round', 'requireUnparkable', '() => {}'],
+  [
+    7,
+    'a worktree in use is retired',
+    'askClean',
+    '(step) => unitsWithWorktrees(step.run).forEach((unit) => retire(step, unit))',
+  ],
+  [
+    7,
+    'a dropped id is given out again',
+    'requireNewId',
+    '(run, id) => real({ ...run, dropped: new Map() }, id)',
+  ],
+  [8, 'no deadline is kept', 'enforceDeadlines', '() => {}'],
+  [8, 'time asleep counts', 'wakingTime', '(run, at) => at'],
+  [
+    8,
+    'a dead worker leaves its unit building',
+    'settle',
+    `(step, unit, attempt, end) => end.kind === 'died' || real(step, unit, attempt, end)`,
+  ],
+  [
+    10,
+    'an event is left out of the journal',
+    'retired',
+    '(step, id, kept) => { real(step, id, kept); step.events.length = 0; }',
+  ],
+  [
+    10,
+    'a new run forgets answers',
+    'carryOver',
+    '(step, old) => real(step, { ...old, units: new Map([...old.units].map(([id, unit]) => [id, { ...unit, answers: [] }])) })',
+  ],
+  [
+    10,
+    'a pane that was lost is started again',
+    'adoption',
+    '(attempt, found) => real(attempt, { ...found, fenced: false })',
+  ],
+  [10, 'autopilot undoes a close', 'mayTake', '(run, unit) => real(run, { ...unit, rest: null })'],
+];
+
+test.each(FAULTS)('promise %i is seen to break when %s', (promise, _, name, replacement) => {
+  const { failures, describeFailure } = loadSimulation(`${name} = ((real) => ${replacement})(${name});`);
+  let said = '';
+  // One fault can break several promises, and a seed stops at the first.
+  for (const failure of failures(1, 5000)) {
+    said = describeFailure(failure);
+    if (said.includes(`promise ${promise} is broken`)) break;
+  }
+
+  expect(said).toMatch(new RegExp(`^Seed (\\d+): promise ${promise} is broken: .*--replay \\1$`, 's'));
+});

@@ -1,0 +1,59 @@
+import type { World } from './model/world.ts';
+import { MOVES, type MoveName } from './moves.ts';
+import { begin, end, play } from './play.ts';
+
+const MOVES_A_SEED = 300;
+
+/** What keeps a fleet moving, and how often each comes up. */
+export const ROUTINE = { effect: 14, wholeEffect: 10, worker: 10, watcher: 10, look: 3, refresh: 1, boot: 4 };
+
+export type Failure = { seed: number; error: Error };
+
+/** Each seed has its own few kinds of trouble: with all of them at once, no unit would ever get far. */
+export function simulate(seed: number, trace: World['trace'] = null, crashAt = -1): World {
+  const world = begin(seed, trace);
+  const { dice } = world;
+  const share = dice.pick([0.15, 0.3, 0.6]);
+  const bag = (Object.keys(MOVES) as MoveName[]).flatMap((move) =>
+    Array(ROUTINE[move as keyof typeof ROUTINE] ?? (dice.chance(share) ? dice.pick([1, 1, 2]) : 0)).fill(
+      move,
+    ),
+  );
+  if (dice.chance(0.7)) play(world, 'autopilot');
+  else bag.push('dispatch', 'dispatch', 'review', 'approve', 'merge');
+  for (let moves = 0; moves < MOVES_A_SEED; moves++) {
+    if (moves === crashAt) play(world, 'crash');
+    play(world, dice.pick(bag));
+  }
+  end(world);
+  return world;
+}
+
+/** Yields the seeds that fail, as it comes to them. What the others reach is added to `reached`. */
+export function* failures(first: number, count: number, reached = new Set<string>()): Generator<Failure> {
+  for (let seed = first; seed < first + count; seed++) {
+    try {
+      for (const what of simulate(seed).reached) reached.add(what);
+    } catch (error) {
+      yield { seed, error: error as Error };
+    }
+  }
+}
+
+/** Plays each seed once for each of its moves, with a crash just before that one. Returns what was reached. */
+export function crashEverywhere(seeds: number[]): Set<string> {
+  const reached = new Set<string>();
+  for (const seed of seeds) {
+    for (let move = 0; move < MOVES_A_SEED; move++) {
+      try {
+        for (const what of simulate(seed, null, move).reached) reached.add(what);
+      } catch (cause) {
+        throw new Error(`Seed ${seed} fails with a crash before move ${move}.`, { cause });
+      }
+    }
+  }
+  return reached;
+}
+
+export const describeFailure = ({ seed, error }: Failure): string =>
+  `Seed ${seed}: ${error.message}\nTo replay it step by step: npm run simulate -- --replay ${seed}`;
