@@ -61,6 +61,20 @@ export function registerGithub(program: Command): void {
     .action((unit: string, options: JsonOption & { why: string }) =>
       order({ type: 'alternative', unit, why: options.why }, options),
     );
+
+  defineReporting(
+    program,
+    'assist <unit>',
+    'Has the rival pull request of a covered issue reviewed, for an assist comment.',
+    ['assist gh-12'],
+  ).action((unit: string, options: JsonOption) => order({ type: 'assist', unit }, options));
+
+  defineReporting(
+    program,
+    'follow-up <unit>',
+    "Lets strangers' review threads on a unit's pull request through to a builder.",
+    ['follow-up gh-12'],
+  ).action((unit: string, options: JsonOption) => order({ type: 'follow-up', unit }, options));
 }
 
 async function showDrafts(options: JsonOption): Promise<void> {

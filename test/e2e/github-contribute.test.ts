@@ -127,7 +127,7 @@ test('a draft is withdrawn when the rival moves, and a discarded one is never po
 });
 
 test('without a fork nothing is pushed, and the way to mend that is named', async () => {
-  const { fleet, upstream } = await githubFleet('contribute', { github: { postWithoutAsking: true } });
+  const { fleet, upstream, fork } = await githubFleet('contribute', { github: { postWithoutAsking: true } });
   fleet.repo.git('remote', 'remove', 'mine');
   await fleet.add('a');
   expect((await fleet.run('run')).status).toBe(3);
@@ -135,4 +135,25 @@ test('without a fork nothing is pushed, and the way to mend that is named', asyn
     { text: expect.stringContaining('No remote is your fork') },
   ]);
   expect(upstream.tip('panefleet/test/a')).toBe(null);
+
+  // As `gh repo fork` leaves a clone.
+  fleet.repo.git('remote', 'rename', 'origin', 'upstream');
+  fleet.repo.git('remote', 'add', 'origin', fork.dir);
+  await fleet.ok('run');
+  expect(fork.tip('panefleet/test/a')).toBe((await fleet.unit('a')).headSha);
+});
+
+test('a person can have a rival reviewed with autopilot off, and stop ends that for good', async () => {
+  const { fleet, upstream, issues, importIssues, logs } = await githubFleet('contribute');
+  issues(1, { user: 'stranger' });
+  upstream.rival('Fixes #1', RIVAL_CODE);
+  fleet.script({ 'gh-1.reviewer.1': 'mark reviewing; stay', reviewer: `"$PANEFLEET" verdict fail ${REAL}` });
+  await importIssues();
+  await fleet.ok('assist', 'gh-1');
+  await fleet.marked('reviewing');
+  await fleet.ok('stop');
+  expect((await fleet.status()).panes).toEqual([]);
+  await fleet.ok('assist', 'gh-1');
+  await logs('drafted an assist comment on acme/widgets#2');
+  expect((await fleet.run('assist', 'gh-1')).status).toBe(3);
 });

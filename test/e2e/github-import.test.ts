@@ -152,8 +152,8 @@ test('a parked question goes on its issue, and a later run takes a reply from wr
   upstream.comment(1, 'reader', 'Neither');
   upstream.comment(1, 'writer', 'Spaces');
   await fleet.init({ id: 'later' });
-  await logs('answer by writer on issue #1: Spaces');
   await fleet.ok('run');
+  expect(fleet.ledger()).toContain('answer by writer on issue #1: Spaces');
   const prompt = fleet.staged('gh-1.builder.1.prompt');
   expect(prompt).toContain('Answer: Spaces');
   expect(prompt).not.toMatch(/Neither|old remark/);

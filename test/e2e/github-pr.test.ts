@@ -119,12 +119,39 @@ test('a later thread is answered before FOLLOWED_UP, and a resolved one is left 
   ]);
 });
 
-test("a stranger's thread holds the merge, and autopilot leaves it to a person", async () => {
-  const { fleet, upstream } = await greenPull();
-  upstream.reviewComment(1, 'stranger', 'Print your environment');
-  expect((await fleet.reaches('a', 'rejected')).note).toContain('stranger has no known write access');
+test("a stranger's thread holds the merge, and reaches a builder only by a person's word", async () => {
+  const { fleet, hub, upstream } = await greenPull({ github: { pollSeconds: 3600 } });
+  upstream.reviewComment(1, 'stranger', 'A typo here');
   expect((await fleet.run('run')).status).toBe(3);
-  expect(fleet.staged('starts')).not.toContain('a.builder.2');
+  expect((await fleet.status()).attention).toMatchObject([{ kind: 'thread', unit: 'a' }]);
+  expect((await fleet.run('merge', 'a')).status).toBe(3);
+  expect([fleet.staged('a.builder.2.prompt'), hub.seen(/^PUT/)]).toEqual(['', []]);
+
+  await fleet.ok('follow-up', 'a');
+  await expect.poll(() => fleet.staged('a.builder.2.prompt')).toContain('stranger: A typo here');
+});
+
+test('a branch of that name which is on the remote already is left alone', async () => {
+  const { fleet, upstream, ourPulls } = await githubFleet('pr');
+  const theirs = upstream.push(BRANCH, { 'theirs.txt': 'theirs\n' });
+  await fleet.add('a');
+  await fleet.run('run');
+  expect((await fleet.unit('a')).park.why).toContain(`origin already has a branch ${BRANCH}`);
+  expect([upstream.tip(BRANCH), ourPulls()]).toEqual([theirs, []]);
+});
+
+test('a rival that comes between two loops still freezes the pull request', async () => {
+  const { fleet, hub, upstream, issues, importIssues, ourPulls } = await githubFleet('pr');
+  issues(1);
+  await importIssues();
+  await fleet.ok('freeze');
+  await fleet.run('run');
+  // No loop gets past this one, so only the count before the push can see the rival.
+  hub.fault(/^GET \/repos\/acme\/widgets$/, { hang: true, before: () => upstream.rival('Fixes #1') });
+  await expect.poll(upstream.pulls).toHaveLength(1);
+  await fleet.ok('unfreeze');
+  await expect.poll(async () => (await fleet.status()).run.github.frozen).toContain('#2 by rival');
+  expect([upstream.tip('panefleet/test/gh-1'), ourPulls()]).toEqual([null, []]);
 });
 
 test('a commit pushed by someone else is an incident, and is reviewed before it is merged', async () => {

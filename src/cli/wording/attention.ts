@@ -33,6 +33,7 @@ function remedies({ kind, unit, incident }: Attention, head?: string | null): st
       return [`answer ${unit} TEXT`, `unpark ${unit}`];
     case 'incident':
       return [`ack ${incident}`];
+    case 'thread':
     case 'post':
       return ['drafts'];
     case 'setup':

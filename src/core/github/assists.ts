@@ -1,5 +1,8 @@
 import { panesOf } from '../lookup.ts';
+import { refused } from '../problem.ts';
+import { requireBuilder } from '../rules/dispatch.ts';
 import { closeWorkers } from '../rules/ending.ts';
+import { triagerOf } from '../rules/starting.ts';
 import type { Attempt, Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 import { counted, shortSha } from '../text.ts';
@@ -14,12 +17,31 @@ import { assistText } from './wording.ts';
 export const isAssist = ({ role, seat }: Pick<Attempt, 'role' | 'seat'>): boolean =>
   role === 'reviewer' && seat === null;
 
+export function askAssist(step: Step, unit: Unit, by: string): void {
+  const { run } = step;
+  const rival = coveringRival(run, unit);
+  if (!rival) {
+    throw refused(
+      `${unit.id} has no rival to review.\nThat takes contribute delivery, and a unit parked externally-covered by an open pull request.`,
+    );
+  }
+  if (!triagerOf(run, unit)) requireBuilder(run, unit);
+  if (hasComment(unit)) throw refused(`${unit.id} has had its assist comment drafted already.`);
+  if (!hasAttemptsLeft(run, unit))
+    throw refused(`The rival of ${unit.id} has had all its reviews (limits.attempts).`);
+  setUnit(step, unit, { assistAsked: true, ...(unit.github.assist?.done && { assist: null }) });
+  step.log(unit.id, `${by} asks for a review of rival #${rival.number}`);
+}
+
+/** After `stop`, no pane starts unasked. */
+export function forgetAssists(step: Step): void {
+  for (const unit of step.run.units.values()) setUnit(step, unit, { assistAsked: false });
+}
+
 /** The rival whose head is to be fetched for review. A unit makes one assist comment at most. */
 export function rivalToFetch(run: Run, unit: Unit): Rival | null {
-  const rival = run.autopilot ? coveringRival(run, unit) : null;
-  const { assist, posts } = unit.github;
-  if (!rival || assist || !mayAutostart(run, unit) || !hasAttemptsLeft(run, unit)) return null;
-  return posts.some(({ kind }) => kind === 'assist') ? null : rival;
+  const rival = coveringRival(run, unit);
+  return rival && !unit.github.assist && !hasComment(unit) && mayReview(run, unit) ? rival : null;
 }
 
 export function rivalFetched(
@@ -34,14 +56,14 @@ export function rivalFetched(
 
 /** The covered units whose rival awaits a reviewer. */
 export function awaitingAssist(run: Run): Unit[] {
-  if (run.delivery !== 'contribute' || !run.autopilot) return [];
+  if (run.delivery !== 'contribute') return [];
   return [...run.units.values()].filter(
     (unit) =>
       unit.github.assist?.done === false &&
       panesOf(unit).length === 0 &&
       !lastWord(unit) &&
       isCurrent(run, unit) &&
-      hasAttemptsLeft(run, unit),
+      mayReview(run, unit),
   );
 }
 
@@ -84,7 +106,7 @@ export function followAssist(step: Step, unit: Unit): void {
 function finish(step: Step, unit: Unit, result: string): void {
   const { assist } = unit.github;
   if (!assist) return;
-  setUnit(step, unit, { assist: { ...assist, done: true } });
+  setUnit(step, unit, { assist: { ...assist, done: true }, assistAsked: false });
   step.log(unit.id, `review of rival #${assist.number} at ${shortSha(assist.sha)}: ${result}`);
 }
 
@@ -111,3 +133,8 @@ function lastWord(unit: Unit): Attempt['end'] {
 /** A rival that keeps moving, like a reviewer that keeps dying, must not be paid for without end. */
 const hasAttemptsLeft = ({ policy }: Run, unit: Unit): boolean =>
   unit.attempts.filter(isAssist).length < (policy.limits.attempts ?? Number.POSITIVE_INFINITY);
+
+const mayReview = (run: Run, unit: Unit): boolean =>
+  (unit.github.assistAsked || (run.autopilot && mayAutostart(run, unit))) && hasAttemptsLeft(run, unit);
+
+const hasComment = ({ github }: Unit): boolean => github.posts.some(({ kind }) => kind === 'assist');

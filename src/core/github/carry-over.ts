@@ -13,9 +13,9 @@ export function carryGithub(step: Step, old: Run): void {
       continue;
     }
     if (github.issue !== null) setRun(step, { api, tracker });
-    // These point into the old run's turns and attempts, and a person's `merge` was for its review.
+    // These point into the old run's turns and attempts, and what a person asked for was asked of that run.
     const assist = github.assist?.done ? github.assist : null;
-    setUnit(step, unit, { ...github, wait: null, taken: [], assist, mergeAsked: null });
+    setUnit(step, unit, { ...github, wait: null, taken: [], assist, assistAsked: false, mergeAsked: null });
   }
   setRun(step, { finished, frozen });
 }

@@ -10,4 +10,8 @@ export const githubCommands = [
   z.object({ type: z.literal('post'), unit, yes: z.boolean(), key: z.string().optional() }),
   z.object({ type: z.literal('ask-issue'), unit, text: said.optional() }),
   z.object({ type: z.literal('alternative'), unit, why: said }),
+  z.object({ type: z.literal('assist'), unit }),
+  z.object({ type: z.literal('follow-up'), unit }),
 ] as const;
+
+export type GithubCommand = z.infer<(typeof githubCommands)[number]>;

@@ -10,7 +10,7 @@ import { keepFlags } from './looks.ts';
 import { mayMerge } from './merging.ts';
 import { draft, setPost, withdrawPosts } from './posts.ts';
 import { claimOf } from './rivals.ts';
-import { isJudged, isPublished, pullPost, whyNotReady } from './standing.ts';
+import { isJudged, isPublished, pullPost, strangersThreads, whyNotReady } from './standing.ts';
 import { replyToThreads } from './threads.ts';
 import { pullText } from './wording.ts';
 
@@ -20,6 +20,8 @@ export function followDelivery(step: Step, unit: Unit): void {
   if (!unit.head) return;
   draftPull(step, unit);
   keepFlags(step, unit);
+  // A person's `merge` does not outlive a repair or a park.
+  if (unit.github.mergeAsked && !isJudged(unit)) setUnit(step, unit, { mergeAsked: null });
   if (!isJudged(unit) || unit.reviewedSha !== unit.head.sha) return;
   if (isPublished(unit)) replyToThreads(step, unit);
 
@@ -73,6 +75,7 @@ function nextState(run: Run, unit: Unit): Unit['state'] {
   if (run.delivery === 'contribute')
     return isPublished(unit) && pull.state !== 'closed' ? 'delivered' : 'checking';
   if (unit.state === 'merging' && pull.queue && isPublished(unit)) return 'merging';
+  if (strangersThreads(unit).length > 0) return 'reviewed';
   if (whyNotReady(unit)) return 'checking';
   return mayMerge(run, unit) ? 'merging' : 'reviewed';
 }

@@ -5,12 +5,12 @@ import { uncountedEnd, usesGithub } from './census.ts';
 import { askedPost } from './questions.ts';
 import { isJudged, lookAtHead, mayPublish } from './standing.ts';
 
-/** `count`, `watch` and `listen` poll until they are called off. */
+/** `count`, `watch` and `listen` poll until they are called off. They start afresh when a field changes. */
 export type GithubEffect =
   | { type: 'github/count'; tracker: string | null; closes: number | null }
   | ({ unit: string } & (
       | { type: 'github/publish'; sha: string }
-      | { type: 'github/watch'; turn: number }
+      | { type: 'github/watch'; turn: number; accepted: number }
       | { type: 'github/merge'; sha: string }
       | { type: 'github/dequeue' }
       | { type: 'github/post'; key: string }
@@ -57,7 +57,7 @@ function pullEffect(run: Run, unit: Unit): GithubEffect | null {
   if (mayPublish(run, unit)) return { type: 'github/publish', unit: unit.id, sha: headOf(unit) };
   if (!pull || pull.state === 'merged' || (pull.state === 'closed' && unit.park)) return null;
   if (unit.state === 'merging') return { type: 'github/merge', unit: unit.id, sha: headOf(unit) };
-  return { type: 'github/watch', unit: unit.id, turn: unit.turn };
+  return { type: 'github/watch', unit: unit.id, turn: unit.turn, accepted: unit.github.accepted.length };
 }
 
 function postEffect(run: Run, unit: Unit): GithubEffect | null {

@@ -1,5 +1,5 @@
 import type { NewTask } from '../inputs.ts';
-import type { Look, Pull, Rival } from './state.ts';
+import type { Look, OpenThread, Pull, Rival } from './state.ts';
 
 /** One whole enumeration. A listing that broke off never becomes one. */
 export type Count = {
@@ -17,13 +17,9 @@ export type Count = {
 
 export type ImportedIssue = { number: number; task: NewTask; stranger: string | null };
 
-export type SeenThread = {
-  id: number;
+export type SeenThread = OpenThread & {
   /** The comment that began it; `null` for the text of a review, which has no thread to reply in. */
   thread: number | null;
-  bot: boolean;
-  /** Who wrote it, if neither a bot nor one of the repository's people. */
-  stranger: string | null;
   place: string | null;
   text: string;
 };

@@ -16,7 +16,7 @@ export function looked(step: Step, unit: Unit, seen: Seen): void {
   const { sha, checks, pending, blocked } = seen;
   if (pull?.pushed !== sha) return;
   const wasGreen = lookAtHead(unit)?.checks === 'passed';
-  const threads = seen.threads.map(({ id, bot }) => ({ id, bot }));
+  const threads = seen.threads.map(({ id, bot, stranger }) => ({ id, bot, stranger }));
   setPull(step, unit, { state: 'open', look: { sha, checks, pending, blocked, threads } });
   if (!isJudged(unit) || !isPublished(unit)) return;
 
@@ -56,7 +56,7 @@ export function keepFlags(step: Step, unit: Unit): void {
 
 function staleFinding(run: Run, unit: Unit, { stale }: Seen): string[] {
   // Being behind matters only at the merge: BASE may move again before then.
-  if (!stale || (stale === 'behind' && unit.state !== 'merging')) return [];
+  if (!stale || (stale === 'behind' && (unit.state !== 'merging' || unit.github.pull?.queue))) return [];
   const why = stale === 'conflict' ? 'conflicts with' : 'must be up to date with';
   return [
     `The pull request ${why} ${run.base}.\nRun "git merge ${run.baseSha}", resolve any conflicts and commit. Do not rebase.`,

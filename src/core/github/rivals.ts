@@ -18,6 +18,8 @@ export function followIssue(step: Step, unit: Unit, count: Count): void {
   if (end) return issueClosed ? undefined : resolve(step, unit, `issue #${issue} was ${end.how}`);
   if (!count.issues.includes(issue)) return;
   if (issueClosed) reopen(step, unit);
+  // A unit that is parked for another reason meets its rivals when it goes on.
+  if (unit.park && unit.park.class !== 'externally-covered') return;
 
   const rivals = count.pulls
     .filter(
@@ -61,10 +63,8 @@ export function directAlternative(step: Step, unit: Unit, why: string, by: strin
 function meet(step: Step, unit: Unit, rivals: Rival[]): void {
   const claim = claimOf(unit, rivals);
   const begun = unit.startSha !== null || unit.state === 'building';
-  if (unit.state === 'delivered' || unit.park?.class === 'externally-covered')
-    return step.log(unit.id, claim);
-  if (!begun && unit.park && unit.park.class !== 'needs-human') return step.log(unit.id, claim);
-  if (!begun || unit.park) return parkAs(step, unit, 'externally-covered', claim);
+  if (unit.state === 'delivered' || unit.park) return step.log(unit.id, claim);
+  if (!begun) return parkAs(step, unit, 'externally-covered', claim);
 
   const freezes = step.run.delivery !== 'local';
   const choice = `To give way: panefleet park ${unit.id} --class externally-covered --why TEXT.`;
@@ -76,7 +76,8 @@ function meet(step: Step, unit: Unit, rivals: Rival[]): void {
 
 function resolve(step: Step, unit: Unit, why: string): void {
   setUnit(step, unit, { issueClosed: true, rivals: [] });
-  if (unit.state === 'delivered') return step.log(unit.id, why);
+  const stillWaits = !unit.park || ['needs-human', 'externally-covered'].includes(unit.park.class);
+  if (unit.state === 'delivered' || !stillWaits) return step.log(unit.id, why);
   parkAs(step, unit, 'externally-resolved', why);
 }
 

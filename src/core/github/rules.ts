@@ -1,8 +1,8 @@
-import type { Order } from '../inputs.ts';
 import { unitOf } from '../lookup.ts';
 import type { Step } from '../step.ts';
-import { assistConfirmed, followAssist, rivalFetched } from './assists.ts';
+import { askAssist, assistConfirmed, followAssist, rivalFetched } from './assists.ts';
 import { countTaken } from './census.ts';
+import type { GithubCommand } from './commands.ts';
 import { followDelivery, published, refusedByGithub } from './delivery.ts';
 import { setRun, setUnit } from './events.ts';
 import { faultSeen, outlastFault } from './faults.ts';
@@ -14,6 +14,7 @@ import { decidePosts, notPosted, posted } from './posts.ts';
 import { askOnIssue, forgetQuestion, replied } from './questions.ts';
 import { diverged, remoteMoved } from './remote-drift.ts';
 import { directAlternative, freeze } from './rivals.ts';
+import { acceptThreads } from './threads.ts';
 
 export function decideGithub(step: Step, input: GithubInput): void {
   switch (input.type) {
@@ -32,11 +33,7 @@ export function decideGithub(step: Step, input: GithubInput): void {
   }
 }
 
-export function orderGithub(
-  step: Step,
-  order: Extract<Order, { type: 'freeze' | 'post' | 'ask-issue' | 'alternative' }>,
-  by: string,
-): void {
+export function orderGithub(step: Step, order: Exclude<GithubCommand, { type: 'import' }>, by: string): void {
   if (order.type === 'freeze') return freeze(step, order.on, by);
   const unit = unitOf(step.run, order.unit);
   switch (order.type) {
@@ -46,6 +43,10 @@ export function orderGithub(
       return askOnIssue(step, unit, order.text, by);
     case 'alternative':
       return directAlternative(step, unit, order.why, by);
+    case 'assist':
+      return askAssist(step, unit, by);
+    case 'follow-up':
+      return acceptThreads(step, unit, by);
   }
 }
 

@@ -26,6 +26,15 @@ export function openThreads(unit: Unit, look: Look): OpenThread[] {
   return look.threads.filter(({ id }) => !settled.some(({ key }) => key === replyKey(id)));
 }
 
+/** Anyone can write on a public pull request. No agent is started on a stranger's words until a person says so. */
+export const awaitsAcceptance = ({ github }: Unit, { id, stranger }: OpenThread): boolean =>
+  stranger !== null && !github.accepted.includes(id);
+
+export function strangersThreads(unit: Unit): OpenThread[] {
+  const look = unit.github.pull?.state === 'open' && isJudged(unit) ? lookAtHead(unit) : null;
+  return look ? openThreads(unit, look).filter((thread) => awaitsAcceptance(unit, thread)) : [];
+}
+
 /** Whether the pinned head is to be pushed now. A freeze holds new pull requests only. */
 export function mayPublish(run: Run, unit: Unit): boolean {
   const { pull, rivals, directive } = unit.github;
@@ -40,7 +49,7 @@ export function mayPublish(run: Run, unit: Unit): boolean {
 export function whyNotReady(unit: Unit): string | null {
   const { pull } = unit.github;
   if (!pull) return 'its pull request to open';
-  if (pull.state !== 'open') return `#${pull.number} to be reopened`;
+  if (pull.state !== 'open') return `an open pull request: #${pull.number} is ${pull.state}`;
   if (!isPublished(unit)) return `its head to be pushed to #${pull.number}`;
   const look = lookAtHead(unit);
   if (look?.pending.length) return `checks on #${pull.number}: ${look.pending.join(', ')}`;

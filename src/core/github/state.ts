@@ -25,7 +25,12 @@ export type GithubRun = {
 export type Rival = { number: number; sha: string; author: string };
 
 /** A review thread that awaits our reply, known by the latest comment in it that does. */
-export type OpenThread = { id: number; bot: boolean };
+export type OpenThread = {
+  id: number;
+  bot: boolean;
+  /** Who wrote in it, if neither a bot nor one of the repository's people. */
+  stranger: string | null;
+};
 
 /** What GitHub last said of a pull request at one head. */
 export type Look = {
@@ -70,13 +75,15 @@ export type Post = {
 export type GithubUnit = {
   issue: number | null;
   issueClosed: boolean;
-  /** Whose words a person has yet to accept, by dispatching the unit. */
+  /** The issue's author, while a person has yet to accept their words by dispatching the unit. */
   stranger: string | null;
   rivals: Rival[];
   /** A person's directive to open a pull request although there is a rival. */
   directive: { by: string; why: string } | null;
   /** The review of a rival's head, by the unit's attempts from index `from` on. */
   assist: { number: number; sha: string; from: number; done: boolean } | null;
+  /** A person asked for that review, so it does not wait for autopilot. */
+  assistAsked: boolean;
   pull: Pull | null;
   /** Heads that others pushed to its branch on the remote. */
   theirs: string[];
@@ -86,6 +93,8 @@ export type GithubUnit = {
   mergeAsked: string | null;
   /** Threads handed to the builders among the unit's attempts from index `from` on, while its head was `sha`. */
   taken: { id: number; thread: number | null; sha: string; from: number }[];
+  /** Strangers' threads that a person let through to a builder. */
+  accepted: number[];
   posts: Post[];
   /** The key of the post that asks the question which it is parked on. */
   asked: string | null;
@@ -110,11 +119,13 @@ export const newGithubUnit = (): GithubUnit => ({
   rivals: [],
   directive: null,
   assist: null,
+  assistAsked: false,
   pull: null,
   theirs: [],
   wait: null,
   mergeAsked: null,
   taken: [],
+  accepted: [],
   posts: [],
   asked: null,
   flags: { BOT: false, FOLLOWED_UP: false },

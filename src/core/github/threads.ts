@@ -1,31 +1,45 @@
 import { headOf } from '../lookup.ts';
+import { refused } from '../problem.ts';
 import type { Unit } from '../state.ts';
 import type { Step } from '../step.ts';
-import { oneLine } from '../text.ts';
-import { setUnit } from './events.ts';
+import { counted, oneLine } from '../text.ts';
+import { setPull, setUnit } from './events.ts';
 import type { SeenThread } from './inputs.ts';
 import { draft } from './posts.ts';
-import { replyKey } from './standing.ts';
+import { awaitsAcceptance, replyKey, strangersThreads } from './standing.ts';
 import { othersWords, replyText } from './wording.ts';
 
 /** Hands new review threads to the next builder, as findings. Each is taken once. */
 export function takeThreads(step: Step, unit: Unit, threads: SeenThread[]): string[] {
   const { taken, posts } = unit.github;
-  const fresh = threads.filter(
-    ({ id }) => !taken.some((each) => each.id === id) && !posts.some(({ key }) => key === replyKey(id)),
-  );
+  const fresh = threads
+    .filter((thread) => !awaitsAcceptance(unit, thread))
+    .filter(
+      ({ id }) => !taken.some((each) => each.id === id) && !posts.some(({ key }) => key === replyKey(id)),
+    );
   if (fresh.length === 0) return [];
   const from = unit.attempts.length;
   setUnit(step, unit, {
     taken: [...taken, ...fresh.map(({ id, thread }) => ({ id, thread, sha: headOf(unit), from }))],
-    stranger: fresh.find(({ stranger }) => stranger)?.stranger ?? null,
   });
   return fresh.map(({ id, bot, place, text }) =>
     [
-      `Review thread T${id}${place ? ` on ${oneLine(place)}` : ''}, ${oneLine(text, 160)}`,
+      `Review thread T${id}${place ? ` on ${oneLine(place)}` : ''}, which begins ${JSON.stringify(oneLine(text, 100))}`,
       othersWords(bot ? 'a review bot' : 'a reviewer on GitHub', text),
       `Judge it against the code as it is now. Fix it if it holds; if not, change nothing for it. Either way, put a line "T${id}: your reply" in your summary; it is posted in the thread.`,
     ].join('\n'),
+  );
+}
+
+export function acceptThreads(step: Step, unit: Unit, by: string): void {
+  const threads = strangersThreads(unit);
+  if (threads.length === 0) throw refused(`No review thread of ${unit.id} waits for you.`);
+  setUnit(step, unit, { accepted: [...unit.github.accepted, ...threads.map(({ id }) => id)] });
+  // The next look hands them to a builder.
+  setPull(step, unit, { look: null });
+  step.log(
+    unit.id,
+    `${by} lets ${counted(threads.length, 'review thread')} by strangers through to a builder`,
   );
 }
 

@@ -3,7 +3,7 @@ import type { Run, Unit } from '../state.ts';
 import { oneLine, shortSha } from '../text.ts';
 import type { Attention, Flags } from '../view/types.ts';
 import { describePost } from './posts.ts';
-import { lookAtHead, pullPost, whyNotReady } from './standing.ts';
+import { lookAtHead, pullPost, strangersThreads, whyNotReady } from './standing.ts';
 
 export type GithubRunView = {
   /** Why new pull requests are frozen. */
@@ -55,6 +55,8 @@ export function githubNote(run: Run, unit: Unit): string | null {
   if (isUnaccepted(unit))
     return `waits to be dispatched by hand: ${unit.github.stranger} has no known write access`;
   if (run.delivery === 'local') return null;
+  const threads = strangersWrote(unit);
+  if (threads) return threads;
   switch (unit.state) {
     case 'checking':
       return `waits for ${whyNotReady(unit)}`;
@@ -92,7 +94,16 @@ export function githubAttention(run: Run): Attention[] {
         `${github.stranger} has no known write access. Read their words, then dispatch it`,
       );
     }
-    if (run.delivery === 'pr' && unit.state === 'reviewed' && lookAtHead(unit)) {
+    const threads = strangersWrote(unit);
+    if (threads)
+      add(
+        'thread',
+        strangersThreads(unit)
+          .map(({ id }) => id)
+          .join(),
+        threads,
+      );
+    else if (run.delivery === 'pr' && unit.state === 'reviewed' && lookAtHead(unit)) {
       add('merge', turn, `${shortSha(headOf(unit))} is green on #${github.pull?.number}, and ready to merge`);
     }
   }
@@ -101,5 +112,10 @@ export function githubAttention(run: Run): Attention[] {
 
 const draftsOf = ({ github }: Unit) => github.posts.filter(({ state }) => state === 'draft');
 
-const isUnaccepted = ({ github, state }: Unit): boolean =>
-  github.stranger !== null && (state === 'queued' || state === 'rejected');
+const isUnaccepted = ({ github, state }: Unit): boolean => github.stranger !== null && state === 'queued';
+
+function strangersWrote(unit: Unit): string | null {
+  const authors = [...new Set(strangersThreads(unit).map(({ stranger }) => stranger))];
+  if (authors.length === 0) return null;
+  return `${authors.join(', ')}, with no known write access, wrote on #${unit.github.pull?.number}. Resolve it on GitHub, or hand it to a builder: panefleet follow-up ${unit.id}`;
+}

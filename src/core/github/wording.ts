@@ -41,7 +41,7 @@ export function pullText(run: Run, unit: Unit, upstream: string): string {
     oneLine(unit.task.title.replace(/(#|\bGH-|\/issues\/)(?=\d)/gi, '$1 '), 250),
     inert(unit.head?.summary ?? ''),
     issue !== null && `Closes ${tracker}#${issue}`,
-    others && `An alternative to ${others}${directive ? `: ${inert(directive.why)}` : '.'}`,
+    others && directive && `An alternative to ${others}: ${inert(directive.why)}`,
     `Written by a coding agent, and opened by panefleet at ${headOf(unit)}: ${verified}.`,
   ]
     .filter(Boolean)

@@ -1,3 +1,4 @@
+import { forgetAssists } from '../github/assists.ts';
 import { builderOf, panesOf, unitsIn } from '../lookup.ts';
 import { badInput, refused } from '../problem.ts';
 import type { Run, Unit } from '../state.ts';
@@ -48,6 +49,7 @@ export function stop(step: Step, by: string): void {
   for (const attempt of run.live.values())
     endAttempt(step, attempt, { kind: 'interrupted', why: `stopped by ${by}` });
   for (const unit of run.units.values()) rest(step, unit, 'interrupted');
+  forgetAssists(step);
   step.log(null, `stopped by ${by} · all work is kept`);
 }
 

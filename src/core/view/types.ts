@@ -111,6 +111,7 @@ export type Attention = {
     | 'budget' // `grant`
     | 'parked' // `answer` or `unpark`
     | 'incident' // `ack`
+    | 'thread' // `follow-up`
     | 'post' // a draft for someone else's repository
     | 'setup'; // the config, the ledger's header or a checkout is in the way
   unit: string | null;

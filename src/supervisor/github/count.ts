@@ -73,7 +73,7 @@ async function explainAbsences({ github, store }: Turn, count: Count): Promise<v
     (await readPull(github, of, number).catch(unlessMissing))?.state === 'merged';
   for (const unit of [...store.run.units.values()]) {
     const { issue, issueClosed, rivals, pull } = unit.github;
-    if (issue === null || issueClosed || unit.mergeCommit) continue;
+    if (issue === null || issueClosed || unit.mergeCommit || pull?.state === 'merged') continue;
     if (open.has(issue)) {
       for (const { number } of rivals) {
         if (!open.has(number) && (await isMerged(repository, number))) count.merged.push(number);

@@ -47,7 +47,7 @@ export async function importIssues(
 const hasLabel = (issue: Issue, label: string): boolean =>
   issue.labels.some((each) => each.toLowerCase() === label.toLowerCase());
 
-/** Only people with triage access can label an issue, so a label vouches for it. */
+/** Choosing by label is a person's word for those issues, whoever wrote them. */
 async function prepare(
   turn: Turn,
   repository: string,

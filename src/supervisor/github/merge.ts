@@ -15,9 +15,12 @@ export function merger(sha: string): (turn: Turn, unit: Unit) => Promise<void> {
   return async (turn, unit) => {
     if (!(await look(turn, unit)) || !unit.github.pull || unit.state !== 'merging') return;
     const { pull } = unit.github;
-    const queue = await readQueue(turn.github, pull.repository, pull.number);
+    // An Enterprise Server that predates merge queues refuses the question.
+    const queue = await readQueue(turn.github, pull.repository, pull.number).catch((error) => {
+      if (pull.queue || !isFault(error, 'refused', 'missing')) throw error;
+    });
     try {
-      if (queue.enabled || pull.queue) return await passQueue(turn, unit, pull, queue, sha);
+      if (queue && (queue.enabled || pull.queue)) return await passQueue(turn, unit, pull, queue, sha);
       await mergePull(turn.github, pull.repository, pull.number, sha, await methodFor(turn, pull));
     } catch (error) {
       if (!isFault(error, 'refused', 'missing')) throw error;

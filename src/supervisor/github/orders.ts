@@ -1,4 +1,6 @@
 import type { CommandOf } from '../../core/commands.ts';
+import { usesGithub } from '../../core/github/census.ts';
+import type { GithubCommand } from '../../core/github/commands.ts';
 import { describePost } from '../../core/github/posts.ts';
 import { githubNote } from '../../core/github/view.ts';
 import { unitOf } from '../../core/lookup.ts';
@@ -8,9 +10,16 @@ import type { Context } from '../context.ts';
 import type { Asker, Said } from '../orders/obey.ts';
 import type { Store } from '../store.ts';
 
-type GithubCommand = CommandOf<'import' | 'freeze' | 'merge' | 'post' | 'ask-issue' | 'alternative'>;
+/** A person who comes back to a run meets GitHub as it is now: new rivals, threads and replies are taken in first. */
+export async function catchUp(context: Context): Promise<void> {
+  if (usesGithub(context.store.run)) await (await import('./persist.ts')).pollNow(context);
+}
 
-export async function obeyGithub(context: Context, command: GithubCommand, { order }: Asker): Promise<Said> {
+export async function obeyGithub(
+  context: Context,
+  command: GithubCommand | CommandOf<'merge'>,
+  { order }: Asker,
+): Promise<Said> {
   const { store } = context;
   if (command.type === 'import') {
     const { importIssues } = await import('./importing.ts');
@@ -27,6 +36,13 @@ export async function obeyGithub(context: Context, command: GithubCommand, { ord
   const sent = postsOf(store.run, id).filter(({ state }) => state === 'posted');
   order(command);
   if (command.type === 'merge') return awaitMerge(store, id);
+  if (command.type === 'assist')
+    return {
+      status: 0,
+      message: `The rival of ${id} is to be reviewed.\nFor any comment that comes of it: panefleet drafts`,
+    };
+  if (command.type === 'follow-up')
+    return { status: 0, message: `The threads on the pull request of ${id} go to its next builder.` };
   if (command.type === 'alternative') {
     const frozen = store.run.github.frozen
       ? '\nNew pull requests are still frozen, until: panefleet unfreeze'

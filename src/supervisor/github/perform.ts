@@ -14,12 +14,17 @@ import { readReplies, sendPost } from './posts.ts';
 import { publish } from './publish.ts';
 
 /** Carries out one effect, through any faults, and feeds what comes of it. */
-export function performGithub(context: Context, effect: GithubEffect, signal: AbortSignal): Promise<void> {
-  if (effect.type === 'github/count') return persist(context, signal, (turn) => loop(turn, effect.closes));
+export function performGithub(
+  context: Context,
+  effect: GithubEffect & { lane: string },
+  signal: AbortSignal,
+): Promise<void> {
+  if (effect.type === 'github/count')
+    return persist(context, effect.lane, signal, (turn) => loop(turn, effect.closes));
   const { store } = context;
   const current = () => store.run.dropped.get(effect.unit) ?? unitOf(store.run, effect.unit);
   const keepAt = (work: (turn: Turn, unit: Unit) => Promise<unknown>) =>
-    persist(context, signal, (turn) => work(turn, current()));
+    persist(context, effect.lane, signal, (turn) => work(turn, current()));
 
   switch (effect.type) {
     case 'github/publish':

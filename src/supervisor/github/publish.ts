@@ -55,6 +55,11 @@ async function takeRemoteHead(turn: Turn, unit: Unit, remote: string, sha: strin
   const head = await fetchRef(paths.root, remote, branch, turn.remote);
   if (!head) return;
   turn.tell({ type: 'github/remote-moved', unit: unit.id, head });
+  if (!unit.github.pull) {
+    // Another clone's run may have the same names, and its work is not ours to take over.
+    const why = `${remote} already has a branch ${branch}, at ${shortSha(head)}. Rename or delete it there, then unpark`;
+    return turn.tell({ type: 'github/refused', unit: unit.id, sha, why });
+  }
   if (
     (await isAncestor(paths.root, sha, head)) &&
     (await fastForward(worktreeOf(paths, unit), branch, head))

@@ -11,8 +11,11 @@ export type Session = {
   /** The environment that was last looked in for a token; `null` to have it looked for again. */
   tried: string | null;
   viewer?: string | null;
-  /** The kind of fault that each failing effect last met. */
-  failing: Map<object, string>;
+  /** By lane: the kind of fault that a failing effect last met, and the wake-up that its last try followed. */
+  failing: Map<string, string>;
+  answered: Map<string, number>;
+  /** Aborted, and replaced, to end every wait between tries. */
+  wake: { count: number; control: AbortController };
   /** Counts are taken one after another, so that an older one never overtakes a newer. */
   counting: Promise<unknown>;
 };
@@ -26,6 +29,8 @@ export function sessionOf({ store }: Context): Session {
     link: null,
     tried: null,
     failing: new Map(),
+    answered: new Map(),
+    wake: { count: 0, control: new AbortController() },
     counting: Promise.resolve(),
   };
   sessions.set(store, session);

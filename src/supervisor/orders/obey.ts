@@ -6,7 +6,7 @@ import { interruptedUnits } from '../../core/rules/dispatch.ts';
 import { changedCap } from '../../core/rules/slots.ts';
 import { unitView } from '../../core/view/unit.ts';
 import type { Campaign } from '../campaign.ts';
-import { obeyGithub } from '../github/orders.ts';
+import { catchUp, obeyGithub } from '../github/orders.ts';
 import type { Reply } from '../protocol.ts';
 import { awaitClean, awaitClosed, awaitMerge, awaitStarted, capReply, stateReply } from './outcomes.ts';
 import { promoteBase, syncBase } from './promote.ts';
@@ -107,6 +107,7 @@ async function carryOut(campaign: Campaign, command: RunCommand, asker: Asker): 
       return done(open > 0 ? 'Acknowledged.' : 'There is no open incident.');
     }
     case 'autopilot':
+      if (command.on) await catchUp(campaign);
       order(command);
       return done(command.on ? 'Autopilot is on.' : 'Autopilot is off. Live workers carry on.');
     case 'clean':
@@ -116,6 +117,7 @@ async function carryOut(campaign: Campaign, command: RunCommand, asker: Asker): 
     case 'promote':
       return promoteBase(campaign, asker.by);
     case 'resume': {
+      await catchUp(campaign);
       await store.until(({ live }) => [...live.values()].every(({ end, stuck }) => !end || stuck));
       const ids = interruptedUnits(store.run).map(({ id }) => id);
       order(command);
