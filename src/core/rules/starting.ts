@@ -43,6 +43,9 @@ function startBuilders(step: Step): void {
     if (!agent || whyUnready(run, unit)) continue;
     const budgeted = unit.state !== 'held' || !unit.attempts.some(({ role }) => role === 'builder');
     step.move(unit, 'building');
+    // Before it is made again, or a crash in between would leave a worktree that nothing ever retires.
+    if (unit.worktree === 'retired')
+      step.emit({ type: 'unit/worktree-set', unit: unit.id, worktree: 'present', kept: null });
     reserve(step, unit, { role: 'builder', agent, sha: null, seat: null, budgeted });
   }
 }
