@@ -63,7 +63,7 @@ export function supervise(host: Host, leave: (why: Leaving) => void) {
     const old = await openCurrent();
     if (old && request && old.store.hasDone(request)) return old;
     requireAtRest(old?.store.run ?? null);
-    const id = (await planRun(host, init))(old?.store.run ?? null, request);
+    const id = (await planRun(host, init, old?.store.run ?? null))(request);
     await closeCurrent();
     campaign = await openCampaign(host, id, publisher.changed);
     publisher.changed();
@@ -121,15 +121,15 @@ export function supervise(host: Host, leave: (why: Leaving) => void) {
       autopilot: command.type === 'autopilot' ? command.on : undefined,
     });
     if (command.type === 'init') {
-      const { run } = (await inTurn(() => startRun(command, request.id))).store;
+      const { run } = (await inTurn(() => startRun({ ...command, cwd: request.cwd }, request.id))).store;
       const carried = run.units.size > 0 ? `, ${counted(run.units.size, 'unit')} carried over` : '';
       return {
         status: 0,
-        message: `Run ${run.id} started: BASE ${run.base}, cap ${describeCap(run.cap)}${carried}.\nIts ledger: ${ledgerOf(paths, run)}`,
+        message: `Run ${run.id} started: BASE ${run.base}, cap ${describeCap(run.cap)}${carried}.\nIts ledger: ${ledgerOf(paths, run)}${run.incidents.map(({ text }) => `\n${text}`).join('')}`,
         units: [],
       };
     }
-    const current = await inTurn(async () => (await openCurrent()) ?? startRun({}));
+    const current = await inTurn(async () => (await openCurrent()) ?? startRun({ cwd: request.cwd }));
     settings.config();
     const order = (order: Order) => {
       if (!current.store.hasDone(request.id)) current.store.feed({ type: 'order', order, by }, request.id);

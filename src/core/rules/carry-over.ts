@@ -2,14 +2,18 @@ import { carryGithub } from '../github/carry-over.ts';
 import { unitOf } from '../lookup.ts';
 import type { Budget, Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
+import { counted } from '../text.ts';
 import type { UnitState } from '../words.ts';
 import { isPinned } from './drift.ts';
+import { raiseIncident } from './incidents.ts';
+import { park as parkUnit } from './parks.ts';
 
 /**
  * Unfinished units and parks go on in the next run, on their own branches and in their own worktrees,
  * with their answers and what they have spent. A head is verified and reviewed again, against the new BASE.
+ * `lacks` are the units that the old run merged, and that the new BASE does not have.
  */
-export function carryOver(step: Step, old: Run): void {
+export function carryOver(step: Step, old: Run, lacks: string[]): void {
   const carried = [...old.units.values()].filter(
     ({ mergeCommit, state }) => !mergeCommit && state !== 'delivered',
   );
@@ -50,6 +54,21 @@ export function carryOver(step: Step, old: Run): void {
     );
   }
   carryGithub(step, old);
+  if (lacks.length > 0) pointOutLacks(step, old, lacks);
+}
+
+/** Merged work is not left behind in silence, and nothing is built without what it comes after. */
+function pointOutLacks(step: Step, old: Run, lacks: string[]): void {
+  raiseIncident(step, {
+    unit: null,
+    text: `BASE lacks ${counted(lacks.length, 'unit')} that run ${old.id} merged into ${old.base}. To build on that work: panefleet init --from ${old.base}`,
+  });
+  for (const unit of step.run.units.values()) {
+    const missing = unitOf(old, unit.id).after.find((other) => lacks.includes(other));
+    if (missing === undefined || unit.startSha || (unit.park && !unit.park.dependency)) continue;
+    const why = `it comes after ${missing}, which is merged into ${old.base} and not into ${step.run.base}`;
+    parkUnit(step, unit, { class: 'needs-human', why });
+  }
 }
 
 /** A new run starts no pane unasked, but what a park interrupted goes on when it is lifted. */

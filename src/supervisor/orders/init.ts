@@ -15,6 +15,8 @@ import {
   branchHeads,
   defaultBranch,
   ensureBranch,
+  findCommit,
+  isAncestor,
   isBranchName,
   resolveCommit,
 } from '../../git/branches.ts';
@@ -26,7 +28,8 @@ import { remoteBase } from '../github/base.ts';
 import { createJournal } from '../journal.ts';
 import type { FleetPaths } from '../paths.ts';
 
-export type Init = Omit<CommandOf<'init'>, 'type'>;
+/** `cwd` is where the command was typed. */
+export type Init = Omit<CommandOf<'init'>, 'type'> & { cwd: string };
 export type Base = { base: string; baseSha: string; defaultBranch: string };
 
 /**
@@ -36,7 +39,8 @@ export type Base = { base: string; baseSha: string; defaultBranch: string };
 export async function planRun(
   host: Host,
   init: Init,
-): Promise<(old: Run | null, request?: string) => string> {
+  old: Run | null,
+): Promise<(request?: string) => string> {
   const { paths, settings } = host;
   settings.startAfresh();
   const problem = settings.problem();
@@ -71,7 +75,9 @@ export async function planRun(
     delivery,
   };
 
-  return (old, request) => {
+  const lacks = delivery === 'local' && old ? await mergedElsewhere(paths, old, baseSha) : [];
+
+  return (request) => {
     requireAtRest(old);
     if (adopted && (!adopted.wip || describeCap(adopted.wip) !== describeCap(cap))) writeCap(ledger, cap);
     const started: RunStarted = { type: 'run-started', start, policy: settings.policy(), cap, baseSha };
@@ -83,7 +89,7 @@ export async function planRun(
       null,
       `run started on ${start.base} at ${shortSha(baseSha)}, with ${delivery} delivery and ${checks}`,
     );
-    if (old) carryOver(step, old);
+    if (old) carryOver(step, old, lacks);
     createJournal(paths.journal(id), started, { at: step.now, request, events: step.events });
     replaceFile(paths.current, id);
     return id;
@@ -99,12 +105,14 @@ export function requireAtRest(run: Run | null): void {
 }
 
 async function localBase(
-  { root }: FleetPaths,
+  { root, checkouts }: FleetPaths,
   id: string,
-  { base = `${id}/integration`, from }: Init,
+  { base = `${id}/integration`, from, cwd }: Init,
 ): Promise<Base> {
+  // The HEAD of a unit's worktree is unreviewed work, so only --from makes it a start.
+  const here = from === undefined && cwd.startsWith(`${checkouts('')}/`) ? root : cwd;
   const [fromSha, main, valid, existing] = await Promise.all([
-    resolveCommit(root, from ?? 'HEAD'),
+    resolveCommit(here, from ?? 'HEAD'),
     defaultBranch(root),
     isBranchName(root, base),
     branchHead(root, base),
@@ -120,7 +128,27 @@ async function localBase(
       `The branch ${base} exists already, at ${shortSha(existing)} and not at ${from}.\nLeave out --from, or give another --base.`,
     );
   }
-  return { base, baseSha: existing ?? (await ensureBranch(root, base, fromSha)), defaultBranch: main };
+  if (existing) return { base, baseSha: existing, defaultBranch: main };
+  if (await findCommit(root, base)) {
+    throw badInput(
+      `${base} is no local branch, and one of that name would hide it.\nTo start from it: panefleet init --from ${base}`,
+    );
+  }
+  // As with git switch, the name of a remote's branch means that branch.
+  const remote = from === undefined ? await findCommit(root, `refs/remotes/origin/${base}`) : null;
+  return { base, baseSha: await ensureBranch(root, base, remote ?? fromSha), defaultBranch: main };
+}
+
+/** The units that the old run merged, and that the new BASE does not have. */
+async function mergedElsewhere({ root }: FleetPaths, old: Run, baseSha: string): Promise<string[]> {
+  // A commit that git has pruned since is not in BASE either.
+  const has = (sha: string) => isAncestor(root, sha, baseSha).catch(() => false);
+  if (old.delivery !== 'local' || (await has(old.baseSha))) return [];
+  const lacks: string[] = [];
+  for (const { id, mergeCommit } of [...old.units.values()]) {
+    if (mergeCommit && !(await has(mergeCommit))) lacks.push(id);
+  }
+  return lacks;
 }
 
 /** Today's date, with a number after it if a run, a ledger or a branch has that name. */

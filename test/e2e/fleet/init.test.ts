@@ -1,0 +1,52 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { makeFleet } from '../../support/fleet.ts';
+import { checkoutAt, scratch } from '../../support/repo.ts';
+
+test("BASE is cut from the HEAD of the checkout that one stands in, unless that is a unit's", async () => {
+  const fleet = makeFleet();
+  const { git } = fleet.repo;
+  const feature = checkoutAt(join(scratch(), 'feature'));
+  git('worktree', 'add', '-b', 'feature', feature.dir);
+  const head = feature.commit({ 'feature.txt': 'Mine\n' });
+  await fleet.ok('init', '--run', 'one', { cwd: feature.dir });
+  expect(git('rev-parse', 'one/integration')).toBe(head);
+
+  await fleet.add('a', 'build');
+  await fleet.ok('dispatch', 'a');
+  await fleet.ok('init', '--run', 'two', { cwd: (await fleet.reaches('a', 'built')).worktree });
+  expect(git('rev-parse', 'two/integration')).toBe(git('rev-parse', 'main'));
+});
+
+test('--base hides no remote branch, and takes up one of the same name', async () => {
+  const fleet = makeFleet();
+  const { git, commit } = fleet.repo;
+  const develop = git('rev-parse', 'HEAD');
+  git('update-ref', 'refs/remotes/origin/develop', develop);
+  commit({ 'later.txt': 'Later\n' });
+
+  expect(await fleet.run('init', '--base', 'origin/develop')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('--from origin/develop'),
+  });
+  expect(git('branch', '--list', 'origin/*')).toBe('');
+  await fleet.ok('init', '--base', 'develop');
+  expect(git('rev-parse', 'develop')).toBe(develop);
+});
+
+test.each([
+  ['main', 'parked'],
+  ['test/integration', 'queued'],
+])('in a new run from %s, a unit that comes after unpromoted work is %s', async (from, state) => {
+  const fleet = makeFleet();
+  await fleet.init();
+  await fleet.add('a', 'build');
+  await fleet.add('b', 'build', '--after', 'a');
+  await fleet.ok('dispatch', 'a');
+  await fleet.ok('approve', 'a', '--sha', (await fleet.reaches('a', 'built')).headSha);
+  await fleet.ok('merge', 'a');
+
+  const said = await fleet.ok('init', '--run', 'next', '--from', from);
+  expect(said.includes('BASE lacks 1 unit that run test merged')).toBe(state === 'parked');
+  expect((await fleet.unit('b')).state).toBe(state);
+});
