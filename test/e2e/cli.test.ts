@@ -173,6 +173,16 @@ describe('wait', () => {
     expect(waited).toMatch(/^a was rejected, and is now/);
   });
 
+  test('with no time-out it does not wait for ever on a builder that died', async () => {
+    const fleet = makeFleet();
+    await fleet.add('a', 'echo Not logged in; exit 1');
+    await fleet.ok('dispatch', 'a');
+    expect(await fleet.run('wait', 'a', '--for', 'built')).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/a is stopped.*Not logged in/),
+    });
+  });
+
   test('it fails at the time-out, at a park and at a drop', async () => {
     const fleet = makeFleet();
     await fleet.add('a');

@@ -18,7 +18,7 @@ export function registerWait(program: Command): void {
   defineReporting(
     program,
     'wait <unit>',
-    'Waits until a unit reaches a state, or is past it on the usual way. Exits 1 at the time-out, or at once if the unit is merged, parked or dropped without it.',
+    'Waits until a unit reaches a state, or is past it on the usual way. Exits 1 at the time-out, or at once if the unit is merged, parked or dropped without it. With no --timeout it also exits 1 when the unit is stopped or rejected, and waits for a person.',
     ['wait retry --for built --timeout 600'],
   )
     .summary('Waits until a unit reaches a state.')
@@ -51,7 +51,15 @@ async function wait(id: string, options: Options): Promise<void> {
       options.timeout === undefined
         ? undefined
         : AbortSignal.timeout(Math.min(Math.ceil(options.timeout * 1000), LONGEST_MS));
-    const judgeView = (view: FleetView) => judge(view.units.find((unit) => unit.id === id));
+    const judgeView = async ({ units, attention }: FleetView) => {
+      if (await judge(units.find((unit) => unit.id === id))) return true;
+      // Nothing else would end the wait of a script whose builder has died.
+      const need = !limit && attention.find(({ unit, kind }) => unit === id && kind === 'stopped');
+      if (!need) return false;
+      throw failed(
+        `${id} is ${latest.state}, so it will not be ${options.for} by itself: ${need.text}\nFor a fresh builder: panefleet respawn ${id}`,
+      );
+    };
     await followUntil(fleet, judgeView, limit).catch((error: unknown) => {
       if (error !== limit?.reason) throw error;
       const note = latest.note ? ` (${oneLine(latest.note)})` : '';
