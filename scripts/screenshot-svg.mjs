@@ -35,13 +35,13 @@ export function svgOf(terminal, scheme = SCHEMES.dark) {
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" font-family="${FONT}" font-size="14" xml:space="preserve" style="white-space:pre">`,
     `<rect width="100%" height="100%" rx="8" fill="${scheme.background}"/>`,
-    ...runs.filter(({ behind }) => behind !== scheme.background).map(backdrop),
+    ...runs.filter(({ behind }) => behind !== scheme.background).map((run) => block(run, run.behind)),
     ...runs.filter(({ text }) => text.trim()).map(lettering),
     '</svg>\n',
   ].join('\n');
 }
 
-/** Stretches of ASCII, or of one level line, in one style. Any other character stands alone, so that it keeps its cell. */
+/** Stretches of ASCII, or of one line or block, in one style. Any other character stands alone, so that it keeps its cell. */
 function runsOf(terminal, row, scheme) {
   const line = terminal.buffer.active.getLine(terminal.buffer.active.baseY + row);
   const runs = [];
@@ -50,7 +50,7 @@ function runsOf(terminal, row, scheme) {
     if (cell.getWidth() === 0) continue;
     const text = cell.getChars() || ' ';
     const look = lookOf(cell, scheme);
-    const kind = JSON.stringify([look, /^[ -~]$/.test(text) ? 'ascii' : text === '─' ? 'line' : column]);
+    const kind = JSON.stringify([look, /^[ -~]$/.test(text) ? 'ascii' : /[─▁-█]/.test(text) ? text : column]);
     const last = runs.at(-1);
     if (last?.kind === kind) Object.assign(last, { text: last.text + text, cells: last.cells + 1 });
     else runs.push({ ...look, kind, text, row, column, cells: cell.getWidth() });
@@ -78,11 +78,13 @@ const round = (number) => Math.round(number * 10) / 10;
 const left = (column) => round(MARGIN + column * CELL.width);
 const top = (row) => MARGIN + row * CELL.height;
 
-const backdrop = ({ column, row, cells, behind }) =>
-  `<rect x="${left(column)}" y="${top(row)}" width="${round(cells * CELL.width)}" height="${CELL.height}" fill="${behind}" shape-rendering="crispEdges"/>`;
+const block = ({ column, row, cells }, fill, share = 1) =>
+  `<rect x="${left(column)}" y="${round(top(row + 1 - share))}" width="${round(cells * CELL.width)}" height="${round(share * CELL.height)}" fill="${fill}" shape-rendering="crispEdges"/>`;
 
 function lettering({ text, column, row, cells, fill, bold, dim }) {
   const faint = dim ? ' opacity=".55"' : '';
+  const filled = '▁▂▃▄▅▆▇█'.indexOf(text[0]) + 1;
+  if (filled > 0) return block({ column, row, cells }, fill, filled / 8);
   const stroke = STROKES[text[0]];
   if (stroke) {
     const [across, down] = [(cells * CELL.width) / 2, CELL.height / 2];

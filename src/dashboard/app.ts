@@ -1,4 +1,4 @@
-import type { Data } from './data.ts';
+import type { Data } from './data/data.ts';
 import type { Size, State } from './model/state.ts';
 import type { Terminal } from './terminal/terminal.ts';
 

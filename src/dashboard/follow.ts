@@ -1,10 +1,10 @@
 import type { FleetView } from '../core/view/types.ts';
 import { complain } from './actions/notice.ts';
 import type { App } from './app.ts';
-import type { Data } from './data.ts';
+import { effect, soon } from './effect.ts';
 import { newsBetween, withFleet } from './model/arrival.ts';
 import { currentPane, currentUnit } from './model/selection.ts';
-import { type Loaded, viewOf } from './model/state.ts';
+import { viewOf } from './model/state.ts';
 import { tiling } from './model/tiling.ts';
 import { readColours } from './text/ansi.ts';
 import type { Line } from './text/line.ts';
@@ -18,8 +18,8 @@ export type Following = {
   close(): Promise<void>;
 };
 
-const TAIL_LINES = 10;
-const EXCERPT_BYTES = 16_384;
+const TAIL_LINES = 40;
+const SILENCE_MS = 2000;
 /** A cursor that runs down the list loads nothing on its way. */
 const SETTLE_MS = 60;
 
@@ -31,6 +31,12 @@ export function follow(app: App, onScreen: () => void): Following {
   const ready = new Promise<void>((resolve) => {
     arrived = resolve;
   });
+
+  const silence = setTimeout(() => {
+    app.set({ problem: 'The supervisor has not answered yet. To look into it: panefleet doctor' });
+    arrived();
+  }, SILENCE_MS);
+  void ready.then(() => clearTimeout(silence));
 
   const subscription = data.subscribe({
     view(fleet) {
@@ -60,7 +66,7 @@ export function follow(app: App, onScreen: () => void): Following {
     (unit: { id: string } | undefined, _panes: number) =>
       unit &&
       soon(
-        () => load(data, unit.id),
+        () => data.load(unit.id),
         (loaded) => app.set({ loaded }),
         SETTLE_MS,
       ),
@@ -91,6 +97,7 @@ export function follow(app: App, onScreen: () => void): Following {
     ready,
     catchUp,
     async close() {
+      clearTimeout(silence);
       subscription.close();
       await Promise.all([watchLedger, loadUnit, loadTimeline].map(({ end }) => end()));
     },
@@ -116,55 +123,13 @@ function readScreen(text: string): Line[] {
 
 /** The whole ledger is held only while its tab is open. */
 function followLedger(app: App, file: string, whole: boolean): (() => unknown) | undefined {
-  let lines: string[] = [];
-  const onLines = (added: string[]): void => {
-    lines = whole ? lines.concat(added) : lines.concat(added).slice(-4 * TAIL_LINES);
-    const ledgerTail = lines.slice(-4 * TAIL_LINES).filter((line) => line.trim());
+  const show = (lines: string[]): void => {
+    const ledgerTail = lines.slice(-TAIL_LINES).filter((line) => line.trim());
     app.set({ ledgerTail, ledger: { ...app.state.ledger, lines: whole ? lines : [] } });
   };
   try {
-    return app.data.followLedger(file, { last: whole ? Number.POSITIVE_INFINITY : 4 * TAIL_LINES, onLines })
-      .close;
+    return app.data.followLedger(file, whole ? Number.POSITIVE_INFINITY : TAIL_LINES, show).close;
   } catch (error) {
     return void complain(app, error);
   }
-}
-
-export async function load(data: Data, unit: string): Promise<Loaded> {
-  const detail = await data.detail(unit);
-  const transcript = detail.attempts.findLast((attempt) => attempt.transcript)?.transcript;
-  const screen = transcript ? await data.lines(transcript, EXCERPT_BYTES).catch(() => []) : [];
-  if (screen.some(Boolean)) return { detail, excerpt: { of: 'transcript', lines: screen } };
-  return { detail, excerpt: { of: 'task', lines: data.prompt(detail).slice(0, EXCERPT_BYTES).split('\n') } };
-}
-
-/** Runs `start` whenever its arguments change, after ending what it started the last time. */
-function effect<Args extends unknown[]>(start: (...args: Args) => (() => unknown) | undefined) {
-  let last: { args: Args; end: (() => unknown) | undefined } | undefined;
-  const end = (): unknown => last?.end?.();
-  return {
-    end,
-    keep(...args: Args): void {
-      if (last?.args.every((arg, index) => arg === args[index])) return;
-      end();
-      last = { args, end: start(...args) };
-    },
-  };
-}
-
-/** Fetches after a wait, unless it is called off. A failure leaves the screen as it was. */
-function soon<Value>(fetch: () => Promise<Value>, use: (value: Value) => void, ms: number): () => void {
-  let wanted = true;
-  const timer = setTimeout(
-    () =>
-      fetch().then(
-        (value) => wanted && use(value),
-        () => {},
-      ),
-    ms,
-  );
-  return () => {
-    wanted = false;
-    clearTimeout(timer);
-  };
 }

@@ -1,7 +1,7 @@
 import { constants } from 'node:os';
 import type { FleetPaths } from '../supervisor/paths.ts';
 import type { App } from './app.ts';
-import { dataOf } from './data.ts';
+import { dataOf } from './data/data.ts';
 import { follow } from './follow.ts';
 import { inputQueue } from './keys/queue.ts';
 import { type State, startingState } from './model/state.ts';
@@ -92,4 +92,7 @@ export async function openDashboard(fleet: FleetPaths, options: { banner?: strin
   for (const signal of SIGNALS) process.off(signal, signalled);
   await Promise.all([following.close(), app.data.sent()]);
   if (outcome) throw outcome.error;
+  const [unanswered] = state.pending;
+  if (unanswered)
+    process.stderr.write(`Waiting for ${unanswered} to end. Ctrl-c leaves it to the supervisor.\n`);
 }

@@ -152,7 +152,7 @@ test('a refused form comes back as it was typed, and so can a cancelled one', as
   const screen = fleet.openDashboard();
 
   await screen.press('n').shows('New unit');
- await screen.type('taken\rA long thought\r').shows(/taken/, /already/);
+  await screen.type('taken\rA long thought\r').shows(/taken/, /already/);
   await screen.shows('A long thought');
   await screen.press('Esc').hides('A long thought');
   await screen.press('Ctrl-r').type('-2').press('Enter').shows('▸ taken-2');
@@ -259,4 +259,37 @@ test('stop ends every agent, and resume picks them up again', async () => {
   await screen.hides('● building');
   for (const pid of fleet.staged('pids.builder').trim().split('\n')) expect(await isAlive(pid)).toBe(false);
   await screen.press('U').shows('builders 3/3');
+});
+
+test('help and the cursor answer while the supervisor is frozen, and a dashboard opened then says so', async () => {
+  const fleet = await fleetOf(['one', 'two']);
+  const screen = fleet.openDashboard();
+  await screen.shows('▸ one');
+  const { supervisorPid } = (await fleet.status()).run;
+
+  process.kill(supervisorPid, 'SIGSTOP');
+  // tmux lets the root of a pane go on when it stops, so it is stopped again and again.
+  const freezing = setInterval(() => process.kill(supervisorPid, 'SIGSTOP'), 5);
+  const late = fleet.openDashboard();
+  try {
+    await screen.press('d', 'j').shows('▸ two');
+    await screen.press('?').shows('Everyday');
+    await screen.shows('dispatch…');
+    await late.shows('The supervisor has not answered yet');
+  } finally {
+    clearInterval(freezing);
+    process.kill(supervisorPid, 'SIGCONT');
+  }
+  await late.shows('one', '● building');
+});
+
+test('a journal that cannot be read is named', async () => {
+  const fleet = await fleetOf(['one']);
+  await fleet.ok('stop');
+  const journal = fleet.paths.journal('test');
+  writeFileSync(journal, `not JSON\n${readFileSync(journal, 'utf8')}`);
+  const screen = fleet.openDashboard({ columns: 160 });
+
+  await screen.shows('The run cannot be read.');
+  await screen.shows('journal.jsonl');
 });

@@ -67,8 +67,10 @@ export function openTerminal({ argv, cwd = process.cwd(), env = process.env, col
     if (y < 0) throw new Error(`${label} is not on this screen:\n${text()}`);
     return { x: lines()[y].indexOf(label), y };
   };
+  // A large frame arrives in pieces, which a terminal shows only together.
+  const isWhole = () => !emulator.modes.synchronizedOutputMode;
   const until = (holds, wanted) =>
-    expect.poll(() => (holds() ? wanted : `this screen:\n${text()}\n`)).toBe(wanted);
+    expect.poll(() => (isWhole() && holds() ? wanted : `this screen:\n${text()}\n`)).toBe(wanted);
   const send = (bytes) => {
     pty.write(bytes);
     return screen;

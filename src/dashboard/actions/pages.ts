@@ -1,12 +1,12 @@
 import { failed, refused } from '../../core/problem.ts';
 import type { Action, App } from '../app.ts';
-import { load } from '../follow.ts';
+
 import { currentPane, panesOf } from '../model/selection.ts';
 import { type Page, readerAt } from '../model/state.ts';
 import type { KeptFile } from '../model/target.ts';
 import { attach } from '../terminal/attach.ts';
 import { span } from '../text/line.ts';
-import { keptFiles } from '../widgets/detail.ts';
+import { keptFiles } from '../widgets/kept-files.ts';
 import { activityMark } from '../widgets/marks.ts';
 import { current } from './command.ts';
 import { choose } from './dialog.ts';
@@ -17,7 +17,7 @@ export const openPage = (app: App, page: Page): void =>
 
 export const showDetail: Action = async (app) => {
   const unit = current(app).id;
-  app.set({ loaded: await load(app.data, unit) });
+  app.set({ loaded: await app.data.load(unit) });
   openPage(app, { name: 'detail', unit, reader: readerAt() });
 };
 

@@ -1,3 +1,4 @@
+import type { GithubUnitView } from '../../core/github/view.ts';
 import { refused } from '../../core/problem.ts';
 import { counted } from '../../core/text.ts';
 import type { Dialog, PaneView } from '../../core/view/types.ts';
@@ -11,13 +12,15 @@ import { chosen, current, named, send, submit } from './command.ts';
 import { choose, confirm } from './dialog.ts';
 import { openForm } from './form.ts';
 
-/** Answers what the unit is waiting on: its agent's dialog, or its question. */
+/** Answers what the unit is waiting on: its agent's dialog, its question, or a draft for someone else's repository. */
 export const answer: Action = (app) => {
-  const unit = current(app).id;
+  const { id: unit, github } = current(app);
   const pane = currentPane(app.state);
   if (pane?.dialog?.options.length) return pickOption(app, pane, pane.dialog);
   const items = currentItems(app.state);
+  const draft = github.drafts.find(({ key }) => items[0]?.key.endsWith(key)) ?? github.drafts[0];
   const asked = items.find(({ kind }) => kind === 'question' || kind === 'parked');
+  if (draft && (!asked || items[0]?.kind === 'post')) return decideDraft(app, unit, draft);
   if (!asked && items.some(({ kind }) => kind === 'dialog'))
     throw refused(`The dialog of ${unit} has no options to pick from here. Enter attaches.`);
   if (!asked) throw refused(`${unit} has asked nothing. To write to its agent, press s.`);
@@ -37,6 +40,16 @@ function pickOption(app: App, pane: PaneView, { question, options, fingerprint }
     pick: () => send(app, { type: 'pick', attempt: pane.key, fingerprint, option }),
   }));
   choose(app, `${pane.unit} asks`, prose(question), choices);
+}
+
+/** The cursor starts on the choice that does nothing, so that no stray Enter posts in a person's name. */
+function decideDraft(app: App, unit: string, { key, what, text }: GithubUnitView['drafts'][number]): void {
+  const decide = (yes: boolean) => () => send(app, { type: 'post', unit, yes, key });
+  choose(app, `${unit}: ${what}`, prose(text), [
+    { label: [span('Not now')], pick: () => {} },
+    { label: [span('Post it on GitHub')], pick: decide(true) },
+    { label: [span('Discard it')], pick: decide(false) },
+  ]);
 }
 
 export const sendMessage: Action = (app) => {

@@ -52,14 +52,14 @@ export const respawn: Action = (app) =>
 
 const DEFAULT_AGENT = 'default';
 
-export const addUnit: Action = (app) => {
+export const addUnit: Action = async (app) => {
   const units = app.state.fleet?.units.map(({ id }) => id) ?? [];
   const after = field('After', 'many', { options: units, placeholder: 'optional: units to merge first' });
   const fields = [
     field('Id', 'line', { required: true, placeholder: 'a short name, such as fix-login' }),
     field('Prompt', 'lines', { required: true, placeholder: 'what the agent is to do' }),
     field('Criteria', 'lines', { placeholder: 'optional, one to a line' }),
-    field('Agent', 'one', { options: [DEFAULT_AGENT, ...app.data.agents()] }),
+    field('Agent', 'one', { options: [DEFAULT_AGENT, ...(await app.data.agents())] }),
     ...(units.length > 0 ? [after] : []),
     field('Kind', 'one', { options: ['change', 'fix: its tests must fail without it'] }),
   ];

@@ -55,7 +55,7 @@ export const KEY_GROUPS: KeyGroup[] = [
     { keys: ['q', 'Ctrl-c'], in: ALL, help: 'Quit; the fleet runs on', run: run.quit, hint: 'quit', rank: 'always' },
   ] },
   { title: 'Deciding', bindings: [
-    { keys: ['a'], in: UNIT, help: "Answer the agent's question or dialog", run: respond.answer, hint: 'answer', rank: 'first', when: waits('question', 'dialog', 'parked') },
+    { keys: ['a'], in: UNIT, help: 'Answer a question, a dialog or a draft post', run: respond.answer, hint: 'answer', rank: 'first', when: waits('question', 'dialog', 'parked', 'post') },
     { keys: ['s'], in: UNIT, help: 'Send the agent a message', run: respond.sendMessage, hint: 'send', when: currentPane },
     { keys: ['v'], in: [...UNIT, 'diff'], help: 'View the diff, or load it again', run: diff.showDiff, hint: 'diff', rank: 'first', when: (state) => currentUnit(state)?.headSha && !diff.diffPage(state) },
     { keys: ['A'], in: [...UNIT, 'diff'], help: 'Approve the head on screen', run: verdict.approve, hint: 'approve', rank: 'first', when: is('built') },

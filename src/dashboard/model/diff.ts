@@ -69,7 +69,7 @@ export function readPatch(patch: Patch): Pick<Diff, 'files' | 'hunks' | 'lines' 
     const where =
       count === '0' ? `${path}` : `${path}:${to}${count === '1' ? '' : `-${newNumber + Number(count) - 1}`}`;
     // The file's first hunk takes the place of the one that stood for the whole file.
-    if (!inHunk && hunks.at(-1)?.where === path) hunks.pop();
+    if (lines[hunks.at(-1)?.line ?? 0]?.kind === 'file') hunks.pop();
     hunks.push({ file: files.length - 1, line: lines.length, where });
     add('hunk', text);
   }

@@ -1,5 +1,5 @@
 import type { FleetView, Timeline, UnitDetail } from '../../core/view/types.ts';
-import type { Seen } from '../seen.ts';
+import type { Seen } from '../data/seen.ts';
 import type { Dialog } from './dialog.ts';
 import type { Comment, Diff } from './diff.ts';
 

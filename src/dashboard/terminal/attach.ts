@@ -42,7 +42,7 @@ async function relay(pty: IPty, recalled: AbortSignal): Promise<void> {
   stdin.setRawMode(true).on('data', type).resume();
   stdout.on('resize', resize);
   recalled.addEventListener('abort', end);
- if (recalled.aborted) end();
+  if (recalled.aborted) end();
 
   const { exitCode } = await new Promise<{ exitCode: number }>((resolve) => pty.onExit(resolve));
   recalled.removeEventListener('abort', end);

@@ -14,7 +14,7 @@ export type Terminal = {
   lend<Value>(use: (recalled: AbortSignal) => Value | Promise<Value>): Promise<Value>;
   readonly lent: boolean;
   /** A program that has the terminal is ended first, so that its last bytes do not land on the shell's screen. */
- close(): Promise<void>;
+  close(): Promise<void>;
 };
 
 // The other screen, no cursor, no wrapping, bracketed paste, and the mouse; and each of them undone.
@@ -34,8 +34,8 @@ export function takeTerminal(on: { input(inputs: Input[]): void; resize(): void;
   let shown: Line[] = [];
   let status: 'held' | 'lent' | 'closed' = 'held';
   const recall = new AbortController();
- let loan: Promise<unknown> | undefined;
- const decoder = new StringDecoder();
+  let loan: Promise<unknown> | undefined;
+  const decoder = new StringDecoder();
   let unread = '';
   let escapeTimer: NodeJS.Timeout | undefined;
 
@@ -84,12 +84,12 @@ export function takeTerminal(on: { input(inputs: Input[]): void; resize(): void;
   if (theme === 'unknown') stdout.write(ASK_BACKGROUND);
 
   return {
- async close() {
- recall.abort();
- await loan;
- release();
- },
- get lent() {
+    async close() {
+      recall.abort();
+      await loan;
+      release();
+    },
+    get lent() {
       return status === 'lent';
     },
     paint(rows) {
@@ -106,8 +106,8 @@ export function takeTerminal(on: { input(inputs: Input[]): void; resize(): void;
       status = 'lent';
       try {
         const using = Promise.resolve(use(recall.signal));
- loan = using.catch(() => {});
- return await using;
+        loan = using.catch(() => {});
+        return await using;
       } finally {
         if (status === 'lent') {
           status = 'held';

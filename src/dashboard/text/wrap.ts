@@ -44,6 +44,17 @@ export const expandTabs = (text: string): string => text.replaceAll('\t', '    '
 export const prose = (...texts: (string | null | undefined)[]): Line[] =>
   texts.flatMap((text) => text?.split('\n').map((line) => [span(line)]) ?? []);
 
+// A reviewer must see that these are there, so they are spelled out and not dropped.
+const UNSEEN = /[^\P{Cc}\t]|[\u202a-\u202e\u2066-\u2069]/gu;
+const MOST_CHARACTERS = 8000;
+
 /** A line of a file. A minified one has megabytes, which nobody reads and which take long to wrap. */
-export const readable = (line: string): string =>
-  expandTabs(line.length > 8000 ? `${line.slice(0, 8000)}… (${line.length - 8000} more characters)` : line);
+export function readable(line: string): string {
+  const more = line.length - MOST_CHARACTERS;
+  const text =
+    more > 0 ? `${line.slice(0, MOST_CHARACTERS)}… (${more} more characters)` : line.replace(/\r$/, '');
+  return expandTabs(text).replace(
+    UNSEEN,
+    (sign) => `<U+${sign.charCodeAt(0).toString(16).padStart(4, '0').toUpperCase()}>`,
+  );
+}

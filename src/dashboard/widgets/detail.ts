@@ -1,11 +1,11 @@
-import { counted, duration, oneLine, shortSha } from '../../core/text.ts';
-import type { AttemptView, Attention, UnitDetail } from '../../core/view/types.ts';
+import { counted, oneLine, shortSha } from '../../core/text.ts';
+import type { Attention, UnitDetail } from '../../core/view/types.ts';
 import { rememberLast } from '../model/remember.ts';
 import type { Document } from '../model/scroll.ts';
 import type { State } from '../model/state.ts';
-import type { KeptFile } from '../model/target.ts';
 import { gap, joined, type Line, span } from '../text/line.ts';
-import { cost, DOT, kindMark, passMark, pipeline, pullMark, stateMark } from './marks.ts';
+import { attemptLine, checkLine, taskFile } from './kept-files.ts';
+import { cost, DOT, kindMark, passMark, pipeline, pullMark, said, stateMark } from './marks.ts';
 
 /** All that is known of a unit. */
 export function detailDocument({ loaded, fleet }: State, unit: string): Document {
@@ -35,6 +35,7 @@ const detailLines = rememberLast((unit: UnitDetail, attention: Attention[] = [])
   ...labelled('Head', [said(headOf(unit))]),
   ...labelled('Merged as', [said(unit.mergeCommit && shortSha(unit.mergeCommit))]),
   ...labelled('Pull', [joined([pullMark(unit, 'long'), said(unit.github.pull?.url)], DOT)]),
+  ...labelled('Rivals', [said(unit.github.rivals.map((number) => `#${number}`).join(', '))]),
   ...labelled('Branch', [said(unit.branch)]),
   ...labelled('Worktree', [said(unit.worktree)]),
   ...labelled('Agent', [said(unit.agent)]),
@@ -62,9 +63,6 @@ const detailLines = rememberLast((unit: UnitDetail, attention: Attention[] = [])
   ),
 ]);
 
-const said = (text: string | null | undefined, style = ''): Line =>
-  text ? [span(oneLine(text), style)] : [];
-
 const labelled = (label: string, lines: Line[]): Line[] =>
   lines
     .filter((line) => line.length > 0)
@@ -74,8 +72,6 @@ function section(label: string, lines: Line[]): Line[] {
   const rows = labelled(label, lines);
   return rows.length > 0 ? [[], ...rows] : [];
 }
-
-const link = (line: Line, click: KeptFile): Line => line.map((part) => ({ ...part, click }));
 
 function headOf({ headSha, evidence, round }: UnitDetail): string | null {
   if (!headSha) return null;
@@ -125,51 +121,4 @@ function verdicts({ verdicts: all, headSha, state }: UnitDetail): Line[] {
     ]);
     return [[span(shortSha(sha), 'accent'), span(` ${standing}`, 'dim')], ...lines];
   });
-}
-
-const taskFile = ({ id, promptFile }: UnitDetail): KeptFile => ({
-  kind: 'file',
-  unit: id,
-  title: 'task',
-  path: promptFile,
-});
-
-function checkLine(unit: string, { ok, command, sha, ms, log }: UnitDetail['checkLogs'][number]): Line {
-  const line = [
-    passMark(ok),
-    span(` ${oneLine(command, 200)}`),
-    span(` at ${shortSha(sha)}, ${duration(ms)}`, 'dim'),
-  ];
-  return link(line, { kind: 'file', unit, title: command, path: log, top: 'end' });
-}
-
-function attemptLine({
-  unit,
-  role,
-  attempt,
-  agent,
-  startedAt,
-  closedAt,
-  end,
-  usage,
-  transcript,
-}: AttemptView): Line {
-  const title = `${role} ${attempt}`;
-  const facts = [agent, closedAt && duration(closedAt - startedAt), cost(usage)].filter(Boolean).join(', ');
-  const ending = end
-    ? said(`${end.kind}: ${end.why}`, end.kind === 'died' ? 'bad' : '')
-    : said('live', 'good');
-  const line = [span(`${title} `, 'bold'), ...said(facts, 'dim'), DOT, ...ending];
-  return transcript ? link(line, { kind: 'file', unit, title, path: transcript, top: 'end' }) : line;
-}
-
-/** The transcripts and the check logs, latest first, and the task. */
-export function keptFiles(unit: UnitDetail): { label: Line; file: KeptFile }[] {
-  const logs = unit.checkLogs.map((log) => checkLine(unit.id, log));
-  const labels = [
-    [span('The task', '', taskFile(unit))],
-    ...logs,
-    ...unit.attempts.map(attemptLine),
-  ].reverse();
-  return labels.flatMap((label) => (label[0]?.click?.kind === 'file' ? { label, file: label[0].click } : []));
 }

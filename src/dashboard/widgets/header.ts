@@ -1,3 +1,4 @@
+import { counted } from '../../core/text.ts';
 import type { FleetView, Gauge } from '../../core/view/types.ts';
 import { type State, TABS, viewOf } from '../model/state.ts';
 import { gap, joined, type Line, span, spread, truncate, widthOf } from '../text/line.ts';
@@ -10,8 +11,16 @@ export const header: Widget = (state, { width }) => {
   const name = [span(' panefleet', 'accent bold')];
   if (!state.fleet) return { rows: [...banner, [...name, span('  no run yet', 'dim')]] };
 
-  const alerts = joined(alertsOf(state, state.fleet), DOT);
-  const tabs = tabBar(state, widthOf(alerts) + 44 > width);
+  const all = alertsOf(state, state.fleet);
+  const fits = (alerts: Line[]): boolean =>
+    widthOf([...tabBar(state, false), ...joined(alerts, DOT)]) + 3 <= width;
+  // What is merely worth knowing gives way to the names of the tabs, and they give way to the rest.
+  const urgent = all.filter(([first]) => first?.style !== 'dim');
+  const alerts = joined(
+    [all, all.slice(0, Math.max(urgent.length, all.length - 1))].find(fits) ?? urgent,
+    DOT,
+  );
+  const tabs = tabBar(state, !fits(urgent));
   return {
     rows: [
       ...banner,
@@ -80,14 +89,17 @@ function tabBar(state: State, short: boolean): Line {
 
 function alertsOf(state: State, { run, attention }: FleetView): Line[] {
   const { pending, problem } = state;
+  const { open } = run.github;
   const alerts: [when: unknown, text: string, style: string][] = [
     [problem, 'journal unreadable', 'bad bold'],
     [pending.length, `${pending[0]}…`, 'busy'],
     [run.outcome, `${run.outcome}`, 'good bold'],
     [viewOf(state) !== 'units' && attention.length, `! ${attention.length} waiting`, 'warn bold'],
+    [run.github.fault, 'GitHub is not answering', 'bad'],
     [run.github.frozen, 'pull requests frozen', 'bad bold'],
     [run.supervisorPid === null, 'supervisor stopped', 'warn'],
     [!run.checks, 'no checks', 'dim'],
+    [open, `open: ${counted(open?.issues ?? 0, 'issue')}, ${counted(open?.pulls ?? 0, 'PR')}`, 'dim'],
   ];
   return alerts.filter(([when]) => when).map(([, text, style]) => [span(text, style)]);
 }

@@ -1,4 +1,4 @@
-import { counted } from '../../core/text.ts';
+import { counted, oneLine } from '../../core/text.ts';
 import type { Attention, Flags, UnitView } from '../../core/view/types.ts';
 import type { Activity, UnitState, Usage } from '../../core/words.ts';
 import { joined, type Line, type Span, span } from '../text/line.ts';
@@ -85,3 +85,7 @@ export function keyHint(key: string, word: string, label = key): Line {
   const click = { kind: 'key', key } as const;
   return [span(label, 'accent bold', click), span(` ${word}`, '', click)];
 }
+
+/** Someone's words on one line; nothing where there are none. */
+export const said = (text: string | null | undefined, style = ''): Line =>
+  text ? [span(oneLine(text), style)] : [];

@@ -1,6 +1,6 @@
 import { appendFile, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { UnitView } from '../core/view/types.ts';
+import type { UnitView } from '../../core/view/types.ts';
 
 /** For each unit, the `since` of the last finished state that the person has seen. */
 export type Seen = ReadonlyMap<string, number>;

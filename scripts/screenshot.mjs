@@ -1,0 +1,81 @@
+import { writeFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import xterm from '@xterm/headless';
+import { spawn } from 'node-pty';
+import { svgOf } from './screenshot-svg.mjs';
+
+// Watches the demo as a person would, and saves the manual's pictures. Run `npm run build` first.
+
+const size = { cols: 132, rows: 32 };
+const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
+const terminal = new xterm.Terminal({ ...size, allowProposedApi: true });
+// The ledger names whoever decides.
+const env = { ...process.env, NO_COLOR: '', USER: 'demo', LOGNAME: 'demo' };
+const demo = spawn(process.execPath, [path('../dist/panefleet.cjs'), 'demo'], { ...size, env });
+const ended = new Promise((resolve) => demo.onExit(resolve));
+demo.onData((output) => terminal.write(output));
+terminal.parser.registerOscHandler(11, () => demo.write('\x1b]11;rgb:1616/1818/1d1d\x07') ?? true);
+
+try {
+  await until(/Needs you/, /✓ merged/, /◑ reviewing/);
+  await pictureOfBusyPane('dashboard');
+
+  await until(/DRY/);
+  await press('3', /Attempts/, /peak \d/);
+  save('dashboard-timeline');
+
+  await press('1/discounts\rv', /against /);
+  await press('cSay what happens to a discount over 100\r', /» Say/);
+  save('dashboard-diff');
+} finally {
+  demo.kill('SIGTERM');
+  await ended;
+}
+
+/** Follows the builders until one is well into its work. */
+async function pictureOfBusyPane(name) {
+  await until(() => {
+    const rows = screen().split('\n');
+    const cursor = rows.findIndex((row) => row.includes('▸'));
+    const busy = /● building +working/;
+    if (busy.test(rows[cursor]))
+      return (
+        /◑ reviewing/.test(screen()) &&
+        rows.filter((row) => row.slice(size.cols / 2).includes('●')).length >= 3
+      );
+    const target = rows.findLastIndex((row) => busy.test(row));
+    if (target >= 0) demo.write(target > cursor ? 'j' : 'k');
+    return false;
+  });
+  save(name);
+}
+
+function screen() {
+  return Array.from({ length: size.rows }, (_, row) =>
+    terminal.buffer.active.getLine(row).translateToString(),
+  ).join('\n');
+}
+
+async function until(...cues) {
+  const deadline = Date.now() + 180_000;
+  while (
+    terminal.modes.synchronizedOutputMode ||
+    !cues.every((cue) => (cue instanceof RegExp ? cue.test(screen()) : cue()))
+  ) {
+    if (Date.now() > deadline) throw new Error(`The demo never showed ${cues.join(' and ')}:\n${screen()}`);
+    await sleep(50);
+  }
+}
+
+function press(keys, ...cues) {
+  demo.write(keys);
+  return until(...cues);
+}
+
+function save(name) {
+  if (/\/(tmp|home|Users|var|private)\//.test(screen()))
+    throw new Error(`${name} shows a path of this machine:\n${screen()}`);
+  writeFileSync(path(`../docs/${name}.svg`), svgOf(terminal));
+  console.log(`docs/${name}.svg`);
+}

@@ -1,0 +1,67 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { CommandRequest } from '../../core/commands.ts';
+import { failed } from '../../core/problem.ts';
+import type { PaneView, RunView, UnitDetail, UnitView } from '../../core/view/types.ts';
+import { BUILT_IN_AGENTS } from '../../core/words.ts';
+import { attachCommand } from '../../panes/attach.ts';
+import { command, query } from '../../supervisor/client.ts';
+import type { FleetPaths } from '../../supervisor/paths.ts';
+import type { Reply } from '../../supervisor/protocol.ts';
+import { reachSupervisor } from '../../supervisor/start.ts';
+import { type Listener, subscribe } from '../../supervisor/subscription.ts';
+import type { Diff } from '../model/diff.ts';
+import { diffOf } from './diff.ts';
+import { lastLinesOf, ledgerLines, promptOf, withExcerpt } from './files.ts';
+import { addSeen, readSeen, type Seen } from './seen.ts';
+
+export type Data = ReturnType<typeof dataOf>;
+
+/** How long a command waits for the one before it. A slow one, such as `sync`, holds nothing up. */
+const TURN_MS = 1000;
+
+/** Everything that the dashboard reads from the fleet or asks of it. */
+export function dataOf(fleet: FleetPaths) {
+  let turn: Promise<unknown> = Promise.resolve();
+
+  async function detail(unit: string): Promise<UnitDetail> {
+    const found = await query(fleet, { type: 'detail', unit });
+    if (!found) throw failed('There is no run any more.');
+    return found;
+  }
+
+  return {
+    detail,
+    load: (unit: string) => detail(unit).then(withExcerpt),
+    subscribe: (listener: Listener) => subscribe(fleet, listener),
+    wakeSupervisor: async () => void (await reachSupervisor(fleet)).destroy(),
+    timeline: () => query(fleet, { type: 'timeline' }),
+    followLedger: ledgerLines,
+    attachCommand: (pane: PaneView) => attachCommand(fleet.tmuxSocket, pane.marker),
+    agents: () => agentNames(fleet.root),
+    prompt: promptOf,
+    lines: lastLinesOf,
+    diff: (unit: UnitDetail, run: RunView, kind: Diff['against']['kind']) =>
+      diffOf(fleet.root, unit, run, kind),
+
+    /** Commands arrive in the order of their keys. */
+    command(request: CommandRequest): Promise<Reply> {
+      const started = turn;
+      const reply = started.then(() => command(fleet, request));
+      turn = started.then(() => Promise.race([reply.catch(() => {}), delay(TURN_MS, null, { ref: false })]));
+      return reply;
+    },
+    /** Resolves once every command has had its turn. */
+    sent: () => turn,
+
+    seen: (run: string) => readSeen(fleet.run(run)),
+    see: (run: string, seen: Seen, unit: UnitView) => addSeen(fleet.run(run), seen, unit),
+  };
+}
+
+/** A broken config is in the inbox already, and does not stand in the way of the form. */
+async function agentNames(root: string): Promise<string[]> {
+  const own = await import('../../config/read.ts')
+    .then(({ readConfig }) => Object.keys(readConfig(root).agents))
+    .catch(() => []);
+  return [...new Set([...own, ...BUILT_IN_AGENTS])];
+}
