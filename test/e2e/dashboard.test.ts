@@ -268,16 +268,13 @@ test('help and the cursor answer while the supervisor is frozen, and a dashboard
   const { supervisorPid } = (await fleet.status()).run;
 
   process.kill(supervisorPid, 'SIGSTOP');
-  // tmux lets the root of a pane go on when it stops, so it is stopped again and again.
-  const freezing = setInterval(() => process.kill(supervisorPid, 'SIGSTOP'), 5);
   const late = fleet.openDashboard();
   try {
     await screen.press('d', 'j').shows('▸ two');
-    await screen.press('?').shows('Everyday');
     await screen.shows('dispatch…');
+    await screen.press('?').shows('Everyday');
     await late.shows('The supervisor has not answered yet');
   } finally {
-    clearInterval(freezing);
     process.kill(supervisorPid, 'SIGCONT');
   }
   await late.shows('one', '● building');

@@ -9,7 +9,7 @@ import type { Widget } from './widget.ts';
 export const header: Widget = (state, { width }) => {
   const banner = state.banner ? [[span(` ${state.banner}`.padEnd(width), 'warn inverse')]] : [];
   const name = [span(' panefleet', 'accent bold')];
-  if (!state.fleet) return { rows: [...banner, [...name, span('  no run yet', 'dim')]] };
+  if (!state.fleet) return { rows: [...banner, [...name, span(state.problem ? '' : '  no run yet', 'dim')]] };
 
   const all = alertsOf(state, state.fleet);
   const fits = (alerts: Line[]): boolean =>
