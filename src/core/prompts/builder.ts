@@ -39,7 +39,7 @@ export function builderPrompt(
             ]
           : []),
         'On long work, save your state now and then: `"$PANEFLEET" checkpoint --file -` reads Markdown from standard input. Give it the headings CURRENT STATE, PROVEN FACTS, OPEN PROBLEMS and NEXT EXACT ACTION.',
-        "Commit everything under git's configured identity, and leave the tree clean. Do not push.",
+        "Commit everything under git's configured identity, and leave the tree clean. Do not push, and merge in no branch unless you are told to.",
         criteria.length > 0 ? WITH_MANIFEST : 'Then run `"$PANEFLEET" done --summary "WHAT YOU DID"`.',
         'If `done` refuses, mend what it names and run it again.',
       ]),

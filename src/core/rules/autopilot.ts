@@ -62,9 +62,11 @@ export function baseChecked(step: Step, checks: string, red: string | null): voi
     step.emit({ type: 'base-passed', checks });
     return step.log(null, `${base} passes the checks`);
   }
+  const { delivery, defaultBranch } = step.run;
+  const sync = delivery === 'local' ? ` (a fix on ${defaultBranch} reaches BASE by panefleet sync)` : '';
   raiseIncident(step, {
     unit: null,
-    text: `autopilot starts no one, because the checks do not pass on ${base}: ${red}. Mend that, then: panefleet run`,
+    text: `autopilot starts no one, because the checks do not pass on ${base}: ${red}. Mend that${sync}, then: panefleet run`,
     holds: { kind: 'starts' },
   });
 }

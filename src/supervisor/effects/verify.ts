@@ -80,12 +80,18 @@ export async function verify(
   return { result: { kind: 'passed', evidence: { ...evidence, redFirst: control.redFirst } }, logs: all };
 }
 
+/** The rules tell a builder to undo with a new commit, which cannot mend this. */
+const REWRITE =
+  'A revert leaves them in the history. Go back with `git reset --soft` to the last commit before them, ' +
+  'take out whatever came from another branch, and commit your own work again under that identity.';
+
 function faultsIn({ descends, files, foreignAuthors }: Evidence, startSha: string, author: string): string[] {
   if (!descends) return [`the head does not descend from ${shortSha(startSha)}, where the unit started`];
   return [
     ...(files.length === 0 ? ['the head changes nothing of its own'] : []),
     ...foreignAuthors.map(
-      (other) => `it has commits by the author ${other}, and the repository's identity is ${author}`,
+      (other) =>
+        `it has commits by the author ${other}, and the repository's identity is ${author}\n${REWRITE}`,
     ),
   ];
 }

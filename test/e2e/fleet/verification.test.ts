@@ -38,6 +38,25 @@ test.each([
   expect((await fleet.reaches('a', 'rejected')).findings.join()).toMatch(finding);
 });
 
+test("a builder that merged in another's commits is told a way out, and it works", async () => {
+  const fleet = makeFleet();
+  await fleet.init();
+  fleet.repo.write({ 'theirs.txt': 'Theirs\n' });
+  fleet.repo.git('add', 'theirs.txt');
+  fleet.repo.git('commit', '-m', 'Theirs', '--author', 'Other <other@example.com>');
+  fleet.script({
+    'a.builder.1': 'git merge -q main; build',
+    'a.builder.2': 'git reset --soft test/integration; git rm -qf theirs.txt; build',
+  });
+  await fleet.add('a');
+  await fleet.ok('dispatch', 'a');
+  await fleet.reaches('a', 'rejected');
+  await fleet.ok('respawn', 'a');
+  await fleet.reaches('a', 'built');
+  expect(fleet.staged('a.builder.2.prompt')).toContain('git reset --soft');
+  await fleet.ok('guard', '--cwd', fleet.repo.dir, '--command', 'git reset --soft HEAD~2');
+});
+
 test('a check that passes on the retry is recorded as flaky, and leaves nothing running', async () => {
   const check = 'sleep 3600 & echo $! >>"$STAGE/left"; test -e "$STAGE/once" || { : >"$STAGE/once"; false; }';
   const fleet = await built({ checks: [check] }, 'build');
@@ -83,7 +102,7 @@ test('autopilot starts no one on a red BASE', async () => {
   await fleet.add('a', 'build');
   expect(await fleet.run('run')).toMatchObject({
     status: 3,
-    stderr: expect.stringContaining('do not pass on BASE'),
+    stderr: expect.stringMatching(/do not pass on BASE.*panefleet sync/),
   });
   expect(fleet.staged('starts')).toBe('');
   fleet.open('green');
