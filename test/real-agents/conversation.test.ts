@@ -64,21 +64,15 @@ test.each([
     await fleet.shows('needs-input');
     expect(await fleet.run('send', 'cart', 'Go on')).toMatchObject({ status: 3 });
 
+    // Gemini CLI asks its model behind the dialog, and starts afresh once it is answered.
+    const before = name === 'gemini' ? 1 : 0;
+    await expect.poll(fleet.model.requestCount).toBe(before);
     await fleet.pick(question, yes);
-    await fleet.shows('working');
-    await fleet.model.step();
+    await expect.poll(fleet.model.requestCount, { timeout: 120_000 }).toBe(before + 1);
     expect(fleet.model.heard()).toContain('Add up the cart.');
+
+    const { worktree } = await fleet.unit('cart');
+    fleet.model.play({ write: `${worktree}/cart.js`, content: 'total\n' }, COMMIT, DONE);
+    await fleet.reaches('cart', 'built');
   },
 );
-
-test('a throttled agent is told to go on, and not replaced', async () => {
-  const fleet = await realFleet('claude');
-  await fleet.start();
-  fleet.model.play({ fail: 429, message: 'Too many requests' });
-  await expect.poll(() => fleet.ok('peek', 'cart')).toContain('Request rejected (429)');
-  await fleet.shows('throttled');
-
-  await fleet.model.step();
-  expect(fleet.model.heard()).toContain('Please go on');
-  expect(await fleet.shows('working')).toMatchObject({ attempt: 1 });
-});

@@ -68,6 +68,7 @@ export async function startModel(api: Api) {
     },
     /** Whether every step is played and the agent waits for another. */
     isAwaited: () => steps.length === 0 && waiting.some(({ response }) => !response.destroyed),
+    requestCount: () => requests.length,
     /** Every text of the conversation so far, as the latest request gave it. */
     heard() {
       const { messages, input, contents } = JSON.parse(requests.at(-1) ?? '{}');
