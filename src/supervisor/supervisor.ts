@@ -3,7 +3,7 @@ import { userInfo } from 'node:os';
 import { basename } from 'node:path';
 import { commandSchema } from '../core/commands.ts';
 import type { Order } from '../core/inputs.ts';
-import { badInput } from '../core/problem.ts';
+import { badInput, failed } from '../core/problem.ts';
 import { describeCap } from '../core/rules/slots.ts';
 import { counted } from '../core/text.ts';
 import { fleetView } from '../core/view/fleet.ts';
@@ -36,6 +36,8 @@ export function supervise(host: Host, leave: (why: Leaving) => void) {
   let campaign: Campaign | null = null;
   let changing: Promise<unknown> = Promise.resolve();
   let leaving = false;
+  /** For each command under way, the function that fails it. */
+  const underWay = new Set<(problem: Error) => void>();
 
   /** Opening, starting and closing a run happen one at a time. */
   function inTurn<Result>(change: () => Promise<Result>): Promise<Result> {
@@ -85,7 +87,12 @@ export function supervise(host: Host, leave: (why: Leaving) => void) {
       // The panes are closed even where that cannot be recorded.
       logTrouble('stopping', error);
     }
-    setImmediate(leave, 'stop');
+    setImmediate(() => {
+      // Left unanswered, a client would start the next supervisor, and undo the stop.
+      for (const fail of underWay)
+        fail(failed(`The fleet was stopped by ${by} before this was done.\nTo go on: panefleet resume`));
+      leave('stop');
+    });
     const stuck = [...(current?.store.run.live.values() ?? [])]
       .filter((attempt) => attempt.stuck)
       .map(({ unit }) => unit);
@@ -145,7 +152,12 @@ export function supervise(host: Host, leave: (why: Leaving) => void) {
         leave('make-way');
       }
       if (leaving) return undefined;
-      return carryOut(request);
+      return new Promise((resolve, reject) => {
+        underWay.add(reject);
+        void carryOut(request)
+          .then(resolve, reject)
+          .finally(() => underWay.delete(reject));
+      });
     }
     await changing;
     switch (request.type) {

@@ -132,6 +132,25 @@ test('stop ends every agent and keeps the work, and resume goes on', async () =>
   await fleet.reaches('held', 'building');
 });
 
+test('a merge that waits for its checks does not bring a stopped fleet back', async () => {
+  const check = 'test ! -e "$STAGE/slow" || { : >"$STAGE/checking"; sleep 3600; }';
+  const fleet = makeFleet({ config: { checks: [check] } });
+  await fleet.add('a', 'build');
+  await fleet.ok('dispatch', 'a');
+  await fleet.ok('approve', 'a', '--sha', (await fleet.reaches('a', 'built')).headSha);
+  fleet.open('slow');
+  const merging = fleet.run('merge', 'a');
+  await fleet.marked('checking');
+
+  await fleet.ok('stop');
+  expect(await merging).toMatchObject({ status: 1, stderr: expect.stringContaining('was stopped') });
+  expect((await fleet.status()).run.supervisorPid).toBeNull();
+
+  rmSync(join(fleet.stage, 'slow'));
+  await fleet.ok('resume');
+  await fleet.reaches('a', 'merged');
+});
+
 test('a unit whose worktree was deleted by hand closes cleanly, twice', async () => {
   const fleet = makeFleet();
   await fleet.add('a');
