@@ -7,7 +7,12 @@ import { loadSource, root } from './build/source.mjs';
 const dist = join(root, 'dist');
 
 // CommonJS starts faster than a module.
-const script = { format: 'cjs', define: { 'import.meta.dirname': '__dirname' } };
+const script = {
+  format: 'cjs',
+  define: { 'import.meta.dirname': '__dirname' },
+  // Some bundles hold a module's source in a string, for which publint would take them for modules.
+  footer: { js: 'module.exports = {};' },
+};
 
 // The dashboard is a module because Ink's layout engine uses top-level await.
 const module = {
