@@ -24,7 +24,6 @@ program
 
 if (process.platform !== 'linux')
   program.error('The benchmark reads CPU time and memory from /proc, so it needs Linux.');
-process.once('SIGINT', () => cleanUp().then(() => process.exit(130)));
 
 const versions = [
   `Node ${process.versions.node}`,

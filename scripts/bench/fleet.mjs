@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadSource, root } from '../build/source.mjs';
 import { atCleanUp, run, scratch } from './processes.mjs';
@@ -21,9 +21,9 @@ export async function startFleet({ files = 200, builders, reviewers = 1, configO
   writeFileSync(join(cwd, 'panefleet.json'), JSON.stringify(configOf(dir)));
 
   const cli = (...args) => run(process.execPath, [CLI, ...args], { cwd });
-  atCleanUp(() => cli('stop'));
-  await cli('init', '--run', 'bench', '--builders', String(builders), '--reviewers', String(reviewers));
   const paths = await client.findFleet(cwd);
+  atCleanUp(() => cli('stop').then(() => rmSync(paths.tmuxSocket, { force: true })));
+  await cli('init', '--run', 'bench', '--builders', String(builders), '--reviewers', String(reviewers));
   return {
     dir,
     cwd,

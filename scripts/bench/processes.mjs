@@ -1,12 +1,17 @@
 import { execFile } from 'node:child_process';
 import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { constants, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 
 const TICKS_A_SECOND = 100;
 const undoings = [];
+let cleaning = Promise.resolve();
+
+for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+  process.on(name, () => cleanUp().then(() => process.exit(128 + constants.signals[name])));
+}
 
 /** Runs a program to its end, and returns its output. Throws if it fails. */
 export async function run(file, args, options) {
@@ -17,8 +22,12 @@ export async function run(file, args, options) {
 export const atCleanUp = (undo) => undoings.push(undo);
 
 /** Undoes everything that was set up since the last time, latest first. */
-export async function cleanUp() {
-  while (undoings.length > 0) await undoings.pop()();
+export function cleanUp() {
+  // After a signal, what was being measured fails and asks again: it waits its turn.
+  cleaning = cleaning.then(async () => {
+    while (undoings.length > 0) await Promise.resolve().then(undoings.pop()).catch(console.error);
+  });
+  return cleaning;
 }
 
 export function scratch() {

@@ -13,7 +13,7 @@ import { type FleetPaths, fleetPaths } from '../supervisor/paths.ts';
 import { playPerson, queueBacklog } from './person.ts';
 import { type Stage, setStage, stageAt } from './stage.ts';
 
-const BANNER = 'DEMO: scripted workers in a throwaway repository. No model is called.';
+const BANNER = 'DEMO: scripted workers in a throwaway repository. No model is called. q quits.';
 const HEADLESS_LIMIT_MS = 5 * 60_000;
 
 /** Plays the demo in the dashboard, or with nobody watching, at full speed. */
