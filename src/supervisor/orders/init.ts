@@ -75,7 +75,7 @@ export async function planRun(
     delivery,
   };
 
-  const lacks = delivery === 'local' && old ? await mergedElsewhere(paths, old, baseSha) : [];
+  const lacks = delivery === 'local' && old ? await lackedBy(baseSha, old, paths) : new Set<string>();
 
   return (request) => {
     requireAtRest(old);
@@ -139,15 +139,16 @@ async function localBase(
   return { base, baseSha: await ensureBranch(root, base, remote ?? fromSha), defaultBranch: main };
 }
 
-/** The units that the old run merged, and that the new BASE does not have. */
-async function mergedElsewhere({ root }: FleetPaths, old: Run, baseSha: string): Promise<string[]> {
+/** Which of the old run's merges, and of the commits that its units started from, the new BASE does not have. */
+async function lackedBy(baseSha: string, old: Run, { root }: FleetPaths): Promise<Set<string>> {
   // A commit that git has pruned since is not in BASE either.
   const has = (sha: string) => isAncestor(root, sha, baseSha).catch(() => false);
-  if (old.delivery !== 'local' || (await has(old.baseSha))) return [];
-  const lacks: string[] = [];
-  for (const { id, mergeCommit } of [...old.units.values()]) {
-    if (mergeCommit && !(await has(mergeCommit))) lacks.push(id);
-  }
+  const lacks = new Set<string>();
+  if (old.delivery !== 'local' || (await has(old.baseSha))) return lacks;
+  const commits = [...old.units.values()].flatMap(
+    ({ mergeCommit, startSha }) => mergeCommit ?? startSha ?? [],
+  );
+  for (const sha of new Set(commits)) if (!(await has(sha))) lacks.add(sha);
   return lacks;
 }
 

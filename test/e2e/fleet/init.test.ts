@@ -50,3 +50,17 @@ test.each([
   expect(said.includes('BASE lacks 1 unit that run test merged')).toBe(state === 'parked');
   expect((await fleet.unit('b')).state).toBe(state);
 });
+
+test('init points out a carried unit whose merge would bring along commits that BASE lacks', async () => {
+  const fleet = makeFleet();
+  fleet.repo.git('switch', '-c', 'feature');
+  fleet.repo.commit({ 'draft.txt': 'Not for main\n' });
+  await fleet.init();
+  await fleet.add('a', 'build');
+  await fleet.ok('dispatch', 'a');
+  await fleet.reaches('a', 'built');
+
+  expect(await fleet.ok('init', '--run', 'next', '--from', 'main')).toContain(
+    'a started from commits of test/integration that BASE lacks',
+  );
+});
