@@ -34,6 +34,11 @@ export async function verify(
     { startSha, head: sha, baseSha, others: unit.github.theirs },
     author,
   );
+  // A head from an earlier run that a person merged by hand is nothing for a builder to mend.
+  if (unit.attempts.length === 0 && facts.standsOn === sha) {
+    const why = `BASE contains it already. To close it: panefleet park ${unit.id} --class externally-resolved --why TEXT`;
+    return { result: { kind: 'inconclusive', why }, logs: [] };
+  }
   const findings = faultsIn(facts, startSha, `${author.name} <${author.email}>`);
   if (findings.length > 0) return { result: { kind: 'failed', findings }, logs: [] };
 

@@ -61,7 +61,9 @@ export async function planRun(
   const { delivery } = settings.config();
   const wanted = { ...init, base: init.base ?? adopted?.base ?? undefined };
   const { baseSha, ...branches } =
-    delivery === 'local' ? await localBase(paths, id, wanted) : await remoteBase(host, wanted);
+    delivery === 'local'
+      ? await localBase(paths, id, wanted, adopted?.forkPoint)
+      : await remoteBase(host, wanted);
   const ledger = named ?? usualLedger(paths, id);
   const cap = changedCap(adopted?.wip ?? DEFAULT_CAP, init);
   const t0 = adopted?.t0 ?? new Date().toISOString().replace(/\.\d+/, '');
@@ -108,6 +110,7 @@ async function localBase(
   { root, checkouts }: FleetPaths,
   id: string,
   { base = `${id}/integration`, from, cwd }: Init,
+  forkPoint?: string | null,
 ): Promise<Base> {
   // The HEAD of a unit's worktree is unreviewed work, so only --from makes it a start.
   const here = from === undefined && cwd.startsWith(`${checkouts('')}/`) ? root : cwd;
@@ -135,8 +138,10 @@ async function localBase(
     );
   }
   // As with git switch, the name of a remote's branch means that branch.
-  const remote = from === undefined ? await findCommit(root, `refs/remotes/origin/${base}`) : null;
-  return { base, baseSha: await ensureBranch(root, base, remote ?? fromSha), defaultBranch: main };
+  const implied = async () =>
+    (await findCommit(root, `refs/remotes/origin/${base}`)) ?? (forkPoint && findCommit(root, forkPoint));
+  const sha = (from === undefined && (await implied())) || fromSha;
+  return { base, baseSha: await ensureBranch(root, base, sha), defaultBranch: main };
 }
 
 /** Which of the old run's merges, and of the commits that its units started from, the new BASE does not have. */

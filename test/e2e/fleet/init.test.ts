@@ -64,3 +64,24 @@ test('init points out a carried unit whose merge would bring along commits that 
     'a started from commits of test/integration that BASE lacks',
   );
 });
+
+test("a new BASE is cut at an adopted ledger's FORK_POINT", async () => {
+  const fleet = makeFleet();
+  const { git, commit, write } = fleet.repo;
+  const fork = git('rev-parse', 'HEAD');
+  commit({ 'later.txt': 'Later\n' });
+  write({ 'mine.md': `RUN: mine · FORK_POINT: ${fork.slice(0, 7)} · WIP: 2\n` });
+  await fleet.ok('init', '--ledger', 'mine.md');
+  expect(git('rev-parse', 'mine/integration')).toBe(fork);
+});
+
+test('a carried head that a person merged by hand is not sent back to a builder', async () => {
+  const fleet = makeFleet();
+  await fleet.init();
+  await fleet.add('a', 'build');
+  await fleet.ok('dispatch', 'a');
+  fleet.repo.git('merge', (await fleet.reaches('a', 'built')).branch);
+
+  await fleet.ok('init', '--run', 'next');
+  expect((await fleet.reaches('a', 'parked')).park.why).toContain('BASE contains it already');
+});
