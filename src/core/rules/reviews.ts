@@ -82,7 +82,7 @@ export function reject(
 
 /** Its checks gave no result. If its own work is why, unparking would only park it again. */
 export const isParkedUnjudged = ({ park }: Unit): boolean =>
-  park !== null && !park.spent && (park.from === 'verifying' || park.from === 'merging');
+  park?.class === 'needs-human' && !park.spent && (park.from === 'verifying' || park.from === 'merging');
 
 function give(step: Step, unit: Unit, said: Omit<Verdict, 'sha' | 'round'>): Verdict {
   const verdict = { ...said, sha: headOf(unit), round: unit.rounds + 1 };
