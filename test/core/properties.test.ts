@@ -24,7 +24,7 @@ const JUDGING: MoveName[] = [
 ];
 const ANY = Object.keys(MOVES) as MoveName[];
 
-function holds(moves: MoveName[], { afterEach = (_world) => {}, numRuns = 100 } = {}) {
+function holds(moves: MoveName[], { afterEach = (_world) => {}, numRuns = 100, delivery = 'local' } = {}) {
   const routine = Object.entries(ROUTINE).flatMap(([move, times]) => Array(times).fill(move));
   const move = fc.oneof(
     { arbitrary: fc.constantFrom(...routine), weight: 4 },
@@ -34,7 +34,7 @@ function holds(moves: MoveName[], { afterEach = (_world) => {}, numRuns = 100 } 
   const seed = fc.noShrink(fc.noBias(fc.nat()));
   const story = fc.array(fc.tuple(fc.noBias(move), seed), { maxLength: 400, size: 'max' });
   const property = fc.property(seed, story, (first, steps) => {
-    const world = begin(first);
+    const world = begin(first, delivery);
     for (const [move, seed] of steps) {
       const entries = world.journal.length;
       world.dice = diceFrom(seed);

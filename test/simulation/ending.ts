@@ -1,6 +1,9 @@
+import { usesGithub } from '../../src/core/github/census.ts';
 import type { Order } from '../../src/core/inputs.ts';
 import type { Run, Unit } from '../../src/core/state.ts';
 import { fleetView, isSettled } from '../../src/core/view/fleet.ts';
+import { grind } from './model/github/hub.ts';
+import { reopenPulls } from './model/github/others.ts';
 import { checkHeads } from './model/merges.ts';
 import { observeAll } from './model/panes.ts';
 import { command } from './model/person.ts';
@@ -16,7 +19,7 @@ const MOST_VISITS = 40;
 
 /** The person has gone, and the workers are as bad as ever. The run has to come to rest, and say so truly. */
 export function leaveAlone(world: World): void {
-  for (let round = 0; round < MOST_ROUNDS; round++) {
+  for (let round = 0, quiet = 0; round < MOST_ROUNDS; round++) {
     if (!world.supervisor) boot(world);
     const entries = world.journal.length;
     refresh(world);
@@ -24,12 +27,18 @@ export function leaveAlone(world: World): void {
     for (const job of [...(world.supervisor?.lanes.values() ?? [])]) while (work(world, job));
     for (const pane of world.panes.values()) act(world, pane);
     observeAll(world);
-    if (finishStopping(world) || world.journal.length > entries) continue;
+    grind(world);
+    if (finishStopping(world)) boot(world);
+    quiet = world.journal.length > entries ? 0 : quiet + 1;
+    // What GitHub did in one round is asked in the next, perhaps by an effect that has yet to start.
+    if (quiet < (usesGithub(runOf(world)) ? 3 : 1)) continue;
 
     const settled = isSettled(runOf(world)) && livePanes(world).length === 0;
     passTime(world, (settled ? 3000 : 20) * MINUTE);
     if (!settled) continue;
-    if (world.journal.length > entries) throw new Broken(8, 'the run was called settled, and went on');
+    // An outage is waited out for a while only, and what waited for GitHub parks later.
+    if (world.journal.length > entries && !world.hub.down)
+      throw new Broken(8, 'the run was called settled, and went on');
     return witness(world, 'settled', runOf(world));
   }
   throw new Broken(8, 'the run does not come to rest');
@@ -41,12 +50,16 @@ export function seeThrough(world: World): void {
   world.trouble = 0;
   world.outages.clear();
   world.baseCheckedOut = false;
+  world.hub.down = false;
+  reopenPulls(world);
+  for (const pull of world.hub.pulls.values()) pull.blocked = false;
   world.header = { builders: 3, reviewers: 2, total: null };
   world.policy = { ...policy, limits: { ...policy.limits, runUsd: null } };
   for (let visit = 0; visit < MOST_VISITS; visit++) {
     const base = git.branches.get(world.base) as string;
     if (!git.isGreen(base)) git.branches.set(world.base, git.mend(base));
     command(world, () => ({ type: 'ack' }));
+    if (runOf(world).github.frozen) command(world, () => ({ type: 'freeze', on: false }));
     command(world, () => ({ type: 'autopilot', on: true }));
     leaveAlone(world);
     const run = runOf(world);
@@ -79,6 +92,12 @@ function remedy(run: Run, { id: unit, state, rest, head }: Unit): Order | null {
       return { type: 'approve', unit, sha: head?.sha ?? '' };
     case 'merge':
       return { type: 'merge', unit };
+    case 'post':
+      return { type: 'post', unit, yes: true };
+    case 'thread':
+      return { type: 'follow-up', unit };
+    case 'stopped':
+      return { type: 'dispatch', units: [unit] };
     case 'budget':
       return { type: 'grant', unit, why: 'once more' };
     case 'question':

@@ -1,4 +1,6 @@
 import { branchOf } from '../../src/core/lookup.ts';
+import { grind } from './model/github/hub.ts';
+import { GITHUB_MOVES } from './model/github/others.ts';
 import { compareHeads } from './model/merges.ts';
 import { observe, observeAll } from './model/panes.ts';
 import { command, init, ORDERS, some } from './model/person.ts';
@@ -29,6 +31,8 @@ const orders = Object.fromEntries(
 /** Everything that can happen next. */
 export const MOVES = {
   ...orders,
+  ...GITHUB_MOVES,
+  grind,
   init,
   effect: supervised(
     (world, { lanes }) => lanes.size > 0 && work(world, world.dice.pick([...lanes.values()])),
@@ -115,5 +119,4 @@ function moveRef(world: World, branch: string, owner: string, earlier?: string):
     git.branches.set(branch, git.commit([head], owner, { red: dice.chance(0.15) }));
   else if (dice.chance(0.75)) git.branches.set(branch, dice.pick([earlier ?? git.root, git.root]));
   else git.branches.delete(branch);
-  witness(world, 'meddled', branch);
 }

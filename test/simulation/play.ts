@@ -1,3 +1,4 @@
+import type { Delivery } from '../../src/core/words.ts';
 import { finishStopping, leaveAlone, seeThrough } from './ending.ts';
 import { diceFrom } from './model/dice.ts';
 import { someCap, somePolicy } from './model/setup.ts';
@@ -6,7 +7,9 @@ import { newWorld, type World } from './model/world.ts';
 import { MOVES, type MoveName } from './moves.ts';
 import { roundsBendOnlyByGrant } from './promises/budgets.ts';
 import { capHolds } from './promises/cap.ts';
+import { githubHasConsent } from './promises/consent.ts';
 import { decisionsStand } from './promises/decisions.ts';
+import { bothAreCounted } from './promises/denominators.ts';
 import { onlyEvidenceMerges } from './promises/evidence.ts';
 import { waitsHaveLimits } from './promises/limits.ts';
 import { nothingLostOrRepeated } from './promises/memory.ts';
@@ -24,16 +27,21 @@ const PROMISES = [
   waitsHaveLimits,
   nothingLostOrRepeated,
   decisionsStand,
+  bothAreCounted,
+  githubHasConsent,
 ];
 
 /** A repository with a run and a few units, a cap and a config of the seed's choosing, and every promise watched. */
-export function begin(seed: number, trace: World['trace'] = null): World {
+export function begin(seed: number, delivery: Delivery, trace: World['trace'] = null): World {
   const dice = diceFrom(seed);
-  const world = newWorld({ cap: someCap(dice), policy: somePolicy(dice), delivery: 'local' });
+  const world = newWorld({ cap: someCap(dice), policy: somePolicy(dice), delivery });
   Object.assign(world, { dice, trace, trouble: dice.pick([0.05, 0.15, 0.3]) });
   world.watches = PROMISES.map((promise) => promise(world));
   startRun(world, world.git.root);
-  for (let units = 2 + dice.below(3); units > 0; units--) play(world, 'add');
+  world.hub.hasQueue = dice.chance(0.4);
+  const imports = dice.chance(delivery === 'local' ? 0.1 : 0.8);
+  for (let units = 2 + dice.below(3); units > 0; units--) play(world, imports ? 'openIssue' : 'add');
+  if (imports) play(world, 'importIssues');
   return world;
 }
 

@@ -29,7 +29,12 @@ const FAULTS: [number, string, string, string][] = [
     'whyUnready',
     '(run, unit) => real(run, { ...unit, attempts: [] })',
   ],
-  [4, 'survivors are overlooked', 'closureTried', '(step, attempt) => real(step, attempt, [])'],
+  [
+    4,
+    'survivors are overlooked',
+    'closureTried',
+    '(step, attempt) => real(step, attempt, { survivors: [] })',
+  ],
   [
     4,
     'a report after worker_done counts',
@@ -94,7 +99,7 @@ const FAULTS: [number, string, string, string][] = [
     10,
     'a new run forgets answers',
     'carryOver',
-    '(step, old) => real(step, { ...old, units: new Map([...old.units].map(([id, unit]) => [id, { ...unit, answers: [] }])) })',
+    '(step, old, lacks) => real(step, { ...old, units: new Map([...old.units].map(([id, unit]) => [id, { ...unit, answers: [] }])) }, lacks)',
   ],
   [
     10,

@@ -1,8 +1,11 @@
+import type { Delivery } from '../../src/core/words.ts';
+import { GITHUB_MOVES } from './model/github/others.ts';
 import type { World } from './model/world.ts';
 import { MOVES, type MoveName } from './moves.ts';
 import { begin, end, play } from './play.ts';
 
 const MOVES_A_SEED = 300;
+const DELIVERIES: Delivery[] = ['contribute', 'local', 'pr', 'local'];
 
 /** What keeps a fleet moving, and how often each comes up. */
 export const ROUTINE = { effect: 14, wholeEffect: 10, worker: 10, watcher: 10, look: 3, refresh: 1, boot: 4 };
@@ -11,18 +14,22 @@ export type Failure = { seed: number; error: Error };
 
 /** Each seed has its own few kinds of trouble: with all of them at once, no unit would ever get far. */
 export function simulate(seed: number, trace: World['trace'] = null, crashAt = -1): World {
-  const world = begin(seed, trace);
+  const world = begin(seed, DELIVERIES[seed % DELIVERIES.length] as Delivery, trace);
   const { dice } = world;
   const share = dice.pick([0.15, 0.3, 0.6]);
-  const bag = (Object.keys(MOVES) as MoveName[]).flatMap((move) =>
+  const onGithub = world.hub.numbers > 0 || world.delivery !== 'local';
+  const moves = (Object.keys(MOVES) as MoveName[]).filter((move) => onGithub || !(move in GITHUB_MOVES));
+  const bag = moves.flatMap((move) =>
     Array(ROUTINE[move as keyof typeof ROUTINE] ?? (dice.chance(share) ? dice.pick([1, 1, 2]) : 0)).fill(
       move,
     ),
   );
+  if (world.delivery !== 'local')
+    bag.push(...Array(12).fill('wholeEffect'), 'grind', 'grind', 'grind', 'post');
   if (dice.chance(0.7)) play(world, 'autopilot');
   else bag.push('dispatch', 'dispatch', 'review', 'approve', 'merge');
-  for (let moves = 0; moves < MOVES_A_SEED; moves++) {
-    if (moves === crashAt) play(world, 'crash');
+  for (let move = 0; move < MOVES_A_SEED; move++) {
+    if (move === crashAt) play(world, 'crash');
     play(world, dice.pick(bag));
   }
   end(world);

@@ -2,6 +2,8 @@ import type { Input, Verification } from '../../../src/core/inputs.ts';
 import { branchOf, unitOf } from '../../../src/core/lookup.ts';
 import type { Unit } from '../../../src/core/state.ts';
 import { witness } from '../promises/watch.ts';
+import { performGithub } from './github/effects.ts';
+import { remoteOf } from './github/hub.ts';
 import { baseHead, land, tryMerge } from './merges.ts';
 import { close, launch } from './panes.ts';
 import { feed, runOf } from './supervisor.ts';
@@ -55,7 +57,9 @@ export function* perform(world: World, job: Job): Work {
     case 'retire': {
       const branch = branchOf(run.dropped.get(effect.unit) ?? unitOf(run, effect.unit));
       const head = git.branches.get(branch);
-      const unsafe = git.worktrees.get(branch)?.dirty || (head && !git.contains(run.baseSha, head));
+      const safe = [run.baseSha, git.branches.get(remoteOf(branch)) ?? git.root];
+      const unsafe =
+        git.worktrees.get(branch)?.dirty || (head && !safe.some((sha) => git.contains(sha, head)));
       const kept = git.worktrees.has(branch) && unsafe ? 'it holds work that is found nowhere else' : null;
       yield;
       if (!kept) {
@@ -65,6 +69,8 @@ export function* perform(world: World, job: Job): Work {
       yield;
       return report({ type: 'retired', unit: effect.unit, kept });
     }
+    default:
+      return yield* performGithub(world, job, effect);
   }
 }
 

@@ -2,7 +2,7 @@ import { decide } from '../../../src/core/decide.ts';
 import { effectsDue } from '../../../src/core/effects.ts';
 import type { RunStarted } from '../../../src/core/events.ts';
 import { evolve, newRun } from '../../../src/core/evolve/evolve.ts';
-import type { Input } from '../../../src/core/inputs.ts';
+import type { Input, NewTask } from '../../../src/core/inputs.ts';
 import { Problem } from '../../../src/core/problem.ts';
 import { adoption, changeLanes, effectId } from '../../../src/core/reconcile.ts';
 import { carryOver } from '../../../src/core/rules/carry-over.ts';
@@ -39,9 +39,18 @@ export function feed(world: World, input: Input): boolean {
     world.trace?.(`  ${JSON.stringify(input)}`);
     for (const event of events) world.trace?.(`    ${JSON.stringify(event)}`);
   }
+  for (const event of events)
+    if (event.type === 'unit-added')
+      witness(world, 'added', { unit: event.unit, task: taskIn(input, event.unit) });
   witness(world, 'decided', { input, events, run: step.run });
   if (events.length > 0) reconcile(world);
   return true;
+}
+
+function taskIn(input: Input, unit: string): NewTask {
+  if (input.type === 'order' && input.order.type === 'add') return input.order.task;
+  const issues = input.type === 'github/imported' ? input.issues : [];
+  return issues.find(({ number }) => unit === `gh-${number}`)?.task as NewTask;
 }
 
 export function reconcile(world: World): void {
@@ -72,6 +81,7 @@ export function boot(world: World): void {
   const run = replay(world.journal);
   world.supervisor = { run, lanes: new Map(), look: compareHeads(world), sleptMs: 0, stopping: false };
   witness(world, 'booted', run);
+  feed(world, { type: 'github/watching' });
   refresh(world);
   for (const attempt of [...run.live.values()]) {
     const pane = world.panes.get(markerOf(run, attempt));
@@ -112,11 +122,25 @@ export function startRun(world: World, baseSha: string): void {
   world.baseCheckedOut = false;
   world.git.branches.set(world.base, baseSha);
   world.header = header ?? { builders: 3, reviewers: 1, total: null };
-  const place = { id, ledger: `${id}.md`, base: world.base, defaultBranch: 'main', forkPoint: baseSha };
+  const place = {
+    id,
+    ledger: `${id}.md`,
+    base: world.base,
+    defaultBranch: delivery === 'local' ? 'main' : world.base,
+    forkPoint: baseSha,
+  };
   const start = { ...place, t0: '', source: 'manual', delivery };
   const started: RunStarted = { type: 'run-started', start, policy, cap: world.header, baseSha };
   const step = beginStep(newRun(started, now), now);
-  if (old) carryOver(step, old);
+  const lacks = [...(old?.units.values() ?? [])].filter(
+    ({ mergeCommit }) => mergeCommit && !world.git.contains(baseSha, mergeCommit),
+  );
+  if (old)
+    carryOver(
+      step,
+      old,
+      lacks.map(({ id }) => id),
+    );
   world.journal = [JSON.stringify({ at: now, started }), JSON.stringify({ at: now, events: step.events })];
   witness(world, 'began', { old, run: step.run });
   boot(world);

@@ -1,6 +1,7 @@
 import type { Claim } from '../../../src/core/reports.ts';
 import { PARK_CLASSES } from '../../../src/core/words.ts';
 import { witness } from '../promises/watch.ts';
+import { remoteOf } from './github/hub.ts';
 import { fresh, misbehaves, type Pane, type Report, type World } from './world.ts';
 
 const STALLS = ['dialog', 'throttled', 'errored', 'idle', 'waiting'] as const;
@@ -97,7 +98,7 @@ function build(world: World, { branch, unit }: Pane): string {
   const { git, dice } = world;
   const { branches } = git;
   const start = world.supervisor?.run.units.get(unit)?.startSha;
-  const parents = [branches.get(branch), start, branches.get(world.base), branches.get(`origin/${branch}`)];
+  const parents = [branches.get(branch), start, branches.get(world.base), branches.get(remoteOf(branch))];
   const made = git.commit(
     parents
       .slice(0, misbehaves(world, 2) ? 1 : 4)

@@ -5,6 +5,7 @@ import type { Cap, Delivery, Role } from '../../../src/core/words.ts';
 import type { Watch } from '../promises/watch.ts';
 import { type Dice, diceFrom } from './dice.ts';
 import { newGit } from './git.ts';
+import { newHub } from './github/hub.ts';
 
 export type Report = InputOf<'reported'>['report'];
 
@@ -63,6 +64,7 @@ export function newWorld({ cap, policy, delivery }: Setup) {
     /** The time for which the machine has been awake. */
     awake: 0,
     git: newGit(),
+    hub: newHub(),
     base: '',
     baseCheckedOut: false,
     /** Those of which anything is left, by marker. */

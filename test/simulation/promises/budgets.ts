@@ -1,14 +1,13 @@
-import type { World } from '../model/world.ts';
 import { Broken, type Watch } from './watch.ts';
 
 /** The rest of promise 6: once a unit has failed all its rounds, only a grant or a higher limit buys a builder. */
-export function roundsBendOnlyByGrant(_: World): Watch {
+export function roundsBendOnlyByGrant(): Watch {
   const units = new Map<string, { failed: number; granted: number; spent: boolean }>();
   return {
+    added: ({ unit }) => void units.set(unit, { failed: 0, granted: 0, spent: false }),
     decided({ input, events, run }) {
       const { rounds } = run.policy.limits;
       const order = input.type === 'order' ? input.order : undefined;
-      if (order?.type === 'add') units.set(order.unit, { failed: 0, granted: 0, spent: false });
       const granted = order?.type === 'grant' && units.get(order.unit);
       if (granted) Object.assign(granted, { granted: granted.granted + 1, spent: false });
       if (input.type === 'config-read')

@@ -5,6 +5,7 @@ import { Broken, type Watch } from './watch.ts';
 /** Also promise 10: what a person decided, and was told is done, stands until a person decides otherwise. */
 export function decisionsStand(world: World): Watch {
   const parked = new Map<string, string>();
+  const givesWay = new Set<string>();
   const closed = new Set<string>();
   const asked = new Set<string>();
 
@@ -13,12 +14,16 @@ export function decisionsStand(world: World): Watch {
     const { order } = input;
     const units = 'units' in order ? order.units : 'unit' in order ? [order.unit] : [];
     for (const unit of units) {
-      if (['unpark', 'grant', 'answer', 'drop'].includes(order.type)) parked.delete(unit);
+      if (['unpark', 'grant', 'answer', 'drop', 'alternative', 'reject'].includes(order.type))
+        parked.delete(unit);
       closed.delete(unit);
       if (order.type === 'dispatch' || order.type === 'respawn') asked.add(unit);
       if (order.type === 'add') asked.delete(unit);
     }
-    if (order.type === 'park') parked.set(order.unit, order.class);
+    if (order.type === 'park') {
+      parked.set(order.unit, order.class);
+      givesWay[order.class.startsWith('externally') ? 'add' : 'delete'](order.unit);
+    }
     if (order.type !== 'close') return;
     const builder = [...world.panes.values()].find(
       ({ unit, role }) => unit === order.unit && role === 'builder',
@@ -34,12 +39,15 @@ export function decisionsStand(world: World): Watch {
       if (events.length === 0) return;
       for (const [id, kind] of parked) {
         const unit = run.units.get(id);
-        if (unit && unit.park?.class !== kind && !input.type.startsWith('github/'))
+        // GitHub may give a park a new reason. It lifts one only by a merge, an answer, or the end of what was given way to.
+        const lifted = unit?.mergeCommit || input.type === 'github/replied' || givesWay.has(id);
+        if (input.type.startsWith('github/') && unit?.park) parked.set(id, unit.park.class);
+        else if (!unit || (lifted && !unit.park)) parked.delete(id);
+        else if (unit.park?.class !== kind)
           throw new Broken(
             10,
             `a person parked ${id} as ${kind}, and it is ${unit.park?.class ?? unit.state}`,
           );
-        if (unit?.park?.class !== kind) parked.delete(id);
       }
       for (const event of events) {
         if (event.type === 'unit/parked') closed.delete(event.unit);

@@ -1,4 +1,5 @@
 import type { Run } from '../../../src/core/state.ts';
+import { runOf } from '../model/supervisor.ts';
 import { type Brief, markerOf, type Pane, type World } from '../model/world.ts';
 import { Broken, type Watch } from './watch.ts';
 
@@ -73,6 +74,18 @@ export function onlyEvidenceMerges(world: World): Watch {
   }
 
   return {
+    added({ unit, task: { prompt, listed, given } }) {
+      const panels = [runOf(world).policy.reviewers];
+      units.set(unit, {
+        prompt,
+        listed,
+        owed: [...given],
+        builder: null,
+        verified: new Set(),
+        verdicts: [],
+        panels,
+      });
+    },
     decided({ input, events, run }) {
       if (input.type === 'config-read') {
         if (checks !== input.policy.checks) checked.clear();
@@ -83,16 +96,6 @@ export function onlyEvidenceMerges(world: World): Watch {
       if (input.type === 'merge-tried' && input.result.kind === 'ready' && checks)
         checked.add(input.result.commit);
       const order = input.type === 'order' ? input.order : undefined;
-      if (order?.type === 'add') {
-        const { prompt, listed, given } = order.task;
-        const blank = {
-          builder: null,
-          verified: new Set<string>(),
-          verdicts: [],
-          panels: [run.policy.reviewers],
-        };
-        units.set(order.unit, { prompt, listed, owed: [...given], ...blank });
-      }
       if (order?.type === 'edit') Object.assign(factsOf(order.unit), order.task, { verdicts: [] });
       if (order?.type === 'reject') factsOf(order.unit).verdicts = [];
       if (order?.type === 'approve')
@@ -116,13 +119,21 @@ export function onlyEvidenceMerges(world: World): Watch {
       if (final?.kind === 'verdict') factsOf(unit).verdicts.push({ sha, by: agent, pass: final.pass, brief });
     },
     passed: ({ unit, sha }) => void factsOf(unit).verified.add(sha),
+    pushing({ unit, sha }) {
+      if (world.delivery === 'contribute') requireEvidence(unit, sha);
+      else if (!factsOf(unit).verified.has(sha))
+        throw new Broken(5, `${unit} pushes ${sha}, which is not verified`);
+    },
+    merging: ({ unit, sha }) => requireEvidence(unit, sha),
     landing({ unit, sha, onto, commit }) {
       if (unit) requireEvidence(unit, sha);
       if (!git.joins(commit, [onto, sha])) throw new Broken(6, `${commit} brings more into BASE than ${sha}`);
       if (checked.has(commit) && !git.isGreen(commit)) throw new Broken(5, `${commit} turns BASE red`);
     },
     settled(run) {
-      const open = [...run.units.values()].filter(({ mergeCommit }) => !mergeCommit);
+      const open = [...run.units.values()].filter(
+        ({ mergeCommit, state }) => !mergeCommit && state !== 'delivered',
+      );
       const isOwed = (text: string) =>
         open.some(({ task }) => task.criteria.some((owed) => owed.text === text));
       for (const [unit, texts] of debts) {

@@ -40,6 +40,9 @@ export function waitsHaveLimits(world: World): Watch {
   return {
     spawning: ({ marker }) =>
       void clocks.set(marker, { born: world.awake, workedAtLeast: 0, paused: 0, questions: new Map() }),
+    added({ unit }) {
+      for (const known of answered) if (known.startsWith(`${unit} `)) answered.delete(known);
+    },
     passing(ms) {
       for (const pane of world.panes.values()) {
         const clock = clocks.get(pane.marker) as Clock;
@@ -51,8 +54,6 @@ export function waitsHaveLimits(world: World): Watch {
     decided({ input, events, run }) {
       const { limits } = run.policy;
       const clockOf = (key: string) => clocks.get(markerOf(run, { key }));
-      if (input.type === 'order' && input.order.type === 'add')
-        for (const known of answered) if (known.startsWith(`${input.order.unit} `)) answered.delete(known);
       if (input.type === 'reported' && input.report.kind === 'ask') {
         const { unit, end } = run.live.get(input.attempt) ?? {};
         const open = clockOf(input.attempt)?.questions;

@@ -73,6 +73,11 @@ function requireCarried(unit: Unit, run: Run): void {
     park: park && { ...park, from: null },
   });
   const carried = run.units.get(unit.id);
-  if (!carried || !isDeepStrictEqual(essence(carried), essence(unit)))
+  // What comes after work that the new BASE lacks is parked for that.
+  const parkedAnew = unit.after.length > 0 && (!unit.park || unit.park.dependency) && carried?.park;
+  if (
+    !carried ||
+    !isDeepStrictEqual(essence(carried), essence(parkedAnew ? { ...unit, park: parkedAnew } : unit))
+  )
     throw new Broken(10, `${unit.id} is not whole in the new run`);
 }

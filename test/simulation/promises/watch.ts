@@ -1,5 +1,5 @@
 import type { Event } from '../../../src/core/events.ts';
-import type { Input } from '../../../src/core/inputs.ts';
+import type { Input, NewTask } from '../../../src/core/inputs.ts';
 import type { Landing, Run } from '../../../src/core/state.ts';
 import type { Pane, World } from '../model/world.ts';
 
@@ -7,6 +7,7 @@ import type { Pane, World } from '../model/world.ts';
 type Happenings = {
   /** The rules accepted an input. `run` is as the events left it. */
   decided: { input: Input; events: Event[]; run: Run };
+  added: { unit: string; task: NewTask };
   began: { old: Run | undefined; run: Run };
   booted: Run;
   crashed: Run;
@@ -19,10 +20,14 @@ type Happenings = {
   /** Git and the checks really passed this commit. */
   passed: { unit: string; sha: string };
   landing: Landing;
+  pushing: { unit: string; sha: string };
+  /** A pull request. */
+  opening: { unit: string; issue: number | null };
+  /** GitHub is asked to merge a pull request, or to queue it. */
+  merging: { unit: string; sha: string };
+  posting: { unit: string; text: string };
   /** The worktree of this branch. */
   removing: string;
-  /** Someone moved this branch from outside. */
-  meddled: string;
   /** This much time, awake. */
   passing: number;
   /** Nothing more happens without a person. */

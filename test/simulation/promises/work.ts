@@ -10,9 +10,7 @@ export function workIsKept(world: World): Watch {
   const owners = new Map<string, number>();
   const generations = new Map<string, number>();
   return {
-    decided({ input }) {
-      if (input.type !== 'order' || input.order.type !== 'add') return;
-      const { unit } = input.order;
+    added({ unit }) {
       generations.set(unit, (generations.get(unit) ?? 0) + 1);
       homes.delete(unit);
     },
