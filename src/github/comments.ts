@@ -41,7 +41,7 @@ export async function listComments(github: Github, repository: string, number: n
   return (await listAll(github, route, { ...at(repository), issue_number: number })).items.map(commentOf);
 }
 
-export type ReviewComment = Comment & { thread: number; path: string; line: number | null };
+type ReviewComment = Comment & { thread: number; path: string; line: number | null };
 
 export async function listReviewComments(
   github: Github,

@@ -1,7 +1,7 @@
 import { messageOf, Problem } from '../core/problem.ts';
 import { oneLine } from '../core/text.ts';
 
-export type FaultKind =
+type FaultKind =
   /** Waiting may mend these. */
   | 'rate-limit'
   | 'unavailable'

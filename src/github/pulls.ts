@@ -19,7 +19,7 @@ export type Pull = PullSummary & {
   mergeable: 'yes' | 'conflict' | 'behind' | 'blocked' | 'draft' | 'unknown';
 };
 
-export type NewPull = { from: string; branch: string; base: string; title: string; body: string };
+type NewPull = { from: string; branch: string; base: string; title: string; body: string };
 
 const PULLS = 'GET /repos/{owner}/{repo}/pulls';
 const MERGEABLE: Record<string, Pull['mergeable']> = {

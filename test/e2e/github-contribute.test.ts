@@ -101,6 +101,12 @@ test("with the config's leave it posts unasked, follows up, and never claims a m
     { head: { sha: headSha }, comments: [{ body: expect.stringMatching(/^Added one/) }] },
   ]);
 
+  const { id } = upstream.reviewComment(1, 'acme', 'Why this name?');
+  upstream.reviewComment(1, 'me', 'It matches the others.', { thread: id });
+  await fleet.ok('run');
+  expect((await fleet.status()).attention).toEqual([]);
+  expect(fleet.staged('starts')).not.toContain('a.builder.3');
+
   upstream.merge(1);
   await logs('accepted upstream');
   expect(await fleet.unit('a')).toMatchObject({ state: 'delivered', flags: { MERGED: false } });

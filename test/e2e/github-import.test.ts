@@ -124,6 +124,7 @@ test('with an expired token the local fleet carries on, and a new one closes the
   await fleet.ok('resume', { env: { GITHUB_TOKEN: hub.token } });
   await logs(/GitHub answers again/);
   await logs(/OUTCOME DRY/);
+  await fleet.ok('stop');
   const files = readdirSync(dirname(fleet.repo.dir), { recursive: true, withFileTypes: true });
   const written = files.filter((file) => file.isFile()).map((file) => join(file.parentPath, file.name));
   expect(written).toContain(fleet.paths.journal('test'));

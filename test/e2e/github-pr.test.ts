@@ -1,4 +1,5 @@
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { githubFleet } from '../support/github/fleet.ts';
 
@@ -247,6 +248,37 @@ test('a pull request that is closed, or merged unreviewed, by someone else is ne
     park: { class: 'externally-resolved' },
     flags: { MERGED: false },
   });
+});
+
+test('a reviewed head that a person merges on GitHub is merged, whatever the unit was waiting for', async () => {
+  const { fleet, upstream } = await greenPull();
+  await fleet.ok('pause');
+  upstream.reviewComment(1, 'acme', 'A nit');
+  await fleet.reaches('a', 'rejected');
+  const commit = upstream.merge(1, 'rebase');
+  expect(await fleet.reaches('a', 'merged')).toMatchObject({
+    mergeCommit: commit,
+    flags: { FOLLOWED_UP: false },
+  });
+});
+
+test('a push or a merge that is refused parks the unit with the reason', async () => {
+  const { fleet, hub, upstream } = await githubFleet('pr', {
+    methods: ['squash'],
+    github: { mergeMethod: 'merge' },
+    ...AUTO,
+  });
+  const hook = join(upstream.dir, 'hooks/pre-receive');
+  writeFileSync(hook, '#!/bin/sh\necho "Commits must be signed" >&2; exit 1\n', { mode: 0o755 });
+  await fleet.add('a');
+  await fleet.run('run');
+  expect((await fleet.unit('a')).park.why).toMatch(/origin refused the push .*Commits must be signed/s);
+
+  rmSync(hook);
+  await fleet.ok('unpark', 'a');
+  await fleet.run('run');
+  expect((await fleet.unit('a')).park.why).toContain('allows squash, and github.mergeMethod is merge');
+  expect(hub.seen(/^PUT/)).toEqual([]);
 });
 
 test.each(['before', 'after'])(

@@ -1,7 +1,7 @@
 import { conduct, join, list, type PromptFacts, section } from '../prompts/parts.ts';
 import { othersWords } from './wording.ts';
 
-export type RivalChange = { number: number; sha: string; from: string; diff: string; cut: boolean };
+type RivalChange = { number: number; sha: string; from: string; diff: string; cut: boolean };
 
 /** The rival's head is not checked out: its setup scripts and agent settings are a stranger's to write. */
 export function assistPrompt(facts: PromptFacts, { number, sha, from, diff, cut }: RivalChange): string {

@@ -10,6 +10,8 @@ export function carryGithub(step: Step, old: Run): void {
     const unit = step.run.units.get(id);
     if (!unit) {
       if (github.issue !== null) finished.push(`${tracker}#${github.issue}`);
+      if (github.pull?.state === 'open')
+        step.log(null, `${github.pull.url}, of ${id} in ${old.id}, is no longer followed`);
       continue;
     }
     if (github.issue !== null) setRun(step, { api, tracker });

@@ -43,12 +43,7 @@ export function ended(step: Step, unit: Unit, { head, base, commit }: UnitInput<
   if (run.delivery === 'contribute' && unit.state === 'delivered') {
     return step.log(unit.id, `${name} was accepted upstream, and is no longer followed`);
   }
-  if (
-    run.delivery === 'pr' &&
-    head === unit.reviewedSha &&
-    base === run.base &&
-    (unit.park || isJudged(unit))
-  ) {
+  if (run.delivery === 'pr' && head === unit.reviewedSha && base === run.base) {
     if (unit.park) unpark(step, unit, `${name} was merged`);
     return markMerged(step, unit, commit, `the recorded head and merge commit of ${name}`);
   }

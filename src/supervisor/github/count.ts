@@ -3,10 +3,10 @@ import type { Count } from '../../core/github/inputs.ts';
 import { unlessMissing } from '../../github/fault.ts';
 import { type Issue, issueEnd, listOpenIssues } from '../../github/issues.ts';
 import { listOpenPulls, type PullSummary, readPull } from '../../github/pulls.ts';
-import { readViewer } from '../../github/repository.ts';
+
 import type { Turn } from './persist.ts';
 import { findUpstream, followBase } from './places.ts';
-import { sessionOf } from './session.ts';
+import { sessionOf, viewerOf } from './session.ts';
 
 /** One loop: both denominators, and BASE where that is on the remote. */
 export async function loop(turn: Turn, closes: number | null): Promise<void> {
@@ -37,11 +37,9 @@ export function withCount<Result>(
 
 async function enumerate(turn: Turn, repository: string): Promise<[Count, Issue[]]> {
   const { github, api } = turn;
-  const session = sessionOf(turn);
-  if (session.viewer === undefined) session.viewer = await readViewer(github);
+  const viewer = await viewerOf(turn, github);
   const isOurs = ({ head, author }: PullSummary) =>
-    head.branch.startsWith('panefleet/') &&
-    (session.viewer ? author === session.viewer : head.repository === repository);
+    head.branch.startsWith('panefleet/') && (viewer ? author === viewer : head.repository === repository);
 
   // Pull requests first: one that is merged in between then shows as both open and done, not as neither.
   const pulls = await listOpenPulls(github, repository);

@@ -3,6 +3,7 @@ import { issueUnit, newIssues, requireTracker } from '../../core/github/importin
 import type { ImportedIssue } from '../../core/github/inputs.ts';
 import { issuePrompt } from '../../core/github/wording.ts';
 import { acceptanceCriteria } from '../../core/markdown.ts';
+import { pin } from '../../core/pin.ts';
 import { badInput } from '../../core/problem.ts';
 import type { Run } from '../../core/state.ts';
 import { counted, oneLine } from '../../core/text.ts';
@@ -10,9 +11,9 @@ import type { Issue } from '../../github/issues.ts';
 import { canWrite, readRepository } from '../../github/repository.ts';
 import { addressIn } from '../../github/token.ts';
 import type { Context } from '../context.ts';
-import { storePrompt } from '../files.ts';
 import { withCount } from './count.ts';
 import { beginTurn, type Turn } from './persist.ts';
+import { storePrompts } from './prompts.ts';
 import { repositoryIn } from './remotes.ts';
 import { sessionOf } from './session.ts';
 
@@ -59,11 +60,15 @@ async function prepare(
     if (!writers.has(author.login))
       writers.set(author.login, await canWrite(turn.github, repository, author));
   }
+  await storePrompts(
+    turn.paths,
+    issues.map((issue) => issuePrompt(repository, issue)),
+  );
   return issues.map((issue) => ({
     number: issue.number,
     stranger: vouched || writers.get(issue.author.login) ? null : issue.author.login,
     task: {
-      prompt: storePrompt(turn.paths, issuePrompt(repository, issue)),
+      prompt: pin(issuePrompt(repository, issue)),
       title: oneLine(issue.title, 160),
       listed: acceptanceCriteria(issue.body),
       given: [],

@@ -33,6 +33,7 @@ export async function obeyGithub(
     return { status: 0, message };
   }
   const { unit: id } = command;
+  if (command.type === 'merge') await catchUp(context);
   const sent = postsOf(store.run, id).filter(({ state }) => state === 'posted');
   order(command);
   if (command.type === 'merge') return awaitMerge(store, id);

@@ -1,12 +1,13 @@
 import type { Env } from '../../core/words.ts';
-import { type Connection, connect } from '../../github/client.ts';
+import { type Connection, connect, type Github } from '../../github/client.ts';
 import { Fault } from '../../github/fault.ts';
+import { readViewer } from '../../github/repository.ts';
 import { addressIn, findAccess } from '../../github/token.ts';
 import type { Context } from '../context.ts';
 import type { Store } from '../store.ts';
 
 /** What a supervisor keeps of GitHub in memory, for one run. */
-export type Session = {
+type Session = {
   link: Link | null;
   /** The environment that was last looked in for a token; `null` to have it looked for again. */
   tried: string | null;
@@ -20,7 +21,7 @@ export type Session = {
   counting: Promise<unknown>;
 };
 
-export type Link = { api: string; token: string; env: Env; connection: Connection };
+type Link = { api: string; token: string; env: Env; connection: Connection };
 
 const sessions = new WeakMap<Store, Session>();
 
@@ -68,4 +69,10 @@ export async function linkOf(context: Context): Promise<Link> {
     }
   }
   throw fault;
+}
+
+export async function viewerOf(context: Context, github: Github): Promise<string | null> {
+  const session = sessionOf(context);
+  if (session.viewer === undefined) session.viewer = await readViewer(github);
+  return session.viewer;
 }

@@ -4,6 +4,7 @@ import type { Comment } from '../../github/comments.ts';
 import { type Author, canWrite } from '../../github/repository.ts';
 import { listThreads, resolvedThreads, type Thread } from '../../github/threads.ts';
 import type { Turn } from './persist.ts';
+import { viewerOf } from './session.ts';
 
 const INSIDERS = ['OWNER', 'MEMBER', 'COLLABORATOR'];
 const MOST_CHARACTERS = 8000;
@@ -14,15 +15,24 @@ export async function threadsAwaitingReply(
   number: number,
 ): Promise<SeenThread[]> {
   const { github } = turn;
+  const viewer = await viewerOf(turn, github);
+  // A contributor who replies by hand has answered. In their own repository they are a reviewer.
+  const isOwnReply = ({ comments }: Thread, { author }: Comment) =>
+    turn.store.run.delivery === 'contribute' &&
+    author.login === viewer &&
+    comments[0]?.author.login !== viewer;
   const unanswered = (await listThreads(github, repository, number)).flatMap((thread) => {
     const last = awaitingReply(thread);
-    return last ? { ...thread, last } : [];
+    return last && !isOwnReply(thread, last) ? { ...thread, last } : [];
   });
   const resolved = unanswered.some(({ path }) => path)
     ? await resolvedThreads(github, repository, number)
     : [];
   const isKnown = async (author: Author) =>
-    author.bot || INSIDERS.includes(author.association) || (await canWrite(github, repository, author));
+    author.bot ||
+    author.login === viewer ||
+    INSIDERS.includes(author.association) ||
+    (await canWrite(github, repository, author));
 
   const seen: SeenThread[] = [];
   for (const { id, path, line, comments, last } of unanswered.filter(({ id }) => !resolved.includes(id))) {
