@@ -1,0 +1,106 @@
+import { decide } from '../../src/core/decide.ts';
+import { effectsDue } from '../../src/core/effects.ts';
+import { newRun } from '../../src/core/evolve/evolve.ts';
+import { unitOf, workersOf } from '../../src/core/lookup.ts';
+import { carryOver } from '../../src/core/rules/carry-over.ts';
+import { beginStep } from '../../src/core/step.ts';
+import { fleetView } from '../../src/core/view/fleet.ts';
+import { USUAL_POLICY } from '../simulation/model/setup.ts';
+import { AROUND } from '../simulation/promises/views.ts';
+
+const shaOf = (number) => String(number).padStart(7, '0').padEnd(40, 'f');
+
+/** The real core with nothing around it. Panes start and close at once; all else happens when the test says so. */
+export function desk({ builders = 3, reviewerSlots = 3, limits = {}, ...rest } = {}) {
+  const policy = { ...USUAL_POLICY, ...rest, limits: { ...USUAL_POLICY.limits, ...limits } };
+  const cap = { builders, reviewers: reviewerSlots, total: null };
+  let now = 1_000_000;
+  let commits = 0;
+  const begin = (id) =>
+    newRun(
+      { start: { id, base: `${id}/integration`, delivery: 'local' }, policy, cap, baseSha: shaOf(0) },
+      now,
+    );
+  let run = begin('first');
+  const ledger = [];
+  const typed = [];
+  const unit = (id) => unitOf(run, id);
+  const worker = (id) => workersOf(unit(id))[0].key;
+
+  function feed(input, { closes = true } = {}) {
+    const step = beginStep(run, now);
+    decide(step, input);
+    for (const event of step.events) {
+      if (event.type === 'logged') ledger.push(event.text);
+      if (event.type === 'attempt/nudged' && event.text) typed.push(event.text);
+    }
+    const { type, attempt, unit } =
+      effectsDue(run).find(({ type }) => ['launch', 'close', 'retire'].includes(type)) ?? {};
+    if (type === 'launch') feed({ type: 'launched', attempt, pane: { id: '%1', marker: attempt, pid: 1 } });
+    if (type === 'close' && closes) feed({ type: 'closure', attempt, survivors: [] });
+    if (type === 'retire') feed({ type: 'retired', unit, kept: null });
+  }
+
+  const order = (type, more = {}) => feed({ type: 'order', order: { type, ...more }, by: 'ada' });
+  const report = (id, report, options) => feed({ type: 'reported', attempt: worker(id), report }, options);
+  const done = (id, claims = [], sha = shaOf(++commits)) =>
+    report(id, { kind: 'done', sha, summary: '', claims });
+  function verify(id, result = { kind: 'passed', evidence: { commits: 1, checks: 0, redFirst: null } }) {
+    feed({ type: 'verified', unit: id, sha: unit(id).head.sha, result, logs: [] });
+  }
+
+  return {
+    run: () => run,
+    ledger,
+    /** What the supervisor typed into panes. */
+    typed,
+    unit,
+    feed,
+    order,
+    report,
+    done,
+    verify,
+    states: () => Object.fromEntries([...run.units.values()].map(({ id, state }) => [id, state])),
+    needs: () => fleetView(run, AROUND).attention.map(({ kind, unit }) => `${kind} ${unit ?? 'run'}`),
+    add(ids, { after = [], criteria = [] } = {}) {
+      const task = {
+        prompt: 'pin',
+        title: 'a task',
+        listed: [],
+        given: criteria,
+        fix: false,
+        verification: [],
+      };
+      for (const id of ids.split(' ')) order('add', { unit: id, after, task });
+    },
+    dispatch: (ids) => order('dispatch', { units: ids.split(' ') }),
+    fly: () => order('autopilot', { on: true }),
+    die: (id, line, options) =>
+      feed({ type: 'exited', attempt: worker(id), status: 1, signal: null, lastLines: [line] }, options),
+    stall: (id, kind, detail = kind) =>
+      feed({ type: 'stalled', attempt: worker(id), stall: kind && { kind, detail } }),
+    review: (id, pass) => report(id, { kind: 'verdict', pass, findings: pass ? [] : ['too slow'] }),
+    build(id, claims) {
+      done(id, claims);
+      verify(id);
+    },
+    /** Approves a built unit, and takes it through the merge queue. */
+    merge(id) {
+      const { sha } = unit(id).head;
+      order('approve', { unit: id, sha });
+      order('merge', { unit: id });
+      const result = { kind: 'ready', commit: shaOf(++commits) };
+      feed({ type: 'merge-tried', unit: id, sha, onto: run.baseSha, result, logs: [] });
+      feed({ type: 'landed', result: { kind: 'landed' } });
+    },
+    wait(minutes, input = { type: 'tick' }) {
+      now += minutes * 60_000;
+      feed(input);
+    },
+    nextRun() {
+      const step = beginStep(begin('second'), now);
+      carryOver(step, run);
+      run = step.run;
+    },
+  };
+}
