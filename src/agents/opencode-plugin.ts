@@ -1,7 +1,7 @@
 import type * as ChildProcess from 'node:child_process';
 import type * as Files from 'node:fs';
 
-export type PluginSettings = {
+type PluginSettings = {
   worker: string;
   folder: string;
   usageFile: string;
