@@ -48,6 +48,7 @@ export async function openCampaign(host: Host, id: string, onChange: () => void)
   }
 
   let effects: ReturnType<typeof startEffects> | undefined;
+  store.insist({ type: 'github/watching' });
   // The header first: no pane may start under a cap that was lowered while nobody watched.
   const follow = guarded('reading the header and the config', refresh);
   follow();

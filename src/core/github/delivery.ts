@@ -1,4 +1,5 @@
 import { headOf, wakingTime } from '../lookup.ts';
+import { hasEnded } from '../rules/outcome.ts';
 import { park } from '../rules/parks.ts';
 import type { Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
@@ -18,6 +19,11 @@ import { pullText } from './wording.ts';
 export function followDelivery(step: Step, unit: Unit): void {
   const { run } = step;
   if (!unit.head) return;
+  const { pull } = unit.github;
+  if (pull?.state === 'merged' && !hasEnded(unit)) {
+    const why = `its pull request #${pull.number} is merged already, and takes no more work. Add a new unit for the rest`;
+    return park(step, unit, { class: 'externally-resolved', why });
+  }
   draftPull(step, unit);
   keepFlags(step, unit);
   // A person's `merge` does not outlive a repair or a park.
@@ -28,6 +34,11 @@ export function followDelivery(step: Step, unit: Unit): void {
   const next = nextState(run, unit);
   if (next !== unit.state) step.move(unit, next);
   if (unit.state === 'checking' || unit.state === 'merging') limitWait(step, unit);
+}
+
+/** Time in which nobody watched is no wait: after a night's `stop`, CI has long been done. */
+export function restartWaits(step: Step): void {
+  for (const unit of step.run.units.values()) setUnit(step, unit, { wait: null });
 }
 
 export function published(step: Step, unit: Unit, { sha, pull }: UnitInput<'github/published'>): void {

@@ -3,7 +3,7 @@ import type { Run, Unit } from '../state.ts';
 import { findingsToConfirm, rivalToFetch } from './assists.ts';
 import { uncountedEnd, usesGithub } from './census.ts';
 import { askedPost } from './questions.ts';
-import { isJudged, lookAtHead, mayPublish } from './standing.ts';
+import { isJudged, isPublished, lookAtHead, mayPublish } from './standing.ts';
 
 /** `count`, `watch` and `listen` poll until they are called off. They start afresh when a field changes. */
 export type GithubEffect =
@@ -42,7 +42,9 @@ export function awaitsGithub(run: Run): boolean {
     if (effect.type === 'github/count') return effect.closes !== null || !run.github.census;
     if (effect.type !== 'github/watch') return effect.type !== 'github/listen';
     const unit = run.units.get(effect.unit);
-    return unit !== undefined && isJudged(unit) && (unit.state === 'checking' || !lookAtHead(unit));
+    if (!unit || !isJudged(unit)) return false;
+    // A head that is not pushed yet waits for its review, and no look will ever show it.
+    return unit.state === 'checking' || (isPublished(unit) && !lookAtHead(unit));
   });
 }
 

@@ -59,6 +59,8 @@ export type GithubInput =
   | { type: 'github/imported'; count: Count; labels: string[]; chosen: number[]; issues: ImportedIssue[] }
   /** `closes` is the turn of the run's end, where this is the count that follows it. */
   | { type: 'github/counted'; count: Count; closes: number | null }
+  /** A supervisor has taken up the run. */
+  | { type: 'github/watching' }
   | { type: 'github/upstream-found'; repository: string }
   | { type: 'github/base-seen'; sha: string }
   | { type: 'github/fault'; fault: { text: string; kind: string; stuck: boolean } | null }

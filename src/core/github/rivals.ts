@@ -75,16 +75,19 @@ function meet(step: Step, unit: Unit, rivals: Rival[]): void {
 }
 
 function resolve(step: Step, unit: Unit, why: string): void {
-  setUnit(step, unit, { issueClosed: true, rivals: [] });
+  const displaced = unit.park?.class === 'needs-human' ? unit.park : null;
+  setUnit(step, unit, { issueClosed: true, rivals: [], displaced });
   const stillWaits = !unit.park || ['needs-human', 'externally-covered'].includes(unit.park.class);
   if (unit.state === 'delivered' || !stillWaits) return step.log(unit.id, why);
   parkAs(step, unit, 'externally-resolved', why);
 }
 
 function reopen(step: Step, unit: Unit): void {
-  setUnit(step, unit, { issueClosed: false });
-  if (unit.park?.class === 'externally-resolved' && !unit.park.spent)
-    unpark(step, unit, 'its issue was reopened');
+  const { displaced } = unit.github;
+  setUnit(step, unit, { issueClosed: false, displaced: null });
+  if (unit.park?.class !== 'externally-resolved') return;
+  if (displaced) park(step, unit, displaced);
+  else if (!unit.park.spent) unpark(step, unit, 'its issue was reopened');
 }
 
 function parkAs(step: Step, unit: Unit, kind: ParkClass, why: string): void {

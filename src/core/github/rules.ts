@@ -3,7 +3,7 @@ import type { Step } from '../step.ts';
 import { askAssist, assistConfirmed, followAssist, rivalFetched } from './assists.ts';
 import { countTaken } from './census.ts';
 import type { GithubCommand } from './commands.ts';
-import { followDelivery, published, refusedByGithub } from './delivery.ts';
+import { followDelivery, published, refusedByGithub, restartWaits } from './delivery.ts';
 import { setRun, setUnit } from './events.ts';
 import { faultSeen, outlastFault } from './faults.ts';
 import { imported } from './importing.ts';
@@ -22,6 +22,8 @@ export function decideGithub(step: Step, input: GithubInput): void {
       return imported(step, input);
     case 'github/counted':
       return countTaken(step, input.count, input.closes);
+    case 'github/watching':
+      return restartWaits(step);
     case 'github/upstream-found':
       return void setRun(step, { upstream: input.repository });
     case 'github/base-seen':

@@ -1,3 +1,5 @@
+import type { Park } from '../state.ts';
+
 export type Numbers = { issues: number[]; pulls: number[] };
 
 /** Both denominators of one repository: what was open when it was first counted, and what is now. */
@@ -75,6 +77,8 @@ export type Post = {
 export type GithubUnit = {
   issue: number | null;
   issueClosed: boolean;
+  /** The park that the closing of its issue took the place of. */
+  displaced: Park | null;
   /** The issue's author, while a person has yet to accept their words by dispatching the unit. */
   stranger: string | null;
   rivals: Rival[];
@@ -115,6 +119,7 @@ export const newGithubRun = (): GithubRun => ({
 export const newGithubUnit = (): GithubUnit => ({
   issue: null,
   issueClosed: false,
+  displaced: null,
   stranger: null,
   rivals: [],
   directive: null,
