@@ -29,17 +29,18 @@ export function registerWait(program: Command): void {
 
 async function wait(id: string, options: Options): Promise<void> {
   const fleet = await currentFleet();
-  const began = Date.now();
   let latest: UnitView = await queryRun(fleet, { type: 'detail', unit: id });
+  let judged: number | undefined;
 
   async function judge(unit: UnitView | undefined): Promise<boolean> {
     if (!unit) throw failed(`${id} was dropped, so it will not be ${options.for}.`);
-    const moved = unit.since !== latest.since;
+    const moved = unit.since !== judged;
+    judged = unit.since;
     latest = unit;
     if (hasReached(unit, options.for)) return true;
     // Under autopilot a unit leaves `rejected` or `stopped` in the step that brought it there.
     const entered = moved && (await queryRun(fleet, { type: 'detail', unit: id })).entered[options.for];
-    if (entered && entered >= began) return true;
+    if (entered && entered >= performance.timeOrigin) return true;
     const never = whyNever(unit, options.for);
     if (never) throw failed(never);
     return false;

@@ -14,7 +14,9 @@ export const dollars = ({ usd }: Usage): string => (usd === null ? 'unknown' : `
 export const tokens = (usage: Usage): string =>
   usage.tokens === null ? 'unknown' : String(Math.round(usage.tokens)).replace(/\B(?=(\d{3})+$)/g, ',');
 
-export const cost = (usage: Usage): string =>
-  usage.usd === null && usage.tokens === null
-    ? 'cost unknown'
-    : `${usage.usd === null ? 'dollars unknown' : dollars(usage)}, ${usage.tokens === null ? 'tokens unknown' : `${tokens(usage)} tokens`}`;
+/** `$1.20, 35,000 tokens`, naming whichever is not known. */
+export function cost(usage: Usage): string {
+  if (usage.usd === null && usage.tokens === null) return 'unknown';
+  const money = usage.usd === null ? 'dollars unknown' : dollars(usage);
+  return `${money}, ${usage.tokens === null ? 'tokens unknown' : `${tokens(usage)} tokens`}`;
+}

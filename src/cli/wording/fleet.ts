@@ -21,7 +21,7 @@ function runLines({ run, wip }: FleetView): string[] {
     `Run ${run.id} on ${run.base}`,
     gauges(wip),
     `autopilot ${run.autopilot ? 'on' : 'off'}`,
-    cost(run.usage),
+    `cost ${cost(run.usage)}`,
     run.outcome,
   ];
   return [

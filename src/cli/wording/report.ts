@@ -61,7 +61,9 @@ function measures(totals: RunReport['totals']): string[][] {
 }
 
 const waste = ({ attempts, minutes, usage }: Waste): string =>
-  attempts === 0 ? 'nothing' : `${counted(attempts, 'attempt')}, ${minutes.toFixed(1)} min, ${cost(usage)}`;
+  attempts === 0
+    ? 'nothing'
+    : `${counted(attempts, 'attempt')}, ${minutes.toFixed(1)} min, cost ${cost(usage)}`;
 
 function unitBlocks(unit: ReportedUnit, now: number): string[] {
   const wasted = unit.wasted.attempts > 0 ? [['Wasted', waste(unit.wasted)] as const] : [];

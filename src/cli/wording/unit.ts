@@ -100,10 +100,13 @@ function attemptLine(
   { role, attempt, agent, startedAt, closedAt, usage, end }: AttemptView,
   now: number,
 ): string {
-  const ending = end ? `${end.kind}: ${end.why}` : 'live';
-  return [`${role} ${attempt} (${agent})`, duration((closedAt ?? now) - startedAt), cost(usage), ending].join(
-    ' · ',
-  );
+  const ending = end?.kind === 'died' ? `died: ${end.why}` : (end?.why ?? 'live');
+  return [
+    `${role} ${attempt} (${agent})`,
+    duration((closedAt ?? now) - startedAt),
+    `cost ${cost(usage)}`,
+    ending,
+  ].join(' · ');
 }
 
 function paneLines(pane: PaneView, now: number): string[] {
