@@ -102,8 +102,6 @@ export type CheckLog = { command: string; ok: boolean; ms: number; log: string }
 
 export type Evidence = {
   commits: number;
-  /** The newest commit of BASE that the head includes. */
-  standsOn: string;
   /** How many checks ran; none where none are configured. */
   checks: number;
   flaky: boolean;

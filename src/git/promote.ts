@@ -50,7 +50,7 @@ export async function promote(repo: Repository, request: PromoteRequest): Promis
 async function throughCheckout(checkout: string, { into, from, commit }: Step): Promise<Promotion> {
   const [head, dirty] = await Promise.all([
     headState(checkout),
-    dirtyPaths(checkout, ['ledgers'], ['panefleet.json']),
+    dirtyPaths(checkout, ['ledgers'], ['panefleet.json', 'missions']),
   ]);
   if (head.unfinished) {
     return blocked(

@@ -31,7 +31,7 @@ export function reviewerPrompt(unit: Unit, facts: PromptFacts, change: Change): 
     section(
       'The diff',
       fenced(change.diff, 'diff') +
-        (change.cut ? `\n\nIt is cut short here. For all of it: git diff ${change.from} ${sha}` : ''),
+        (change.cut ? `\n\nIt is cut short here. For all of it: git diff ${change.from}...${sha}` : ''),
     ),
     section('How to work', conduct(facts.rules)),
     section(

@@ -36,6 +36,7 @@ export function addUnit(step: Step, { unit: id, task: asked, agent, after }: Add
 export function editUnit(step: Step, unit: Unit, edit: Pick<NewTask, 'prompt' | 'title' | 'listed'>): void {
   const state = unit.park?.from ?? unit.state;
   if (state === 'merged') throw refused(`${unit.id} is merged already.\nAdd a new unit for the change.`);
+  if (edit.prompt === unit.task.prompt) return;
   if (panesOf(unit).some(({ role }) => role !== 'reviewer')) {
     throw refused(
       `A worker is on ${unit.id}, and its task is pinned.\nClose it first: panefleet close ${unit.id}`,

@@ -11,9 +11,9 @@ import { park as parkUnit } from './parks.ts';
 /**
  * Unfinished units and parks go on in the next run, on their own branches and in their own worktrees,
  * with their answers and what they have spent. A head is verified and reviewed again, against the new BASE.
- * `lacks` are the old run's merges and starts that the new BASE does not have.
+ * `lacks` are the units that the old run merged, and that the new BASE does not have.
  */
-export function carryOver(step: Step, old: Run, lacks = new Set<string>()): void {
+export function carryOver(step: Step, old: Run, lacks: string[] = []): void {
   const carried = [...old.units.values()].filter(
     ({ mergeCommit, state }) => !mergeCommit && state !== 'delivered',
   );
@@ -54,18 +54,7 @@ export function carryOver(step: Step, old: Run, lacks = new Set<string>()): void
     );
   }
   carryGithub(step, old);
-  const lacking = (sha: string | null) => sha !== null && lacks.has(sha);
-  const unpromoted = [...old.units.values()].flatMap(({ id, mergeCommit }) =>
-    lacking(mergeCommit) ? id : [],
-  );
-  if (unpromoted.length > 0) pointOutLacks(step, old, unpromoted);
-  const strays = carried.flatMap(({ id, startSha }) => (lacking(startSha) ? id : []));
-  if (strays.length === 0) return;
-  // A reviewer is shown only what a unit added to its start.
-  raiseIncident(step, {
-    unit: null,
-    text: `${strays.join(', ')} started from commits of ${old.base} that BASE lacks, and a merge brings those along unreviewed. To build afresh, drop the unit and add it under a new id`,
-  });
+  if (lacks.length > 0) pointOutLacks(step, old, lacks);
 }
 
 /** Merged work is not left behind in silence, and nothing is built without what it comes after. */

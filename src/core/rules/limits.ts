@@ -38,7 +38,7 @@ const limit = (why: string): Reason => ({ why, spent: 'limit' });
 function overspent(run: Run, { usage, role }: Attempt): Reason | null {
   const { attemptUsd } = run.policy.limits;
   const spent = whyBudgetIsSpent(run);
-  if (spent) return limit(spent);
+  if (spent) return limit(`${spent}; raise that, then unpark it`);
   if (attemptUsd === null || usage.usd === null || usage.usd < attemptUsd) return null;
   return limit(`the ${role} has cost ${dollars(usage.usd)}, and limits.attemptUsd is ${attemptUsd}`);
 }

@@ -56,7 +56,7 @@ async function unitWorktree(context: Context, attempt: Attempt, signal: AbortSig
   if (!unit().startSha) {
     const [startSha, author] = await Promise.all([
       baseHead(context),
-      gitIdentity(paths.root, settings.env(attempt.unit)).catch(() => null),
+      gitIdentity(paths.root, settings.env(attempt.unit)),
     ]);
     store.feed({ type: 'start-chosen', attempt: attempt.key, startSha, author });
   }

@@ -13,6 +13,7 @@ import { GUARD_RULES } from '../../worker/guard/rules.ts';
 import type { Context } from '../context.ts';
 import { readPrompt } from '../files.ts';
 import { composeAssistPrompt } from '../github/assist.ts';
+import { baseHead } from './checkout.ts';
 
 /** Enough for most changes, and little enough to leave the reviewer's context free. */
 const MOST_DIFF_BYTES = 80_000;
@@ -35,8 +36,14 @@ export async function composePrompt(context: Context, attempt: Attempt, checkout
       return triagerPrompt(unit, facts);
     case 'reviewer': {
       if (isAssist(attempt)) return composeAssistPrompt(context, unit, facts, MOST_DIFF_BYTES);
-      const from = unit.evidence?.standsOn ?? store.run.baseSha;
-      const diff = await diffBetween(paths.root, { from, to: attempt.sha ?? '', maxBytes: MOST_DIFF_BYTES });
+      // All that a merge would bring, which for a unit carried over from another BASE is more than its own work.
+      const from = await baseHead(context);
+      const diff = await diffBetween(paths.root, {
+        from,
+        to: attempt.sha ?? '',
+        mergeBase: true,
+        maxBytes: MOST_DIFF_BYTES,
+      });
       return reviewerPrompt(unit, facts, {
         from,
         files: diff.files.map(({ path }) => path),

@@ -50,7 +50,7 @@ export async function verify(
   );
   if (result.kind !== 'passed') return { result, logs };
   const { checks, flaky } = result;
-  const evidence = { commits: facts.commits.length, standsOn: facts.standsOn, checks, flaky, redFirst: null };
+  const evidence = { commits: facts.commits.length, checks, flaky, redFirst: null };
   if (!unit.task.fix || checks === 0) return { result: { kind: 'passed', evidence }, logs };
 
   // The negative control: a test that passes without the fix shows nothing about the fix.

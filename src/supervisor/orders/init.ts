@@ -1,25 +1,16 @@
-import { existsSync, statSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { appendFileSync, existsSync, mkdirSync, statSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
 import type { CommandOf } from '../../core/commands.ts';
 import type { RunStarted } from '../../core/events.ts';
 import { newRun } from '../../core/evolve/evolve.ts';
-import { badInput, refused } from '../../core/problem.ts';
+import { badInput, messageOf, refused } from '../../core/problem.ts';
 import { carryOver } from '../../core/rules/carry-over.ts';
 import { requireId } from '../../core/rules/ids.ts';
 import { changedCap, DEFAULT_CAP, describeCap } from '../../core/rules/slots.ts';
 import type { Run } from '../../core/state.ts';
 import { beginStep } from '../../core/step.ts';
 import { counted, shortSha } from '../../core/text.ts';
-import {
-  branchHead,
-  branchHeads,
-  defaultBranch,
-  ensureBranch,
-  findCommit,
-  isAncestor,
-  isBranchName,
-  resolveCommit,
-} from '../../git/branches.ts';
+import { branchHeads } from '../../git/branches.ts';
 import { readHeader } from '../../ledger/read.ts';
 import { writeCap } from '../../ledger/write-cap.ts';
 import type { Host } from '../context.ts';
@@ -27,6 +18,7 @@ import { replaceFile } from '../files.ts';
 import { remoteBase } from '../github/base.ts';
 import { createJournal } from '../journal.ts';
 import type { FleetPaths } from '../paths.ts';
+import { localBase, mergedElsewhere } from './local-base.ts';
 
 /** `cwd` is where the command was typed. */
 export type Init = Omit<CommandOf<'init'>, 'type'> & { cwd: string };
@@ -77,10 +69,11 @@ export async function planRun(
     delivery,
   };
 
-  const lacks = delivery === 'local' && old ? await lackedBy(baseSha, old, paths) : new Set<string>();
+  const lacks = delivery === 'local' && old ? await mergedElsewhere(paths, old, baseSha) : [];
 
   return (request) => {
     requireAtRest(old);
+    requireWritable(ledger);
     if (adopted && (!adopted.wip || describeCap(adopted.wip) !== describeCap(cap))) writeCap(ledger, cap);
     const started: RunStarted = { type: 'run-started', start, policy: settings.policy(), cap, baseSha };
     const step = beginStep(newRun(started, Date.now()), Date.now());
@@ -106,55 +99,13 @@ export function requireAtRest(run: Run | null): void {
   );
 }
 
-async function localBase(
-  { root, checkouts }: FleetPaths,
-  id: string,
-  { base = `${id}/integration`, from, cwd }: Init,
-  forkPoint?: string | null,
-): Promise<Base> {
-  // The HEAD of a unit's worktree is unreviewed work, so only --from makes it a start.
-  const here = from === undefined && cwd.startsWith(`${checkouts('')}/`) ? root : cwd;
-  const [fromSha, main, valid, existing] = await Promise.all([
-    resolveCommit(here, from ?? 'HEAD'),
-    defaultBranch(root),
-    isBranchName(root, base),
-    branchHead(root, base),
-  ]);
-  if (!valid) throw badInput(`"${base}" is not a valid branch name.\nGive another with --base.`);
-  if (base === main) {
-    throw refused(
-      `Under local delivery BASE cannot be the default branch, ${main}.\nLeave out --base; panefleet promote brings the work to ${main}.`,
-    );
+function requireWritable(ledger: string): void {
+  try {
+    mkdirSync(dirname(ledger), { recursive: true });
+    appendFileSync(ledger, '');
+  } catch (error) {
+    throw badInput(`The ledger cannot be written: ${messageOf(error)}\nGive another place with --ledger.`);
   }
-  if (from !== undefined && existing && existing !== fromSha) {
-    throw refused(
-      `The branch ${base} exists already, at ${shortSha(existing)} and not at ${from}.\nLeave out --from, or give another --base.`,
-    );
-  }
-  if (existing) return { base, baseSha: existing, defaultBranch: main };
-  if (await findCommit(root, base)) {
-    throw badInput(
-      `${base} is no local branch, and one of that name would hide it.\nTo start from it: panefleet init --from ${base}`,
-    );
-  }
-  // As with git switch, the name of a remote's branch means that branch.
-  const implied = async () =>
-    (await findCommit(root, `refs/remotes/origin/${base}`)) ?? (forkPoint && findCommit(root, forkPoint));
-  const sha = (from === undefined && (await implied())) || fromSha;
-  return { base, baseSha: await ensureBranch(root, base, sha), defaultBranch: main };
-}
-
-/** Which of the old run's merges, and of the commits that its units started from, the new BASE does not have. */
-async function lackedBy(baseSha: string, old: Run, { root }: FleetPaths): Promise<Set<string>> {
-  // A commit that git has pruned since is not in BASE either.
-  const has = (sha: string) => isAncestor(root, sha, baseSha).catch(() => false);
-  const lacks = new Set<string>();
-  if (old.delivery !== 'local' || (await has(old.baseSha))) return lacks;
-  const commits = [...old.units.values()].flatMap(
-    ({ mergeCommit, startSha }) => mergeCommit ?? startSha ?? [],
-  );
-  for (const sha of new Set(commits)) if (!(await has(sha))) lacks.add(sha);
-  return lacks;
 }
 
 /** Today's date, with a number after it if a run, a ledger or a branch has that name. */

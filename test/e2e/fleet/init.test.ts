@@ -51,8 +51,8 @@ test.each([
   expect((await fleet.unit('b')).state).toBe(state);
 });
 
-test('init points out a carried unit whose merge would bring along commits that BASE lacks', async () => {
-  const fleet = makeFleet();
+test('the reviewer of a carried unit is shown all that its merge would bring', async () => {
+  const fleet = makeFleet({ config: { reviewers: ['scripted'] } });
   fleet.repo.git('switch', '-c', 'feature');
   fleet.repo.commit({ 'draft.txt': 'Not for main\n' });
   await fleet.init();
@@ -60,9 +60,26 @@ test('init points out a carried unit whose merge would bring along commits that 
   await fleet.ok('dispatch', 'a');
   await fleet.reaches('a', 'built');
 
-  expect(await fleet.ok('init', '--run', 'next', '--from', 'main')).toContain(
-    'a started from commits of test/integration that BASE lacks',
-  );
+  await fleet.ok('init', '--run', 'next', '--from', 'main');
+  await fleet.reaches('a', 'built');
+  await fleet.ok('review', 'a');
+  await expect.poll(() => fleet.staged('a.reviewer.1.prompt')).toContain('+Not for main');
+});
+
+test('a ledger that cannot be written, or no git identity, is named before anyone is paid', async () => {
+  const fleet = makeFleet();
+  expect(await fleet.run('init', '--ledger', 'README.md/ledger.md')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('cannot be written'),
+  });
+
+  await fleet.add('a', 'build');
+  fleet.repo.git('config', '--remove-section', 'user');
+  expect(await fleet.run('dispatch', 'a')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('user.email'),
+  });
+  expect(fleet.staged('starts')).toBe('');
 });
 
 test("a new BASE is cut at an adopted ledger's FORK_POINT", async () => {

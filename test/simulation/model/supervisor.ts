@@ -132,8 +132,15 @@ export function startRun(world: World, baseSha: string): void {
   const start = { ...place, t0: '', source: 'manual', delivery };
   const started: RunStarted = { type: 'run-started', start, policy, cap: world.header, baseSha };
   const step = beginStep(newRun(started, now), now);
-  const commits = [...(old?.units.values() ?? [])].flatMap((unit) => unit.mergeCommit ?? unit.startSha ?? []);
-  if (old) carryOver(step, old, new Set(commits.filter((sha) => !world.git.contains(baseSha, sha))));
+  const lacks = [...(old?.units.values() ?? [])].filter(
+    ({ mergeCommit }) => mergeCommit && !world.git.contains(baseSha, mergeCommit),
+  );
+  if (old)
+    carryOver(
+      step,
+      old,
+      lacks.map(({ id }) => id),
+    );
   world.journal = [JSON.stringify({ at: now, started }), JSON.stringify({ at: now, events: step.events })];
   witness(world, 'began', { old, run: step.run });
   boot(world);
