@@ -3,6 +3,9 @@ import { attemptKey, unitOf, wakingTime } from '../lookup.ts';
 import type { Attempt, AttemptStart, Run } from '../state.ts';
 import { addUsage, UNKNOWN_USAGE, usageSince } from '../usage.ts';
 
+/** Work for this long after a nudge shows that the trouble was over, so the next starts its retries afresh. */
+const RECOVERED_MS = 5 * 60_000;
+
 export function evolveAttempt(run: Run, event: AttemptEvent, at: number): void {
   const attempt = run.live.get(event.attempt);
   if (!attempt) throw new Error(`${event.type} for ${event.attempt}, which is not live`);
@@ -36,6 +39,7 @@ export function evolveAttempt(run: Run, event: AttemptEvent, at: number): void {
       break;
     case 'attempt/stalled': {
       const since = attempt.stall && attempt.stall.kind === event.stall?.kind ? attempt.stall.since : now;
+      if (!attempt.stall && now - attempt.nudged >= RECOVERED_MS) attempt.goOns = 0;
       attempt.stall = event.stall && { ...event.stall, since };
       break;
     }

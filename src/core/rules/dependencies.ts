@@ -1,7 +1,11 @@
 import { unitOf } from '../lookup.ts';
 import type { Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
+import type { UnitState } from '../words.ts';
 import { park, unpark } from './parks.ts';
+
+/** Even a unit that has begun waits again, if BASE loses what it comes after. */
+const AUTOPILOT_STARTS: UnitState[] = ['queued', 'stopped', 'rejected'];
 
 export const unmetDependencies = (run: Run, unit: Unit): Unit[] =>
   unit.after.map((id) => unitOf(run, id)).filter(({ mergeCommit }) => mergeCommit === null);
@@ -11,7 +15,7 @@ export function followDependencies(step: Step): void {
   const { run } = step;
   for (const unit of run.units.values()) {
     if (unit.after.length === 0) continue;
-    const waits = unit.state === 'held' || (unit.state === 'queued' && run.autopilot);
+    const waits = unit.state === 'held' || (run.autopilot && AUTOPILOT_STARTS.includes(unit.state));
     if (!waits && !unit.park?.dependency) continue;
     const stuck = unmetDependencies(run, unit).find(
       ({ state }) => state === 'parked' || state === 'delivered',
