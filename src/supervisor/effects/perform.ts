@@ -11,6 +11,7 @@ import { closeAttempt } from './close.ts';
 import { launchAttempt } from './launch.ts';
 import { awaitBase, land, tryMerge } from './merge.ts';
 import { retire } from './retire.ts';
+import { givenRoom } from './room.ts';
 import { verify } from './verify.ts';
 
 export type Performer = Context & { workers: Workers; heads: Heads };
@@ -21,13 +22,18 @@ export async function perform(context: Performer, effect: Effect, signal: AbortS
   const report = (input: Input) => signal.aborted || store.feed(input);
   const unsure = (error: unknown) => ({ kind: 'inconclusive', why: messageOf(error) }) as const;
   const failing = (error: unknown) => ({ result: unsure(error), logs: [] });
+  const unlessFull = <Result>(step: () => Promise<Result>, hasFailed: (result: Result) => boolean) =>
+    givenRoom(context, signal, step, hasFailed);
 
   if ('attempt' in effect) {
     const attempt = store.run.live.get(effect.attempt);
     if (!attempt) return;
     if (effect.type === 'close') return closeAttempt(context, attempt);
     if (effect.type === 'launch') {
-      const why = await launchAttempt(context, attempt, signal).then(() => null, messageOf);
+      const why = await unlessFull(
+        () => launchAttempt(context, attempt, signal).then(() => null, messageOf),
+        Boolean,
+      );
       return void (why !== null && report({ type: 'launch-failed', attempt: attempt.key, why }));
     }
     writeAnswers(paths, store.run, attempt);
@@ -36,16 +42,19 @@ export async function perform(context: Performer, effect: Effect, signal: AbortS
   switch (effect.type) {
     case 'verify': {
       const { unit, sha } = effect;
-      const found = await verify(context, unitOf(store.run, unit), sha, signal).catch(failing);
+      const found = await unlessFull(
+        () => verify(context, unitOf(store.run, unit), sha, signal).catch(failing),
+        isBad,
+      );
       return void report({ type: 'verified', unit, sha, ...found });
     }
     case 'check-base': {
-      const red = await whyBaseIsRed(context, effect.sha, signal).catch(messageOf);
+      const red = await unlessFull(() => whyBaseIsRed(context, effect.sha, signal).catch(messageOf), Boolean);
       return void report({ type: 'base-checked', checks: effect.checks, red });
     }
     case 'try-merge': {
       const { unit, sha, onto } = effect;
-      const tried = await tryMerge(context, effect, signal).catch(failing);
+      const tried = await unlessFull(() => tryMerge(context, effect, signal).catch(failing), isBad);
       return void report({ type: 'merge-tried', unit, sha, onto, ...tried });
     }
     case 'land': {
@@ -66,3 +75,6 @@ export async function perform(context: Performer, effect: Effect, signal: AbortS
       return (await import('../github/perform.ts')).performGithub(context, effect, signal);
   }
 }
+
+const isBad = ({ result }: { result: { kind: string } }): boolean =>
+  result.kind === 'failed' || result.kind === 'inconclusive';

@@ -1,7 +1,7 @@
-import { execFileSync } from 'node:child_process';
-import { appendFileSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { appendFileSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { isAlive, makeFleet } from '../../support/fleet.ts';
+import { BINARY, isAlive, makeFleet } from '../../support/fleet.ts';
 import { read, startBuilders, supervisorOf } from './faults.ts';
 
 const unitsOf = async (fleet) => (await fleet.status()).units.map(({ id }) => id);
@@ -111,3 +111,37 @@ onLinux('stop closes the panes on a full disk too', async () => {
 
   expect(await isAlive(fleet.staged('pid'))).toBe(false);
 });
+
+/** The arguments of `unshare` for a command that alone, with its children, sees a disk of 4 MB at `folder`. */
+function onSmallDisk(folder, ...command) {
+  const asOneself = `unshare --map-user=${process.getuid()} --map-group=${process.getgid()}`;
+  const script = `mount -t tmpfs -o size=4m none "$0" && exec ${asOneself} "$@"`;
+  return ['--map-root-user', '--mount', 'sh', '-c', script, folder, ...command];
+}
+
+const mayMount = spawnSync('unshare', onSmallDisk(import.meta.dirname, 'true')).status === 0;
+
+test.runIf(mayMount)(
+  'what fails on a full disk blames nobody, and is done again when there is room',
+  async () => {
+    const fleet = makeFleet({ config: { checks: ['true'] } });
+    const disk = fleet.paths.checkouts('');
+    mkdirSync(disk);
+    execFileSync('unshare', onSmallDisk(disk, process.execPath, BINARY, 'init'), {
+      cwd: fleet.repo.dir,
+      env: fleet.env,
+    });
+    await fleet.add('api', 'commit api.txt; cat /dev/zero >../../filler; "$PANEFLEET" done');
+    await fleet.add('web', 'build');
+
+    await fleet.ok('dispatch', 'api');
+    await expect.poll(fleet.ledger).toContain(`the disk of ${disk} is full`);
+    const dispatching = fleet.run('dispatch', 'web');
+    await fleet.reaches('web', 'building');
+    rmSync(`/proc/${await supervisorOf(fleet)}/root${disk}/filler`);
+
+    expect((await dispatching).status).toBe(0);
+    for (const id of ['api', 'web']) await fleet.reaches(id, 'built');
+    expect(fleet.staged('starts')).toBe('api.builder.1\nweb.builder.1\n');
+  },
+);
