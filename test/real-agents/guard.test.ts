@@ -11,7 +11,7 @@ const allow = ['git'];
 function addGeminiHook(home: string): void {
   const manual = readFileSync(join(import.meta.dirname, '../../docs/agents.md'), 'utf8');
   const file = join(home, '.gemini/settings.json');
-  const hooks = JSON.parse(/^\{ "hooks"[^`]+/m.exec(manual)?.[0] ?? '');
+  const hooks = JSON.parse(/^\{\s+"hooks"[^`]+/m.exec(manual)?.[0] ?? '');
   save(file, { ...JSON.parse(readFileSync(file, 'utf8')), ...hooks });
 }
 
