@@ -14,7 +14,7 @@ const CLIENT = ['client', 'subscription', 'protocol', 'paths', 'start', 'queries
 const ALLOWED = {
   core: [],
   panes: [],
-  git: [],
+  git: ['checks/awake-clock.ts'],
   github: [],
   ledger: [],
   config: ['ledger/bytes.ts', 'ledger/saves.ts'],

@@ -22,10 +22,10 @@ async function main([root = '', commonDir = '']: string[]): Promise<void> {
   // Where the socket was removed and another server took its place, that one's supervisor is in charge.
   if ((await keeperPid(tmux)) !== process.ppid) process.exit(0);
   const watcher = startWatcher(tmux, (error) => logTrouble('watching the panes', error));
-  const settings = await openSettings(root, tmux, () => supervisor.configChanged());
+  const settings = await openSettings(root, tmux, () => supervisor.current.now()?.follow());
   const supervisor = supervise({ paths, tmux, watcher, settings }, (why) => void leave(why));
   // A journal that cannot be read is reported to each client that asks.
-  supervisor.open().catch((error) => logTrouble('opening the run', error));
+  supervisor.current.open().catch((error) => logTrouble('opening the run', error));
 
   let commands = 0;
   let lastAsked = Date.now();
@@ -46,14 +46,14 @@ async function main([root = '', commonDir = '']: string[]): Promise<void> {
     if (!existsSync(paths.tmuxSocket))
       mendTmuxSocket().catch((error) => logTrouble('mending a socket', error));
     else if (!existsSync(paths.socket)) void leave('make-way', RESTART);
-    else if (!supervisor.hasRun() && commands === 0 && Date.now() - lastAsked > LINGER_MS)
+    else if (!supervisor.current.now() && commands === 0 && Date.now() - lastAsked > LINGER_MS)
       void leave('make-way');
   }, LOOK_EVERY_MS);
 
   /** Leaves if the repository was moved or deleted, or its journal replaced. */
   function isAtHome(): boolean {
     if (!existsSync(paths.programs)) void leave('stop');
-    else if (supervisor.hasLostJournal()) void leave('make-way', RESTART);
+    else if (supervisor.current.now()?.store.isInPlace() === false) void leave('make-way', RESTART);
     else return true;
     return false;
   }

@@ -31,8 +31,8 @@ export function startNotifier({ paths, settings }: Host) {
   return {
     wants: (): boolean => line() !== undefined,
     /** What waited before this supervisor started has been told already. */
-    skip(view: FleetView): void {
-      told = new Set(newsIn(view).map(({ key }) => key));
+    skip(view: FleetView | null): void {
+      told = new Set(view ? newsIn(view).map(({ key }) => key) : []);
     },
     see(view: FleetView): void {
       const news = newsIn(view);
