@@ -1,4 +1,5 @@
 import { constants } from 'node:os';
+import { setFlagsFromString } from 'node:v8';
 import type { FleetPaths } from '../supervisor/paths.ts';
 import type { App } from './app.ts';
 import { dataOf } from './data/data.ts';
@@ -11,10 +12,12 @@ import type { Line } from './text/line.ts';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 /** How long an action waits to see its change in the view. */
-const CHANGE_MS = 1000;
+const CHANGE_MS = 3000;
 
 /** Shows the fleet until the person quits. It then resolves, with the terminal as it was and nothing left running. */
 export async function openDashboard(fleet: FleetPaths, options: { banner?: string } = {}): Promise<void> {
+  // Each frame leaves short-lived garbage, for which V8 would come to keep 32 MB.
+  setFlagsFromString('--semi-space-growth-factor=1');
   let state = startingState(terminalSize(), options.banner ?? null);
   let screen: Line[] = [];
   let phase: 'loading' | 'open' | 'closed' = 'loading';

@@ -21,7 +21,7 @@ test('the inbox lists what waits longest first, rings, and is answered without a
   await fleet.add('early', asks('Which port?'));
   const screen = fleet.openDashboard();
   await screen.press('Tab').shows('Nothing is waiting for you');
-  await screen.press('*', 'd').shows('builders 2/3');
+  await screen.press('*', 'd').shows('builders 2/3', 'autopilot');
   const rowOfLate = () => screen.lines().findIndex((line) => /late.*● building/.test(line));
   await screen.shows('late', '● building');
   const row = rowOfLate();
@@ -83,7 +83,7 @@ test('a head is read, approved, merged, promoted and cleaned from the keyboard',
   await screen.press('y').shows('m merge');
   await screen.press('m', 'y', 'Esc').shows('one', '✓ merged');
   await screen.shows('DRY');
-  expect(screen.output()).toContain('panefleet: test ended DRY');
+  await expect.poll(screen.output).toContain('panefleet: test ended DRY');
   await screen.press('v').shows('+one 1');
 
   fleet.repo.commit({ 'news.txt': 'from main\n' });
@@ -112,8 +112,8 @@ test('an approval in the diff is of the head on screen, and is refused once the 
 
   await screen.press('v').shows('+not reviewed');
   await screen.press('A', 'y').shows('m merge');
-  await screen.press('Esc').shows('one', 'incident');
-  await screen.press('K').hides('one', 'incident');
+  await screen.press('Esc').shows('! incident:');
+  await screen.press('K').hides('! incident:');
 });
 
 test('a comment on a hunk reaches the repair, whose change is shown by itself', async () => {
@@ -179,7 +179,7 @@ test('triage, review, a spent budget, a grant, park and unpark', async () => {
   fleet.open('triaged');
   await screen.hides('◔ triaging');
   await screen.press('d').shows('one', '◇ built');
-  await screen.press('R').shows('one', 'budget');
+  await screen.press('R').shows('! budget:');
   await screen.press('o').type('Nearly there\r').shows('one', '✗ rejected');
   expect(fleet.ledger()).toContain('Nearly there');
 

@@ -26,11 +26,24 @@ test("a draft for someone else's repository is read in full, and posted only whe
   issues(1);
   await importIssues();
   const screen = fleet.openDashboard();
-  await screen.press('P', 'y').shows('gh-1', 'post');
+  await screen.press('P', 'y').shows('! post:');
 
   await screen.press('Tab', 'a').shows('Post it on GitHub');
   await screen.press('Enter').hides('Post it on GitHub');
   expect(JSON.parse(await fleet.ok('drafts', '--json'))).toHaveLength(1);
   await screen.press('a', '2').shows('gh-1', '✓ delivered');
   expect(ourPulls()).toHaveLength(1);
+});
+
+test("a stranger's thread is followed up on a person's word", async () => {
+  const { fleet, upstream } = await githubFleet('pr');
+  await fleet.add('one');
+  const screen = fleet.openDashboard({ columns: 160 });
+  await screen.press('P', 'y').shows('one', '◆ reviewed', '#1 ✓');
+
+  upstream.reviewComment(1, 'stranger', 'A typo here');
+  await screen.shows('! thread:');
+  await screen.press('a').shows('follow up one?');
+  screen.press('y');
+  await expect.poll(() => fleet.staged('one.builder.2.prompt')).toContain('A typo here');
 });

@@ -80,7 +80,7 @@ test.for(['with node-pty', 'without node-pty'])('Enter attaches and Ctrl-q retur
   await screen.type('q is just a letter here\r').shows('heard q is just a letter here at 23 80');
   await screen.resize(100, 30).shows('Ctrl-q returns');
   await expect.poll(() => screen.type('size\r').text()).toContain('heard size at 29 100');
-  await screen.press('Ctrl-q').shows('builders 1/3');
+  await screen.press('Ctrl-q').shows('builders 1/3', 'autopilot');
   await expect.poll(() => screen.lines()[29]).toContain('q quit');
   screen.press('q');
   await expectIntact(fleet, screen, 0);
@@ -148,7 +148,7 @@ test('it draws under CI=true, fits every size it is given, and says when that is
   ]) {
     screen.resize(columns, rows);
     await expect.poll(() => screen.lines().at(-2)).toBe(`╰${'─'.repeat(columns - 2)}╯`);
-    await screen.shows('builders 1/3');
+    await screen.shows('builders 1/3', 'autopilot');
     await screen.shows('▸ one', 'building');
   }
   await screen.resize(30, 8).shows('Too small');
@@ -218,6 +218,7 @@ test('escape sequences in a pane, a prompt, a diff or the ledger never reach the
   const screen = fleet.openDashboard();
 
   await screen.press('e').shows('Prompt', 'begin');
+  await screen.press('Ctrl-j').paste(`pasted ${sequences}`).shows('pasted');
   await screen.press('Esc').hides('Prompt');
   await screen.press('d').shows('printed');
   fleet.open('go');

@@ -24,7 +24,7 @@ test('with no run it says how to begin, and a unit typed in one breath is added 
     .shows('▸', 'first', 'queued');
   await screen.type('nsecond\rSay more\rd').shows('▸', 'second', 'building');
   await screen.shows('second waits');
-  await screen.shows('builders 1/3');
+  await screen.shows('builders 1/3', 'autopilot');
   await screen.shows('first', 'queued');
   expect(fleet.staged('second.builder.1.prompt')).toContain('Say more');
 });
@@ -34,7 +34,7 @@ test('a held unit starts when a pane closes', async () => {
   const screen = fleet.openDashboard({ columns: 80, rows: 24 });
 
   await screen.press('d', 'j', 'd').shows('second', '◌ held');
-  await screen.shows('builders 1/1');
+  await screen.shows('builders 1/1', 'autopilot');
   await screen.press('k', 'x').shows('Close first?');
   await screen.press('n').hides('Close first?');
   await screen.press('x', 'y').shows('second', 'building');
@@ -47,7 +47,7 @@ test('each press of a cap key counts, and is written in the ledger header', asyn
   const fleet = await fleetOf(['one'], { builders: 1 });
   const screen = fleet.openDashboard();
 
-  await screen.press('+', '+', '=', '-').shows('builders 0/3');
+  await screen.press('+', '+', '=', '-').shows('builders 0/3', 'autopilot');
   await screen.press('>', '>', '<').shows('builders 0/3', 'reviewers 0/2');
   await expect.poll(fleet.ledger).toContain('WIP: builders=3 reviewers=2');
 });
@@ -106,11 +106,11 @@ test('the filter narrows as it is typed, and keys act on all marked units', asyn
   await screen.press('Backspace', '↓').shows('2 of 2');
   await screen.hides('web', '○ queued');
   await screen.press('Enter', '*').shows('2 marked');
-  await screen.press('d').shows('builders 2/3');
+  await screen.press('d').shows('builders 2/3', 'autopilot');
   await screen.press('Esc').shows('web', '○ queued');
 
   await screen.press('Space', 'g', 'Space', 'x').shows('Close 2 units?');
-  await screen.press('y').shows('builders 0/3');
+  await screen.press('y').shows('builders 0/3', 'autopilot');
   await screen.press('/').type('web').press('Esc').shows('2 of 3');
 });
 
@@ -245,20 +245,20 @@ test('two dashboards are open at once, and outlive the supervisor', async () => 
   fleet.open('more');
   await left.shows('after the crash');
   await right.press('k', 'd').shows('two waits');
-  await left.shows('builders 2/3');
+  await left.shows('builders 2/3', 'autopilot');
 });
 
 test('stop ends every agent, and resume picks them up again', async () => {
   const fleet = await fleetOf(['one', 'two', 'three']);
   const screen = fleet.openDashboard();
-  await screen.press('*', 'd').shows('builders 3/3');
+  await screen.press('*', 'd').shows('builders 3/3', 'autopilot');
   await expect.poll(() => fleet.staged('pids.builder').trim().split('\n')).toHaveLength(3);
 
   await screen.press('Q').shows('3 live panes');
   await screen.press('y').shows('supervisor stopped');
   await screen.hides('● building');
   for (const pid of fleet.staged('pids.builder').trim().split('\n')) expect(await isAlive(pid)).toBe(false);
-  await screen.press('U').shows('builders 3/3');
+  await screen.press('U').shows('builders 3/3', 'autopilot');
 });
 
 test('help and the cursor answer while the supervisor is frozen, and a dashboard opened then says so', async () => {

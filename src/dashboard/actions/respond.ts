@@ -12,7 +12,7 @@ import { chosen, current, named, send, submit } from './command.ts';
 import { choose, confirm } from './dialog.ts';
 import { openForm } from './form.ts';
 
-/** Answers what the unit is waiting on: its agent's dialog, its question, or a draft for someone else's repository. */
+/** Answers what the unit is waiting on: its agent's dialog, its question, a draft to post, or a thread. */
 export const answer: Action = (app) => {
   const { id: unit, github } = current(app);
   const pane = currentPane(app.state);
@@ -21,6 +21,11 @@ export const answer: Action = (app) => {
   const draft = github.drafts.find(({ key }) => items[0]?.key.endsWith(key)) ?? github.drafts[0];
   const asked = items.find(({ kind }) => kind === 'question' || kind === 'parked');
   if (draft && (!asked || items[0]?.kind === 'post')) return decideDraft(app, unit, draft);
+  const thread = items.find(({ kind }) => kind === 'thread');
+  if (thread && !asked)
+    return confirm(app, `Have a builder follow up ${unit}?`, prose(thread.text), () =>
+      send(app, { type: 'follow-up', unit }),
+    );
   if (!asked && items.some(({ kind }) => kind === 'dialog'))
     throw refused(`The dialog of ${unit} has no options to pick from here. Enter attaches.`);
   if (!asked) throw refused(`${unit} has asked nothing. To write to its agent, press s.`);

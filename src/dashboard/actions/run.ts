@@ -1,40 +1,41 @@
 import type { CommandRequest } from '../../core/commands.ts';
+import { refused } from '../../core/problem.ts';
 import { counted } from '../../core/text.ts';
 import type { Pool } from '../../core/words.ts';
 import type { Action, App } from '../app.ts';
 import { field, listIn } from '../model/field.ts';
 import { unitById } from '../model/selection.ts';
-import type { State } from '../model/state.ts';
 import { prose } from '../text/wrap.ts';
 import { send, submit } from './command.ts';
 import { confirm } from './dialog.ts';
 import { openForm } from './form.ts';
+import { complain } from './notice.ts';
 
 export const ask =
   (request: CommandRequest): Action =>
   (app) =>
     send(app, request);
 
-/** A change that the next key builds on, so that key waits until the change shows. */
-async function change(app: App, request: CommandRequest, shows: (state: State) => boolean): Promise<void> {
-  await submit(app, request);
-  await app.until(shows);
-}
-
-export function changeCap(app: App, pool: Pool, by: 1 | -1): Promise<void> {
-  const cap = Math.max(0, (app.state.fleet?.wip[pool].cap ?? 0) + by);
-  return change(app, { type: 'wip', [pool]: cap }, ({ fleet }) => fleet?.wip[pool].cap === cap);
+/** A press counts from the one before it, even while that is still on its way. */
+export function changeCap(app: App, pool: Pool, by: 1 | -1): void {
+  const { fleet, askedCaps } = app.state;
+  if (!fleet) throw refused('There is no run yet, and so no cap. To begin, press n.');
+  const asked = { cap: Math.max(0, ((askedCaps[pool] ?? fleet.wip[pool]).cap ?? 0) + by) };
+  const isLatest = (): boolean => app.state.askedCaps[pool] === asked;
+  app.set({ askedCaps: { ...askedCaps, [pool]: asked } });
+  submit(app, { type: 'wip', [pool]: asked.cap })
+    .then(() => app.until((state) => !isLatest() || state.fleet?.wip[pool].cap === asked.cap))
+    .catch((error: unknown) => complain(app, error))
+    .finally(() => isLatest() && app.set({ askedCaps: { ...app.state.askedCaps, [pool]: undefined } }));
 }
 
 /** Turning it on starts agents, which costs money, so that is asked about. */
 export const toggleAutopilot: Action = (app) => {
-  const turn = (on: boolean) =>
-    change(app, { type: 'autopilot', on }, ({ fleet }) => fleet?.run.autopilot === on);
-  if (app.state.fleet?.run.autopilot) return turn(false);
+  if (app.state.fleet?.run.autopilot) return send(app, { type: 'autopilot', on: false });
   const text = prose(
     'It dispatches, reviews, repairs and merges every unit, within the cap, until you turn it off.',
   );
-  return confirm(app, 'Turn autopilot on?', text, () => turn(true));
+  return confirm(app, 'Turn autopilot on?', text, ask({ type: 'autopilot', on: true }));
 };
 
 export const toggleFreeze: Action = (app) => {

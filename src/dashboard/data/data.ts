@@ -16,8 +16,12 @@ import { addSeen, readSeen, type Seen } from './seen.ts';
 
 export type Data = ReturnType<typeof dataOf>;
 
-/** How long a command waits for the one before it. A slow one, such as `sync`, holds nothing up. */
+/** A command waits for a quick one before it, and this long for any other: a `sync` holds nothing up. */
 const TURN_MS = 1000;
+const QUICK: CommandRequest['type'][] = ['add', 'wip', 'autopilot'];
+
+const atMostOneTurn = (work: Promise<unknown>): Promise<unknown> =>
+  Promise.race([work, delay(TURN_MS, null, { ref: false })]);
 
 /** Everything that the dashboard reads from the fleet or asks of it. */
 export function dataOf(fleet: FleetPaths) {
@@ -47,11 +51,12 @@ export function dataOf(fleet: FleetPaths) {
     command(request: CommandRequest): Promise<Reply> {
       const started = turn;
       const reply = started.then(() => command(fleet, request));
-      turn = started.then(() => Promise.race([reply.catch(() => {}), delay(TURN_MS, null, { ref: false })]));
+      const answered = reply.catch(() => {});
+      turn = QUICK.includes(request.type) ? answered : started.then(() => atMostOneTurn(answered));
       return reply;
     },
-    /** Resolves once every command has had its turn. */
-    sent: () => turn,
+    /** Gives the commands that were asked for a moment to be answered. */
+    sent: () => atMostOneTurn(turn),
 
     seen: (run: string) => readSeen(fleet.run(run)),
     see: (run: string, seen: Seen, unit: UnitView) => addSeen(fleet.run(run), seen, unit),

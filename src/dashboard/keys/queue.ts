@@ -6,7 +6,7 @@ import type { Line } from '../text/line.ts';
 import { actionFor } from './lookup.ts';
 
 /** How long keys wait for an action that loads or submits something. */
-const PATIENCE_MS = 2500;
+const PATIENCE_MS = 5000;
 
 /**
  * Takes inputs one at a time, each against the state that the one before it left, so that keys typed

@@ -55,7 +55,7 @@ export const KEY_GROUPS: KeyGroup[] = [
     { keys: ['q', 'Ctrl-c'], in: ALL, help: 'Quit; the fleet runs on', run: run.quit, hint: 'quit', rank: 'always' },
   ] },
   { title: 'Deciding', bindings: [
-    { keys: ['a'], in: UNIT, help: 'Answer a question, a dialog or a draft post', run: respond.answer, hint: 'answer', rank: 'first', when: waits('question', 'dialog', 'parked', 'post') },
+    { keys: ['a'], in: UNIT, help: 'Answer a question, a dialog, a draft or a thread', run: respond.answer, hint: 'answer', rank: 'first', when: waits('question', 'dialog', 'parked', 'post', 'thread') },
     { keys: ['s'], in: UNIT, help: 'Send the agent a message', run: respond.sendMessage, hint: 'send', when: currentPane },
     { keys: ['v'], in: [...UNIT, 'diff'], help: 'View the diff, or load it again', run: diff.showDiff, hint: 'diff', rank: 'first', when: (state) => currentUnit(state)?.headSha && !diff.diffPage(state) },
     { keys: ['A'], in: [...UNIT, 'diff'], help: 'Approve the head on screen', run: verdict.approve, hint: 'approve', rank: 'first', when: is('built') },
@@ -80,8 +80,8 @@ export const KEY_GROUPS: KeyGroup[] = [
   ] },
   { title: 'The run', bindings: [
     { keys: ['P'], in: RUN, help: 'Autopilot on and off', run: run.toggleAutopilot, hint: 'autopilot', rank: 'last', when: ({ fleet }) => fleet?.units.length },
-    { keys: ['+', '-', '='], in: LISTS, help: "Raise and lower the builders' cap", run: (app, by) => run.changeCap(app, 'builders', by), hint: 'raise cap', rank: 'first', when: is('held') },
-    { keys: ['>', '<'], in: LISTS, help: "Raise and lower the reviewers' cap", run: (app, by) => run.changeCap(app, 'reviewers', by) },
+    { keys: ['+', '-', '='], in: RUN, help: "Raise and lower the builders' cap", run: (app, by) => run.changeCap(app, 'builders', by), hint: 'raise cap', rank: 'first', when: is('held') },
+    { keys: ['>', '<'], in: RUN, help: "Raise and lower the reviewers' cap", run: (app, by) => run.changeCap(app, 'reviewers', by) },
     { keys: ['T'], in: LISTS, help: 'Triage all queued units', run: run.triageAll },
     { keys: ['I'], in: RUN, help: 'Import open issues from GitHub', run: run.importIssues },
     { keys: ['F'], in: LISTS, help: 'Freeze new pull requests, and unfreeze', run: run.toggleFreeze, hint: 'unfreeze', when: ({ fleet }) => fleet?.run.github.frozen },

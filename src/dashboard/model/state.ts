@@ -1,4 +1,5 @@
 import type { FleetView, Timeline, UnitDetail } from '../../core/view/types.ts';
+import type { Pool } from '../../core/words.ts';
 import type { Seen } from '../data/seen.ts';
 import type { Dialog } from './dialog.ts';
 import type { Comment, Diff } from './diff.ts';
@@ -46,6 +47,8 @@ export type State = {
   notice: Notice | null;
   /** The commands that have not been answered yet. */
   pending: string[];
+  /** Caps that were asked for, until the view shows them. */
+  askedCaps: Partial<Record<Pool, { cap: number }>>;
 
   /** Kept by id, so that nothing that comes or goes can move the cursor to another unit. */
   selected: string | null;
@@ -76,6 +79,7 @@ export const startingState = (size: Size, banner: string | null): State => ({
   finding: false,
   notice: null,
   pending: [],
+  askedCaps: {},
   selected: null,
   focus: null,
   tile: null,

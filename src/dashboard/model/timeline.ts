@@ -13,7 +13,10 @@ export function scaleOf({ attempts }: Timeline, columns: number, now: number): S
   return { start, end, columns, step: seconds * 1000 };
 }
 
-const STEPS = [0.1, 0.2, 0.3, 0.5, 1, 2, 3, 6, 12, 18, 30, 60, 90, 120, 180, 360, 720, 1080, 1800];
+const STEPS = [
+  0.1, 0.2, 0.3, 0.5, 1, 1.5, 2, 3, 4, 6, 9, 12, 18, 24, 30, 45, 60, 90, 120, 180, 270, 360, 540, 720, 1080,
+  1800,
+];
 
 export const columnOf = ({ start, step }: Scale, time: number): number => Math.floor((time - start) / step);
 
