@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, realpathSync, unlinkSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, realpathSync, unlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
 // For `npm install --global GIT_URL`, npm prepares a temporary clone with an inner install that inherits
@@ -22,5 +22,10 @@ if (
   if (existsSync(installed) && realpathSync(installed) === clone) {
     unlinkSync(installed);
     mkdirSync(installed);
+    // What npm had already unpacked there went with the link.
+    for (const name of ['node_modules/node-pty', 'node_modules/node-addon-api']) {
+      if (existsSync(join(clone, name)))
+        cpSync(join(clone, name), join(installed, name), { recursive: true });
+    }
   }
 }

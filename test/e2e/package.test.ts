@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Ajv } from 'ajv';
@@ -63,9 +63,13 @@ test('the JSON Schema takes a real config and refuses a mistyped one', () => {
   expect(isValid({ limits: { rounds: 'three' } })).toBe(false);
 });
 
-test('from a tarball, it plays the demo', INSTALLING, async () => {
-  await expectWorking(await installInProject((await pack()).tarball), { hasPty: true });
-});
+test.runIf(process.env.CI || existsSync(join(ROOT, 'node_modules/node-pty')))(
+  'from a tarball, it plays the demo',
+  INSTALLING,
+  async () => {
+    await expectWorking(await installInProject((await pack()).tarball), { hasPty: true });
+  },
+);
 
 test('from a tarball with no compiler, it plays the demo', INSTALLING, async () => {
   await expectWorking(await installInProject((await pack()).tarball, NO_COMPILER), withoutCompiler);
