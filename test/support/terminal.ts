@@ -1,6 +1,10 @@
 import xterm from '@xterm/headless';
-import { spawn } from 'node-pty';
-import { expect, onTestFinished } from 'vitest';
+import { expect, onTestFinished, TestRunner } from 'vitest';
+
+// With no compiler there is no node-pty. The tests that need a terminal are then skipped, except in CI.
+const nodePty = await import('node-pty').catch((error) => {
+  if (process.env.CI) throw error;
+});
 
 const KEYS = {
   Enter: '\r',
@@ -34,8 +38,15 @@ const has = (line, part) => (typeof part === 'string' ? line.includes(part) : pa
  * Keys are sent at once and can be chained; `shows` and `hides` wait. It is closed when the test ends.
  */
 export function openTerminal({ argv, cwd = process.cwd(), env = process.env, columns = 80, rows = 24 }) {
+  if (!nodePty) TestRunner.getCurrentTest().context.skip('node-pty is not installed');
   const emulator = new xterm.Terminal({ cols: columns, rows, allowProposedApi: true });
-  const pty = spawn(argv[0], argv.slice(1), { name: 'xterm-256color', cols: columns, rows, cwd, env });
+  const pty = nodePty.spawn(argv[0], argv.slice(1), {
+    name: 'xterm-256color',
+    cols: columns,
+    rows,
+    cwd,
+    env,
+  });
   let output = '';
   let running = true;
   pty.onData((data) => {
