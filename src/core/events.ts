@@ -75,7 +75,7 @@ export type AttemptEvent = { attempt: string } & (
   | { type: 'attempt/stuck' }
   | { type: 'attempt/closed' }
   | { type: 'attempt/used'; usage: Usage }
-  | { type: 'attempt/conversed'; id: string | null; record: string | null }
+  | { type: 'attempt/conversed'; id: string }
   | { type: 'attempt/stalled'; stall: Stall | null }
   | { type: 'attempt/asked'; question: string }
   | { type: 'attempt/answered' }

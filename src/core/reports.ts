@@ -24,9 +24,8 @@ export const reportSchema = z.discriminatedUnion('kind', [
     activity: z.enum(ACTIVITIES).optional(),
     /** The hook's own name for what happened. */
     reason: z.string(),
-    /** The CLI's id for the conversation, and the file in which it records it. */
+    /** The CLI's id for the conversation. */
     conversation: z.string().optional(),
-    record: z.string().optional(),
   }),
   /** A stop hook sent the agent back to work because it had not reported. */
   z.object({ kind: z.literal('reminded') }),

@@ -216,7 +216,8 @@ export type Attempt = AttemptStart & {
   /** Its closure was tried and some process survived. */
   stuck: boolean;
   usage: Usage;
-  conversation: { id: string | null; record: string | null };
+  /** The CLI's id for the conversation, by which it is resumed. */
+  conversation: string | null;
   /** Times from here on are on the run's waking clock. */
   launched: number | null;
   stall: (Stall & { since: number }) | null;

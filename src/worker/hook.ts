@@ -26,8 +26,7 @@ async function answerTo(folder: AttemptFolder, cli: string | undefined): Promise
   const event = parseTable(readFileSync(0, 'utf8'));
   const reason = textAt(event, 'hook_event_name') ?? '';
   const report = (activity: Activity): null => {
-    const [conversation, record] = [textAt(event, 'session_id'), textAt(event, 'transcript_path')];
-    spool(folder, { kind: 'hook', activity, reason, conversation, record });
+    spool(folder, { kind: 'hook', activity, reason, conversation: textAt(event, 'session_id') });
     return null;
   };
 

@@ -86,10 +86,8 @@ test.each([
   ['StopFailure', { error: 'authentication_failed' }, 'errored'],
 ])('%s %j is reported as %s', async (reason, more, activity) => {
   const { hook, spooled } = attempt();
-  expect(
-    await hook({ hook_event_name: reason, session_id: 'one', transcript_path: '/one', ...more }),
-  ).toEqual(SILENT);
-  expect(spooled()).toEqual([{ kind: 'hook', activity, reason, conversation: 'one', record: '/one' }]);
+  expect(await hook({ hook_event_name: reason, session_id: 'one', ...more })).toEqual(SILENT);
+  expect(spooled()).toEqual([{ kind: 'hook', activity, reason, conversation: 'one' }]);
 });
 
 test.each(['', '{"hook_event_name": "Sto', 'null', '{"hook_event_name": "PreToolUse", "tool_input": 7}'])(

@@ -7,7 +7,7 @@ import { asUser, freshClone, INSTALLING } from '../support/fresh-clone.ts';
 import { examplesOn, readPage } from '../support/manual.ts';
 import { scratch } from '../support/repo.ts';
 import { startModel } from './mock/model.ts';
-import { CLI_BIN, CLIS } from './support/clis.ts';
+import { CLI_BIN, CLIS, offline } from './support/clis.ts';
 import { COMMIT, DONE } from './support/fleet.ts';
 
 test(
@@ -25,7 +25,11 @@ test(
       env: { PATH: `${prefix}/bin:${CLI_BIN}:${process.env.PATH}`, SHELL: '/bin/bash' },
     });
     rmSync(join(repo.dir, 'panefleet.json'));
-    Object.assign(env, CLIS.claude.setUp({ home: env.HOME, url: model.url, trusted: repo.dir }));
+    Object.assign(
+      env,
+      offline(model.url),
+      CLIS.claude.setUp({ home: env.HOME, url: model.url, trusted: repo.dir }),
+    );
 
     const [, firstFleet] = examplesOn('README.md');
     await execa('sh', ['-ec', firstFleet], { cwd: repo.dir, env, extendEnv: false, timeout: 240_000 });

@@ -35,7 +35,7 @@ export function evolveAttempt(run: Run, event: AttemptEvent, at: number): void {
       break;
     }
     case 'attempt/conversed':
-      attempt.conversation = { id: event.id, record: event.record };
+      attempt.conversation = event.id;
       break;
     case 'attempt/stalled': {
       const since = attempt.stall && attempt.stall.kind === event.stall?.kind ? attempt.stall.since : now;
@@ -78,7 +78,7 @@ export function reserve(run: Run, start: AttemptStart, at: number): void {
     closedAt: null,
     stuck: false,
     usage: UNKNOWN_USAGE,
-    conversation: { id: null, record: null },
+    conversation: null,
     launched: null,
     stall: null,
     asked: null,

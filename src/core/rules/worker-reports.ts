@@ -24,12 +24,9 @@ export function reported(step: Step, attempt: Attempt, report: Report): void {
   if (report.kind === 'usage') return used(step, attempt, report);
   if (attempt.end) return;
   switch (report.kind) {
-    case 'hook': {
-      const id = report.conversation ?? attempt.conversation.id;
-      const record = report.record ?? attempt.conversation.record;
-      if (id === attempt.conversation.id && record === attempt.conversation.record) return;
-      return step.emit({ type: 'attempt/conversed', attempt: key, id, record });
-    }
+    case 'hook':
+      if (!report.conversation || report.conversation === attempt.conversation) return;
+      return step.emit({ type: 'attempt/conversed', attempt: key, id: report.conversation });
     case 'reminded':
       step.emit({ type: 'attempt/nudged', attempt: key, why: 'reminder', text: null });
       return step.log(unit, `${attempt.role} ended its turn with no report, and was reminded`);

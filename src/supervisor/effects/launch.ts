@@ -40,8 +40,9 @@ export async function launchAttempt(context: Context, attempt: Attempt, signal: 
     PANEFLEET_ATTEMPT: String(attempt.n),
     PANEFLEET_PROMPT_FILE: folder.prompt,
   };
-  const resume = unitOf(store.run, attempt.unit).attempts.find((earlier) => earlier.key === attempt.resumes)
-    ?.conversation.id;
+  const resume = unitOf(store.run, attempt.unit).attempts.find(
+    (earlier) => earlier.key === attempt.resumes,
+  )?.conversation;
   const { root, commonDir } = paths;
   const launch = launchAgent(agent, { role, folder, checkout, root, commonDir, config, prompt, env, resume });
   const marker = markerOf(paths, attempt);

@@ -78,7 +78,7 @@ export function followWorker(context: Context, attempt: Attempt, onChange: () =>
     meteredAt = Date.now();
     const { tokens, usd, conversation } = meter();
     const known = store.run.live.get(key);
-    if (conversation && conversation !== known?.conversation.id)
+    if (conversation && conversation !== known?.conversation)
       take({ kind: 'hook', reason: 'record', conversation }, '');
     if ((tokens ?? 0) > (known?.usage.tokens ?? 0) || (usd ?? 0) > (known?.usage.usd ?? 0))
       take({ kind: 'usage', tokens, usd }, '');
