@@ -9,7 +9,7 @@ import { tiling } from './model/tiling.ts';
 import { readColours } from './text/ansi.ts';
 import type { Line } from './text/line.ts';
 
-export type Following = {
+type Following = {
   screens: ReadonlyMap<string, Line[]>;
   /** Resolves with the first view of the fleet. */
   ready: Promise<void>;

@@ -3,7 +3,7 @@ import { createContext, type ReactNode, useContext, useLayoutEffect, useRef } fr
 import type { Size } from '../model/state.ts';
 import type { Widget } from '../widgets/widget.ts';
 
-export type Filling = {
+type Filling = {
   widget: Widget;
   /** It shows a pane's screen, and is drawn again whenever one changes. */
   live?: boolean;

@@ -6,7 +6,7 @@ import type { Field } from './field.ts';
 export type Choice = { label: Line; pick: Action };
 
 /** The text of each field by its name. */
-export type Values = (name: string) => string;
+type Values = (name: string) => string;
 
 export type Form = {
   kind: 'form';

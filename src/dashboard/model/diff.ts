@@ -13,7 +13,7 @@ export type DiffLine = {
 export type DiffFile = { path: string; change: string; added: number; removed: number; hunk: number };
 
 /** `line` is where it starts in the diff. A file with no changed lines has one hunk, to comment on. */
-export type Hunk = { file: number; line: number; where: string };
+type Hunk = { file: number; line: number; where: string };
 
 export type Diff = {
   sha: string;

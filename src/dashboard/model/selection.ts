@@ -47,7 +47,7 @@ export function targets(state: State): UnitView[] {
 export const panesOf = ({ fleet }: State, unit: string | undefined): PaneView[] =>
   fleet?.panes.filter((pane) => pane.unit === unit) ?? [];
 
-export const currentTile = ({ fleet, tile }: State): PaneView | undefined =>
+const currentTile = ({ fleet, tile }: State): PaneView | undefined =>
   fleet?.panes.find((pane) => pane.key === tile);
 
 /** The pane on show for the current unit: the one that was asked for, or else one that needs a person. */
@@ -57,7 +57,7 @@ export function currentPane(state: State): PaneView | undefined {
   return panes.find(({ key }) => key === asked) ?? panes.find(({ dialog }) => dialog) ?? panes[0];
 }
 
-export const focusedItem = ({ fleet, focus }: State): Attention | undefined =>
+const focusedItem = ({ fleet, focus }: State): Attention | undefined =>
   fleet?.attention.find((item) => item.key === focus);
 
 /** What waits for a person on the current unit, the item under the inbox's cursor first. */

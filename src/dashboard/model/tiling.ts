@@ -1,7 +1,7 @@
 import type { PaneView } from '../../core/view/types.ts';
 import type { Size, State } from './state.ts';
 
-export type Tiling = { across: number; down: number; panes: PaneView[]; first: number };
+type Tiling = { across: number; down: number; panes: PaneView[]; first: number };
 
 const SMALLEST: Size = { width: 32, height: 8 };
 /** The rows of the header, the banner and the hints. */
