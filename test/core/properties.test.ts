@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { test } from 'vitest';
 import { diceFrom } from '../simulation/model/dice.ts';
+import { GITHUB_MOVES } from '../simulation/model/github/others.ts';
 import { crash } from '../simulation/model/supervisor.ts';
 import { MOVES, type MoveName } from '../simulation/moves.ts';
 import { begin, end, play } from '../simulation/play.ts';
@@ -43,6 +44,7 @@ function holds(moves: MoveName[], { afterEach = (_world) => {}, numRuns = 100, d
     }
     world.dice = diceFrom(first);
     end(world);
+    afterEach(world);
   });
   fc.assert(property, { numRuns, seed: 1 });
 }
@@ -63,6 +65,16 @@ test('a new run takes over every unfinished unit, park, question and debt', () =
   holds(['autopilot', 'dispatch', 'time', 'park', 'answer', 'drop', 'stop', 'init', 'init', 'init']);
 });
 
+test.each(['pr', 'contribute'])(
+  'with rivals, threads and outages on GitHub, %s delivery holds promise 9',
+  (delivery) => {
+    const onGithub = Object.keys(GITHUB_MOVES) as MoveName[];
+    holds([...onGithub, 'autopilot', 'autopilot', 'approve', 'grind', 'grind', 'post', 'crash'], {
+      delivery,
+    });
+  },
+);
+
 test('after every decision, the journal replays to the very same state', () => {
   const restart = (world) => {
     crash(world);
@@ -72,5 +84,6 @@ test('after every decision, the journal replays to the very same state', () => {
 });
 
 test('every view can be drawn in every state', () => {
-  holds(ANY, { afterEach: (world) => drawViews(world, world.supervisor.run), numRuns: 50 });
+  const afterEach = (world) => drawViews(world, world.supervisor.run);
+  for (const delivery of ['local', 'pr', 'contribute']) holds(ANY, { afterEach, delivery, numRuns: 25 });
 });

@@ -2,16 +2,12 @@ import { usesGithub } from '../../src/core/github/census.ts';
 import type { Order } from '../../src/core/inputs.ts';
 import type { Run, Unit } from '../../src/core/state.ts';
 import { fleetView, isSettled } from '../../src/core/view/fleet.ts';
-import { grind } from './model/github/hub.ts';
 import { reopenPulls } from './model/github/others.ts';
-import { checkHeads } from './model/merges.ts';
-import { observeAll } from './model/panes.ts';
 import { command } from './model/person.ts';
-import { boot, refresh, runOf, work } from './model/supervisor.ts';
-import { act } from './model/workers.ts';
+import { boot, runOf } from './model/supervisor.ts';
 import { livePanes, type World } from './model/world.ts';
-import { killTmux, MINUTE, passTime } from './moves.ts';
-import { AROUND, drawViews } from './promises/views.ts';
+import { everything, killTmux, MINUTE, passTime } from './moves.ts';
+import { AROUND } from './promises/views.ts';
 import { Broken, witness } from './promises/watch.ts';
 
 const MOST_ROUNDS = 1500;
@@ -22,12 +18,7 @@ export function leaveAlone(world: World): void {
   for (let round = 0, quiet = 0; round < MOST_ROUNDS; round++) {
     if (!world.supervisor) boot(world);
     const entries = world.journal.length;
-    refresh(world);
-    checkHeads(world);
-    for (const job of [...(world.supervisor?.lanes.values() ?? [])]) while (work(world, job));
-    for (const pane of world.panes.values()) act(world, pane);
-    observeAll(world);
-    grind(world);
+    everything(world);
     if (finishStopping(world)) boot(world);
     quiet = world.journal.length > entries ? 0 : quiet + 1;
     // What GitHub did in one round is asked in the next, perhaps by an effect that has yet to start.
@@ -66,7 +57,7 @@ export function seeThrough(world: World): void {
     const orders = [...run.units.values()].flatMap((unit) => remedy(run, unit) ?? []);
     if (orders.length === 0 && (run.outcome || run.units.size === 0)) {
       world.reached.add(`outcome ${run.outcome}`);
-      return drawViews(world, run);
+      return;
     }
     for (const order of orders) command(world, () => order);
   }

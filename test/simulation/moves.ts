@@ -1,9 +1,9 @@
 import { branchOf } from '../../src/core/lookup.ts';
 import { grind } from './model/github/hub.ts';
 import { GITHUB_MOVES } from './model/github/others.ts';
-import { compareHeads } from './model/merges.ts';
+import { checkHeads, compareHeads } from './model/merges.ts';
 import { observe, observeAll } from './model/panes.ts';
-import { command, init, ORDERS, some } from './model/person.ts';
+import { command, init, interrupt, ORDERS, some } from './model/person.ts';
 import { someCap, somePolicy } from './model/setup.ts';
 import { boot, crash, feed, refresh, runOf, work } from './model/supervisor.ts';
 import { act } from './model/workers.ts';
@@ -41,6 +41,8 @@ export const MOVES = {
     const job = world.dice.pick([...lanes.values()]);
     while (job && work(world, job));
   }),
+  interrupt: supervised(interrupt),
+  everything: supervised(everything),
   worker: onPane(act),
   watcher: onPane((world, pane) => world.supervisor && observe(world, pane)),
   refresh: supervised(refresh),
@@ -95,6 +97,16 @@ export const MOVES = {
 } satisfies Record<string, Move>;
 
 export type MoveName = keyof typeof MOVES;
+
+/** Every effect, worker and watcher gets a turn. */
+export function everything(world: World): void {
+  refresh(world);
+  checkHeads(world);
+  for (const job of [...(world.supervisor?.lanes.values() ?? [])]) while (work(world, job));
+  for (const pane of world.panes.values()) act(world, pane);
+  observeAll(world);
+  grind(world);
+}
 
 /** Minutes do not go by without the watchers of a running supervisor seeing what there is to see. */
 export function passTime(world: World, ms: number): void {

@@ -89,6 +89,27 @@ const FAULTS: [number, string, string, string][] = [
     'settle',
     `(step, unit, attempt, end) => end.kind === 'died' || real(step, unit, attempt, end)`,
   ],
+  [5, 'no checks yet is green', 'whyNotReady', '(unit) => (isPublished(unit) ? null : real(unit))'],
+  [6, 'a draft goes out with no yes', 'draft', '(step, unit, words) => real(step, unit, words, true)'],
+  [
+    9,
+    'rival pull requests are not counted',
+    'followIssue',
+    '(step, unit, count) => real(step, unit, { ...count, pulls: [] })',
+  ],
+  [
+    9,
+    'closed issues go unnoticed',
+    'followIssue',
+    '(step, unit, count) => real(step, unit, { ...count, ended: [] })',
+  ],
+  [9, 'nothing is counted at the close', 'uncountedEnd', '() => null'],
+  [
+    9,
+    'a freeze holds nothing',
+    'mayPublish',
+    '(run, unit) => real({ ...run, github: { ...run.github, frozen: null } }, unit)',
+  ],
   [
     10,
     'an event is left out of the journal',
@@ -103,9 +124,9 @@ const FAULTS: [number, string, string, string][] = [
   ],
   [
     10,
-    'a pane that was lost is started again',
-    'adoption',
-    '(attempt, found) => real(attempt, { ...found, fenced: false })',
+    'a new run forgets parks',
+    'carryOver',
+    '(step, old, lacks) => real(step, { ...old, units: new Map([...old.units].map(([id, unit]) => [id, { ...unit, park: null }])) }, lacks)',
   ],
   [10, 'autopilot undoes a close', 'mayTake', '(run, unit) => real(run, { ...unit, rest: null })'],
 ];

@@ -4,18 +4,36 @@ import type { World } from './model/world.ts';
 import { MOVES, type MoveName } from './moves.ts';
 import { begin, end, play } from './play.ts';
 
-const MOVES_A_SEED = 300;
+const MOVES_A_SEED = 220;
 const DELIVERIES: Delivery[] = ['contribute', 'local', 'pr', 'local'];
 
 /** What keeps a fleet moving, and how often each comes up. */
-export const ROUTINE = { effect: 14, wholeEffect: 10, worker: 10, watcher: 10, look: 3, refresh: 1, boot: 4 };
+export const ROUTINE = {
+  effect: 14,
+  wholeEffect: 10,
+  worker: 10,
+  watcher: 10,
+  look: 3,
+  refresh: 1,
+  boot: 4,
+  everything: 2,
+};
+
+const github = (...names: string[]) => names.map((name) => `github/${name}`);
+const RARE_EFFECTS = ['tell', 'await-base', ...github('dequeue', 'post', 'listen', 'fetch-rival', 'confirm')];
+export const EFFECTS = [
+  ...['launch', 'close', 'verify', 'check-base', 'try-merge', 'land', 'retire'],
+  ...github('count', 'publish', 'watch', 'merge'),
+  ...RARE_EFFECTS,
+];
 
 export type Failure = { seed: number; error: Error };
 
 /** Each seed has its own few kinds of trouble: with all of them at once, no unit would ever get far. */
-export function simulate(seed: number, trace: World['trace'] = null, crashAt = -1): World {
+export function simulate(seed: number, trace: World['trace'] = null): World {
   const world = begin(seed, DELIVERIES[seed % DELIVERIES.length] as Delivery, trace);
   const { dice } = world;
+  world.fragile = dice.chance(0.1) ? EFFECTS : dice.pick([RARE_EFFECTS, RARE_EFFECTS, []]);
   const share = dice.pick([0.15, 0.3, 0.6]);
   const onGithub = world.hub.numbers > 0 || world.delivery !== 'local';
   const moves = (Object.keys(MOVES) as MoveName[]).filter((move) => onGithub || !(move in GITHUB_MOVES));
@@ -25,13 +43,19 @@ export function simulate(seed: number, trace: World['trace'] = null, crashAt = -
     ),
   );
   if (world.delivery !== 'local')
-    bag.push(...Array(12).fill('wholeEffect'), 'grind', 'grind', 'grind', 'post');
+    bag.push(
+      ...Array(5).fill('everything'),
+      'grind',
+      'post',
+      'approve',
+      'merge',
+      'reviewThread',
+      'interrupt',
+    );
+  if (dice.chance(0.4)) bag.push('interrupt', 'interrupt', 'interrupt');
   if (dice.chance(0.7)) play(world, 'autopilot');
   else bag.push('dispatch', 'dispatch', 'review', 'approve', 'merge');
-  for (let move = 0; move < MOVES_A_SEED; move++) {
-    if (move === crashAt) play(world, 'crash');
-    play(world, dice.pick(bag));
-  }
+  for (let move = 0; move < MOVES_A_SEED; move++) play(world, dice.pick(bag));
   end(world);
   return world;
 }
@@ -45,21 +69,6 @@ export function* failures(first: number, count: number, reached = new Set<string
       yield { seed, error: error as Error };
     }
   }
-}
-
-/** Plays each seed once for each of its moves, with a crash just before that one. Returns what was reached. */
-export function crashEverywhere(seeds: number[]): Set<string> {
-  const reached = new Set<string>();
-  for (const seed of seeds) {
-    for (let move = 0; move < MOVES_A_SEED; move++) {
-      try {
-        for (const what of simulate(seed, null, move).reached) reached.add(what);
-      } catch (cause) {
-        throw new Error(`Seed ${seed} fails with a crash before move ${move}.`, { cause });
-      }
-    }
-  }
-  return reached;
 }
 
 export const describeFailure = ({ seed, error }: Failure): string =>

@@ -94,7 +94,7 @@ function verify(world: World, unit: Unit, sha: string): Verification {
   witness(world, 'passed', { unit: unit.id, sha });
   const evidence = {
     commits: own.length,
-    standsOn: base,
+
     checks: checks ? 1 : 0,
     flaky: false,
     redFirst: null,

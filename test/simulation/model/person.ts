@@ -25,6 +25,30 @@ export function command(world: World, make: (world: World) => Order): boolean {
   return feed(world, { type: 'order', order, by: 'person' });
 }
 
+const INTERRUPTIONS = [
+  'close',
+  'respawn',
+  'edit',
+  'drop',
+  'park',
+  'unpark',
+  'approve',
+  'reject',
+  'grant',
+] as const;
+
+/** A command at the worst moment: for a unit whose pane is closing or asking, or whose merge is on its way. */
+export function interrupt(world: World): void {
+  const { dice } = world;
+  const { live, units, landing } = runOf(world);
+  const asker = [...live.values()].find(({ asked }) => asked);
+  const queued = [...units.values()].find(({ github }) => github.pull?.queue);
+  const closing = dice.pick([...live.values()].filter(({ end }) => end));
+  const unit = queued?.id ?? landing?.unit ?? closing?.unit;
+  if (asker) command(world, ORDERS.answer);
+  else if (unit) command(world, () => ({ ...ORDERS[dice.pick(INTERRUPTIONS)](world), unit }));
+}
+
 export function init(world: World): void {
   if (!world.supervisor) boot(world);
   const { live, landing, baseSha } = runOf(world);
@@ -39,7 +63,7 @@ export const ORDERS = {
     const { dice } = world;
     const { units, dropped } = runOf(world);
     const criteria = () => (dice.chance(0.4) ? [fresh(world, 'criterion ')] : []);
-    const used = dice.chance(0.1) && dice.pick([...units.keys(), ...dropped.keys()]);
+    const used = dice.chance(0.1) ? some(world) : dice.chance(0.5) && dice.pick([...dropped.keys()]);
     const task = { ...newPrompt(world), given: criteria(), fix: false, verification: [] };
     const after = units.size > 0 && dice.chance(0.25) ? [some(world)] : [];
     return {
@@ -59,7 +83,7 @@ export const ORDERS = {
   close: (world) => ({ type: 'close', unit: some(world, 'building', 'reviewing', 'held', 'triaging') }),
   respawn: (world) => ({ type: 'respawn', unit: some(world, 'building', 'stopped', 'built', 'reviewing') }),
   answer(world) {
-    const asker = [...world.panes.values()].find(({ question }) => question)?.unit;
+    const asker = [...runOf(world).live.values()].find(({ asked }) => asked)?.unit;
     return { type: 'answer', unit: asker ?? some(world, 'parked'), text: fresh(world, 'answer ') };
   },
   triage: (world) => ({ type: 'triage', units: world.dice.chance(0.5) ? [] : [some(world, 'queued')] }),

@@ -14,6 +14,9 @@ import { compareHeads } from './merges.ts';
 import { drain, paneRef } from './panes.ts';
 import { fresh, type Job, markerOf, type Supervisor, type World } from './world.ts';
 
+/** In steps. Those that poll repeat themselves after that. */
+const LONGEST_EFFECT = 5;
+
 /** For code that runs only inside a supervisor. */
 export const runOf = (world: World): Run => (world.supervisor as Supervisor).run;
 
@@ -67,6 +70,14 @@ export function reconcile(world: World): void {
 
 /** Takes an effect to its next point of waiting, and returns whether it could go on at once. */
 export function work(world: World, job: Job): boolean {
+  if (world.supervisor?.lanes.get(job.effect.lane) !== job) return false;
+  const point = `${job.effect.type} ${job.steps}`;
+  if (world.fragile.includes(job.effect.type) && job.steps <= LONGEST_EFFECT && !world.crashedAt.has(point)) {
+    world.crashedAt.add(point);
+    crash(world);
+    boot(world);
+    return false;
+  }
   const { done, value } = job.work.next();
   job.steps++;
   if (done) {

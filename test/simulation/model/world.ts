@@ -79,6 +79,9 @@ export function newWorld({ cap, policy, delivery }: Setup) {
     trouble: 0,
     journal: [] as string[],
     supervisor: null as Supervisor | null,
+    /** The supervisor crashes once at every point of these effects. */
+    fragile: [] as string[],
+    crashedAt: new Set<string>(),
     /** Counts names, so that each is new. */
     named: 0,
     watches: [] as Watch[],

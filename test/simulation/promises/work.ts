@@ -1,4 +1,4 @@
-import { branchOf } from '../../../src/core/lookup.ts';
+import { branchOf, unitOf } from '../../../src/core/lookup.ts';
 import { livePanes, type World } from '../model/world.ts';
 import { Broken, type Watch } from './watch.ts';
 
@@ -14,15 +14,23 @@ export function workIsKept(world: World): Watch {
       generations.set(unit, (generations.get(unit) ?? 0) + 1);
       homes.delete(unit);
     },
+    decided({ events, run }) {
+      for (const event of events) {
+        if (event.type !== 'reserved' || event.start.role !== 'builder') continue;
+        const { unit } = event.start;
+        const branch = branchOf(unitOf(run, unit));
+        const generation = generations.get(unit) ?? 0;
+        if ((homes.get(unit) ?? branch) !== branch)
+          throw new Broken(7, `${unit} leaves its work behind on ${homes.get(unit)}`);
+        if (git.branches.has(branch) && owners.get(branch) !== generation)
+          throw new Broken(7, `${unit} inherits ${branch}`);
+        owners.set(branch, generation);
+      }
+    },
     spawning({ role, unit, branch, key }) {
       if (role !== 'builder') return;
-      const generation = generations.get(unit) ?? 0;
-      if ((homes.get(unit) ?? branch) !== branch)
-        throw new Broken(7, `${key} leaves its work behind on ${homes.get(unit)}`);
-      if ((owners.get(branch) ?? generation) !== generation) throw new Broken(7, `${key} inherits ${branch}`);
       if (!git.worktrees.has(branch)) throw new Broken(7, `${key} starts in a worktree that was removed`);
       homes.set(unit, branch);
-      owners.set(branch, generation);
     },
     removing(branch) {
       const user = livePanes(world).find((pane) => pane.role === 'builder' && pane.branch === branch);

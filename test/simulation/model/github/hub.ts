@@ -71,7 +71,7 @@ export function grind(world: World): void {
     const base = git.branches.get(world.base) as string;
     if (!pull.branch || misbehaves(world, 2)) continue;
     if (!hub.ci.has(head)) hub.ci.set(head, git.isGreen(head) && !misbehaves(world, 0.3));
-    if (!pull.queued) continue;
+    if (!pull.queued || world.dice.chance(world.trouble > 0 ? 0.7 : 0)) continue;
     if (pull.queued === head && !git.conflict(base, head) && !misbehaves(world)) mergePull(world, pull);
     else leaveQueue(pull);
   }
