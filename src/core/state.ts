@@ -146,6 +146,8 @@ export type Unit = {
   verdicts: (Verdict & { at: number; void: boolean })[];
   reviewedSha: string | null;
   mergeCommit: string | null;
+  /** Its merge as it was before BASE, which then stood at `base`, was moved off it. */
+  lost: { base: string; sha: string; commit: string; evidence: Evidence | null } | null;
   /** What the next builder has to mend. */
   findings: string[];
   checkLogs: (CheckLog & { sha: string })[];

@@ -66,7 +66,7 @@ export function evolveUnit(run: Run, event: UnitEvent, at: number): void {
       unit.grants.push(event.grant);
       break;
     case 'unit/merged':
-      unit.mergeCommit = event.commit;
+      setMerge(run, unit, event.commit);
       break;
     case 'unit/triaged':
       unit.triage = event.triage;
@@ -115,6 +115,7 @@ export function newUnit(added: Extract<RunEvent, { type: 'unit-added' }>, at: nu
     verdicts: [],
     reviewedSha: null,
     mergeCommit: null,
+    lost: null,
     findings: [],
     checkLogs: [],
     triage: null,
@@ -139,7 +140,20 @@ function enter(run: Run, unit: Unit, state: UnitState, at: number): void {
   unit.since = at;
   unit.entered[state] = at;
   unit.turn = run.turn;
-  if (state === 'building') forgetJudgement(unit);
+  if (state !== 'building') return;
+  forgetJudgement(unit);
+  unit.lost = null;
+}
+
+/** A merge that comes back brings its verification and review back with it. */
+function setMerge(run: Run, unit: Unit, commit: string | null): void {
+  const { lost, head, mergeCommit, evidence } = unit;
+  if (commit === lost?.commit) Object.assign(unit, { evidence: lost.evidence, reviewedSha: lost.sha });
+  unit.lost =
+    !commit && head && mergeCommit
+      ? { base: run.baseSha, sha: head.sha, commit: mergeCommit, evidence }
+      : null;
+  unit.mergeCommit = commit;
 }
 
 /** Verification and review speak of one head and one task, and do not outlive a change to either. */

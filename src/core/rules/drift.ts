@@ -5,6 +5,7 @@ import { shortSha } from '../text.ts';
 import type { UnitState } from '../words.ts';
 import { closeWorkers } from './ending.ts';
 import { raiseIncident, withdrawIncidents } from './incidents.ts';
+import { markMerged } from './merges.ts';
 import { spend } from './routing.ts';
 
 const PINNED: UnitState[] = [
@@ -41,7 +42,7 @@ export function baseMoved(step: Step, { expected, head, lacks }: Omit<InputOf<'b
   const { run } = step;
   if (run.landing || run.baseSha !== expected) return;
   withdrawIncidents(step, ({ holds }) => holds?.kind === 'merges' && holds.baseSha !== head);
-  if (head === expected) return;
+  if (head === expected) return regainMerges(step);
   raiseIncident(step, {
     unit: null,
     text: `BASE moved from ${shortSha(expected)} to ${shortSha(head)} outside the merge queue, so merges are held. To accept it: panefleet ack`,
@@ -55,6 +56,16 @@ export function baseMoved(step: Step, { expected, head, lacks }: Omit<InputOf<'b
     });
     step.emit({ type: 'unit/merged', unit: unit.id, commit: null });
     verifyAgain(step, unit, unit.head.sha, 'BASE lost it');
+  }
+}
+
+/** Once BASE is put back, what it had lost would change nothing of its own, and go to a builder for that. */
+function regainMerges(step: Step): void {
+  for (const unit of step.run.units.values()) {
+    const { lost, head } = unit;
+    if (lost?.base !== step.run.baseSha || lost.sha !== head?.sha || !isPinned(unit)) continue;
+    closeWorkers(step, unit, 'BASE has its unit again');
+    markMerged(step, unit, lost.commit, 'now that BASE is back');
   }
 }
 
