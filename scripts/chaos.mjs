@@ -15,7 +15,7 @@ const CAP = { builders: 3, reviewers: 2 };
 const UNITS = [...unitIds(6, 'plain'), ...unitIds(2, 'repaired')];
 const MOST_KILLS_A_RUN = 60;
 /** A supervisor lives up to this many times as long as it took to start, so a slow machine gets on too. */
-const LONGEST_LIFE = 6;
+const LONGEST_LIFE = 3;
 const BACK_WITHIN_MS = 2000;
 
 const { tryConnect } = await loadSource('src/supervisor/client.ts');
@@ -27,7 +27,6 @@ const backMs = [];
 const met = {};
 let kills = 0;
 let runs = 0;
-process.on('SIGINT', () => cleanUp().finally(() => process.exit(130)));
 try {
   while (kills < wanted) {
     await chaoticRun();
@@ -63,7 +62,7 @@ async function chaoticRun() {
   async function harass() {
     const last = Math.min(wanted, kills + MOST_KILLS_A_RUN);
     for (; kills < last; await kill(fleet, last - kills > 1 && Math.random() < 0.2)) {
-      await sleep(Math.random() * LONGEST_LIFE * (median(backMs) ?? 150));
+      await sleep(Math.random() * LONGEST_LIFE * (median(backMs.slice(-5)) ?? 150));
       if (await isOver()) return;
     }
   }

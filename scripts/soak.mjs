@@ -26,7 +26,6 @@ const { minutes, attempts } = parseArgs({ options }).values;
 const batches = Math.ceil(attempts / 2 / BATCH);
 assert(minutes > 0 && batches >= 10, '--minutes must be above 0, and --attempts at least 100.');
 
-process.on('SIGINT', () => cleanUp().finally(() => process.exit(130)));
 try {
   judge(await soak());
 } finally {

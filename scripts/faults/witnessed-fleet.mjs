@@ -2,12 +2,16 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startFleet } from '../bench/fleet.mjs';
+import { cleanUp } from '../bench/processes.mjs';
 import { loadSource } from '../build/source.mjs';
 
 export const { procTable } = await loadSource('src/panes/process-table.ts');
 
 const WITNESS = join(import.meta.dirname, 'witness.sh');
 const PATIENCE_MS = 180_000;
+
+for (const signal of ['SIGINT', 'SIGTERM'])
+  process.on(signal, () => cleanUp().finally(() => process.exit(1)));
 
 /** A fleet whose builders, reviewers and check are witness.sh. `notes` gives the lines of one of its files. */
 export async function startWitnessedFleet({ builders, reviewers, agents }) {
