@@ -1,0 +1,38 @@
+import { expect, test } from 'vitest';
+import { effectsDue } from '../../../src/core/effects.ts';
+import { desk } from '../desk.ts';
+
+const ELSEWHERE = 'e'.repeat(40);
+
+function merged() {
+  const fleet = desk();
+  fleet.add('a b');
+  fleet.dispatch('a b');
+  fleet.build('a');
+  fleet.merge('a');
+  fleet.build('b');
+  const expected = fleet.run().baseSha;
+  const moveBase = (head, lacks = []) => fleet.feed({ type: 'base-moved', expected, head, lacks });
+  return { fleet, expected, moveBase };
+}
+
+test('BASE moving from outside holds merges until a person accepts it', () => {
+  const { fleet, moveBase } = merged();
+  moveBase(ELSEWHERE);
+  fleet.order('approve', { unit: 'b', sha: fleet.unit('b').head.sha });
+  fleet.order('merge', { unit: 'b' });
+  expect(effectsDue(fleet.run())).toEqual([]);
+
+  fleet.order('ack');
+  expect(effectsDue(fleet.run())).toMatchObject([{ type: 'try-merge', unit: 'b', onto: ELSEWHERE }]);
+});
+
+test('a unit that BASE lost is verified again, and is merged as before once BASE is put back', () => {
+  const { fleet, expected, moveBase } = merged();
+  const { mergeCommit, evidence, reviewedSha } = fleet.unit('a');
+  moveBase(ELSEWHERE, ['a']);
+  expect(fleet.unit('a')).toMatchObject({ state: 'verifying', mergeCommit: null });
+
+  moveBase(expected);
+  expect(fleet.unit('a')).toMatchObject({ state: 'merged', mergeCommit, evidence, reviewedSha });
+});
