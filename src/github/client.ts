@@ -3,7 +3,7 @@ import { Octokit } from '@octokit/core';
 import { paginateRest } from '@octokit/plugin-paginate-rest';
 import { retry } from '@octokit/plugin-retry';
 import { throttling } from '@octokit/plugin-throttling';
-import { type Fault, faultOf } from './fault.ts';
+import { type Fault, faultOf, isFault } from './fault.ts';
 import type { Access } from './token.ts';
 import { transport } from './transport.ts';
 
@@ -15,6 +15,8 @@ const ANSWERS = [400, 401, 403, 404, 405, 409, 410, 422, 429, 451];
 export type Github = {
   rest: InstanceType<typeof Client>;
   graphql: <Data>(query: string, variables: Record<string, unknown>) => Promise<Data>;
+  /** Whose token it is; `null` for an app's, which belongs to no user. */
+  viewer: () => Promise<string | null>;
   withoutToken: (text: string) => string;
 };
 
@@ -26,6 +28,7 @@ export function connect({ api, token }: Access, { timeoutMs = 30_000, retryMs = 
   const send = transport(timeoutMs);
   const id = randomUUID();
   let limit: Fault | undefined;
+  let login: string | null | undefined;
 
   const named = (error: unknown, request: string): never => {
     const fault = faultOf(error, request, token);
@@ -59,6 +62,10 @@ export function connect({ api, token }: Access, { timeoutMs = 30_000, retryMs = 
       rest,
       graphql: <Data>(query: string, variables: Record<string, unknown>) =>
         rest.graphql<Data>(query, variables).catch((error) => named(error, 'a GraphQL request')),
+      async viewer() {
+        if (login === undefined) login = await readViewer(rest);
+        return login;
+      },
       withoutToken: (text) => text.replaceAll(token, '[token]'),
     };
   };
@@ -68,6 +75,15 @@ export function connect({ api, token }: Access, { timeoutMs = 30_000, retryMs = 
 export function at(repository: string): { owner: string; repo: string } {
   const [owner = '', repo = ''] = repository.split('/');
   return { owner, repo };
+}
+
+async function readViewer(rest: Github['rest']): Promise<string | null> {
+  try {
+    return (await rest.request('GET /user')).data.login;
+  } catch (error) {
+    if (isFault(error, 'refused', 'missing')) return null;
+    throw error;
+  }
 }
 
 const waitsBriefly = (seconds: number, _request: unknown, _client: unknown, tries: number): boolean =>

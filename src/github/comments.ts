@@ -12,7 +12,7 @@ export type Comment = {
 };
 
 /** Where a comment goes: on an issue or pull request, or into the review thread that `thread` began. */
-export type Place = { repository: string; number: number; thread: number | null };
+type Place = { repository: string; number: number; thread: number | null };
 
 const KEY = /(?:^|\n)<!-- panefleet:([\w.-]+) -->\s*$/;
 
@@ -33,12 +33,14 @@ export async function postOnce(github: Github, place: Place, key: string, text: 
         pull_number: number,
         comment_id: thread,
       }));
-  return commentOf(data);
+  return commentOf(data, await github.viewer());
 }
 
 export async function listComments(github: Github, repository: string, number: number): Promise<Comment[]> {
   const route = 'GET /repos/{owner}/{repo}/issues/{issue_number}/comments';
-  return (await listAll(github, route, { ...at(repository), issue_number: number })).items.map(commentOf);
+  const { items } = await listAll(github, route, { ...at(repository), issue_number: number });
+  const viewer = await github.viewer();
+  return items.map((item) => commentOf(item, viewer));
 }
 
 type ReviewComment = Comment & { thread: number; path: string; line: number | null };
@@ -50,8 +52,9 @@ export async function listReviewComments(
 ): Promise<ReviewComment[]> {
   const route = 'GET /repos/{owner}/{repo}/pulls/{pull_number}/comments';
   const { items } = await listAll(github, route, { ...at(repository), pull_number: number });
+  const viewer = await github.viewer();
   return items.map((item) => ({
-    ...commentOf(item),
+    ...commentOf(item, viewer),
     thread: Number(item.in_reply_to_id ?? item.id),
     path: item.path,
     line: item.line ?? item.original_line ?? null,
@@ -60,10 +63,16 @@ export async function listReviewComments(
 
 type Posted = Parameters<typeof authorOf>[0] & { id: number | bigint; html_url: string; body?: string };
 
-export const commentOf = (item: Posted): Comment => ({
-  id: Number(item.id),
-  url: item.html_url,
-  author: authorOf(item),
-  body: item.body ?? '',
-  key: KEY.exec(item.body ?? '')?.[1] ?? null,
-});
+export function commentOf(item: Posted, viewer: string | null): Comment {
+  const author = authorOf(item);
+  const body = item.body ?? '';
+  // Anyone can write our mark. An app posts as a bot, whose name its token does not tell.
+  const isOurs = viewer ? author.login === viewer : author.bot;
+  return {
+    id: Number(item.id),
+    url: item.html_url,
+    author,
+    body,
+    key: (isOurs && KEY.exec(body)?.[1]) || null,
+  };
+}

@@ -32,16 +32,6 @@ export async function readRepository({ rest }: Github, repository: string): Prom
   };
 }
 
-/** Whose token it is; `null` for an app's, which belongs to no user. */
-export async function readViewer({ rest }: Github): Promise<string | null> {
-  try {
-    return (await rest.request('GET /user')).data.login;
-  } catch (error) {
-    if (isFault(error, 'refused', 'missing')) return null;
-    throw error;
-  }
-}
-
 /**
  * Whether someone is known to have write access. MEMBER and COLLABORATOR do not say so, and GitHub tells
  * only those who may push themselves; to anyone else only the owner is known.

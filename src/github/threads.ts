@@ -23,6 +23,7 @@ type Page = {
 
 export async function listThreads(github: Github, repository: string, number: number): Promise<Thread[]> {
   const route = 'GET /repos/{owner}/{repo}/pulls/{pull_number}/reviews';
+  const viewer = await github.viewer();
   const [comments, reviews] = await Promise.all([
     listReviewComments(github, repository, number),
     listAll(github, route, { ...at(repository), pull_number: number }),
@@ -37,7 +38,12 @@ export async function listThreads(github: Github, repository: string, number: nu
   const verdicts = reviews.items.filter(({ state }) => state !== 'COMMENTED' && state !== 'PENDING');
   const asking = [...new Map(verdicts.map((review) => [review.user?.login, review])).values()]
     .filter(({ state, body }) => state === 'CHANGES_REQUESTED' && body.trim())
-    .map((review) => ({ id: Number(review.id), path: null, line: null, comments: [commentOf(review)] }));
+    .map((review) => ({
+      id: Number(review.id),
+      path: null,
+      line: null,
+      comments: [commentOf(review, viewer)],
+    }));
   return [...asking, ...threads.values()];
 }
 

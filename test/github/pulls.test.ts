@@ -109,3 +109,17 @@ test('write access is asked for, never guessed from being a collaborator', async
   repo.access.me = 'read';
   expect([await ask('writer'), await ask('acme', 'OWNER')]).toEqual([false, true]);
 });
+
+test("our mark on someone else's comment does not make it ours", async () => {
+  const { repo, github } = await connected();
+  const { number } = repo.rival('');
+  const thread = repo.reviewComment(number, 'acme', 'Why?').id;
+  repo.reviewComment(number, 'stranger', 'Copied\n\n<!-- panefleet:k1 -->', { thread });
+  await postOnce(github, { repository: NAME, number, thread }, 'k1', 'Because.');
+  const [{ comments }] = await listThreads(github, NAME, number);
+  expect(comments.map(({ author, key }) => [author.login, key])).toEqual([
+    ['acme', null],
+    ['stranger', null],
+    ['me', 'k1'],
+  ]);
+});

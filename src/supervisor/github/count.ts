@@ -1,12 +1,11 @@
 import { claimedIssues } from '../../core/github/closing.ts';
 import type { Count } from '../../core/github/inputs.ts';
+import { inTurn } from '../../git/turns.ts';
 import { unlessMissing } from '../../github/fault.ts';
 import { type Issue, issueEnd, listOpenIssues } from '../../github/issues.ts';
 import { listOpenPulls, type PullSummary, readPull } from '../../github/pulls.ts';
-
 import type { Turn } from './persist.ts';
 import { findUpstream, followBase } from './places.ts';
-import { sessionOf, viewerOf } from './session.ts';
 
 /** One loop: both denominators, and BASE where that is on the remote. */
 export async function loop(turn: Turn, closes: number | null): Promise<void> {
@@ -23,21 +22,18 @@ export async function countAgain(turn: Turn, closes: number | null): Promise<voi
     await withCount(turn, repository, (count) => turn.tell({ type: 'github/counted', count, closes }));
 }
 
-/** Enumerates the repository and hands that over, before any other count begins. */
+/** Enumerates the repository and hands that over, before any other count begins and could overtake it. */
 export function withCount<Result>(
   turn: Turn,
   repository: string,
   use: (count: Count, issues: Issue[]) => Result | Promise<Result>,
 ): Promise<Result> {
-  const session = sessionOf(turn);
-  const result = session.counting.then(async () => use(...(await enumerate(turn, repository))));
-  session.counting = result.catch(() => {});
-  return result;
+  return inTurn(`count ${turn.store.run.id}`, async () => use(...(await enumerate(turn, repository))));
 }
 
 async function enumerate(turn: Turn, repository: string): Promise<[Count, Issue[]]> {
   const { github, api } = turn;
-  const viewer = await viewerOf(turn, github);
+  const viewer = await github.viewer();
   const isOurs = ({ head, author }: PullSummary) =>
     head.branch.startsWith('panefleet/') && (viewer ? author === viewer : head.repository === repository);
 

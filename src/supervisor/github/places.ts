@@ -6,7 +6,7 @@ import type { Turn } from './persist.ts';
 import { repositoryIn, upstreamRemote } from './remotes.ts';
 
 /** A git remote, and the repository on GitHub that it is. */
-export type Place = { remote: string; repository: Repository };
+type Place = { remote: string; repository: Repository };
 
 export async function findUpstream(turn: Turn): Promise<Place> {
   const { delivery, policy, github } = turn.store.run;

@@ -1,7 +1,6 @@
 import type { Env } from '../../core/words.ts';
-import { type Connection, connect, type Github } from '../../github/client.ts';
+import { type Connection, connect } from '../../github/client.ts';
 import { Fault } from '../../github/fault.ts';
-import { readViewer } from '../../github/repository.ts';
 import { addressIn, findAccess } from '../../github/token.ts';
 import type { Context } from '../context.ts';
 import type { Store } from '../store.ts';
@@ -11,14 +10,11 @@ type Session = {
   link: Link | null;
   /** The environment that was last looked in for a token; `null` to have it looked for again. */
   tried: string | null;
-  viewer?: string | null;
   /** By lane: the kind of fault that a failing effect last met, and the wake-up that its last try followed. */
   failing: Map<string, string>;
   answered: Map<string, number>;
   /** Aborted, and replaced, to end every wait between tries. */
   wake: { count: number; control: AbortController };
-  /** Counts are taken one after another, so that an older one never overtakes a newer. */
-  counting: Promise<unknown>;
 };
 
 type Link = { api: string; token: string; env: Env; connection: Connection };
@@ -32,7 +28,6 @@ export function sessionOf({ store }: Context): Session {
     failing: new Map(),
     answered: new Map(),
     wake: { count: 0, control: new AbortController() },
-    counting: Promise.resolve(),
   };
   sessions.set(store, session);
   return session;
@@ -60,7 +55,6 @@ export async function linkOf(context: Context): Promise<Link> {
       const access = await findAccess(env);
       if (session.link?.api !== access.api || session.link.token !== access.token) {
         session.link = { ...access, env, connection: connect(access) };
-        session.viewer = undefined;
       }
       session.tried = key;
       return session.link;
@@ -69,10 +63,4 @@ export async function linkOf(context: Context): Promise<Link> {
     }
   }
   throw fault;
-}
-
-export async function viewerOf(context: Context, github: Github): Promise<string | null> {
-  const session = sessionOf(context);
-  if (session.viewer === undefined) session.viewer = await readViewer(github);
-  return session.viewer;
 }

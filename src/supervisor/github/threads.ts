@@ -4,7 +4,6 @@ import type { Comment } from '../../github/comments.ts';
 import { type Author, canWrite } from '../../github/repository.ts';
 import { listThreads, resolvedThreads, type Thread } from '../../github/threads.ts';
 import type { Turn } from './persist.ts';
-import { viewerOf } from './session.ts';
 
 const INSIDERS = ['OWNER', 'MEMBER', 'COLLABORATOR'];
 const MOST_CHARACTERS = 8000;
@@ -15,7 +14,7 @@ export async function threadsAwaitingReply(
   number: number,
 ): Promise<SeenThread[]> {
   const { github } = turn;
-  const viewer = await viewerOf(turn, github);
+  const viewer = await github.viewer();
   // A contributor who replies by hand has answered. In their own repository they are a reviewer.
   const isOwnReply = ({ comments }: Thread, { author }: Comment) =>
     turn.store.run.delivery === 'contribute' &&
