@@ -61,6 +61,7 @@ test('no checks is not green: the unit parks after ciMinutes, and goes on when t
   fleet.configure({ ...config, limits: { ciMinutes: 0.02 } });
   const { park, headSha } = await fleet.reaches('a', 'parked');
   expect(park.why).toContain('(limits.ciMinutes) for checks to report on #1');
+  expect(park.why).toContain('If the repository has no CI, merge #1 on GitHub');
   expect(hub.seen(/^PUT/)).toEqual([]);
 
   fleet.configure(config);
@@ -187,6 +188,21 @@ test('a rewritten remote branch and a conflict with BASE are merged by a builder
   await fleet.run('merge', 'a');
   await fleet.reaches('a', 'merged');
   upstream.git('merge-base', '--is-ancestor', rewritten, 'main');
+});
+
+test('of two units that pass alone and fail together, only one is merged', async () => {
+  const checks = ['! { test -e a.txt && test -e b.txt; }'];
+  const { fleet, hub, logs } = await githubFleet('pr', { config: { checks } });
+  for (const id of ['a', 'b']) await fleet.add(id);
+  await fleet.run('run');
+  await fleet.ok('pause');
+  const states = async () => (await fleet.status()).units.map(({ state }) => state).sort();
+  expect(await states()).toEqual(['reviewed', 'reviewed']);
+
+  await Promise.all(['a', 'b'].map((id) => fleet.run('merge', id)));
+  await expect.poll(states).toEqual(['merged', 'rejected']);
+  await logs('rejected: merge failed · merged with main, ');
+  expect(hub.seen(/^PUT/)).toHaveLength(1);
 });
 
 test('a merge waits for required approvals', async () => {

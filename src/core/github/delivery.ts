@@ -8,10 +8,18 @@ import { setPull, setUnit } from './events.ts';
 import { isOverdue } from './faults.ts';
 import type { UnitInput } from './inputs.ts';
 import { keepFlags } from './looks.ts';
+import { waitsInLine } from './merge-line.ts';
 import { mayMerge } from './merging.ts';
 import { draft, setPost, withdrawPosts } from './posts.ts';
 import { claimOf } from './rivals.ts';
-import { isJudged, isPublished, pullPost, strangersThreads, whyNotReady } from './standing.ts';
+import {
+  adviceForNoChecks,
+  isJudged,
+  isPublished,
+  pullPost,
+  strangersThreads,
+  whyNotReady,
+} from './standing.ts';
 import { replyToThreads } from './threads.ts';
 import { pullText } from './wording.ts';
 
@@ -94,14 +102,16 @@ function nextState(run: Run, unit: Unit): Unit['state'] {
 function limitWait(step: Step, unit: Unit): void {
   const { run } = step;
   const { wait, pull } = unit.github;
+  // Those ahead of it have their own limits.
+  if (waitsInLine(run, unit)) return void setUnit(step, unit, { wait: null });
   if (wait?.turn !== unit.turn) {
     return void setUnit(step, unit, { wait: { turn: unit.turn, since: wakingTime(run, step.now) } });
   }
   if (!isOverdue(step, wait.since)) return;
-  const awaited = whyNotReady(unit) ?? (pull?.queue ? 'the merge queue' : 'GitHub to merge it');
-  const fault = run.github.fault ? `. ${run.github.fault.text}` : '';
+  const awaited = whyNotReady(unit) ?? (pull?.queue ? 'the merge queue' : 'its merge');
+  const more = run.github.fault?.text ?? adviceForNoChecks(unit);
   park(step, unit, {
     class: 'needs-human',
-    why: `it waited ${run.policy.limits.ciMinutes} min (limits.ciMinutes) for ${awaited}${fault}`,
+    why: `it waited ${run.policy.limits.ciMinutes} min (limits.ciMinutes) for ${awaited}${more ? `. ${more}` : ''}`,
   });
 }

@@ -2,6 +2,7 @@ import { headOf } from '../lookup.ts';
 import type { Run, Unit } from '../state.ts';
 import { findingsToConfirm, rivalToFetch } from './assists.ts';
 import { uncountedEnd, usesGithub } from './census.ts';
+import { waitsInLine } from './merge-line.ts';
 import { askedPost } from './questions.ts';
 import { isJudged, isPublished, lookAtHead, mayPublish } from './standing.ts';
 
@@ -58,7 +59,8 @@ function pullEffect(run: Run, unit: Unit): GithubEffect | null {
   if (pull?.queue && unit.state !== 'merging') return { type: 'github/dequeue', unit: unit.id };
   if (mayPublish(run, unit)) return { type: 'github/publish', unit: unit.id, sha: headOf(unit) };
   if (!pull || pull.state === 'merged' || (pull.state === 'closed' && unit.park)) return null;
-  if (unit.state === 'merging') return { type: 'github/merge', unit: unit.id, sha: headOf(unit) };
+  if (unit.state === 'merging' && !waitsInLine(run, unit))
+    return { type: 'github/merge', unit: unit.id, sha: headOf(unit) };
   return { type: 'github/watch', unit: unit.id, turn: unit.turn, accepted: unit.github.accepted.length };
 }
 

@@ -1,4 +1,5 @@
-import type { NewTask } from '../inputs.ts';
+import type { NewTask, Verification } from '../inputs.ts';
+import type { CheckLog } from '../state.ts';
 import type { Look, OpenThread, Pull, Rival } from './state.ts';
 
 /** One whole enumeration. A listing that broke off never becomes one. */
@@ -35,6 +36,8 @@ export type Seen = Omit<Look, 'threads'> & {
 
 export type Confirmed = { path: string; line: number; quote: string; says: string };
 
+type Judged = { kind: 'passed' } | Extract<Verification, { kind: 'failed' | 'inconclusive' }>;
+
 type AboutUnit = { unit: string } & (
   | { type: 'github/published'; sha: string; pull: Pick<Pull, 'repository' | 'number' | 'url'> }
   | { type: 'github/looked'; seen: Seen }
@@ -43,6 +46,7 @@ type AboutUnit = { unit: string } & (
   | { type: 'github/diverged'; sha: string; head: string }
   /** `commit` is the merge commit, found on its base branch; `null` where it was closed unmerged. */
   | { type: 'github/ended'; head: string; base: string; commit: string | null }
+  | { type: 'github/merge-checked'; sha: string; onto: string; result: Judged; logs: CheckLog[] }
   | { type: 'github/queueing'; removals: number }
   | { type: 'github/dequeued'; reason: string }
   /** GitHub's no to a step, which asking again would not change. */

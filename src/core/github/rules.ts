@@ -9,6 +9,7 @@ import { faultSeen, outlastFault } from './faults.ts';
 import { imported } from './importing.ts';
 import type { GithubInput, UnitInput } from './inputs.ts';
 import { looked } from './looks.ts';
+import { mergeChecked } from './merge-line.ts';
 import { dequeued, ended, queueing } from './merging.ts';
 import { decidePosts, notPosted, posted } from './posts.ts';
 import { askOnIssue, forgetQuestion, replied } from './questions.ts';
@@ -79,6 +80,8 @@ function decideForUnit(step: Step, input: UnitInput): void {
       return diverged(step, unit, input);
     case 'github/ended':
       return ended(step, unit, input);
+    case 'github/merge-checked':
+      return mergeChecked(step, unit, input);
     case 'github/queueing':
       return queueing(step, unit, input.removals);
     case 'github/dequeued':

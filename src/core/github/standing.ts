@@ -57,3 +57,10 @@ export function whyNotReady(unit: Unit): string | null {
   if (openThreads(unit, look).length > 0) return `review threads on #${pull.number} to be answered`;
   return look.blocked ? `required approvals or another rule of the branch, on #${pull.number}` : null;
 }
+
+/** A repository with no CI looks just like one whose checks are late, so a person has to tell. */
+export function adviceForNoChecks(unit: Unit): string | null {
+  const look = lookAtHead(unit);
+  if (look?.checks !== 'pending' || look.pending.length > 0) return null;
+  return `If the repository has no CI, merge #${unit.github.pull?.number} on GitHub yourself: panefleet never takes no checks for green.`;
+}

@@ -4,6 +4,7 @@ import { Fault, isFault } from '../../github/fault.ts';
 import { joinQueue, leaveQueue, mergePull, type Queue, readQueue } from '../../github/merge.ts';
 import { readRepository } from '../../github/repository.ts';
 import { look } from './look.ts';
+import { checkMergedResult } from './merged-result.ts';
 import type { Turn } from './persist.ts';
 
 /** GitHub also refuses while BASE is moving or it has yet to notice a conflict, which a later look shows. */
@@ -12,6 +13,7 @@ const MOST_REFUSALS = 3;
 /** Each try looks first, so a merge that went through unseen is proven and not repeated. */
 export function merger(sha: string): (turn: Turn, unit: Unit) => Promise<void> {
   let refusals = 0;
+  let isChecked = false;
   return async (turn, unit) => {
     if (!(await look(turn, unit)) || !unit.github.pull || unit.state !== 'merging') return;
     const { pull } = unit.github;
@@ -19,8 +21,14 @@ export function merger(sha: string): (turn: Turn, unit: Unit) => Promise<void> {
     const queue = await readQueue(turn.github, pull.repository, pull.number).catch((error) => {
       if (pull.queue || !isFault(error, 'refused', 'missing')) throw error;
     });
+    const isQueued = queue && (queue.enabled || pull.queue);
+    if (!isQueued && !isChecked) {
+      isChecked = await checkMergedResult(turn, unit, sha);
+      // Checks take a while, so the next try looks again.
+      if (isChecked) return;
+    }
     try {
-      if (queue && (queue.enabled || pull.queue)) return await passQueue(turn, unit, pull, queue, sha);
+      if (isQueued) return await passQueue(turn, unit, pull, queue, sha);
       await mergePull(turn.github, pull.repository, pull.number, sha, await methodFor(turn, pull));
     } catch (error) {
       if (!isFault(error, 'refused', 'missing')) throw error;

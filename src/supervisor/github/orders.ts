@@ -2,6 +2,7 @@ import type { CommandOf } from '../../core/commands.ts';
 import { usesGithub } from '../../core/github/census.ts';
 import type { GithubCommand } from '../../core/github/commands.ts';
 import { describePost } from '../../core/github/posts.ts';
+import { adviceForNoChecks } from '../../core/github/standing.ts';
 import { githubNote } from '../../core/github/view.ts';
 import { unitOf } from '../../core/lookup.ts';
 import type { Run } from '../../core/state.ts';
@@ -75,9 +76,10 @@ async function awaitMerge(store: Store, id: string): Promise<Said> {
     return { status: 1, message: `${id} is not merged, but ${unit.state}.\nFor why: panefleet status ${id}` };
   }
   const why = run.github.fault?.text ?? githubNote(run, unit) ?? `it is ${unit.state}`;
+  const next = ['This head is merged by itself when it can be.', adviceForNoChecks(unit)];
   return {
     status: 3,
-    message: `${id} is not merged yet: ${why}\nThis head is merged by itself when it can be.`,
+    message: `${id} is not merged yet: ${why}\n${next.join(' ').trim()}`,
   };
 }
 

@@ -13,7 +13,7 @@ import { linkOf, sessionOf } from './session.ts';
 export type Turn = Context & {
   api: string;
   github: Github;
-  signal?: AbortSignal;
+  signal: AbortSignal;
   /** For git's own calls to the remote. */
   remote: RemoteOptions;
   /** Feeds what was seen, unless the effect has been called off and so it may be stale. */
@@ -24,7 +24,7 @@ const FIRST_WAIT_MS = 1000;
 const CATCH_UP_MS = 15_000;
 const POLLS: GithubEffect['type'][] = ['github/count', 'github/watch', 'github/listen'];
 
-export async function beginTurn(context: Context, signal?: AbortSignal): Promise<Turn> {
+export async function beginTurn(context: Context, signal = new AbortController().signal): Promise<Turn> {
   const { api, env, connection } = await linkOf(context);
   return {
     ...context,
@@ -33,7 +33,7 @@ export async function beginTurn(context: Context, signal?: AbortSignal): Promise
     signal,
     remote: { signal, env },
     tell(input) {
-      signal?.throwIfAborted();
+      signal.throwIfAborted();
       context.store.feed(input);
     },
   };
