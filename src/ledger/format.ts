@@ -29,7 +29,7 @@ function asValue(text: string): string {
 /** One line that reads back with the same unit, whatever the text. */
 export function formatEntry({ at, unit, text }: LedgerEntry): string {
   const time = `${new Date(at).toISOString().slice(11, 16)}Z`;
-  const said = oneLine(text);
+  const said = oneLine(text, Number.POSITIVE_INFINITY);
   const line = (label: string | null) => `${time} · ${label === null ? '' : `${label} · `}${said}`.trimEnd();
   const plain = line(unit);
   const read = parseEntry(plain);

@@ -69,7 +69,6 @@ export function evolveAttempt(run: Run, event: AttemptEvent, at: number): void {
 
 export function reserve(run: Run, start: AttemptStart, at: number): void {
   const attempt: Attempt = {
-    ...start,
     key: attemptKey(start),
     reservedAt: at,
     pane: null,
@@ -88,6 +87,8 @@ export function reserve(run: Run, start: AttemptStart, at: number): void {
     reminders: 0,
     goOns: 0,
     nudged: 0,
+    // Last, because V8 is many times slower at adding fields to a copy.
+    ...start,
   };
   unitOf(run, start.unit).attempts.push(attempt);
   run.live.set(attempt.key, attempt);

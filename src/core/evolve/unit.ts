@@ -38,7 +38,7 @@ export function evolveUnit(run: Run, event: UnitEvent, at: number): void {
       forgetJudgement(unit);
       break;
     case 'unit/checked':
-      unit.checkLogs.push(...event.logs.map((log) => ({ ...log, sha: event.sha })));
+      unit.checkLogs.push(...event.logs.map((log) => ({ sha: event.sha, ...log })));
       break;
     case 'unit/verified':
       unit.evidence = event.evidence;
@@ -49,7 +49,7 @@ export function evolveUnit(run: Run, event: UnitEvent, at: number): void {
       unit.seats = event.seats;
       break;
     case 'unit/verdict-given':
-      unit.verdicts.push({ ...event.verdict, at, void: false });
+      unit.verdicts.push({ at, void: false, ...event.verdict });
       break;
     case 'unit/round-ended':
       unit.rounds++;

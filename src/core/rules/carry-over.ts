@@ -14,9 +14,7 @@ import { park as parkUnit } from './parks.ts';
  * `lacks` are the units that the old run merged, and that the new BASE does not have.
  */
 export function carryOver(step: Step, old: Run, lacks: string[] = []): void {
-  const carried = [...old.units.values()].filter(
-    ({ mergeCommit, state }) => !mergeCommit && state !== 'delivered',
-  );
+  const carried = [...old.units.values()].filter(({ state }) => state !== 'merged' && state !== 'delivered');
   const ids = new Set(carried.map(({ id }) => id));
   for (const unit of carried) {
     const { id, task, agent, startSha, head, park } = unit;
@@ -33,6 +31,7 @@ export function carryOver(step: Step, old: Run, lacks: string[] = []): void {
     if (unit.worktree !== 'none')
       step.emit({ type: 'unit/worktree-set', unit: id, worktree: unit.worktree, kept: null });
     if (head) step.emit({ type: 'unit/head-pinned', unit: id, head });
+    if (unit.mergeCommit) step.emit({ type: 'unit/merged', unit: id, commit: unit.mergeCommit });
     if (unit.findings.length > 0) step.emit({ type: 'unit/findings-set', unit: id, findings: unit.findings });
     if (unit.triage) step.emit({ type: 'unit/triaged', unit: id, triage: unit.triage });
     if (unit.checkpoint) step.emit({ type: 'unit/checkpointed', unit: id, checkpoint: unit.checkpoint });

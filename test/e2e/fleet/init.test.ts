@@ -102,3 +102,18 @@ test('a carried head that a person merged by hand is not sent back to a builder'
   await fleet.ok('init', '--run', 'next');
   expect((await fleet.reaches('a', 'parked')).park.why).toContain('BASE contains it already');
 });
+
+test('merged work that is parked as code-closed carries over with its plan', async () => {
+  const fleet = makeFleet();
+  await fleet.add('a', 'build');
+  await fleet.ok('dispatch', 'a');
+  await fleet.ok('approve', 'a', '--sha', (await fleet.reaches('a', 'built')).headSha);
+  await fleet.ok('merge', 'a');
+  await fleet.ok('park', 'a', '--class', 'code-closed', '--why', 'watch the next deploy');
+  await fleet.ok('promote');
+
+  await fleet.ok('init', '--run', 'next');
+  expect((await fleet.unit('a')).park).toEqual({ class: 'code-closed', why: 'watch the next deploy' });
+  await fleet.ok('unpark', 'a');
+  expect((await fleet.unit('a')).state).toBe('merged');
+});
