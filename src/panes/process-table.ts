@@ -20,13 +20,22 @@ export type ProcessTable = {
   isThisBoot(startedAt: string): boolean;
 };
 
+/** The last scan's environments, by image. Reading them is most of a scan's cost, and only an exec sets one. */
+let environments = new Map<string, string>();
+
 /** Linux. Reads are synchronous: they never touch a disk, and the thread pool would triple their cost. */
 export const procTable: ProcessTable = {
-  all: async () =>
-    readdirSync('/proc').flatMap((name) => {
+  async all() {
+    const known = environments;
+    environments = new Map();
+    return readdirSync('/proc').flatMap((name) => {
       const row = /^\d+$/.test(name) ? readStat(Number(name)) : undefined;
-      return row ? { ...row, environment: readProc(row.pid, 'environ') } : [];
-    }),
+      if (!row || row.isKernel) return row ?? [];
+      const environment = known.get(row.image) || readProc(row.pid, 'environ');
+      if (row.image) environments.set(row.image, environment);
+      return { ...row, environment };
+    });
+  },
   one: async (pid) => readStat(pid),
   isThisBoot: (startedAt) => startedAt.startsWith(bootId()),
 };
@@ -40,6 +49,7 @@ export const psTable: ProcessTable = {
 
 export const processTable: ProcessTable = process.platform === 'linux' ? procTable : psTable;
 
+const KERNEL_THREAD = 0x200000;
 const PS_LINE = /^\s*(\d+)\s+(\d+)\s+(\d+)\s+(\S+)\s+(\S+)\s+(\w+ \w+\s+\d+ [\d:]+ \d+)(.*)$/gm;
 
 let boot: string | undefined;
@@ -48,11 +58,12 @@ function bootId(): string {
   return boot;
 }
 
-function readStat(pid: number): ProcessRow | undefined {
+/** `image` changes with each exec, which moves the environment in memory. It is empty where Linux does not tell. */
+function readStat(pid: number): (ProcessRow & { image: string; isKernel: boolean }) | undefined {
   const stat = readProc(pid, 'stat');
   if (!stat) return undefined;
   // The program's name comes first, in parentheses, and may itself hold spaces and parentheses.
-  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ', 20);
+  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ', 49);
   return {
     pid,
     parent: Number(fields[1]),
@@ -61,6 +72,8 @@ function readStat(pid: number): ProcessRow | undefined {
     startedAt: `${bootId()}+${fields[19]}`,
     // A process whose main thread has ended shows as a zombie while its other threads run on.
     zombie: /[ZX]/.test(fields[0] ?? '') && Number(fields[17]) <= 1,
+    image: Number(fields[48]) ? `${pid} ${fields[19]} ${fields[47]} ${fields[48]}` : '',
+    isKernel: (Number(fields[6]) & KERNEL_THREAD) !== 0,
   };
 }
 

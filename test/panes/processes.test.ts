@@ -34,6 +34,19 @@ describe.each(Object.entries(tables))('through %s', (_name, table) => {
     expect(await alive(pid)).toBe(false);
   });
 
+  test('a process that an earlier scan saw unmarked is ended once it has taken the marker on', async () => {
+    const marker = randomUUID();
+    const { child, pid } = await start(
+      `M=${marker.slice(0, 9)} N=${marker.slice(9)}; echo $$; read go; export ${MARKER}=$M$N; exec sh -c 'echo; read go'`,
+    );
+    await endProcesses({ marker }, { table });
+    expect(await alive(pid)).toBe(true);
+    child.stdin.write('\n');
+    await once(child.stdout, 'data');
+    await endProcesses({ marker }, { table });
+    expect(await alive(pid)).toBe(false);
+  });
+
   test('an unmarked descendant of a marked process is ended', async () => {
     const marker = randomUUID();
     const { pid } = await start(detach('{}', ''), marker);

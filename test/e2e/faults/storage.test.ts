@@ -1,5 +1,6 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { appendFileSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { BINARY, isAlive, makeFleet } from '../../support/fleet.ts';
 import { read, startBuilders, supervisorOf } from './faults.ts';
@@ -81,9 +82,12 @@ onLinux(
 
 onLinux('a pane whose start could not be recorded is not started over', async () => {
   const setup = ': >"$STAGE/setup"; until [ -e "$STAGE/go" ]; do sleep 0.05; done';
+  // A second launch would take the lock of a live git for a stale one.
+  const holdsLock =
+    'lock=$(git rev-parse --git-path index.lock); : >"$lock"; mark api; gate finish; rm "$lock" || exit';
   const fleet = makeFleet({ config: { setup: [setup] } });
   await fleet.init();
-  await fleet.add('api', 'mark api; gate finish; build');
+  await fleet.add('api', `${holdsLock}; build`);
   const dispatching = fleet.run('dispatch', 'api');
   await fleet.marked('setup');
   // There must be room for the prompt, which is a smaller file than this makes the journal.
@@ -93,6 +97,8 @@ onLinux('a pane whose start could not be recorded is not started over', async ()
   fleet.open('go');
   await fleet.marked('api');
   await expect.poll(() => read(fleet.paths.log)).toContain('recording launched');
+  // The fault lasts for longer than the supervisor waits before it takes a step again.
+  await sleep(3000);
   makeRoom();
 
   expect((await dispatching).status).toBe(0);
