@@ -5,9 +5,9 @@ import { watchSaves } from '../ledger/saves.ts';
 import { configFile, readConfig } from './read.ts';
 
 /** Without a file, `config` is the defaults and `isSaved` is false. */
-export type ConfigReading = { config: Config; isSaved: boolean } | { problem: string };
+type ConfigReading = { config: Config; isSaved: boolean } | { problem: string };
 
-export type ConfigWatcher = {
+type ConfigWatcher = {
   /** Takes in any save that has not been noticed yet. Cheap when there is none. */
   refresh: () => ConfigReading;
   /** Resolves once no save looks half done. */

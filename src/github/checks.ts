@@ -8,7 +8,6 @@ export type Check = {
   state: 'pending' | 'passed' | 'failed';
   /** What the check says of itself. */
   says: string;
-  url: string | null;
   /** The job, where it is one of GitHub Actions and so has a log. */
   job: number | null;
 };
@@ -41,22 +40,20 @@ export async function listChecks(github: Github, repository: string, sha: string
   return [
     ...runs.items
       .filter((run) => !superseded(run))
-      .map(({ id, name, conclusion, output, html_url, app }): Check => {
+      .map(({ id, name, conclusion, output, app }): Check => {
         const state = CONCLUSIONS[conclusion ?? ''] ?? 'pending';
         return {
           name: state === 'pending' && conclusion ? `${name} (${conclusion})` : name,
           state,
           says: [output.title, output.summary, output.text].filter(Boolean).join('\n'),
-          url: html_url,
           job: app?.slug === 'github-actions' ? Number(id) : null,
         };
       }),
     ...[...latest.values()].map(
-      ({ context, state, description, target_url }): Check => ({
+      ({ context, state, description }): Check => ({
         name: context,
         state: state === 'success' ? 'passed' : state === 'pending' ? 'pending' : 'failed',
         says: description ?? '',
-        url: target_url,
         job: null,
       }),
     ),

@@ -48,7 +48,7 @@ export function connect({ api, token }: Access, { timeoutMs = 30_000, retryMs = 
     });
     rest.hook.wrap('request', async (request, options) => {
       // GitHub bans clients that keep asking while they are limited.
-      if (limit && Date.now() < (limit.detail.retryAt ?? 0)) throw limit;
+      if (limit && Date.now() < limit.retryAt) throw limit;
       // A write that seemed to fail may have been done. Its caller looks before it writes again.
       options.request = { ...options.request, ...(options.method === 'GET' ? {} : { retries: 0 }) };
       try {

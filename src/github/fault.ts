@@ -17,7 +17,8 @@ export class Fault extends Problem {
   constructor(
     readonly kind: FaultKind,
     message: string,
-    readonly detail: { http?: number; retryAt?: number } = {},
+    /** When a rate limit ends. */
+    readonly retryAt = 0,
   ) {
     super(1, message);
   }
@@ -55,19 +56,17 @@ export function faultOf(error: unknown, request: string, token: string): Fault {
     const wait = Number(headers['retry-after']) * 1000;
     const retryAt = wait ? Date.now() + wait : reset > Date.now() ? reset : Date.now() + 60_000;
     const time = new Date(retryAt).toISOString().slice(11, 19);
-    return new Fault('rate-limit', `GitHub's rate limit is used up. It allows more at ${time}Z.`, {
-      retryAt,
-    });
+    return new Fault('rate-limit', `GitHub's rate limit is used up. It allows more at ${time}Z.`, retryAt);
   }
   if (http === 404 || http === 410 || errors.some(({ type }) => type === 'NOT_FOUND')) {
     const mend = 'Check the name, and that the token may see it.';
-    return new Fault('missing', `GitHub found nothing for ${request}. ${mend}`, { http });
+    return new Fault('missing', `GitHub found nothing for ${request}. ${mend}`);
   }
   if (http === undefined ? errors.length > 0 : http < 500 && http !== 408) {
-    return new Fault('refused', `GitHub refused ${request}: ${said}.`, { http });
+    return new Fault('refused', `GitHub refused ${request}: ${said}.`);
   }
   const cause = response && http ? `${http} ${said}` : said;
-  return new Fault('unavailable', `GitHub did not answer ${request}: ${cause.trim()}.`, { http });
+  return new Fault('unavailable', `GitHub did not answer ${request}: ${cause.trim()}.`);
 }
 
 function wordsOf(error: unknown): string {

@@ -4,10 +4,10 @@ import { blanked } from './lines.ts';
 export const CAP_PARTS = ['builders', 'reviewers', 'total'] as const;
 
 /** One number of a WIP field. `start` and `end` span the whole part, and `digits` is where its number begins. */
-export type CapPart = { name: keyof Cap; count: string; start: number; end: number; digits: number };
+type CapPart = { name: keyof Cap; count: string; start: number; end: number; digits: number };
 
 /** A WIP field's value. It spans `start` to `end` without the notes after it; `parts` is `null` if it is unreadable. */
-export type CapText = { start: number; end: number; parts: CapPart[] | null };
+type CapText = { start: number; end: number; parts: CapPart[] | null };
 
 const NAME = 'builders?|reviewers?|total|panes?|workers?|agents?';
 const AT_MOST = String.raw`(?:(?:≤|<=|max(?:imum)?|at most|up to)\s*[:=]?\s*)?`;

@@ -12,9 +12,9 @@ import { writeCap } from './write-cap.ts';
 
 const RETRY_MS = 1000;
 
-export type CapReading = { cap: Cap } | { problem: string };
+type CapReading = { cap: Cap } | { problem: string };
 
-export type LedgerKeeper = {
+type LedgerKeeper = {
   append: (entries: LedgerEntry[]) => void;
   setCap: (cap: Cap) => void;
   /** Takes in any save that has not been noticed yet. Cheap when there is none. */

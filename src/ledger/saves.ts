@@ -10,7 +10,7 @@ const SETTLE_MS = 500;
 const POLL_MS = 1000;
 const OPENING_BYTES = 4096;
 
-export type Saves = {
+type Saves = {
   /** Looks now, without waiting for an event. Says whether the file had changed. */
   refresh: () => boolean;
   /** Resolves once no save looks half done. */

@@ -6,7 +6,7 @@ import { type Folder, pathIn } from './folder.ts';
 import type { State } from './state.ts';
 
 /** `file` is relative to the mission's folder. */
-export type Checkpoint = { n: number; file: string; at: string | null; sha: string | null };
+type Checkpoint = { n: number; file: string; at: string | null; sha: string | null };
 
 // 001-checkpoint.md, 001.md and cp-001.md, but neither plan.md nor 2027-01-05-notes.md.
 const NUMBERED = /^(?!\d{4}-\d\d-\d\d)(?:(?:cp|checkpoint)[-_ ]?)?(\d{1,6})(?:[-_ .].*)?\.md$/i;

@@ -14,11 +14,9 @@ export function readBytes(checkout: string, path: string, mostBytes: number): Bu
   return readFileSync(file);
 }
 
-const decoder = new TextDecoder();
-
 export function textOf(bytes: Buffer, path: string): string {
   if (!isUtf8(bytes)) throw badInput(`${path} is not UTF-8 text. Save it as UTF-8.`);
-  return decoder.decode(bytes);
+  return new TextDecoder().decode(bytes);
 }
 
 /**

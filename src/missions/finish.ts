@@ -15,7 +15,7 @@ import { report } from './report.ts';
 import { now, type State, writeState } from './state.ts';
 import { afterKilledVerify, shortfall } from './verification.ts';
 
-export type Finished = {
+type Finished = {
   id: string;
   status: 'DONE' | 'FAILED';
   sha: string;

@@ -4,7 +4,7 @@ import { badInput, type Problem } from '../core/problem.ts';
 import { oneLine } from '../core/text.ts';
 
 /** `line` is the line of the file on which the JSON begins. */
-export type Source = { path: string; line: number; advice: string };
+type Source = { path: string; line: number; advice: string };
 
 /** Reads a JSON object, keeping its unknown fields and its order. A fault is named with its file and line. */
 export function parseJson<Value extends object>(

@@ -6,7 +6,7 @@ import { pinnedContract, withOpenMission } from './open.ts';
 import { type Status, writeState } from './state.ts';
 import { afterKilledVerify, describeVerification } from './verification.ts';
 
-export type Resumed = {
+type Resumed = {
   id: string;
   status: Status;
   checkpoint: string | null;

@@ -7,7 +7,7 @@ import { withLock } from './lock.ts';
 import { requireClean } from './open.ts';
 import { isOpen, now, readState, type State, type Status, writeState } from './state.ts';
 
-export type Started = {
+type Started = {
   id: string;
   status: 'RUNNING';
   startSha: string;

@@ -4,7 +4,7 @@ import { readBytes, replaceFile, textOf } from './files.ts';
 import { type Folder, pathIn } from './folder.ts';
 import { parseJson } from './json.ts';
 
-export const MOST_STATE_BYTES = 32 * 1024 * 1024;
+const MOST_STATE_BYTES = 32 * 1024 * 1024;
 
 const text = z.string().nullish();
 const list = <Item extends z.ZodType>(item: Item) => z.array(item).default([]);

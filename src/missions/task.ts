@@ -2,7 +2,7 @@ import { refused } from '../core/problem.ts';
 import { contractToPin, criteriaOf } from './contract.ts';
 import { findFolder, pathIn } from './folder.ts';
 
-export type MissionTask = { prompt: string; objective: string; criteria: string[]; verification: string[] };
+type MissionTask = { prompt: string; objective: string; criteria: string[]; verification: string[] };
 
 /** A mission as a unit's task. Its commands meet the allowlist later, in the checkout where they run. */
 export function missionTask(checkout: string, id: string): MissionTask {

@@ -48,7 +48,7 @@ test('a spent rate limit is named with its end, and nothing more is asked until 
   const { hub, github } = await connected();
   const reset = Math.floor(Date.now() / 1000) + 3000;
   hub.fault(/GET/, { status: 403, headers: { 'x-ratelimit-remaining': '0', 'x-ratelimit-reset': reset } });
-  const named = { kind: 'rate-limit', detail: { retryAt: (reset + 1) * 1000 } };
+  const named = { kind: 'rate-limit', retryAt: (reset + 1) * 1000 };
   await expect(readRepository(github, NAME)).rejects.toMatchObject(named);
   await expect(readRepository(github, NAME)).rejects.toMatchObject(named);
   expect(hub.requests).toHaveLength(1);

@@ -5,7 +5,7 @@ import { screenLines } from './lines.ts';
 import type { Screen } from './rule.ts';
 
 /** `keys` are tmux key names, right for the screen that was read, to be pressed one at a time. */
-export type Option = { label: string; keys: string[] };
+type Option = { label: string; keys: string[] };
 
 export type Dialog = {
   question: string;

@@ -3,7 +3,7 @@ import type { ScreenRule } from '../../core/screen-rule.ts';
 export type Screen = { text: string; title: string };
 
 /** The live parts of a screen. A part that is not there is `undefined`, and no pattern matches it. */
-export type Parts = {
+type Parts = {
   /** What is typed in the input box, without its placeholder. */
   input?: string;
   /** The input box's lower border, which is as wide as the pane. */

@@ -6,7 +6,7 @@ import { readSettings, writeSettings } from '../settings.ts';
 import { amountAt, textAt } from '../table.ts';
 
 /** What the attempt has used so far, and the id by which its conversation can be resumed. */
-export type Metered = Usage & { conversation: string | null };
+type Metered = Usage & { conversation: string | null };
 
 /** Each call reads only what the CLI has recorded since the last. */
 export type Meter = () => Metered;

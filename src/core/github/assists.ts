@@ -83,7 +83,7 @@ export function assistConfirmed(step: Step, unit: Unit, confirmed: UnitInput<'gi
   finish(step, unit, `${counted(findings.length, 'confirmed finding')}${dropped}`);
   if (findings.length === 0) return;
   const place = { repository: tracker, number: assist.number, thread: null };
-  draft(step, unit, { kind: 'assist', ...place, sha, text: assistText(sha, findings) });
+  draft(step, unit, { kind: 'assist', ...place, text: assistText(sha, findings) });
 }
 
 /** A review counts only while that head of that rival still covers the issue. */

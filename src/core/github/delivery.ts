@@ -82,9 +82,8 @@ function draftPull(step: Step, unit: Unit): void {
     return park(step, unit, { class: 'externally-covered', why: `${claimOf(unit, rivals)}. ${advice}` });
   }
   if (pullPost(unit)) return;
-  const sha = headOf(unit);
   const place = { repository: run.github.upstream, number: 0, thread: null };
-  draft(step, unit, { kind: 'pull', ...place, sha, text });
+  draft(step, unit, { kind: 'pull', ...place, text });
 }
 
 function nextState(run: Run, unit: Unit): Unit['state'] {

@@ -25,7 +25,7 @@ export function askOnIssue(step: Step, unit: Unit, text: string | undefined, by:
   // The same words on a later park are a new question, which the old replies do not answer.
   const key = `question-${pin(`${unit.home} ${posts.length} ${words}`).slice(0, 8)}`;
   const place = { repository: tracker, number: issue, thread: null };
-  draft(step, unit, { key, kind: 'question', ...place, sha: null, text: words }, true);
+  draft(step, unit, { key, kind: 'question', ...place, text: words }, true);
   setUnit(step, unit, { asked: key });
   step.log(unit.id, `${by} puts its question on issue #${issue}`);
 }

@@ -53,7 +53,7 @@ export function directAlternative(step: Step, unit: Unit, why: string, by: strin
   if (rivals.length === 0) throw refused(`${unit.id} has no rival pull request, so it needs no directive.`);
   const covered = unit.park?.class === 'externally-covered';
   if (covered) requireUnparkable(step, unit);
-  setUnit(step, unit, { directive: { by, why } });
+  setUnit(step, unit, { directive: { why } });
   const numbers = rivals.map(({ number }) => `#${number}`).join(', ');
   step.log(unit.id, `DIRECTIVE by ${by}: offer an alternative to ${numbers}: ${why}`);
   if (covered) unpark(step, unit, 'an alternative was directed');

@@ -66,8 +66,6 @@ export type Post = {
   /** The issue or pull request that it goes on; 0 for a pull request that it opens. */
   number: number;
   thread: number | null;
-  /** The head that it speaks of. */
-  sha: string | null;
   text: string;
   at: number;
   /** The id that GitHub gave the comment. */
@@ -82,8 +80,8 @@ export type GithubUnit = {
   /** The issue's author, while a person has yet to accept their words by dispatching the unit. */
   stranger: string | null;
   rivals: Rival[];
-  /** A person's directive to open a pull request although there is a rival. */
-  directive: { by: string; why: string } | null;
+  /** The reason in a person's directive to open a pull request although there is a rival. */
+  directive: { why: string } | null;
   /** The review of a rival's head, by the unit's attempts from index `from` on. */
   assist: { number: number; sha: string; from: number; done: boolean } | null;
   /** A person asked for that review, so it does not wait for autopilot. */

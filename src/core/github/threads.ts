@@ -54,7 +54,7 @@ export function replyToThreads(step: Step, unit: Unit): void {
   for (const { id, thread, sha, answer } of replies.filter(({ sha, answer }) => answer || sha !== head)) {
     const place = { repository: pull.repository, number: pull.number, thread };
     const text = replyText(answer, head, sha !== head);
-    draft(step, unit, { key: replyKey(id), kind: 'reply', ...place, sha: head, text });
+    draft(step, unit, { key: replyKey(id), kind: 'reply', ...place, text });
   }
 }
 

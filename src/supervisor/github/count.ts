@@ -4,8 +4,8 @@ import { inTurn } from '../../git/turns.ts';
 import { unlessMissing } from '../../github/fault.ts';
 import { type Issue, issueEnd, listOpenIssues } from '../../github/issues.ts';
 import { listOpenPulls, type PullSummary, readPull } from '../../github/pulls.ts';
-import type { Turn } from './persist.ts';
 import { findUpstream, followBase } from './places.ts';
+import type { Turn } from './turn.ts';
 
 /** One loop: both denominators, and BASE where that is on the remote. */
 export async function loop(turn: Turn, closes: number | null): Promise<void> {

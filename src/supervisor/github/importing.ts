@@ -12,10 +12,10 @@ import { canWrite, readRepository } from '../../github/repository.ts';
 import { addressIn } from '../../github/token.ts';
 import type { Context } from '../context.ts';
 import { withCount } from './count.ts';
-import { beginTurn, type Turn } from './persist.ts';
 import { storePrompts } from './prompts.ts';
 import { repositoryIn } from './remotes.ts';
 import { sessionOf } from './session.ts';
+import { beginTurn, type Turn } from './turn.ts';
 
 /** Either every matching issue is queued, or none is and the fault is named. */
 export async function importIssues(

@@ -10,9 +10,9 @@ import { findCommit, isAncestor } from '../../git/branches.ts';
 import { fetchRef } from '../../git/remotes.ts';
 import { type Check, failureOf, listChecks } from '../../github/checks.ts';
 import { type Pull, readPull } from '../../github/pulls.ts';
-import type { Turn } from './persist.ts';
 import { findPushPlace, findUpstream, followBase } from './places.ts';
 import { threadsAwaitingReply } from './threads.ts';
+import type { Turn } from './turn.ts';
 
 const SETTLE_SECONDS = 5;
 const MOST_FAILURES = 5;

@@ -5,7 +5,7 @@ import { joinQueue, leaveQueue, mergePull, type Queue, readQueue } from '../../g
 import { readRepository } from '../../github/repository.ts';
 import { look } from './look.ts';
 import { checkMergedResult } from './merged-result.ts';
-import type { Turn } from './persist.ts';
+import type { Turn } from './turn.ts';
 
 /** GitHub also refuses while BASE is moving or it has yet to notice a conflict, which a later look shows. */
 const MOST_REFUSALS = 3;

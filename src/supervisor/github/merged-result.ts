@@ -4,8 +4,8 @@ import type { Unit } from '../../core/state.ts';
 import { isAncestor } from '../../git/branches.ts';
 import { makeMerge } from '../../git/merge.ts';
 import { judge } from '../effects/checks.ts';
-import type { Turn } from './persist.ts';
 import { findUpstream, followBase } from './places.ts';
+import type { Turn } from './turn.ts';
 
 /** Runs the checks on what merging `sha` would make of BASE, and reports. Returns whether there was a need to. */
 export async function checkMergedResult(turn: Turn, unit: Unit, sha: string): Promise<boolean> {

@@ -24,40 +24,37 @@ export async function obeyGithub(
   const { store } = context;
   if (command.type === 'import') {
     const { importIssues } = await import('./importing.ts');
-    return { status: 0, message: await importIssues(context, command) };
+    return said(await importIssues(context, command));
   }
-  if (command.type === 'freeze') {
-    order(command);
-    const message = command.on
-      ? 'New pull requests are frozen. Reviews go on.'
-      : 'New pull requests may be opened.';
-    return { status: 0, message };
-  }
-  const { unit: id } = command;
   if (command.type === 'merge') await catchUp(context);
-  const sent = postsOf(store.run, id).filter(({ state }) => state === 'posted');
   order(command);
-  if (command.type === 'merge') return awaitMerge(store, id);
-  if (command.type === 'assist')
-    return {
-      status: 0,
-      message: `The rival of ${id} is to be reviewed.\nFor any comment that comes of it: panefleet drafts`,
-    };
-  if (command.type === 'follow-up')
-    return { status: 0, message: `The threads on the pull request of ${id} go to its next builder.` };
-  if (command.type === 'alternative') {
-    const frozen = store.run.github.frozen
-      ? '\nNew pull requests are still frozen, until: panefleet unfreeze'
-      : '';
-    return {
-      status: 0,
-      message: `The directive is recorded: ${id} may open a cross-linked alternative.${frozen}`,
-    };
+  switch (command.type) {
+    case 'freeze':
+      return said(
+        command.on ? 'New pull requests are frozen. Reviews go on.' : 'New pull requests may be opened.',
+      );
+    case 'merge':
+      return awaitMerge(store, command.unit);
+    case 'assist':
+      return said(
+        `The rival of ${command.unit} is to be reviewed.\nFor any comment that comes of it: panefleet drafts`,
+      );
+    case 'follow-up':
+      return said(`The threads on the pull request of ${command.unit} go to its next builder.`);
+    case 'alternative': {
+      const frozen = store.run.github.frozen
+        ? '\nNew pull requests are still frozen, until: panefleet unfreeze'
+        : '';
+      return said(`The directive is recorded: ${command.unit} may open a cross-linked alternative.${frozen}`);
+    }
+    case 'post':
+      return command.yes ? awaitPosts(store, command.unit) : said('Discarded. Nothing was posted.');
+    case 'ask-issue':
+      return awaitPosts(store, command.unit);
   }
-  if (command.type === 'post' && !command.yes)
-    return { status: 0, message: 'Discarded. Nothing was posted.' };
-  return awaitPosts(store, id, new Set(sent.map(({ key }) => key)));
 }
+
+const said = (message: string): Said => ({ status: 0, message });
 
 const postsOf = (run: Run, id: string) => unitOf(run, id).github.posts;
 
@@ -83,7 +80,10 @@ async function awaitMerge(store: Store, id: string): Promise<Said> {
   };
 }
 
-async function awaitPosts(store: Store, id: string, earlier: Set<string>): Promise<Said> {
+async function awaitPosts(store: Store, id: string): Promise<Said> {
+  const earlier = new Set(
+    postsOf(store.run, id).flatMap(({ key, state }) => (state === 'posted' ? key : [])),
+  );
   const due = (run: Run) => (run.units.get(id)?.github.posts ?? []).filter(({ state }) => state === 'due');
   const keys = due(store.run).map(({ key }) => key);
   const held = (run: Run) =>

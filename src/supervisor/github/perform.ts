@@ -8,10 +8,11 @@ import { confirmFindings } from './assist.ts';
 import { loop } from './count.ts';
 import { look } from './look.ts';
 import { dequeue, merger } from './merge.ts';
-import { persist, type Turn } from './persist.ts';
+import { persist } from './persist.ts';
 import { findUpstream } from './places.ts';
 import { readReplies, sendPost } from './posts.ts';
 import { publish } from './publish.ts';
+import type { Turn } from './turn.ts';
 
 /** Carries out one effect, through any faults, and feeds what comes of it. */
 export function performGithub(

@@ -1,43 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type GithubEffect, githubEffects } from '../../core/github/effects.ts';
-import type { GithubInput } from '../../core/github/inputs.ts';
 import { messageOf } from '../../core/problem.ts';
 import { oneLine } from '../../core/text.ts';
-import type { RemoteOptions } from '../../git/remotes.ts';
-import type { Github } from '../../github/client.ts';
 import { Fault } from '../../github/fault.ts';
 import type { Context } from '../context.ts';
-import { linkOf, sessionOf } from './session.ts';
-
-/** What one try of an effect works with. */
-export type Turn = Context & {
-  api: string;
-  github: Github;
-  signal: AbortSignal;
-  /** For git's own calls to the remote. */
-  remote: RemoteOptions;
-  /** Feeds what was seen, unless the effect has been called off and so it may be stale. */
-  tell(input: GithubInput): void;
-};
+import { sessionOf } from './session.ts';
+import { beginTurn, type Turn } from './turn.ts';
 
 const FIRST_WAIT_MS = 1000;
 const CATCH_UP_MS = 15_000;
 const POLLS: GithubEffect['type'][] = ['github/count', 'github/watch', 'github/listen'];
-
-export async function beginTurn(context: Context, signal = new AbortController().signal): Promise<Turn> {
-  const { api, env, connection } = await linkOf(context);
-  return {
-    ...context,
-    api,
-    github: connection(signal),
-    signal,
-    remote: { signal, env },
-    tell(input) {
-      signal.throwIfAborted();
-      context.store.feed(input);
-    },
-  };
-}
 
 /**
  * Does the work again and again until it is called off, which it is as soon as it has had its effect.
@@ -90,7 +62,7 @@ export async function pollNow(context: Context): Promise<void> {
 function name(context: Context, lane: string, error: unknown): number {
   const session = sessionOf(context);
   const fault = error instanceof Fault ? error : new Fault('unavailable', messageOf(error));
-  const { kind, message, detail } = fault;
+  const { kind, message, retryAt } = fault;
   if (kind === 'token') session.tried = null;
   if (session.failing.get(lane) !== kind) {
     const text = oneLine(session.link?.connection().withoutToken(message) ?? message, 600);
@@ -98,5 +70,5 @@ function name(context: Context, lane: string, error: unknown): number {
     context.store.feed({ type: 'github/fault', fault: { text, kind, stuck } });
   }
   session.failing.set(lane, kind);
-  return detail.retryAt ?? 0;
+  return retryAt;
 }

@@ -2,8 +2,8 @@ import { messageOf } from '../../core/problem.ts';
 import { fetchRef, listRemotes, type Remote } from '../../git/remotes.ts';
 import { Fault, unlessMissing } from '../../github/fault.ts';
 import { type Repository, readRepository } from '../../github/repository.ts';
-import type { Turn } from './persist.ts';
 import { repositoryIn, upstreamRemote } from './remotes.ts';
+import type { Turn } from './turn.ts';
 
 /** A git remote, and the repository on GitHub that it is. */
 type Place = { remote: string; repository: Repository };

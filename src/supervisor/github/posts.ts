@@ -4,7 +4,7 @@ import { listComments, postOnce } from '../../github/comments.ts';
 import { isFault } from '../../github/fault.ts';
 import { canWrite } from '../../github/repository.ts';
 import { countAgain } from './count.ts';
-import type { Turn } from './persist.ts';
+import type { Turn } from './turn.ts';
 
 export async function sendPost(turn: Turn, unit: Unit, key: string): Promise<void> {
   const post = unit.github.posts.find((each) => each.key === key);

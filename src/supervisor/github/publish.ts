@@ -10,8 +10,8 @@ import { isFault } from '../../github/fault.ts';
 import { openPullOnce } from '../../github/pulls.ts';
 import { worktreeOf } from '../places.ts';
 import { countAgain } from './count.ts';
-import type { Turn } from './persist.ts';
 import { findPushPlace, findUpstream } from './places.ts';
+import type { Turn } from './turn.ts';
 
 /** Pushes the verified SHA, confirms it on the remote, and sees that it has its one pull request. */
 export async function publish(turn: Turn, unit: Unit, sha: string): Promise<void> {

@@ -3,7 +3,7 @@ import { replyKey } from '../../core/github/standing.ts';
 import type { Comment } from '../../github/comments.ts';
 import { type Author, canWrite } from '../../github/repository.ts';
 import { listThreads, resolvedThreads, type Thread } from '../../github/threads.ts';
-import type { Turn } from './persist.ts';
+import type { Turn } from './turn.ts';
 
 const INSIDERS = ['OWNER', 'MEMBER', 'COLLABORATOR'];
 const MOST_CHARACTERS = 8000;

@@ -19,7 +19,7 @@ function detaches(name: string, args: string[]): boolean {
     case 'daemonize':
       return true;
     case 'screen':
-      return readOptions(args, '-S', true).has('-m') && readOptions(args, '-S', true).has('-d');
+      return ['-d', '-m'].every(readOptions(args, '-S', true).has);
     case 'tmux': {
       const [verb = '', ...rest] = readOptions(args, '-L -S -f', true).operands;
       return ['new', 'new-session'].includes(verb) && readOptions(rest, '-s -n -c -x -y -e', true).has('-d');

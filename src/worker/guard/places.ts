@@ -7,10 +7,10 @@ import { isKnown, pathOf, type Shell, UNKNOWN, type Worker } from './shell.ts';
 const DEVICES = /^\/dev\/(?:null|zero|stdin|stdout|stderr|tty|fd\/.*|tcp\/.*|udp\/.*)$|^\/proc\/self\/fd\//;
 const WORKTREES = '.panefleet';
 
-export type Place = 'checkout' | 'temp' | 'outside' | 'unknown';
+type Place = 'checkout' | 'temp' | 'outside' | 'unknown';
 
 /** `content` writes through a symbolic link; `name` removes or replaces the entry itself. */
-export type Change = 'content' | 'name';
+type Change = 'content' | 'name';
 
 export function checkWrite(word: string, shell: Shell, who: string, change: Change = 'content'): void {
   const path = pathOf(word, shell.cwd);
