@@ -30,7 +30,7 @@ export async function readText(file: string): Promise<string> {
   return bytes.toString();
 }
 
-export function unreadable(name: string, error: unknown): Error {
+function unreadable(name: string, error: unknown): Error {
   const cause = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? messageOf(error);
   return badInput(`${name} cannot be read: ${cause}.\nCheck the path and try again.`);
 }

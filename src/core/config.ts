@@ -89,5 +89,4 @@ export const configSchema = z.strictObject({
 });
 
 export type Config = z.infer<typeof configSchema>;
-export type AgentConfig = z.infer<typeof agentSchema>;
 export type Limits = Config['limits'];

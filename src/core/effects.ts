@@ -1,4 +1,5 @@
 import { type GithubEffect, githubEffects } from './github/effects.ts';
+import { firstInLine, hasChecks } from './github/merge-line.ts';
 import { headOf, unitsIn } from './lookup.ts';
 import { baseNeedsChecking } from './rules/autopilot.ts';
 import { nextMerge } from './rules/merges.ts';
@@ -58,6 +59,9 @@ function checksDue(run: Run): Effect[] {
     const trial: Effect = { type: 'try-merge', unit, sha, onto: run.baseSha, checks, lane: 'merge' };
     queue.push({ turn, effect: run.landing ? null : trial });
   }
+  // The checks on a pull request's merged result run in its own effect, and hold a place here.
+  const pull = firstInLine(run);
+  if (pull && hasChecks(run, pull) && !run.github.fault) queue.push({ turn: pull.turn, effect: null });
   if (checks && baseNeedsChecking(run)) {
     queue.push({
       turn: run.turn + 1,

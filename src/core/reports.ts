@@ -3,7 +3,7 @@ import { ACTIVITIES, PARK_CLASSES } from './words.ts';
 
 const sha = z.string().regex(/^[0-9a-f]{40,64}$/);
 
-export const claimSchema = z.discriminatedUnion('status', [
+const claimSchema = z.discriminatedUnion('status', [
   z.object({ id: z.string(), status: z.literal('met'), evidence: z.string().optional() }),
   z.object({ id: z.string(), status: z.literal('delegated'), to: z.string() }),
 ]);

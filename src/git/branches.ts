@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { badInput, refused } from '../core/problem.ts';
+import { inTurn } from '../core/turns.ts';
 import { linkedGitDirs, readLine, recordedCheckout, usesReftable } from './layout.ts';
 import type { Repository } from './repository.ts';
 import { askGit, git, gitFailure, tryGit } from './run.ts';
-import { inTurn } from './turns.ts';
 
 export const HEADS = 'refs/heads/';
 

@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { failed, messageOf } from '../core/problem.ts';
 import { oneLine } from '../core/text.ts';
+import { inTurn } from '../core/turns.ts';
 import type { Checkout } from './checkout.ts';
 import { keyOf } from './layout.ts';
 import type { Repository } from './repository.ts';
-import { inTurn } from './turns.ts';
 
 const run = promisify(execFile);
 

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
+import { inTurn } from '../core/turns.ts';
 import { branchHead } from './branches.ts';
 import { headState } from './head.ts';
 import { tryGit } from './run.ts';
-import { inTurn } from './turns.ts';
 
 /** Moves a unit's worktree and branch on to a later commit, if nothing is lost by it. Returns whether they are there. */
 export function fastForward(worktree: string, branch: string, sha: string): Promise<boolean> {

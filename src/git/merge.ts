@@ -1,9 +1,9 @@
 import { join } from 'node:path';
+import { inTurn } from '../core/turns.ts';
 import { isAncestor } from './branches.ts';
 import type { Repository } from './repository.ts';
 import { git, gitFailure, nulSeparated, tryGit } from './run.ts';
 import { openThrowaway, removeThrowaway } from './throwaway.ts';
-import { inTurn } from './turns.ts';
 
 export type MergeRequest = { baseSha: string; sha: string; message: string; signal?: AbortSignal };
 

@@ -1,12 +1,12 @@
 import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { failed, messageOf } from '../core/problem.ts';
+import { inTurn } from '../core/turns.ts';
 import { HEADS } from './branches.ts';
 import type { Checkout } from './checkout.ts';
 import { keyOf, link, linkedGitDir, realPath, usesReftable } from './layout.ts';
 import type { Repository } from './repository.ts';
 import { git } from './run.ts';
-import { inTurn } from './turns.ts';
 
 /** A branch that exists and is checked out nowhere, or the full SHA of a commit. */
 export type Head = { branch: string } | { sha: string };

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { badInput } from '../core/problem.ts';
+import { inTurn } from '../core/turns.ts';
 import { HEADS, resolveCommit } from './branches.ts';
 import { askGit, type GitOptions, git, gitFailure, nulSeparated, tryGit } from './run.ts';
-import { inTurn } from './turns.ts';
 
 /** In every function here, `remote` is a remote's name or a URL. */
 export type RemoteOptions = Pick<GitOptions, 'signal' | 'env' | 'timeoutMs'>;

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { messageOf, refused } from '../core/problem.ts';
+import { inTurn } from '../core/turns.ts';
 import { discard, emptyTrash } from './discard.ts';
 import { isVacant, leftoverGitDir, linkedGitDir } from './layout.ts';
 import type { Repository } from './repository.ts';
-import { inTurn } from './turns.ts';
 import { reasonToKeep, type Safety } from './unsaved.ts';
 
 export type RetireRequest = Safety & { path: string };

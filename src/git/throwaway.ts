@@ -1,6 +1,7 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { refused } from '../core/problem.ts';
+import { inTurn } from '../core/turns.ts';
 import { resolveCommit } from './branches.ts';
 import { type Checkout, fill, hasIndex, outwaitOrphan } from './checkout.ts';
 import { checkCopySources, copyInto } from './copies.ts';
@@ -9,7 +10,6 @@ import { entriesOf, isVacant, leftoverGitDir, linkedGitDir } from './layout.ts';
 import { register } from './register.ts';
 import type { Repository } from './repository.ts';
 import { ensureSubmodules } from './submodules.ts';
-import { inTurn } from './turns.ts';
 
 export type ThrowawayRequest = { path: string; sha: string; copy?: string[]; signal?: AbortSignal };
 

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:f
 import { dirname, join } from 'node:path';
 import { type Problem, refused } from '../core/problem.ts';
 import { shortSha } from '../core/text.ts';
+import { inTurn } from '../core/turns.ts';
 import { branchHead, checkedOutAt, createBranch, ensureBranch, findCommit, HEADS } from './branches.ts';
 import { type Checkout, dropStaleLocks, fill, hasIndex, isUnfilled } from './checkout.ts';
 import { checkCopySources, copyInto } from './copies.ts';
@@ -21,7 +22,6 @@ import {
 import { register } from './register.ts';
 import type { Repository } from './repository.ts';
 import { ensureSubmodules } from './submodules.ts';
-import { inTurn } from './turns.ts';
 
 export type WorktreeRequest = {
   path: string;

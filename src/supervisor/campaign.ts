@@ -92,7 +92,7 @@ export async function openCampaign(host: Host, id: string, onChange: () => void)
   };
 }
 
-export const headerOf = ({ id, base, forkPoint, t0, source, cap }: Run): Header => ({
+const headerOf = ({ id, base, forkPoint, t0, source, cap }: Run): Header => ({
   run: id,
   coordinator: 'panefleet',
   base,

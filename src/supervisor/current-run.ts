@@ -1,3 +1,4 @@
+import { inTurn } from '../core/turns.ts';
 import { type Campaign, openCampaign } from './campaign.ts';
 import type { Host } from './context.ts';
 import { currentRun } from './files.ts';
@@ -10,13 +11,7 @@ type Listener = { onOpen(): void; onChange(): void };
 /** Holds the repository's one current run. Opening, replacing and closing it happen one at a time. */
 export function holdCurrentRun(host: Host, { onOpen, onChange }: Listener) {
   let campaign: Campaign | null = null;
-  let changing: Promise<unknown> = Promise.resolve();
-
-  function inTurn<Result>(change: () => Promise<Result>): Promise<Result> {
-    const result = changing.then(change);
-    changing = result.catch(() => {});
-    return result;
-  }
+  const change = <Result>(act: () => Promise<Result>) => inTurn('current run', act);
 
   async function open(): Promise<Campaign | null> {
     const id = campaign ? null : currentRun(host.paths);
@@ -46,11 +41,11 @@ export function holdCurrentRun(host: Host, { onOpen, onChange }: Listener) {
   return {
     now: (): Campaign | null => campaign,
     /** The run once any change under way is over. */
-    settled: (): Promise<Campaign | null> => changing.then(() => campaign),
-    open: () => inTurn(open),
-    start: (init: Init, request: string) => inTurn(() => start(init, request)),
+    settled: (): Promise<Campaign | null> => change(async () => campaign),
+    open: () => change(open),
+    start: (init: Init, request: string) => change(() => start(init, request)),
     /** The run, or a new one with defaults if there is none. */
-    ensure: (cwd: string) => inTurn(async () => (await open()) ?? start({ cwd })),
-    close: () => inTurn(close),
+    ensure: (cwd: string) => change(async () => (await open()) ?? start({ cwd })),
+    close: () => change(close),
   };
 }

@@ -77,7 +77,7 @@ export const interruptedUnits = (run: Run): Unit[] =>
   );
 
 /** Asks for builders. Those that cannot start now say why, and start by themselves, in order. */
-export function hold(step: Step, units: Unit[]): void {
+function hold(step: Step, units: Unit[]): void {
   const asked = units.filter(({ state }) => state !== 'held');
   for (const unit of asked) step.move(unit, 'held');
   startWorkers(step);

@@ -12,7 +12,7 @@ import { ask } from './questions.ts';
 type Report = InputOf<'reported'>['report'];
 
 /** The one final report that each role may make, besides `park`. */
-export const REPORT_OF: Record<Role, FinalReport['kind']> = {
+const REPORT_OF: Record<Role, FinalReport['kind']> = {
   builder: 'done',
   reviewer: 'verdict',
   triager: 'triaged',

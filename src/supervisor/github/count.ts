@@ -1,6 +1,6 @@
 import { claimedIssues } from '../../core/github/closing.ts';
 import type { Count } from '../../core/github/inputs.ts';
-import { inTurn } from '../../git/turns.ts';
+import { inTurn } from '../../core/turns.ts';
 import { unlessMissing } from '../../github/fault.ts';
 import { type Issue, issueEnd, listOpenIssues } from '../../github/issues.ts';
 import { listOpenPulls, type PullSummary, readPull } from '../../github/pulls.ts';

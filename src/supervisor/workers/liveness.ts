@@ -15,8 +15,6 @@ const HOOK_MS = 1500;
 const STEADY_MS = 2000;
 const STEADY_UNCONFIRMED_MS = 10_000;
 
-export type Liveness = ReturnType<typeof trackLiveness>;
-
 /** Makes one activity of a pane's screen, its agent's hooks and its heartbeats. Only the first two decide. */
 export function trackLiveness(agent: Agent, startedAt: number) {
   const knowsIdle = agent.rules.some(({ activity }) => activity === 'idle');

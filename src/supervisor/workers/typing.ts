@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { readDialog } from '../../agents/screen/dialog.ts';
 import { type InputBox, readInputBox } from '../../agents/screen/read.ts';
 import { failed, refused } from '../../core/problem.ts';
+import { inTurn } from '../../core/turns.ts';
 import { capturePane } from '../../panes/capture.ts';
 import type { Tmux } from '../../panes/connection.ts';
 import { pasteText, pressKeys } from '../../panes/input.ts';
@@ -12,7 +13,7 @@ const PATIENCE_MS = 6000;
 /** An Enter that follows a paste sooner is taken for part of it, and keys in one burst for a paste. */
 const SETTLE_MS = 300;
 
-const turns = new WeakMap<Worker, Promise<unknown>>();
+// Whatever is typed to one pane takes turns, so that two messages never run into each other.
 
 /** Types a message and submits it, looking at the pane before each step. Throws unless it is seen to arrive. */
 export function sendMessage(
@@ -22,7 +23,7 @@ export function sendMessage(
   beforeTyping?: () => void,
 ): Promise<void> {
   worker.speakTo(Date.now());
-  return inTurn(worker, async () => {
+  return inTurn(worker.marker, async () => {
     const look = () => lookAt(tmux, worker);
     const before = await look();
     requireRoom(before.box, worker);
@@ -51,7 +52,7 @@ export function sendMessage(
 
 /** Picks an option only if the dialog is still the one that the person saw. Returns the option's label. */
 export function pickOption(tmux: Tmux, worker: Worker, fingerprint: string, place: number): Promise<string> {
-  return inTurn(worker, async () => {
+  return inTurn(worker.marker, async () => {
     const dialog = readDialog(worker.agent, await lookAt(tmux, worker));
     const option = dialog?.fingerprint === fingerprint ? dialog.options[place] : undefined;
     if (!option) throw refused('That dialog is no longer the one on the screen, so nothing was pressed.');
@@ -64,7 +65,7 @@ export function pickOption(tmux: Tmux, worker: Worker, fingerprint: string, plac
 export async function nudge(tmux: Tmux, worker: Worker, text: string): Promise<void> {
   if (worker.isRetrying()) return;
   const goOn = readDialog(worker.agent, await lookAt(tmux, worker))?.goOn;
-  await (goOn ? inTurn(worker, () => press(tmux, worker, goOn)) : sendMessage(tmux, worker, text));
+  await (goOn ? inTurn(worker.marker, () => press(tmux, worker, goOn)) : sendMessage(tmux, worker, text));
 }
 
 type Look = { text: string; title: string; box: InputBox };
@@ -101,11 +102,4 @@ async function press(tmux: Tmux, { marker }: Worker, keys: string[]): Promise<vo
     if (place > 0) await sleep(SETTLE_MS / 2);
     await pressKeys(tmux, marker, key);
   }
-}
-
-/** Two messages to one agent are never typed into each other. */
-function inTurn<Result>(worker: Worker, act: () => Promise<Result>): Promise<Result> {
-  const turn = (turns.get(worker) ?? Promise.resolve()).then(act, act);
-  turns.set(worker, turn);
-  return turn;
 }
