@@ -1,6 +1,6 @@
 import { pin } from '../pin.ts';
 import { refused } from '../problem.ts';
-import { requireUnparkable } from '../rules/parks.ts';
+import { needsGrant, requireUnparkable } from '../rules/parks.ts';
 import { answer } from '../rules/questions.ts';
 import type { Unit } from '../state.ts';
 import type { Step } from '../step.ts';
@@ -39,6 +39,8 @@ export const askedPost = ({ github }: Unit): Post | undefined =>
 /** `replies` are from people with write access only. */
 export function replied(step: Step, unit: Unit, { key, replies }: UnitInput<'github/replied'>): void {
   if (unit.github.asked !== key || replies.length === 0 || !step.run.units.has(unit.id)) return;
+  // A limit was lowered since the question was put. A reply is no grant.
+  if (needsGrant(step.run, unit)) return;
   const authors = [...new Set(replies.map(({ author }) => author))].join(', ');
   const text = replies
     .map((reply) => (replies.length > 1 ? `${reply.author}: ` : '') + reply.text)

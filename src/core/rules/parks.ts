@@ -1,5 +1,5 @@
 import { refused } from '../problem.ts';
-import type { Park, Unit } from '../state.ts';
+import type { Park, Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 import type { UnitState } from '../words.ts';
 import { closeWorkers, requireNotLanding } from './ending.ts';
@@ -45,13 +45,16 @@ export function unparkByPerson(step: Step, unit: Unit, by: string): void {
 }
 
 /** A budget bends only by a recorded grant. */
-export function requireUnparkable(step: Step, { park, ...rest }: Unit): void {
-  if (!park) throw refused(`${rest.id} is ${rest.state}, not parked.`);
-  if (park.spent && park.spent !== 'limit' && isSpent(step.run, { park, ...rest }, park.spent)) {
-    throw refused(
-      `${rest.id} has spent its budget: ${park.why}\nFor one more: panefleet grant ${rest.id} --why TEXT`,
-    );
-  }
+export function requireUnparkable(step: Step, unit: Unit): void {
+  const { id, state, park } = unit;
+  if (!park) throw refused(`${id} is ${state}, not parked.`);
+  if (needsGrant(step.run, unit))
+    throw refused(`${id} has spent its budget: ${park.why}\nFor one more: panefleet grant ${id} --why TEXT`);
+}
+
+export function needsGrant(run: Run, unit: Unit): boolean {
+  const spent = unit.park?.spent;
+  return spent !== undefined && spent !== 'limit' && isSpent(run, unit, spent);
 }
 
 /** Buys exactly one more of whatever ran out; ahead of that, one more round. */
