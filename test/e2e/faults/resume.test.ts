@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { expect, test } from 'vitest';
@@ -57,19 +57,20 @@ test('a night with the machine off is not working time, and a last report still 
   await fleet.init();
   await startBuilders(fleet, {
     api: 'mark api; stay',
-    web: `trap '' HUP; mark web; gate go; build >/dev/null`,
+    web: `trap '' HUP; echo $$ >"$STAGE/survivor"; mark web; gate go; build >/dev/null`,
   });
   await killTmux(fleet);
   fleet.open('go');
   await expect.poll(() => read(join(fleet.paths.attempt('test', 'web.builder.1'), 'fence'))).not.toBe('');
 
   const night = 10 * 60 * 60_000;
-  rewriteJournal(fleet, (line) => line.replace(/^"at":(\d+)/, (_, at) => `"at":${at - night}`));
-  utimesSync(fleet.paths.journal('test'), new Date(), new Date(Date.now() - night));
+  const earlier = (line) => line.replace(/^"at":(\d+)/, (_, at) => `"at":${at - night}`);
+  rewriteJournal(fleet, (line) => (line.includes('attempt/launched') ? earlier(line) : line));
   await fleet.ok('resume');
 
   expect(await fleet.unit('api')).toMatchObject({ state: 'building', park: null });
   await fleet.reaches('web', 'built');
+  expect(await isAlive(fleet.staged('survivor'))).toBe(false);
 });
 
 test('a stranger that has the pid of a lost worker is not killed', async () => {
