@@ -13,6 +13,13 @@ export function oneLine(text: string, most = 2000): string {
   return line.length > most ? `${line.slice(0, most - 1).replace(/\p{Cs}$/u, '')}…` : line;
 }
 
+/** The end of some output, in a line. The very last line is often only a runtime's version or a count. */
+export function lastWords(lines: string[]): string {
+  const last = lines.at(-1) ?? '';
+  const cause = lines.slice(-10).findLast((line) => /^\W*(\w*(error|exception)|fatal|panic)\b/i.test(line));
+  return oneLine(cause && cause !== last ? `${oneLine(cause, 200)} … ${last}` : last, 300);
+}
+
 export const shortSha = (sha: string): string => sha.slice(0, 7);
 
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;

@@ -3,7 +3,7 @@ import type { InputOf } from '../inputs.ts';
 import { unitOf } from '../lookup.ts';
 import type { Attempt, PaneRef } from '../state.ts';
 import type { Step } from '../step.ts';
-import { oneLine, shortSha } from '../text.ts';
+import { lastWords, oneLine, shortSha } from '../text.ts';
 import { endAttempt } from './ending.ts';
 import { gauge, poolOf } from './slots.ts';
 import { describeCriteria, pinOf } from './task.ts';
@@ -40,7 +40,7 @@ export function launched(step: Step, attempt: Attempt, pane: PaneRef): void {
 export function paneExited(step: Step, attempt: Attempt, exit: InputOf<'exited'>): void {
   const how = exit.signal ? `was killed by ${exit.signal}` : `exited with status ${exit.status ?? 'unknown'}`;
   const lines = exit.lastLines.slice(-5).map((line) => oneLine(line, 200));
-  const last = lines.at(-1);
+  const last = lastWords(exit.lastLines);
   endAttempt(step, attempt, {
     kind: 'died',
     why: `${attempt.role} ${how} and no report${last ? `; last lines: ${lines.join(' ⏎ ')}` : ''}`,

@@ -27,7 +27,7 @@ const DELEGATING: Built[] = [
             files: {
               'src/csv.js': `const quoted = (text) => '"' + text.replaceAll('"', '""') + '"';
 
-const csv = (lines) =>
+export const csv = (lines) =>
   lines.map((line) => [quoted(line.name), line.price, line.count].join(',')).join('\\n');
 `,
               ...test('csv', 'csv', 'csv', [

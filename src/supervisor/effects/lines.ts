@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { paneEnvironment } from '../../agents/environment.ts';
 import { type CheckResult, runChecks } from '../../checks/run.ts';
-import { oneLine } from '../../core/text.ts';
+import { lastWords, oneLine } from '../../core/text.ts';
 import type { Context } from '../context.ts';
 
 /** A line of `setup` or `checks`, or one of a mission's own commands. */
@@ -50,6 +50,6 @@ export function describeFailure({ kind, command, outcome, exitCode, tail }: Ran)
     'cannot-start': 'cannot start',
     'timed-out': 'timed out at limits.checkMinutes',
   }[outcome];
-  const last = oneLine(tail.trim().split('\n').at(-1) ?? '', 200);
+  const last = lastWords(tail.trim().split('\n'));
   return `the ${kind} \`${oneLine(command, 120)}\` ${how}${last && `: ${last}`}`;
 }

@@ -86,6 +86,13 @@ test('the same error twice running parks the unit', async () => {
   expect((await fleet.unit('a')).park.why).toMatch(/same error twice.*no such tool/);
 });
 
+test('two crashes that only end in the same line are two errors', async () => {
+  const fleet = makeFleet();
+  await fleet.add('a', 'echo "TypeError: number $PANEFLEET_ATTEMPT"; echo "Node.js v20"; exit 1');
+  await fleet.run('run');
+  expect(starts(fleet)).toHaveLength(3);
+});
+
 test('the same error on two units pauses the agent, and does not burn the backlog', async () => {
   const fleet = makeFleet();
   await fleet.init({ builders: 1 });
