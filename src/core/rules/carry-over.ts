@@ -31,7 +31,9 @@ export function carryOver(step: Step, old: Run, lacks: string[] = []): void {
     if (unit.worktree !== 'none')
       step.emit({ type: 'unit/worktree-set', unit: id, worktree: unit.worktree, kept: null });
     if (head) step.emit({ type: 'unit/head-pinned', unit: id, head });
-    if (unit.mergeCommit) step.emit({ type: 'unit/merged', unit: id, commit: unit.mergeCommit });
+    // A code-closed unit is merged in this run only if this BASE has it.
+    const lacking = lacks.includes(id);
+    if (unit.mergeCommit && !lacking) step.emit({ type: 'unit/merged', unit: id, commit: unit.mergeCommit });
     if (unit.findings.length > 0) step.emit({ type: 'unit/findings-set', unit: id, findings: unit.findings });
     if (unit.triage) step.emit({ type: 'unit/triaged', unit: id, triage: unit.triage });
     if (unit.checkpoint) step.emit({ type: 'unit/checkpointed', unit: id, checkpoint: unit.checkpoint });
@@ -44,7 +46,7 @@ export function carryOver(step: Step, old: Run, lacks: string[] = []): void {
       step.emit({
         type: 'unit/parked',
         unit: id,
-        park: { ...park, from: restart({ ...unit, state: park.from }, true) },
+        park: { ...park, from: lacking ? 'verifying' : restart({ ...unit, state: park.from }, true) },
       });
     else step.move(unitOf(step.run, id), restart(unit, false), unit.rest);
     step.log(
