@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 // Time-outs only end a hung test: the tests wait on conditions and measure no speed.
@@ -9,6 +10,8 @@ const patience = {
 
 export default defineConfig({
   test: {
+    // Most tests spend their time waiting for other processes.
+    maxWorkers: Math.max(4, availableParallelism()),
     projects: [
       {
         test: { name: 'main', include: ['test/**/*.test.ts'], exclude: ['test/real-agents/**'], ...patience },

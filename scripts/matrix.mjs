@@ -3,11 +3,14 @@ import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 
-// Runs the suite with each Node on three tmuxes: conda-forge's oldest that panefleet supports, the one
-// on PATH (3.3a on Debian 12), and conda-forge's newest.
+// Runs the suite on the oldest Node and tmux that panefleet supports, and on the newest, from conda-forge.
+// Between them lies `npm test` itself, with the tmux on PATH: 3.3a on Debian 12.
 // Usage: npm run matrix -- [ARGUMENTS FOR VITEST]
 
-const NODES = ['nodejs=20', 'nodejs=24'];
+const PAIRS = [
+  ['nodejs=20', 'tmux==3.2a'],
+  ['nodejs=24', 'tmux'],
+];
 
 const root = dirname(import.meta.dirname);
 
@@ -22,10 +25,9 @@ const scratch = mkdtempSync(join(tmpdir(), 'panefleet-matrix-'));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 process.on('SIGINT', () => process.exit(130));
 
-const tmuxes = [[install('tmux==3.2a')], [], [install('tmux')]];
-const results = NODES.map(install).flatMap((node) => {
-  const project = projectFor(node);
-  return tmuxes.map((tmux) => runSuite(project, withPrograms(node, ...tmux)));
+const results = PAIRS.map((pair) => {
+  const [node, tmux] = pair.map(install);
+  return runSuite(projectFor(node), withPrograms(node, tmux));
 });
 console.table(results);
 if (!results.every(({ passed }) => passed)) process.exitCode = 1;
