@@ -97,9 +97,9 @@ export function desk({ builders = 3, reviewerSlots = 3, limits = {}, ...rest } =
       now += minutes * 60_000;
       feed(input);
     },
-    nextRun() {
+    nextRun(lacks = []) {
       const step = beginStep(begin('second'), now);
-      carryOver(step, run);
+      carryOver(step, run, lacks);
       run = step.run;
     },
   };

@@ -36,3 +36,18 @@ test('a unit that BASE lost is verified again, and is merged as before once BASE
   moveBase(expected);
   expect(fleet.unit('a')).toMatchObject({ state: 'merged', mergeCommit, evidence, reviewedSha });
 });
+
+test('a code-closed park carries over, as merged only where the new BASE has it', () => {
+  const carried = (lacks) => {
+    const { fleet } = merged();
+    fleet.order('park', { unit: 'a', class: 'code-closed', why: 'it needs a device' });
+    fleet.nextRun(lacks);
+    return fleet.unit('a');
+  };
+
+  expect(carried([])).toMatchObject({ mergeCommit: expect.any(String), park: { from: 'merged' } });
+  expect(carried(['a'])).toMatchObject({
+    mergeCommit: null,
+    park: { class: 'code-closed', from: 'verifying' },
+  });
+});

@@ -2,7 +2,8 @@ import { isJudged, pullPost } from '../../../../src/core/github/standing.ts';
 import { branchOf } from '../../../../src/core/lookup.ts';
 import type { Unit } from '../../../../src/core/state.ts';
 import { witness } from '../../promises/watch.ts';
-import { feed } from '../supervisor.ts';
+import { tryMerge } from '../merges.ts';
+import { feed, runOf } from '../supervisor.ts';
 import { misbehaves, type Work } from '../world.ts';
 import { countAgain, followBase, type Turn } from './effects.ts';
 import { headOfPull, leaveQueue, mergePull, openPull, type Pull, REPOSITORY, remoteOf } from './hub.ts';
@@ -79,7 +80,7 @@ export function* merge(turn: Turn, unit: Unit, sha: string): Work {
       if (yield* look(turn, unit)) tell({ type: 'github/dequeued', unit: unit.id, reason: 'failed checks' });
       return;
     }
-  }
+  } else if (runOf(world).policy.checks && !(yield* passesMerged(turn, unit, sha))) return;
   goOn();
   witness(world, 'merging', { unit: unit.id, sha });
   yield;
@@ -88,6 +89,19 @@ export function* merge(turn: Turn, unit: Unit, sha: string): Work {
   if (hub.hasQueue) pull.queued = sha;
   else mergePull(world, pull);
   yield;
+}
+
+/** With no merge queue to do it, the merged result is checked here. */
+function* passesMerged(turn: Turn, unit: Unit, sha: string): Generator<undefined, boolean> {
+  const { world, tell } = turn;
+  followBase(turn);
+  const onto = runOf(world).baseSha;
+  const trial = tryMerge(world, { sha, onto });
+  const result =
+    trial.kind === 'failed' || trial.kind === 'inconclusive' ? trial : { kind: 'passed' as const };
+  yield;
+  tell({ type: 'github/merge-checked', unit: unit.id, sha, onto, result, logs: [] });
+  return result.kind === 'passed';
 }
 
 export function* dequeue({ world, tell }: Turn, unit: Unit): Work {
