@@ -26,7 +26,14 @@ export function githubHasConsent(world: World): Watch {
         if (event.type === 'unit/moved' && event.to === 'merging' && run.autopilot && run.policy.autoMerge)
           asked.add(`${event.unit} ${run.units.get(event.unit)?.head?.sha}`);
         const timedOut = event.type === 'unit/parked' && event.park.why.includes('limits.ciMinutes');
-        if (timedOut && !seen.has(event.unit) && world.awake - bootedAt < 60_000)
+        // A reopened issue brings back the park that its unit had before.
+        const restored =
+          timedOut &&
+          events.some(
+            (set) =>
+              set.type === 'github/unit-set' && set.unit === event.unit && set.fields.issueClosed === false,
+          );
+        if (timedOut && !restored && !seen.has(event.unit) && world.awake - bootedAt < 60_000)
           throw new Broken(8, `${event.unit} is parked for waiting, by a supervisor that has not looked yet`);
       }
     },
