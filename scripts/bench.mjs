@@ -1,12 +1,21 @@
 import { availableParallelism, cpus, loadavg } from 'node:os';
 import { Argument, InvalidArgumentError, program } from 'commander';
+import { benchCrowded } from './bench/crowded.mjs';
 import { benchHook } from './bench/hook.mjs';
 import { benchLarge } from './bench/large.mjs';
+import { benchMissions } from './bench/missions.mjs';
 import { benchPanes } from './bench/panes.mjs';
 import { cleanUp, run } from './bench/processes.mjs';
 import { benchThroughput } from './bench/throughput.mjs';
 
-const SECTIONS = { panes: benchPanes, hook: benchHook, throughput: benchThroughput, large: benchLarge };
+const SECTIONS = {
+  panes: benchPanes,
+  crowded: benchCrowded,
+  hook: benchHook,
+  missions: benchMissions,
+  throughput: benchThroughput,
+  large: benchLarge,
+};
 
 program
   .name('npm run bench --')

@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { BINARY, makeFleet, scripted } from '../support/fleet.ts';
+import { githubFleet } from '../support/github/fleet.ts';
 import { examplesOn } from '../support/manual.ts';
 
 /** A fleet with `panefleet` on its PATH, and a way to type a page's examples into it. */
-function reader(options = {}) {
-  const fleet = makeFleet(options);
+function reader(fleet = makeFleet()) {
   const bin = join(fleet.stage, 'bin');
   mkdirSync(bin);
   symlinkSync(BINARY, join(bin, 'panefleet'));
@@ -26,7 +26,7 @@ test('the example of runs.md sets up a run', async () => {
 
 test('the example of agents.md tries a rule on a saved screen', async () => {
   const mine = { ...scripted(), rules: [{ name: 'waits', activity: 'idle', screen: 'waits$' }] };
-  const fleet = reader({ config: { agents: { mine } } });
+  const fleet = reader(makeFleet({ config: { agents: { mine } } }));
   await fleet.add('my-unit');
   await fleet.ok('dispatch', 'my-unit');
   await expect.poll(() => fleet.ok('peek', 'my-unit')).toContain('waits');
@@ -40,7 +40,7 @@ test('the example of guard.md is refused', async () => {
 test('the examples of missions.md finish a mission, and run one in a fleet', async () => {
   const manifest = (test) => JSON.stringify({ private: true, scripts: { test } });
   const [alone, inFleet] = examplesOn('docs/missions.md');
-  const fleet = reader({ files: { 'package.json': manifest('true'), 'upload.js': '' } });
+  const fleet = reader(makeFleet({ files: { 'package.json': manifest('true'), 'upload.js': '' } }));
   fleet.repo.git('add', 'panefleet.json');
   fleet.repo.write({ '../stage/checkpoint.md': '## NEXT EXACT ACTION\n\nCommit.\n' });
   const [setUp, work] = alone.replace('/tmp/', `${fleet.stage}/`).split(/(?=npm run swe:start)/);
@@ -51,4 +51,22 @@ test('the examples of missions.md finish a mission, and run one in a fleet', asy
 
   await fleet.type(inFleet);
   expect((await fleet.unit('007-retry')).state).toBe('building');
+});
+
+test('the examples of github.md import an issue, assist its rival, and ask for an alternative', async () => {
+  const { fleet, upstream, issues } = await githubFleet('contribute');
+  const { type } = reader(fleet);
+  const [importing, deciding, posting] = examplesOn('docs/github.md');
+  issues(11);
+  issues(1, { labels: ['bug'] });
+  const rival = upstream.rival('Fixes #12', { 'port.js': 'const port = Number(text) || 80;\n' });
+  fleet.script({
+    reviewer: `"$PANEFLEET" verdict fail --finding 'port.js:1: \`const port = Number(text) || 80;\` Port 0 is lost.'`,
+  });
+
+  await expect(type(importing)).rejects.toMatchObject({ exitCode: 3 });
+  expect((await type(posting)).stdout).toContain('Port 0 is lost');
+  await expect.poll(() => rival.comments.length).toBe(1);
+  await type(deciding);
+  expect(fleet.ledger()).toContain('Theirs has stalled');
 });
