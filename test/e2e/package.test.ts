@@ -7,6 +7,7 @@ import { asUser, freshClone, INSTALLING, ROOT } from '../support/fresh-clone.ts'
 import { scratch } from '../support/repo.ts';
 
 const NO_COMPILER = { CC: 'false', CXX: 'false' };
+const HAS_COMPILER = process.env.CI || existsSync(join(ROOT, 'node_modules/node-pty'));
 
 async function pack() {
   const dir = freshClone();
@@ -63,13 +64,9 @@ test('the JSON Schema takes a real config and refuses a mistyped one', () => {
   expect(isValid({ limits: { rounds: 'three' } })).toBe(false);
 });
 
-test.runIf(process.env.CI || existsSync(join(ROOT, 'node_modules/node-pty')))(
-  'from a tarball, it plays the demo',
-  INSTALLING,
-  async () => {
-    await expectWorking(await installInProject((await pack()).tarball), { hasPty: true });
-  },
-);
+test.runIf(HAS_COMPILER)('from a tarball, it plays the demo', INSTALLING, async () => {
+  await expectWorking(await installInProject((await pack()).tarball), { hasPty: true });
+});
 
 test('from a tarball with no compiler, it plays the demo', INSTALLING, async () => {
   await expectWorking(await installInProject((await pack()).tarball, NO_COMPILER), withoutCompiler);
@@ -82,12 +79,12 @@ test('from a git URL with no compiler, it plays the demo', INSTALLING, async () 
   );
 });
 
-test('installed globally from a git URL with no compiler, it plays the demo', INSTALLING, async () => {
+test.runIf(HAS_COMPILER)('installed globally from a git URL, it plays the demo', INSTALLING, async () => {
   const prefix = scratch();
   await asUser(
     prefix,
   )`npm install --global --prefix ${prefix} --no-audit --no-fund git+${pathToFileURL(freshClone()).href}`;
-  await expectWorking(join(prefix, 'bin/panefleet'), withoutCompiler);
+  await expectWorking(join(prefix, 'bin/panefleet'), { hasPty: true });
 });
 
 test('in a fresh clone, npm start installs, builds and plays the demo', INSTALLING, async () => {

@@ -2,7 +2,7 @@ import { failed } from '../../core/problem.ts';
 import { counted, shortSha } from '../../core/text.ts';
 import { headState } from '../../git/head.ts';
 import { gitIdentity } from '../../git/identity.ts';
-import { git } from '../../git/run.ts';
+import { checkGit } from '../../git/version.ts';
 import { formatCap } from '../../ledger/cap.ts';
 import { readHeader } from '../../ledger/read.ts';
 import { checkTmux } from '../../panes/client.ts';
@@ -17,7 +17,7 @@ export async function examine(): Promise<Finding[]> {
   const fleet = await currentFleet().catch(() => null);
   const findings = await Promise.all([
     finding('tmux', checkTmux),
-    finding('git', gitVersion),
+    finding('git', checkGit),
     finding('node-pty', loadPty, 'note'),
     finding('repository', async () => (fleet ?? (await currentFleet())).root, 'note'),
     fleet ? examineRepository(fleet) : [],
@@ -25,16 +25,6 @@ export async function examine(): Promise<Finding[]> {
     fleet ? examineRun(fleet) : [],
   ]);
   return findings.flat();
-}
-
-async function gitVersion(): Promise<string> {
-  const version = (await git('/', ['--version'])).replace('git version ', '');
-  const [major = 0, minor = 0] = version.split('.').map(Number);
-  // An older git takes no config from the environment, so it would not see the fence.
-  if (major * 100 + minor >= 231) return version;
-  throw failed(
-    `git ${version} is too old: a worker could push after it reports done.\nInstall git 2.31 or newer.`,
-  );
 }
 
 async function loadPty(): Promise<string> {

@@ -11,6 +11,7 @@ import type { Run } from '../../core/state.ts';
 import { beginStep } from '../../core/step.ts';
 import { counted, shortSha } from '../../core/text.ts';
 import { branchHeads } from '../../git/branches.ts';
+import { checkGit } from '../../git/version.ts';
 import { readHeader } from '../../ledger/read.ts';
 import { writeCap } from '../../ledger/write-cap.ts';
 import type { Host } from '../context.ts';
@@ -34,6 +35,7 @@ export async function planRun(
   old: Run | null,
 ): Promise<(request?: string) => string> {
   const { paths, settings } = host;
+  await checkGit();
   settings.startAfresh();
   const problem = settings.problem();
   if (problem) throw badInput(problem);

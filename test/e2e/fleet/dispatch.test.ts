@@ -118,6 +118,14 @@ test('tmux is found in an unusual folder, and its absence gets the way to instal
   await fleet.ok('init');
 });
 
+test('no run starts on a git that is too old to see the fence', async () => {
+  const bin = scratch();
+  const older = `#!/bin/sh\n[ "$3" = --version ] && echo git version 2.30.2 && exit\nexec ${which('git')} "$@"\n`;
+  writeFileSync(join(bin, 'git'), older, { mode: 0o755 });
+  const fleet = makeFleet({ env: { PATH: `${bin}:${process.env.PATH}` } });
+  expect(await fleet.run('init')).toMatchObject({ status: 1, stderr: expect.stringContaining('2.31') });
+});
+
 test('a worktree gets its submodules, its copies and its setup, once', async () => {
   const library = makeRepo({ files: { 'lib.txt': 'library\n' } });
   const fleet = makeFleet({ config: { copy: ['.env.test'], setup: ['echo ran >>"$STAGE/setup"'] } });
