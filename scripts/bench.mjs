@@ -24,7 +24,7 @@ program
   )
   .addArgument(new Argument('[section...]', 'what to measure (default: all)').choices(Object.keys(SECTIONS)))
   .option('--panes <n,…>', 'panes: the sizes of fleet', counts, [1, 10, 30, 200])
-  .option('--seconds <n>', 'panes: the length of each CPU measurement', count, 8)
+  .option('--seconds <n>', 'panes: the length of each CPU measurement', count, 15)
   .option('--samples <n>', 'how many times each delay is measured', count, 11)
   .option('--units <n,…>', 'throughput: the sizes of backlog', counts, [50, 500])
   .option('--large-units <n>', 'large: the units in the run', count, 2000)

@@ -56,7 +56,7 @@ async function measureFleet(count, { seconds, samples }) {
   for (const unit of units) agents.push(await standIn(fleet.dir, unit));
 
   async function settle(activity) {
-    for (const agent of agents) activity === 'working' ? agent.work() : agent.show('> ');
+    for (const agent of agents) activity === 'working' ? agent.work() : agent.show('Do you want to proceed?');
     await until(`every pane to be ${activity}`, async () => {
       await sleep(200);
       return (await fleet.query({ type: 'status' })).panes.every((pane) => pane.activity === activity);
@@ -73,7 +73,8 @@ async function measureFleet(count, { seconds, samples }) {
   // The supervisor's child is its tmux control client.
   const pids = [server, dashboard.pid, ...withChildren(supervisorPid)];
 
-  await settle('idle');
+  // At a prompt they would be reminded to report, and so would not stay idle.
+  await settle('needs-input');
   const idle = await cpuPercent(pids, seconds);
   await settle('working');
   const [busy, tmux] = await Promise.all([cpuPercent(pids, seconds), cpuPercent([server], seconds)]);

@@ -7,7 +7,7 @@ import { readRange } from './bytes.ts';
 /** Editors empty, move or delete a file on the way to saving it. This long without a change, they are done. */
 const SETTLE_MS = 500;
 /** For what sends no event: a network file system, a folder that is gone, a system out of watches. */
-const POLL_MS = 1000;
+const POLL_MS = 3000;
 const OPENING_BYTES = 4096;
 
 type Saves = {

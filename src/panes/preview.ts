@@ -19,9 +19,13 @@ export function previewPanes(
   let timer: NodeJS.Timeout | undefined;
   let stopped = false;
 
+  function isStale(marker: string): boolean {
+    const last = frames.get(marker);
+    return !last || watcher.mayHavePrinted(marker, last.at);
+  }
+
   async function refresh(marker: string): Promise<void> {
     const last = frames.get(marker);
-    if (last && !watcher.mayHavePrinted(marker, last.at)) return;
     const at = Date.now();
     // The watcher reports tmux's failures. A preview only waits for them to pass.
     const text = await capturePane(tmux, marker, { colour: true }).catch(() => undefined);
@@ -31,7 +35,11 @@ export function previewPanes(
   }
 
   async function tick(): Promise<void> {
-    await Promise.all(markers.map(refresh));
+    if (stopped) return;
+    const stale = markers.filter(isStale);
+    // Only the watcher can tell when a quiet pane prints again, so no timer runs until then.
+    if (stale.length === 0) return void watcher.nextLook().then(tick);
+    await Promise.all(stale.map(refresh));
     if (!stopped) timer = setTimeout(tick, everyMs);
   }
 

@@ -28,6 +28,8 @@ export type Watcher = {
   watch(marker: string, watch: Watch): () => void;
   /** Whether a pane may have printed since that time. True for one that is not watched. */
   mayHavePrinted(marker: string, since: number): boolean;
+  /** Resolves when the panes have next been looked at. */
+  nextLook(): Promise<void>;
   stop(): void;
 };
 
@@ -54,6 +56,7 @@ export function startWatcher(tmux: Tmux, onError: (error: unknown) => void = () 
   const unwatch = (pane: Watched): boolean => isWatched(pane) && panes.delete(pane.marker);
   let busy = false;
   let failing = false;
+  const awaitingLook: (() => void)[] = [];
 
   const timer = setInterval(async () => {
     if (busy || panes.size === 0) return;
@@ -72,6 +75,7 @@ export function startWatcher(tmux: Tmux, onError: (error: unknown) => void = () 
       failing = true;
     }
     busy = false;
+    for (const resolve of awaitingLook.splice(0)) resolve();
   }, TICK_MS);
 
   async function look(pane: Watched, line: string | undefined, repaintMs: number): Promise<void> {
@@ -123,6 +127,7 @@ export function startWatcher(tmux: Tmux, onError: (error: unknown) => void = () 
     },
     mayHavePrinted: (marker, since) =>
       (panes.get(marker)?.glance?.outputSecond ?? since) + 1000 + 2 * TICK_MS > since,
+    nextLook: () => new Promise<void>((resolve) => awaitingLook.push(resolve)),
     stop() {
       clearInterval(timer);
       panes.clear();

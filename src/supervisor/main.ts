@@ -11,7 +11,7 @@ import { openSettings } from './settings.ts';
 import { requirePrivate } from './start.ts';
 import { type Leaving, supervise } from './supervisor.ts';
 
-const LOOK_EVERY_MS = 1000;
+const LOOK_EVERY_MS = 2000;
 /** A supervisor with no run to hold stays this long after its last command. */
 const LINGER_MS = 3000;
 

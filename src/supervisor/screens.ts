@@ -8,7 +8,7 @@ import { sendUpdate } from './publisher.ts';
 import { lastTranscript } from './queries.ts';
 
 /** One pane is a preview, and many are tiles. */
-const PREVIEW_EVERY_MS = 150;
+const PREVIEW_EVERY_MS = 200;
 const TILES_EVERY_MS = 500;
 
 /** Sends the screens of these attempts as they change. Returns the function that stops it. */
