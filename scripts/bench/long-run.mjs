@@ -3,11 +3,12 @@ import { join } from 'node:path';
 import { loadSource } from '../build/source.mjs';
 import { startFleet, unitIds } from './fleet.mjs';
 import { STAND_IN } from './stand-ins.mjs';
-import { BUILD } from './throughput.mjs';
 
 const { openJournal, replayJournal } = await loadSource('src/supervisor/journal.ts');
 
 const MODEL = 'model-unit';
+const BUILD =
+  'f=$PANEFLEET_UNIT.txt; echo "$PANEFLEET_ATTEMPT" >"$f" && git add "$f" && git commit -qm "$f" && exec "$PANEFLEET" done';
 const FAIL_ONCE =
   '[ "$PANEFLEET_ATTEMPT" = 1 ] && exec "$PANEFLEET" verdict fail --finding Again; exec "$PANEFLEET" verdict pass';
 

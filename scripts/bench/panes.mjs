@@ -9,6 +9,8 @@ import { openDashboard } from './terminal.mjs';
 import { bareNodeMs, median, timed, until } from './timing.mjs';
 
 const SETTLING_MS = 2000;
+/** V8 tidies its heap for some seconds after a start, which a fleet that runs for hours pays once. */
+const WARMING_MS = 12_000;
 
 const ROWS = {
   'CPU, busy panes, dashboard open': (found) => percent(found.busy),
@@ -73,6 +75,7 @@ async function measureFleet(count, { seconds, samples }) {
   // The supervisor's child is its tmux control client.
   const pids = [server, dashboard.pid, ...withChildren(supervisorPid)];
 
+  await sleep(WARMING_MS);
   // At a prompt they would be reminded to report, and so would not stay idle.
   await settle('needs-input');
   const idle = await cpuPercent(pids, seconds);

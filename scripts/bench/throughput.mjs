@@ -3,13 +3,14 @@ import { cleanUp, run } from './processes.mjs';
 import { ms, printTable, progress, ratio } from './table.mjs';
 import { timed } from './timing.mjs';
 
-export const BUILD =
-  'f=$PANEFLEET_UNIT.txt; echo "$PANEFLEET_ATTEMPT" >"$f" && git add "$f" && git commit -qm "$f" && exec "$PANEFLEET" done';
+/** Unit u0123 rewrites file 123, so that the repository, and the cost of a checkout, stay the same size. */
+const REWRITE =
+  'n=$((1$(echo "$PANEFLEET_UNIT" | tr -d u) - 10000)); echo new >"part$((n / 100))/file$n.txt" && git commit -qam "$n" && exec "$PANEFLEET" done';
 
 /** Workers and checks that take no time, so that all the time is panefleet's and git's. */
 const INSTANT = {
   agents: {
-    builder: { command: ['sh', '-c', BUILD] },
+    builder: { command: ['sh', '-c', REWRITE] },
     reviewer: { command: ['sh', '-c', 'exec "$PANEFLEET" verdict pass'] },
   },
   builder: 'builder',
@@ -21,7 +22,7 @@ export async function benchThroughput({ units }) {
   const times = [];
   for (const count of units) {
     progress(`${count} units from queued to merged`);
-    times.push(await queuedToMerged(count).finally(cleanUp));
+    times.push(await queuedToMerged(count, Math.max(...units)).finally(cleanUp));
   }
   const each = times.map((time, index) => time / units[index]);
   printTable('From queued to merged, at a cap of 5 builders and 2 reviewers', [
@@ -35,10 +36,10 @@ export async function benchThroughput({ units }) {
   ]);
 }
 
-async function queuedToMerged(count) {
-  const fleet = await startFleet({ builders: 5, reviewers: 2, configOf: () => INSTANT });
+async function queuedToMerged(count, files) {
+  const fleet = await startFleet({ files, builders: 5, reviewers: 2, configOf: () => INSTANT });
   for (const unit of unitIds(count, 'u'))
-    await fleet.command({ type: 'add', unit, prompt: `Write ${unit}.txt` });
+    await fleet.command({ type: 'add', unit, prompt: 'Rewrite a file' });
   const time = await timed(() => fleet.cli('run'));
   const merges = await run('git', ['rev-list', '--count', '--merges', 'bench/integration'], {
     cwd: fleet.cwd,

@@ -43,7 +43,8 @@ type Watched = Watch & {
   nudges: number;
 };
 
-const TICK_MS = 300;
+/** As seldom as still shows a dialog within 500 ms. */
+const TICK_MS = 400;
 /** Panes that repaint in place, as under a spinner, share this many captures a second: about 0.7% of a core. */
 const REPAINTS_PER_SECOND = 15;
 const LONGEST_REPAINT_MS = 2000;

@@ -2,13 +2,20 @@ import type { Command } from '../../core/commands.ts';
 import type { Order } from '../../core/inputs.ts';
 import { panesOf, unitOf } from '../../core/lookup.ts';
 import { requireDroppable } from '../../core/rules/backlog.ts';
-import { interruptedUnits } from '../../core/rules/dispatch.ts';
 import { changedCap } from '../../core/rules/slots.ts';
 import { unitView } from '../../core/view/unit.ts';
 import type { Campaign } from '../campaign.ts';
 import { catchUp, obeyGithub } from '../github/orders.ts';
 import type { Reply } from '../protocol.ts';
-import { awaitClean, awaitClosed, awaitMerge, awaitStarted, capReply, stateReply } from './outcomes.ts';
+import {
+  awaitClean,
+  awaitClosed,
+  awaitMerge,
+  awaitResumed,
+  awaitStarted,
+  capReply,
+  stateReply,
+} from './outcomes.ts';
 import { promoteBase, syncBase } from './promote.ts';
 import { pick, send } from './talk.ts';
 import { addOrder, taskFrom } from './tasks.ts';
@@ -74,10 +81,11 @@ async function carryOut(campaign: Campaign, command: RunCommand, asker: Asker): 
       return done(`In triage: ${triaging.map(({ id }) => id).join(', ')}.`);
     }
     case 'close': {
-      const { state, ...unit } = unitOf(store.run, command.unit);
-      const wasRunning = state === 'held' || panesOf({ state, ...unit }).length > 0;
+      const unit = unitOf(store.run, command.unit);
+      const wasRunning = unit.state === 'held' || panesOf(unit).length > 0;
       order(command);
-      return wasRunning ? awaitClosed(store, unit.id) : done(`${unit.id} is not running: it is ${state}.`);
+      if (wasRunning) return awaitClosed(store, unit.id);
+      return done(`${unit.id} is not running: it is ${unit.state}.`);
     }
     case 'park':
     case 'approve':
@@ -116,18 +124,9 @@ async function carryOut(campaign: Campaign, command: RunCommand, asker: Asker): 
       return syncBase(campaign, order);
     case 'promote':
       return promoteBase(campaign, asker.by);
-    case 'resume': {
+    case 'resume':
       await catchUp(campaign);
-      await store.until(({ live }) => [...live.values()].every(({ end, stuck }) => !end || stuck));
-      const ids = interruptedUnits(store.run).map(({ id }) => id);
-      order(command);
-      const { status, message } = await awaitStarted(store, ids);
-      const autopilot = store.run.autopilot ? 'Autopilot is on.' : 'For autopilot: panefleet run';
-      return {
-        status: status === 1 ? 1 : 0,
-        message: `${message || 'Nothing was interrupted.'}\n${autopilot}`,
-      };
-    }
+      return awaitResumed(store, () => order(command));
     default:
       return obeyGithub(campaign, command, asker);
   }

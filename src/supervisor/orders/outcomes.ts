@@ -1,4 +1,5 @@
 import { panesOf, unitOf } from '../../core/lookup.ts';
+import { interruptedUnits } from '../../core/rules/dispatch.ts';
 import { whyMergesWait } from '../../core/rules/merges.ts';
 import { unitsWithWorktrees } from '../../core/rules/retirement.ts';
 import { capOf, describeCap, freeSlots, gauge, poolOf } from '../../core/rules/slots.ts';
@@ -77,6 +78,19 @@ function startReply(run: Run, unit: Unit, attempt: Attempt | undefined): Said {
     status: 0,
     message: `${unit.id}: ${role} ${pane.id} started, attempt ${n} · ${gauge(run, poolOf(role))}`,
   };
+}
+
+/** Lost panes are closed first, since only then are their units known to be interrupted. */
+export async function awaitResumed(store: Store, ask: () => void): Promise<Said> {
+  await store.until(({ live }) => [...live.values()].every(({ end, stuck }) => !end || stuck));
+  const ids = interruptedUnits(store.run).map(({ id }) => id);
+  ask();
+  const { status, message } = await awaitStarted(store, ids);
+  const lines = [
+    message || `Nothing waits to be resumed · ${gauge(store.run, 'builders')}`,
+    store.run.autopilot ? 'Autopilot is on.' : 'For autopilot: panefleet run',
+  ];
+  return { status: status === 1 ? 1 : 0, message: lines.join('\n') };
 }
 
 export async function awaitMerge(store: Store, id: string): Promise<Said> {
