@@ -5,18 +5,22 @@ import type { Header } from './header.ts';
 
 export type LedgerEntry = { at: number; unit: string | null; text: string };
 
-export function formatHeader({ run, coordinator, base, forkPoint, t0, source, wip }: Header): string {
-  const fields = {
-    RUN: run,
-    COORDINATOR: coordinator,
-    BASE: base,
-    FORK_POINT: forkPoint,
-    T0: t0,
-    SOURCE: source,
-  };
-  const written = Object.entries(fields).map(([key, value]) => `${key}: ${asValue(value ?? '') || '-'}`);
-  return [...written, `WIP: ${wip ? formatCap(wip) : '-'}`].join(' · ');
+export function formatHeader(header: Header): string {
+  const { WIP, ...texts } = labelledFields(header);
+  const written = Object.entries(texts).map(([key, value]) => `${key}: ${asValue(value ?? '') || '-'}`);
+  return [...written, `WIP: ${WIP ?? '-'}`].join(' · ');
 }
+
+/** A header's fields under the names, and in the order, in which they are written. */
+export const labelledFields = ({ run, coordinator, base, forkPoint, t0, source, wip }: Header) => ({
+  RUN: run,
+  COORDINATOR: coordinator,
+  BASE: base,
+  FORK_POINT: forkPoint,
+  T0: t0,
+  SOURCE: source,
+  WIP: wip && formatCap(wip),
+});
 
 /** Without the marks that would end the value, or hide the fields after it. */
 function asValue(text: string): string {

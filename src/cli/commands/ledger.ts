@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { oneLine } from '../../core/text.ts';
-import { formatCap } from '../../ledger/cap.ts';
+import { labelledFields } from '../../ledger/format.ts';
 import type { Ledger } from '../../ledger/parse.ts';
 import { defineReporting } from '../define.ts';
 import { currentFleet, queryRun } from '../fleet.ts';
@@ -35,16 +35,7 @@ async function tail({ lines, follow, json }: TailOptions): Promise<void> {
 }
 
 function ledgerText({ header, entries }: Ledger): string {
-  const { run, coordinator, base, forkPoint, t0, source, wip } = header;
-  const fields = {
-    RUN: run,
-    COORDINATOR: coordinator,
-    BASE: base,
-    FORK_POINT: forkPoint,
-    T0: t0,
-    SOURCE: source,
-    WIP: wip && formatCap(wip),
-  };
+  const fields = labelledFields(header);
   return [
     ...Object.entries(fields).map(([name, value]) => `${name.padEnd(13)}${oneLine(value ?? '-')}`),
     '',

@@ -8,7 +8,7 @@ import { openThrowaway } from '../../git/throwaway.ts';
 import { ensureWorktree, markSetUp } from '../../git/worktree.ts';
 import type { Context } from '../context.ts';
 import { markerOf, throwawayOf, worktreeOf } from '../places.ts';
-import { describeFailure, runLines, shellLines } from './lines.ts';
+import { describeFailure, failureIn, runLines, shellLines } from './lines.ts';
 
 /** Makes or finds the folder that an attempt works in, with its copies and its setup. */
 export async function prepareCheckout(
@@ -40,9 +40,7 @@ export async function prepareCheckout(
     unit: attempt.unit,
     name: `${attempt.key}.setup`,
   };
-  const failure = (await runLines(context, shellLines('setup', setup), where, signal)).find(
-    ({ outcome }) => outcome !== 'passed',
-  );
+  const failure = failureIn(await runLines(context, shellLines('setup', setup), where, signal));
   if (failure) throw failed(describeFailure(failure));
   if (attempt.sha === null) markSetUp(path);
   return path;

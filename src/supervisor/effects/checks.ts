@@ -8,7 +8,7 @@ import { openThrowaway, removeThrowaway } from '../../git/throwaway.ts';
 import { allowedArguments } from '../../missions/allowlist.ts';
 import type { Context } from '../context.ts';
 import { checkMarker, throwawayOf } from '../places.ts';
-import { describeFailure, type Line, type Ran, runLines, shellLines } from './lines.ts';
+import { describeFailure, failureIn, type Line, type Ran, runLines, shellLines } from './lines.ts';
 
 /** `name` is unique among the checks that run at once. */
 export type Subject = { sha: string; unit: Unit | null; name: string };
@@ -87,8 +87,6 @@ export async function runOnce(
     await removeThrowaway(paths, path);
   }
 }
-
-export const failureIn = (ran: Ran[]): Ran | undefined => ran.find(({ outcome }) => outcome !== 'passed');
 
 export const logsOf = ({ paths }: Context, ran: Ran[], label = ''): CheckLog[] =>
   ran.map(({ command, outcome, ms, log }) => ({

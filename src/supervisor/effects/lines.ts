@@ -42,6 +42,8 @@ export async function runLines(
   );
 }
 
+export const failureIn = (ran: Ran[]): Ran | undefined => ran.find(({ outcome }) => outcome !== 'passed');
+
 /** In one line, with the last thing that it printed. */
 export function describeFailure({ kind, command, outcome, exitCode, tail }: Ran): string {
   const how = {

@@ -8,8 +8,8 @@ import { claimEvidence, type Evidence } from '../../git/evidence.ts';
 import { gitIdentity } from '../../git/identity.ts';
 import type { Context } from '../context.ts';
 import { baseHead } from './checkout.ts';
-import { failureIn, judge, logsOf, runOnce } from './checks.ts';
-import { describeFailure } from './lines.ts';
+import { judge, logsOf, runOnce } from './checks.ts';
+import { describeFailure, failureIn } from './lines.ts';
 
 type Verdict = { result: Verification; logs: CheckLog[] };
 
