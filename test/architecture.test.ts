@@ -6,9 +6,7 @@ import { expect, test } from 'vitest';
 const SOURCE = fileURLToPath(new URL('../src', import.meta.url));
 
 const ADAPTERS = ['panes', 'git', 'github', 'ledger', 'config', 'checks', 'agents', 'missions', 'worker'];
-const CLIENT = ['client', 'subscription', 'protocol', 'paths', 'start', 'queries'].map(
-  (name) => `supervisor/${name}.ts`,
-);
+const CLIENT = ['protocol', 'storage'];
 
 /** What each folder may import besides itself and the core: whole folders, or single files. */
 const ALLOWED = {
@@ -19,10 +17,12 @@ const ALLOWED = {
   ledger: [],
   config: ['ledger/bytes.ts', 'ledger/saves.ts'],
   checks: ['panes'],
-  agents: ['worker/attempt-folder.ts', 'worker/guard/rules.ts'],
+  agents: ['protocol/attempt-folder.ts', 'worker/guard/rules.ts'],
   missions: ['git', 'checks', 'panes'],
-  worker: ['git', 'agents', 'supervisor/journal.ts'],
-  supervisor: ADAPTERS,
+  storage: ['git/repository.ts', 'protocol/attempt-folder.ts', 'protocol/messages.ts'],
+  protocol: ['storage', 'git/repository.ts', 'panes'],
+  worker: ['git', 'agents', ...CLIENT],
+  supervisor: [...ADAPTERS, ...CLIENT],
   dashboard: [...ADAPTERS, ...CLIENT],
   cli: [...ADAPTERS, ...CLIENT, 'dashboard/main.tsx', 'demo'],
   demo: [...ADAPTERS, ...CLIENT, 'cli'],

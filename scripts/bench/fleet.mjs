@@ -5,8 +5,8 @@ import { atCleanUp, run, scratch } from './processes.mjs';
 
 export const CLI = join(root, 'dist/panefleet.cjs');
 
-const client = await loadSource('src/supervisor/client.ts');
-const { subscribe } = await loadSource('src/supervisor/subscription.ts');
+const client = await loadSource('src/protocol/client.ts');
+const { subscribe } = await loadSource('src/protocol/subscription.ts');
 
 Object.assign(process.env, { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' });
 // These can double the time that Node takes to start, which would flatter every ratio to `node -e 0`.

@@ -4,7 +4,7 @@ import { loadSource } from '../build/source.mjs';
 import { startFleet, unitIds } from './fleet.mjs';
 import { STAND_IN } from './stand-ins.mjs';
 
-const { openJournal, replayJournal } = await loadSource('src/supervisor/journal.ts');
+const { openJournal, replayJournal } = await loadSource('src/storage/journal.ts');
 
 const MODEL = 'model-unit';
 const BUILD =

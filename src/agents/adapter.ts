@@ -1,6 +1,6 @@
 import type { Config } from '../core/config.ts';
 import type { Env, Role } from '../core/words.ts';
-import type { AttemptFolder } from '../worker/attempt-folder.ts';
+import type { AttemptFolder } from '../protocol/attempt-folder.ts';
 import type { Cloud } from './credentials.ts';
 import type { Layout, Rule } from './screen/rule.ts';
 import type { Meter, Start } from './usage/meter.ts';

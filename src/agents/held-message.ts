@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { AttemptFolder } from '../worker/attempt-folder.ts';
+import type { AttemptFolder } from '../protocol/attempt-folder.ts';
 import type { Agent } from './adapter.ts';
 import { readInputBox } from './screen/read.ts';
 import type { Screen } from './screen/rule.ts';

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parse as parseJsonc } from 'jsonc-parser';
 import type { Env } from '../core/words.ts';
-import type { AttemptFolder } from '../worker/attempt-folder.ts';
+import type { AttemptFolder } from '../protocol/attempt-folder.ts';
 import type { Adapter, Launch, LaunchRequest } from './adapter.ts';
 import { cloudsNamedIn } from './credentials.ts';
 import { commandTimeoutMs, grantsFor } from './grants.ts';

@@ -5,7 +5,7 @@ import { parse as parseJsonc } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { shellQuote } from '../core/text.ts';
 import type { Env } from '../core/words.ts';
-import type { AttemptFolder } from '../worker/attempt-folder.ts';
+import type { AttemptFolder } from '../protocol/attempt-folder.ts';
 import type { LaunchRequest } from './adapter.ts';
 import { type Table, tableAt } from './table.ts';
 

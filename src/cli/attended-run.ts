@@ -2,12 +2,12 @@ import { failed } from '../core/problem.ts';
 import { counted, oneLine } from '../core/text.ts';
 import type { FleetView, UnitView } from '../core/view/types.ts';
 import { followLedger } from '../ledger/follow.ts';
-import { command, query } from '../supervisor/client.ts';
-import type { FleetPaths } from '../supervisor/paths.ts';
+import { command, query } from '../protocol/client.ts';
+import type { FleetPaths } from '../storage/paths.ts';
 import { currentFleet } from './fleet.ts';
 import { followUntil } from './follow.ts';
-import { showReply } from './order.ts';
 import { type JsonOption, print, printJson, printLines, warn } from './output.ts';
+import { showReply } from './send-command.ts';
 import { attentionLines } from './wording/attention.ts';
 
 /** A supervisor that crashes is back within a second or two. */

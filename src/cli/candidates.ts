@@ -1,6 +1,6 @@
 import type { Argument, Command, Option } from 'commander';
 import { oneLine } from '../core/text.ts';
-import { query } from '../supervisor/client.ts';
+import { query } from '../protocol/client.ts';
 import { currentFleet } from './fleet.ts';
 
 type Candidate = { word: string; meaning?: string };

@@ -1,8 +1,8 @@
 import { badInput, failed } from '../core/problem.ts';
 import type { PaneView } from '../core/view/types.ts';
-import { findFleet, query } from '../supervisor/client.ts';
-import type { FleetPaths } from '../supervisor/paths.ts';
-import type { Answers, Query } from '../supervisor/protocol.ts';
+import { findFleet, query } from '../protocol/client.ts';
+import type { Answers, Query } from '../protocol/messages.ts';
+import type { FleetPaths } from '../storage/paths.ts';
 
 export const NO_RUN =
   'This repository has no run yet.\nTo begin: panefleet add ID --prompt TEXT, then panefleet dispatch ID';

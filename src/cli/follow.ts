@@ -1,7 +1,7 @@
 import { failed } from '../core/problem.ts';
 import type { FleetView } from '../core/view/types.ts';
-import type { FleetPaths } from '../supervisor/paths.ts';
-import { subscribe } from '../supervisor/subscription.ts';
+import { subscribe } from '../protocol/subscription.ts';
+import type { FleetPaths } from '../storage/paths.ts';
 
 type Judge<Result> = (view: FleetView) => Result | Promise<Result>;
 

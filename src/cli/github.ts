@@ -2,8 +2,8 @@ import { Argument, type Command } from 'commander';
 import { plainText } from '../core/text.ts';
 import { defineReporting, repeated } from './define.ts';
 import { currentFleet, queryRun } from './fleet.ts';
-import { order } from './order.ts';
 import { type JsonOption, show } from './output.ts';
+import { sendCommand } from './send-command.ts';
 import { text } from './values.ts';
 
 export function registerGithub(program: Command): void {
@@ -15,15 +15,15 @@ export function registerGithub(program: Command): void {
     .argument('<repository>', 'as OWNER/REPO')
     .option('--label <label>', 'only issues with this label (repeatable: with all of them)', repeated)
     .action((_source: string, repository: string, options: JsonOption & { label?: string[] }) =>
-      order({ type: 'import', repository, labels: options.label ?? [] }, options),
+      sendCommand({ type: 'import', repository, labels: options.label ?? [] }, options),
     );
 
   defineReporting(program, 'freeze', 'Holds new pull requests. Building and reviews go on.', [
     'freeze',
-  ]).action((options: JsonOption) => order({ type: 'freeze', on: true }, options));
+  ]).action((options: JsonOption) => sendCommand({ type: 'freeze', on: true }, options));
 
   defineReporting(program, 'unfreeze', 'Lets new pull requests be opened again.', ['unfreeze']).action(
-    (options: JsonOption) => order({ type: 'freeze', on: false }, options),
+    (options: JsonOption) => sendCommand({ type: 'freeze', on: false }, options),
   );
 
   defineReporting(program, 'drafts', 'Shows, word for word, what waits for your yes to be posted.', [
@@ -37,7 +37,7 @@ export function registerGithub(program: Command): void {
     .option('--draft <key>', 'only this draft, by the key that drafts shows', text)
     .option('--discard', 'say no instead')
     .action((unit: string, options: JsonOption & { draft?: string; discard?: boolean }) =>
-      order({ type: 'post', unit, yes: !options.discard, key: options.draft }, options),
+      sendCommand({ type: 'post', unit, yes: !options.discard, key: options.draft }, options),
     );
 
   defineReporting(
@@ -48,7 +48,7 @@ export function registerGithub(program: Command): void {
   )
     .option('--text <text>', 'your own words for the question', text)
     .action((unit: string, options: JsonOption & { text?: string }) =>
-      order({ type: 'ask-issue', unit, text: options.text }, options),
+      sendCommand({ type: 'ask-issue', unit, text: options.text }, options),
     );
 
   defineReporting(
@@ -59,7 +59,7 @@ export function registerGithub(program: Command): void {
   )
     .requiredOption('--why <text>', 'the reason, for the ledger and the pull request', text)
     .action((unit: string, options: JsonOption & { why: string }) =>
-      order({ type: 'alternative', unit, why: options.why }, options),
+      sendCommand({ type: 'alternative', unit, why: options.why }, options),
     );
 
   defineReporting(
@@ -67,14 +67,14 @@ export function registerGithub(program: Command): void {
     'assist <unit>',
     'Has the rival pull request of a covered issue reviewed, for an assist comment.',
     ['assist gh-12'],
-  ).action((unit: string, options: JsonOption) => order({ type: 'assist', unit }, options));
+  ).action((unit: string, options: JsonOption) => sendCommand({ type: 'assist', unit }, options));
 
   defineReporting(
     program,
     'follow-up <unit>',
     "Lets strangers' review threads on a unit's pull request through to a builder.",
     ['follow-up gh-12'],
-  ).action((unit: string, options: JsonOption) => order({ type: 'follow-up', unit }, options));
+  ).action((unit: string, options: JsonOption) => sendCommand({ type: 'follow-up', unit }, options));
 }
 
 async function showDrafts(options: JsonOption): Promise<void> {

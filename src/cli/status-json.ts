@@ -1,4 +1,4 @@
-import { query } from '../supervisor/client.ts';
+import { query } from '../protocol/client.ts';
 import { currentFleet } from './fleet.ts';
 import { printJson } from './output.ts';
 

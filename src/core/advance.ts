@@ -1,5 +1,5 @@
 import { advanceGithub } from './github/rules.ts';
-import { fly } from './rules/autopilot.ts';
+import { runAutopilot } from './rules/autopilot.ts';
 import { followDependencies } from './rules/dependencies.ts';
 import { enforceBudgets } from './rules/limits.ts';
 import { keepOutcome } from './rules/outcome.ts';
@@ -7,7 +7,7 @@ import { startWorkers } from './rules/starting.ts';
 import { freezeTriage } from './rules/triage.ts';
 import type { Step } from './step.ts';
 
-const RULES = [enforceBudgets, followDependencies, freezeTriage, advanceGithub, fly, startWorkers];
+const RULES = [enforceBudgets, followDependencies, freezeTriage, advanceGithub, runAutopilot, startWorkers];
 
 /** Does all that needs no further input, until nothing more follows. */
 export function advance(step: Step): void {

@@ -1,6 +1,6 @@
 import { advance } from './advance.ts';
-import { decideGithub, orderGithub } from './github/rules.ts';
-import type { AttemptInput, Input, Order } from './inputs.ts';
+import { carryOutGithub, decideGithub } from './github/rules.ts';
+import type { AttemptInput, Input, PreparedCommand } from './inputs.ts';
 import { unitOf } from './lookup.ts';
 import { launched, paneExited, paneVanished, startChosen, worktreeMade } from './rules/attempts.ts';
 import { baseChecked, setAutopilot } from './rules/autopilot.ts';
@@ -25,7 +25,7 @@ import type { Attempt } from './state.ts';
 import type { Step } from './step.ts';
 
 /**
- * Emits the events that follow from one input, and all that the run can then do by itself. An order
+ * Emits the events that follow from one input, and all that the run can then do by itself. A command
  * that is refused throws a Problem before anything is emitted.
  */
 export function decide(step: Step, input: Input): void {
@@ -39,8 +39,8 @@ function apply(step: Step, input: Input): void {
     return attempt && observe(step, attempt, input);
   }
   switch (input.type) {
-    case 'order':
-      return obey(step, input.order, input.by);
+    case 'command':
+      return carryOut(step, input.command, input.by);
     case 'tick':
       enforceDeadlines(step);
       return nudgeStalled(step);
@@ -109,52 +109,52 @@ function observe(step: Step, attempt: Attempt, input: AttemptInput): void {
   }
 }
 
-function obey(step: Step, order: Order, by: string): void {
+function carryOut(step: Step, command: PreparedCommand, by: string): void {
   const unit = (id: string) => unitOf(step.run, id);
-  switch (order.type) {
+  switch (command.type) {
     case 'add':
-      return addUnit(step, order);
+      return addUnit(step, command);
     case 'edit':
-      return editUnit(step, unit(order.unit), order.task);
+      return editUnit(step, unit(command.unit), command.task);
     case 'drop':
-      return dropUnit(step, unit(order.unit));
+      return dropUnit(step, unit(command.unit));
     case 'dispatch':
-      return dispatch(step, [...new Set(order.units)].map(unit));
+      return dispatch(step, [...new Set(command.units)].map(unit));
     case 'close':
-      return close(step, unit(order.unit), by);
+      return close(step, unit(command.unit), by);
     case 'respawn':
-      return respawn(step, unit(order.unit), by);
+      return respawn(step, unit(command.unit), by);
     case 'answer':
-      return answer(step, unit(order.unit), order.text, by);
+      return answer(step, unit(command.unit), command.text, by);
     case 'triage':
-      return askTriage(step, [...new Set(order.units)].map(unit));
+      return askTriage(step, [...new Set(command.units)].map(unit));
     case 'review':
-      return askReview(step, unit(order.unit));
+      return askReview(step, unit(command.unit));
     case 'merge':
-      return askMerge(step, unit(order.unit));
+      return askMerge(step, unit(command.unit));
     case 'approve':
-      return approve(step, unit(order.unit), order.sha, by);
+      return approve(step, unit(command.unit), command.sha, by);
     case 'reject':
-      return reject(step, unit(order.unit), order, by);
+      return reject(step, unit(command.unit), command, by);
     case 'grant':
-      return grant(step, unit(order.unit), order.why, by);
+      return grant(step, unit(command.unit), command.why, by);
     case 'park':
-      return parkByPerson(step, unit(order.unit), order, by);
+      return parkByPerson(step, unit(command.unit), command, by);
     case 'unpark':
-      return unparkByPerson(step, unit(order.unit), by);
+      return unparkByPerson(step, unit(command.unit), by);
     case 'ack':
-      return acknowledge(step, order.incident, by);
+      return acknowledge(step, command.incident, by);
     case 'autopilot':
-      return setAutopilot(step, order.on, by);
+      return setAutopilot(step, command.on, by);
     case 'clean':
       return askClean(step);
     case 'sync':
-      return askSync(step, order.sha);
+      return askSync(step, command.sha);
     case 'stop':
       return stop(step, by);
     case 'resume':
       return resume(step);
     default:
-      return orderGithub(step, order, by);
+      return carryOutGithub(step, command, by);
   }
 }

@@ -9,7 +9,7 @@ export type Work =
   | { type: 'launch'; attempt: string }
   | { type: 'close'; attempt: string }
   | { type: 'tell'; attempt: string }
-  | { type: 'verify'; unit: string; sha: string; turn: number; checks: string | null }
+  | { type: 'verify'; unit: string; sha: string; seq: number; checks: string | null }
   | { type: 'check-base'; sha: string; checks: string }
   | { type: 'try-merge'; unit: string | null; sha: string; onto: string; checks: string | null }
   | { type: 'land'; landing: Landing }
@@ -42,34 +42,34 @@ export function effectsDue(run: Run): Effect[] {
 /** Checks queue in order of arrival under `parallelChecks`. A landing keeps its merge's place. */
 function checksDue(run: Run): Effect[] {
   const { checks, limits } = run.policy;
-  const queue: { turn: number; effect: Effect | null }[] = unitsIn(run, 'verifying').map((unit) => ({
-    turn: unit.turn,
+  const queue: { seq: number; effect: Effect | null }[] = unitsIn(run, 'verifying').map((unit) => ({
+    seq: unit.seq,
     effect: {
       type: 'verify',
       unit: unit.id,
       sha: headOf(unit),
-      turn: unit.turn,
+      seq: unit.seq,
       checks,
       lane: `verify ${unit.id}`,
     },
   }));
   const merge = nextMerge(run);
   if (merge) {
-    const { unit, sha, turn } = merge;
+    const { unit, sha, seq } = merge;
     const trial: Effect = { type: 'try-merge', unit, sha, onto: run.baseSha, checks, lane: 'merge' };
-    queue.push({ turn, effect: run.landing ? null : trial });
+    queue.push({ seq, effect: run.landing ? null : trial });
   }
   // The checks on a pull request's merged result run in its own effect, and hold a place here.
   const pull = firstInLine(run);
-  if (pull && hasChecks(run, pull) && !run.github.fault) queue.push({ turn: pull.turn, effect: null });
+  if (pull && hasChecks(run, pull) && !run.github.fault) queue.push({ seq: pull.seq, effect: null });
   if (checks && baseNeedsChecking(run)) {
     queue.push({
-      turn: run.turn + 1,
+      seq: run.seq + 1,
       effect: { type: 'check-base', sha: run.baseSha, checks, lane: 'base' },
     });
   }
   return queue
-    .sort((a, b) => a.turn - b.turn)
+    .sort((a, b) => a.seq - b.seq)
     .slice(0, limits.parallelChecks ?? undefined)
     .flatMap(({ effect }) => effect ?? []);
 }

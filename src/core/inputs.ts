@@ -8,7 +8,7 @@ import type { Cap } from './words.ts';
 type Prepared = 'init' | 'import' | 'add' | 'edit' | 'wip' | 'send' | 'pick' | 'sync' | 'promote';
 
 /** A person's command, as the rules take it. */
-export type Order =
+export type PreparedCommand =
   | Exclude<Command, { type: Prepared }>
   | (Pick<CommandOf<'add'>, 'type' | 'unit' | 'agent' | 'after'> & { task: NewTask })
   | { type: 'edit'; unit: string; task: Pick<NewTask, 'prompt' | 'title' | 'listed'> }
@@ -54,7 +54,7 @@ export type AttemptInput = { attempt: string } & (
 );
 
 export type Input =
-  | { type: 'order'; order: Order; by: string }
+  | { type: 'command'; command: PreparedCommand; by: string }
   | { type: 'tick' }
   | { type: 'slept'; ms: number }
   | { type: 'noted'; unit: string | null; text: string }

@@ -15,7 +15,7 @@ export function unitOf(run: Run, id: string): Unit {
 export function unitsIn(run: Run, ...states: UnitState[]): Unit[] {
   const found: Unit[] = [];
   for (const unit of run.units.values()) if (states.includes(unit.state)) found.push(unit);
-  return found.sort((a, b) => a.turn - b.turn);
+  return found.sort((a, b) => a.seq - b.seq);
 }
 
 /** A unit's attempts whose closure is not verified. */

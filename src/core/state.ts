@@ -43,7 +43,7 @@ export type Run = RunStart & {
   /** The checkout that has BASE checked out, which merges wait for. */
   baseCheckedOut: string | null;
   /** The head of the default branch that waits in the merge queue, and how the last such merge ended. */
-  sync: { sha: string; turn: number } | null;
+  sync: { sha: string; seq: number } | null;
   synced: { ok: boolean; text: string } | null;
   units: Map<string, Unit>;
   dropped: Map<string, Unit>;
@@ -56,7 +56,7 @@ export type Run = RunStart & {
   outcome: string | null;
   github: GithubRun;
   /** Counts events. Queues are ordered by it. */
-  turn: number;
+  seq: number;
   /** Limits run on a clock that leaves out the time for which the machine slept. */
   asleepMs: number;
 };
@@ -130,7 +130,7 @@ export type Unit = {
   since: number;
   entered: Partial<Record<UnitState, number>>;
   /** When it entered its state, in the run's turns. */
-  turn: number;
+  seq: number;
   addedAt: number;
   /** The commit that its branch was cut from. */
   startSha: string | null;
@@ -185,7 +185,7 @@ export type End = { why: string } & (
 );
 
 /**
- * A live agent that is not working. It is `idle` after a turn with no report, where the supervisor is
+ * A live agent that is not working. It is `idle` after a seq with no report, where the supervisor is
  * the one to remind it, and `waiting` where only a person can get it going.
  */
 export type Stall = { kind: 'dialog' | 'throttled' | 'errored' | 'idle' | 'waiting'; detail: string };

@@ -1,6 +1,6 @@
 import { constants } from 'node:os';
 import { setFlagsFromString } from 'node:v8';
-import type { FleetPaths } from '../supervisor/paths.ts';
+import type { FleetPaths } from '../storage/paths.ts';
 import type { App } from './app.ts';
 import { dataOf } from './data/data.ts';
 import { follow } from './follow.ts';

@@ -1,11 +1,11 @@
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { followUntil } from '../cli/follow.ts';
-import type { CommandRequest } from '../core/commands.ts';
+import type { RawCommand } from '../core/commands.ts';
 import type { FleetView, UnitView } from '../core/view/types.ts';
 import { git } from '../git/run.ts';
-import { command, query } from '../supervisor/client.ts';
-import type { FleetPaths } from '../supervisor/paths.ts';
+import { command, query } from '../protocol/client.ts';
+import type { FleetPaths } from '../storage/paths.ts';
 import { makeCommit } from './commit.ts';
 import type { Stage } from './stage.ts';
 import { RUN } from './story/script.ts';
@@ -35,7 +35,7 @@ export async function playPerson(
   const note = (unit: string, text: string): void =>
     appendFileSync(ledger, `${new Date().toISOString().slice(11, 16)}Z · ${unit} · demo note: ${text}\n`);
   // Someone at the dashboard may have got there first.
-  const act = (request: CommandRequest) =>
+  const act = (request: RawCommand) =>
     command(fleet, request).catch((error: unknown) => {
       if (!stage.paced) throw error;
     });

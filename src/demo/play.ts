@@ -8,8 +8,8 @@ import { printLines, warn } from '../cli/output.ts';
 import { failed } from '../core/problem.ts';
 import { followLedger } from '../ledger/follow.ts';
 import { checkTmux } from '../panes/client.ts';
-import { findFleet } from '../supervisor/client.ts';
-import { type FleetPaths, fleetPaths } from '../supervisor/paths.ts';
+import { findFleet } from '../protocol/client.ts';
+import { type FleetPaths, fleetPaths } from '../storage/paths.ts';
 import { playPerson, queueBacklog } from './person.ts';
 import { type Stage, setStage, stageAt } from './stage.ts';
 

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { badInput, refused } from '../core/problem.ts';
-import { inTurn } from '../core/turns.ts';
+import { serially } from '../core/serially.ts';
 import { linkedGitDirs, readLine, recordedCheckout, usesReftable } from './layout.ts';
 import type { Repository } from './repository.ts';
 import { askGit, git, gitFailure, tryGit } from './run.ts';
@@ -93,7 +93,7 @@ export async function checkedOutAt(repo: Repository, branch: string): Promise<st
 
   const args = ['for-each-ref', '--format=%(refname) %(worktreepath)', ref];
   // Git dies on the records of a worktree that is just being added.
-  const line = await inTurn(repo.commonDir, () => git(repo.root, args));
+  const line = await serially(repo.commonDir, () => git(repo.root, args));
   const path = line.startsWith(`${ref} `) ? line.slice(ref.length + 1) : '';
   // Git names the git folder instead, where that lies outside the main checkout.
   if (path === repo.commonDir) return repo.root;

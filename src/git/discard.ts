@@ -3,8 +3,8 @@ import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { failed, messageOf } from '../core/problem.ts';
+import { serially } from '../core/serially.ts';
 import { oneLine } from '../core/text.ts';
-import { inTurn } from '../core/turns.ts';
 import type { Checkout } from './checkout.ts';
 import { keyOf } from './layout.ts';
 import type { Repository } from './repository.ts';
@@ -21,7 +21,7 @@ export const REMOVED = '~removed';
 export async function discard(repo: Repository, { path, gitDir }: Checkout): Promise<void> {
   const [files, records] = trashOf(repo, path);
   await emptyTrash(repo, path);
-  await inTurn(repo.commonDir, async () => {
+  await serially(repo.commonDir, async () => {
     if (existsSync(path)) renameSync(path, files);
     renameSync(gitDir, records);
   });

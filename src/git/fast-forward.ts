@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
-import { inTurn } from '../core/turns.ts';
+import { serially } from '../core/serially.ts';
 import { branchHead } from './branches.ts';
 import { headState } from './head.ts';
 import { tryGit } from './run.ts';
 
 /** Moves a unit's worktree and branch on to a later commit, if nothing is lost by it. Returns whether they are there. */
 export function fastForward(worktree: string, branch: string, sha: string): Promise<boolean> {
-  return inTurn(worktree, async () => {
+  return serially(worktree, async () => {
     if (!existsSync(worktree) || (await headState(worktree)).branch !== branch) return false;
     // The commit is someone else's, and so are any hooks that it brings.
     const config = ['core.hooksPath=/dev/null', `branch.${branch}.mergeOptions=`, 'maintenance.auto=false'];

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { inTurn } from '../core/turns.ts';
+import { serially } from '../core/serially.ts';
 import { isAncestor } from './branches.ts';
 import type { Repository } from './repository.ts';
 import { git, gitFailure, nulSeparated, tryGit } from './run.ts';
@@ -49,7 +49,7 @@ function mergeOnDisk(repo: Repository, { baseSha, sha, signal }: MergeRequest): 
   const path = join(repo.commonDir, 'panefleet-merge');
   const flags = ['--no-ff', '--no-commit', '--no-verify-signatures', '--strategy=recursive'];
   const args = [...PINNED, '-c', 'core.hooksPath=/dev/null', 'merge', ...flags, '--', sha];
-  return inTurn(`merge in ${path}`, async () => {
+  return serially(`merge in ${path}`, async () => {
     try {
       await openThrowaway(repo, { path, sha: baseSha, signal });
       const result = await tryGit(path, args, { signal });

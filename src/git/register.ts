@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { failed, messageOf } from '../core/problem.ts';
-import { inTurn } from '../core/turns.ts';
+import { serially } from '../core/serially.ts';
 import { HEADS } from './branches.ts';
 import type { Checkout } from './checkout.ts';
 import { keyOf, link, linkedGitDir, realPath, usesReftable } from './layout.ts';
@@ -40,7 +40,7 @@ export async function register(repo: Repository, path: string, head: Head): Prom
 async function addThroughGit(repo: Repository, path: string, head: Head): Promise<Checkout> {
   const target = 'sha' in head ? ['--detach', '--', path, head.sha] : ['--', path, head.branch];
   // Concurrent calls would trip over each other's half-written records.
-  await inTurn(repo.commonDir, () =>
+  await serially(repo.commonDir, () =>
     git(repo.root, ['worktree', 'add', '--quiet', '--no-checkout', ...target]),
   );
   const gitDir = linkedGitDir(repo, path);

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { badInput } from '../core/problem.ts';
-import { inTurn } from '../core/turns.ts';
+import { serially } from '../core/serially.ts';
 import { HEADS, resolveCommit } from './branches.ts';
 import { askGit, type GitOptions, git, gitFailure, nulSeparated, tryGit } from './run.ts';
 
@@ -43,7 +43,7 @@ export function fetchRef(
   const ref = name.startsWith('refs/') ? name : HEADS + name;
   const local = `refs/panefleet/fetched/${createHash('sha256').update(`${remote}\0${ref}`).digest('hex')}`;
   const alone = ['--no-write-fetch-head', '--refmap=', '--no-tags', '--no-prune', '--no-recurse-submodules'];
-  return inTurn(local, async () => {
+  return serially(local, async () => {
     const args = ['fetch', '--quiet', '--no-auto-gc', ...alone, '--', remote, `+${plain(ref)}:${local}`];
     let result = await tryGit(root, args, options);
     // Git trips over the HEAD of a worktree that is just being added.

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { messageOf, refused } from '../core/problem.ts';
-import { inTurn } from '../core/turns.ts';
+import { serially } from '../core/serially.ts';
 import { discard, emptyTrash } from './discard.ts';
 import { isVacant, leftoverGitDir, linkedGitDir } from './layout.ts';
 import type { Repository } from './repository.ts';
@@ -18,7 +18,7 @@ export type Retirement =
  */
 export function retireWorktree(repo: Repository, request: RetireRequest): Promise<Retirement> {
   const { path } = request;
-  return inTurn(path, async () => {
+  return serially(path, async () => {
     const gitDir = linkedGitDir(repo, path) ?? (isVacant(path) ? leftoverGitDir(repo, path) : null);
     if (!gitDir && existsSync(path)) {
       throw refused(`${path} is not a linked worktree of this repository, so it was left alone.`);

@@ -1,7 +1,7 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { refused } from '../core/problem.ts';
-import { inTurn } from '../core/turns.ts';
+import { serially } from '../core/serially.ts';
 import { resolveCommit } from './branches.ts';
 import { type Checkout, fill, hasIndex, outwaitOrphan } from './checkout.ts';
 import { checkCopySources, copyInto } from './copies.ts';
@@ -20,7 +20,7 @@ export function openThrowaway(
   repo: Repository,
   { path, sha, copy = [], signal }: ThrowawayRequest,
 ): Promise<Checkout & { warnings: string[] }> {
-  return inTurn(path, async () => {
+  return serially(path, async () => {
     checkCopySources(repo, copy);
     const head = { sha: await resolveCommit(repo.root, sha) };
     if (existsSync(path)) await clear(repo, path);
@@ -39,7 +39,7 @@ export function openThrowaway(
 
 /** Removes a throwaway checkout with all that is in it, if it is there. Refuses anything else. */
 export function removeThrowaway(repo: Repository, path: string): Promise<void> {
-  return inTurn(path, () => clear(repo, path));
+  return serially(path, () => clear(repo, path));
 }
 
 /** The names of the throwaways in a folder, those whose removal was cut short too. */

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type Problem, refused } from '../core/problem.ts';
+import { serially } from '../core/serially.ts';
 import { shortSha } from '../core/text.ts';
-import { inTurn } from '../core/turns.ts';
 import { branchHead, checkedOutAt, createBranch, ensureBranch, findCommit, HEADS } from './branches.ts';
 import { type Checkout, dropStaleLocks, fill, hasIndex, isUnfilled } from './checkout.ts';
 import { checkCopySources, copyInto } from './copies.ts';
@@ -47,7 +47,7 @@ const BRANCH = 'panefleet-branch';
 /** Makes a unit's worktree, or finds it and mends it, keeping its work. No worker may be live in it. */
 export function ensureWorktree(repo: Repository, request: WorktreeRequest): Promise<Worktree> {
   const { path, branch, copy = [], signal } = request;
-  return inTurn(path, async () => {
+  return serially(path, async () => {
     checkCopySources(repo, copy);
     const checkout = (await cutNew(repo, request)) ?? (await recover(repo, request));
     writeFileSync(join(checkout.gitDir, BRANCH), branch);

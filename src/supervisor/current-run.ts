@@ -1,47 +1,47 @@
-import { inTurn } from '../core/turns.ts';
-import { type Campaign, openCampaign } from './campaign.ts';
-import type { Host } from './context.ts';
-import { currentRun } from './files.ts';
-import { type Init, planRun, requireAtRest } from './orders/init.ts';
+import { serially } from '../core/serially.ts';
+import { currentRun } from '../storage/files.ts';
+import { type ActiveRun, activateRun } from './active-run.ts';
+import { type Init, planRun, requireAtRest } from './commands/init.ts';
+import type { Services } from './context.ts';
 
 export type CurrentRun = ReturnType<typeof holdCurrentRun>;
 
 type Listener = { onOpen(): void; onChange(): void };
 
 /** Holds the repository's one current run. Opening, replacing and closing it happen one at a time. */
-export function holdCurrentRun(host: Host, { onOpen, onChange }: Listener) {
-  let campaign: Campaign | null = null;
-  const change = <Result>(act: () => Promise<Result>) => inTurn('current run', act);
+export function holdCurrentRun(services: Services, { onOpen, onChange }: Listener) {
+  let active: ActiveRun | null = null;
+  const change = <Result>(act: () => Promise<Result>) => serially('current run', act);
 
-  async function open(): Promise<Campaign | null> {
-    const id = campaign ? null : currentRun(host.paths);
-    return id ? takeUp(id) : campaign;
+  async function open(): Promise<ActiveRun | null> {
+    const id = active ? null : currentRun(services.paths);
+    return id ? takeUp(id) : active;
   }
 
-  async function takeUp(id: string): Promise<Campaign> {
-    campaign = await openCampaign(host, id, onChange);
+  async function takeUp(id: string): Promise<ActiveRun> {
+    active = await activateRun(services, id, onChange);
     onOpen();
-    return campaign;
+    return active;
   }
 
   async function close(): Promise<void> {
-    await campaign?.close();
-    campaign = null;
+    await active?.close();
+    active = null;
   }
 
-  async function start(init: Init, request?: string): Promise<Campaign> {
+  async function start(init: Init, request?: string): Promise<ActiveRun> {
     const old = await open();
     if (old && request && old.store.hasDone(request)) return old;
     requireAtRest(old?.store.run ?? null);
-    const id = (await planRun(host, init, old?.store.run ?? null))(request);
+    const id = (await planRun(services, init, old?.store.run ?? null))(request);
     await close();
     return takeUp(id);
   }
 
   return {
-    now: (): Campaign | null => campaign,
+    now: (): ActiveRun | null => active,
     /** The run once any change under way is over. */
-    settled: (): Promise<Campaign | null> => change(async () => campaign),
+    settled: (): Promise<ActiveRun | null> => change(async () => active),
     open: () => change(open),
     start: (init: Init, request: string) => change(() => start(init, request)),
     /** The run, or a new one with defaults if there is none. */

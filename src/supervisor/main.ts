@@ -4,11 +4,11 @@ import { connect } from '../panes/connection.ts';
 import { listPanes } from '../panes/launch.ts';
 import { keeperPid, killServer, remakeSocket } from '../panes/server.ts';
 import { startWatcher } from '../panes/watch.ts';
+import { requirePrivate } from '../protocol/start.ts';
+import { fleetPaths } from '../storage/paths.ts';
 import { logTrouble } from './log.ts';
-import { fleetPaths } from './paths.ts';
 import { serve } from './server.ts';
 import { openSettings } from './settings.ts';
-import { requirePrivate } from './start.ts';
 import { type Leaving, supervise } from './supervisor.ts';
 
 const LOOK_EVERY_MS = 2000;

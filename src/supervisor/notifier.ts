@@ -2,13 +2,13 @@ import { join } from 'node:path';
 import { paneEnvironment } from '../agents/environment.ts';
 import { runCheck } from '../checks/run.ts';
 import type { FleetView } from '../core/view/types.ts';
-import type { Host } from './context.ts';
+import type { Services } from './context.ts';
 import { logTrouble } from './log.ts';
 
 const LIMIT_MS = 30_000;
 
 /** Runs the config's `notify` line when something comes to need a person, and when the run ends. */
-export function startNotifier({ paths, settings }: Host) {
+export function startNotifier({ paths, settings }: Services) {
   const line = () => (settings.hasConfig() ? settings.config().notify : undefined);
   let told = new Set<string>();
   let sending = Promise.resolve();

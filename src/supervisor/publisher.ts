@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import type { FleetView } from '../core/view/types.ts';
-import type { Update } from './protocol.ts';
+import type { Update } from '../protocol/messages.ts';
 
 type Subscriber = { socket: Socket; units: Map<string, string>; order: string; rest: string };
 

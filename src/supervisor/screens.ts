@@ -2,10 +2,10 @@ import type { Socket } from 'node:net';
 import { panesOf, unitOf } from '../core/lookup.ts';
 import { capturePane } from '../panes/capture.ts';
 import { previewPanes } from '../panes/preview.ts';
-import type { Campaign } from './campaign.ts';
-import { markerOf } from './places.ts';
+import { markerOf } from '../storage/places.ts';
+import { lastTranscript } from '../storage/queries.ts';
+import type { ActiveRun } from './active-run.ts';
 import { sendUpdate } from './publisher.ts';
-import { lastTranscript } from './queries.ts';
 
 /** One pane is a preview, and many are tiles. */
 const PREVIEW_EVERY_MS = 200;
@@ -13,7 +13,7 @@ const TILES_EVERY_MS = 500;
 
 /** Sends the screens of these attempts as they change. Returns the function that stops it. */
 export function streamScreens(
-  { paths, store, tmux, watcher }: Campaign,
+  { paths, store, tmux, watcher }: ActiveRun,
   socket: Socket,
   keys: string[],
 ): () => void {
@@ -27,7 +27,7 @@ export function streamScreens(
   });
 }
 
-export async function peek({ paths, store, tmux }: Campaign, id: string, colour: boolean): Promise<string> {
+export async function peek({ paths, store, tmux }: ActiveRun, id: string, colour: boolean): Promise<string> {
   const attempt = panesOf(unitOf(store.run, id)).findLast(({ pane }) => pane);
   const screen = attempt && (await capturePane(tmux, markerOf(paths, attempt), { colour }));
   if (screen !== undefined) return screen;

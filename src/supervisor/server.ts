@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { chmodSync, rmSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 import { messageOf, Problem } from '../core/problem.ts';
-import { onJsonLines } from './json-lines.ts';
+import { onJsonLines } from '../protocol/json-lines.ts';
+import type { Request, Response } from '../protocol/messages.ts';
 import { logTrouble } from './log.ts';
-import type { Request, Response } from './protocol.ts';
 
 /** Returns the value to answer with, or `undefined` where the connection stays open or is to go unanswered. */
 export type Handler = (request: Request, socket: Socket) => Promise<unknown>;

@@ -6,7 +6,7 @@ import { failed } from '../core/problem.ts';
 import type { Run } from '../core/state.ts';
 import { beginStep } from '../core/step.ts';
 import type { LedgerEntry } from '../ledger/format.ts';
-import { type Entry, type Journal, openJournal, replayJournal } from './journal.ts';
+import { type Entry, type Journal, openJournal, replayJournal } from '../storage/journal.ts';
 import { logTrouble } from './log.ts';
 
 /** A run and its journal. Nothing is ever known of the run that is not on the disk. */

@@ -3,23 +3,23 @@ import { basename } from 'node:path';
 import { failed } from '../core/problem.ts';
 import { fleetView } from '../core/view/fleet.ts';
 import type { FleetView } from '../core/view/types.ts';
-import type { Host } from './context.ts';
+import type { Reply, Request } from '../protocol/messages.ts';
+import { answer, answerFromJournal, lastTranscript } from '../storage/queries.ts';
+import { type CommandCall, takeCommand } from './commands/intake.ts';
+import type { Services } from './context.ts';
 import { holdCurrentRun } from './current-run.ts';
 import { startNotifier } from './notifier.ts';
-import { type CommandCall, takeCommand } from './orders/intake.ts';
-import type { Reply, Request } from './protocol.ts';
 import { startPublisher } from './publisher.ts';
-import { answer, answerFromJournal, lastTranscript } from './queries.ts';
 import { peek, streamScreens } from './screens.ts';
 
 /** Why a supervisor ends: for good, with its panes and tmux; or only to make way for another. */
 export type Leaving = 'stop' | 'make-way';
 
 /** Answers clients. */
-export function supervise(host: Host, leave: (why: Leaving) => void) {
-  const notifier = startNotifier(host);
+export function supervise(services: Services, leave: (why: Leaving) => void) {
+  const notifier = startNotifier(services);
   const publisher = startPublisher(currentView, notifier);
-  const current = holdCurrentRun(host, {
+  const current = holdCurrentRun(services, {
     onChange: publisher.changed,
     onOpen() {
       notifier.skip(currentView());
@@ -32,8 +32,8 @@ export function supervise(host: Host, leave: (why: Leaving) => void) {
   let leaving = false;
 
   function currentView(): FleetView | null {
-    const campaign = current.now();
-    return campaign && fleetView(campaign.store.run, campaign.around());
+    const active = current.now();
+    return active && fleetView(active.store.run, active.around());
   }
 
   /** Left unanswered, a client sends its command again, to the supervisor that comes next. */
@@ -46,7 +46,7 @@ export function supervise(host: Host, leave: (why: Leaving) => void) {
     }
     return new Promise((resolve, reject) => {
       underWay.add(reject);
-      void takeCommand(host, current, call)
+      void takeCommand(services, current, call)
         .then(resolve, reject)
         .finally(() => underWay.delete(reject));
     });
@@ -54,7 +54,7 @@ export function supervise(host: Host, leave: (why: Leaving) => void) {
 
   async function stop(call: CommandCall): Promise<Reply> {
     leaving = true;
-    const reply = await takeCommand(host, current, call);
+    const reply = await takeCommand(services, current, call);
     // Their clients would otherwise start the next supervisor, and undo the stop.
     for (const fail of underWay)
       fail(failed('The fleet was stopped before this was done.\nTo go on: panefleet resume'));
@@ -64,23 +64,22 @@ export function supervise(host: Host, leave: (why: Leaving) => void) {
 
   async function handle(request: Request, socket: Socket): Promise<unknown> {
     if (request.type === 'command') return command(request);
-    const campaign = await current.settled();
+    const active = await current.settled();
     switch (request.type) {
       case 'query':
-        return campaign
-          ? answer(campaign.store.run, campaign.around(), request.query)
-          : answerFromJournal(host.paths, request.query);
+        return active
+          ? answer(active.store.run, active.around(), request.query)
+          : answerFromJournal(services.paths, request.query);
       case 'peek':
-        return campaign
-          ? peek(campaign, request.unit, request.colour)
-          : lastTranscript(host.paths, request.unit);
+        return active
+          ? peek(active, request.unit, request.colour)
+          : lastTranscript(services.paths, request.unit);
       case 'subscribe':
         socket.on('close', () => streams.get(socket)?.());
         return publisher.add(socket);
       case 'screens':
         streams.get(socket)?.();
-        if (campaign && !socket.destroyed)
-          streams.set(socket, streamScreens(campaign, socket, request.attempts));
+        if (active && !socket.destroyed) streams.set(socket, streamScreens(active, socket, request.attempts));
         return undefined;
     }
   }

@@ -1,7 +1,7 @@
 import { badInput, refused } from '../core/problem.ts';
 import { PARK_CLASSES } from '../core/words.ts';
+import { type AttemptFolder, hasReported, readBrief } from '../protocol/attempt-folder.ts';
 import { ask } from './ask.ts';
-import { type AttemptFolder, hasReported, readBrief } from './attempt-folder.ts';
 import { done } from './done.ts';
 import { checkpoint, heartbeat, usage } from './progress.ts';
 import { park, verdict } from './verdict.ts';

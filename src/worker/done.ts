@@ -6,7 +6,7 @@ import type { Claim } from '../core/reports.ts';
 import { delegationFaults, manifestFaults } from '../core/rules/claims.ts';
 import { dirtyPaths } from '../git/dirt.ts';
 import { headState } from '../git/head.ts';
-import { type Brief, MOST_REPORT_BYTES } from './attempt-folder.ts';
+import { type Brief, MOST_REPORT_BYTES } from '../protocol/attempt-folder.ts';
 import { finish, readArguments, readInput, requireRole, type Worker } from './worker.ts';
 
 /** Refuses for whatever the builder can still mend. Otherwise it pins the head and ends the attempt. */
@@ -74,6 +74,6 @@ async function readManifest(file: string): Promise<Claim[]> {
 async function claimFaults(brief: Brief, claims: Claim[]): Promise<string[]> {
   const faults = manifestFaults(brief.criteria, claims);
   if (!claims.some(({ status }) => status === 'delegated')) return faults;
-  const { run } = (await import('../supervisor/journal.ts')).replayJournal(brief.journal);
+  const { run } = (await import('../storage/journal.ts')).replayJournal(brief.journal);
   return [...faults, ...delegationFaults(run, unitOf(run, brief.unit), claims)];
 }

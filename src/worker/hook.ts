@@ -1,7 +1,7 @@
 import { readFileSync, writeSync } from 'node:fs';
 import { parseTable, type Table, textAt } from '../agents/table.ts';
 import type { Activity } from '../core/words.ts';
-import { type AttemptFolder, spool } from './attempt-folder.ts';
+import { type AttemptFolder, spool } from '../protocol/attempt-folder.ts';
 import { remind } from './hook/remind.ts';
 
 /** What a hook has to say: an objection, which the agent reads, or JSON for the CLI. */

@@ -1,5 +1,5 @@
 import { messageOf, Problem } from '../core/problem.ts';
-import { attemptFolder } from './attempt-folder.ts';
+import { attemptFolder } from '../protocol/attempt-folder.ts';
 
 // The attempt's own script puts its folder first.
 const [dir = '', name = '--help', ...args] = process.argv.slice(2);

@@ -3,7 +3,13 @@ import { type ParseArgsConfig, parseArgs } from 'node:util';
 import { badInput, messageOf, refused } from '../core/problem.ts';
 import type { Report } from '../core/reports.ts';
 import type { Role } from '../core/words.ts';
-import { type AttemptFolder, type Brief, MOST_REPORT_BYTES, raiseFence, spool } from './attempt-folder.ts';
+import {
+  type AttemptFolder,
+  type Brief,
+  MOST_REPORT_BYTES,
+  raiseFence,
+  spool,
+} from '../protocol/attempt-folder.ts';
 
 export type Worker = { folder: AttemptFolder; brief: Brief };
 

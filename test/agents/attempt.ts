@@ -4,7 +4,7 @@ import { launchAgent } from '../../src/agents/launch.ts';
 import { resolveAgent } from '../../src/agents/resolve.ts';
 import { usageMeter } from '../../src/agents/usage/meter.ts';
 import { configSchema } from '../../src/core/config.ts';
-import { attemptFolder } from '../../src/worker/attempt-folder.ts';
+import { attemptFolder } from '../../src/protocol/attempt-folder.ts';
 import { checkoutAt, makeRepo, scratch } from '../support/repo.ts';
 
 /** A user with an empty home, a repository and a worktree of it, in which attempts are launched. */

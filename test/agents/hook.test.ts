@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { reminder } from '../../src/core/reminder.ts';
-import { attemptFolder } from '../../src/worker/attempt-folder.ts';
+import { attemptFolder } from '../../src/protocol/attempt-folder.ts';
 import { scratch } from '../support/repo.ts';
 
 const WORKER = join(import.meta.dirname, '../../dist/worker.cjs');

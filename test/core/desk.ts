@@ -41,7 +41,7 @@ export function desk({ builders = 3, reviewerSlots = 3, limits = {}, ...rest } =
     if (type === 'retire') feed({ type: 'retired', unit, kept: null });
   }
 
-  const order = (type, more = {}) => feed({ type: 'order', order: { type, ...more }, by: 'ada' });
+  const command = (type, more = {}) => feed({ type: 'command', command: { type, ...more }, by: 'ada' });
   const report = (id, report, options) => feed({ type: 'reported', attempt: worker(id), report }, options);
   const done = (id, claims = [], sha = shaOf(++commits)) =>
     report(id, { kind: 'done', sha, summary: '', claims });
@@ -56,7 +56,7 @@ export function desk({ builders = 3, reviewerSlots = 3, limits = {}, ...rest } =
     typed,
     unit,
     feed,
-    order,
+    command,
     report,
     done,
     verify,
@@ -71,10 +71,10 @@ export function desk({ builders = 3, reviewerSlots = 3, limits = {}, ...rest } =
         fix: false,
         verification: [],
       };
-      for (const id of ids.split(' ')) order('add', { unit: id, after, task });
+      for (const id of ids.split(' ')) command('add', { unit: id, after, task });
     },
-    dispatch: (ids) => order('dispatch', { units: ids.split(' ') }),
-    fly: () => order('autopilot', { on: true }),
+    dispatch: (ids) => command('dispatch', { units: ids.split(' ') }),
+    autopilot: () => command('autopilot', { on: true }),
     die: (id, line, options) =>
       feed({ type: 'exited', attempt: worker(id), status: 1, signal: null, lastLines: [line] }, options),
     stall: (id, kind, detail = kind) =>
@@ -87,8 +87,8 @@ export function desk({ builders = 3, reviewerSlots = 3, limits = {}, ...rest } =
     /** Approves a built unit, and takes it through the merge queue. */
     merge(id) {
       const { sha } = unit(id).head;
-      order('approve', { unit: id, sha });
-      order('merge', { unit: id });
+      command('approve', { unit: id, sha });
+      command('merge', { unit: id });
       const result = { kind: 'ready', commit: shaOf(++commits) };
       feed({ type: 'merge-tried', unit: id, sha, onto: run.baseSha, result, logs: [] });
       feed({ type: 'landed', result: { kind: 'landed' } });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { parseLedger } from '../../src/ledger/parse.ts';
-import { fleetPaths } from '../../src/supervisor/paths.ts';
+import { fleetPaths } from '../../src/storage/paths.ts';
 import { BINARY } from '../support/fleet.ts';
 import { checkoutAt, scratch } from '../support/repo.ts';
 import { openTerminal } from '../support/terminal.ts';

@@ -1,9 +1,9 @@
 import { usesGithub } from '../../src/core/github/census.ts';
-import type { Order } from '../../src/core/inputs.ts';
+import type { PreparedCommand } from '../../src/core/inputs.ts';
 import type { Run, Unit } from '../../src/core/state.ts';
 import { fleetView, isSettled } from '../../src/core/view/fleet.ts';
 import { reopenPulls } from './model/github/others.ts';
-import { command } from './model/person.ts';
+import { sendCommand } from './model/person.ts';
 import { boot, runOf } from './model/supervisor.ts';
 import { livePanes, type World } from './model/world.ts';
 import { everything, killTmux, MINUTE, passTime } from './moves.ts';
@@ -49,17 +49,17 @@ export function seeThrough(world: World): void {
   for (let visit = 0; visit < MOST_VISITS; visit++) {
     const base = git.branches.get(world.base) as string;
     if (!git.isGreen(base)) git.branches.set(world.base, git.mend(base));
-    command(world, () => ({ type: 'ack' }));
-    if (runOf(world).github.frozen) command(world, () => ({ type: 'freeze', on: false }));
-    command(world, () => ({ type: 'autopilot', on: true }));
+    sendCommand(world, () => ({ type: 'ack' }));
+    if (runOf(world).github.frozen) sendCommand(world, () => ({ type: 'freeze', on: false }));
+    sendCommand(world, () => ({ type: 'autopilot', on: true }));
     leaveAlone(world);
     const run = runOf(world);
-    const orders = [...run.units.values()].flatMap((unit) => remedy(run, unit) ?? []);
-    if (orders.length === 0 && (run.outcome || run.units.size === 0)) {
+    const commands = [...run.units.values()].flatMap((unit) => remedy(run, unit) ?? []);
+    if (commands.length === 0 && (run.outcome || run.units.size === 0)) {
       world.reached.add(`outcome ${run.outcome}`);
       return;
     }
-    for (const order of orders) command(world, () => order);
+    for (const command of commands) sendCommand(world, () => command);
   }
   const open = fleetView(runOf(world), AROUND).units.filter(({ state }) => state !== 'merged');
   throw new Broken(8, `the run has no end: ${open.map(({ id, state, note }) => `${id} ${state} (${note})`)}`);
@@ -74,7 +74,7 @@ export function finishStopping(world: World): boolean {
 }
 
 /** A unit that stands still and asks for nothing has none, and so keeps the run from its end. */
-function remedy(run: Run, { id: unit, state, rest, head }: Unit): Order | null {
+function remedy(run: Run, { id: unit, state, rest, head }: Unit): PreparedCommand | null {
   const need = fleetView(run, AROUND).attention.find(
     (item) => item.unit === unit && item.kind !== 'incident',
   );

@@ -3,7 +3,7 @@ import { grind } from './model/github/hub.ts';
 import { GITHUB_MOVES } from './model/github/others.ts';
 import { checkHeads, compareHeads } from './model/merges.ts';
 import { observe, observeAll } from './model/panes.ts';
-import { command, init, interrupt, ORDERS, some } from './model/person.ts';
+import { COMMANDS, init, interrupt, sendCommand, some } from './model/person.ts';
 import { someCap, somePolicy } from './model/setup.ts';
 import { boot, crash, feed, refresh, runOf, work } from './model/supervisor.ts';
 import { act } from './model/workers.ts';
@@ -24,13 +24,13 @@ const onPane =
   (world) =>
     world.panes.size > 0 && move(world, world.dice.pick([...world.panes.values()]));
 
-const orders = Object.fromEntries(
-  Object.entries(ORDERS).map(([name, make]) => [name, (world: World) => command(world, make)]),
-) as Record<keyof typeof ORDERS, Move>;
+const commands = Object.fromEntries(
+  Object.entries(COMMANDS).map(([name, make]) => [name, (world: World) => sendCommand(world, make)]),
+) as Record<keyof typeof COMMANDS, Move>;
 
 /** Everything that can happen next. */
 export const MOVES = {
-  ...orders,
+  ...commands,
   ...GITHUB_MOVES,
   grind,
   init,

@@ -2,7 +2,7 @@ import { appendFileSync, copyFileSync, readFileSync, renameSync, statSync, write
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { configSchema } from '../../src/core/config.ts';
-import { createJournal, openJournal, replayJournal } from '../../src/supervisor/journal.ts';
+import { createJournal, openJournal, replayJournal } from '../../src/storage/journal.ts';
 import { openStore } from '../../src/supervisor/store.ts';
 import { scratch } from '../support/repo.ts';
 

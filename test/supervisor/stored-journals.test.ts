@@ -1,9 +1,9 @@
 import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { JOURNAL_VERSION } from '../../src/supervisor/journal.ts';
-import { fleetPaths } from '../../src/supervisor/paths.ts';
-import { answerFromJournal } from '../../src/supervisor/queries.ts';
+import { JOURNAL_VERSION } from '../../src/storage/journal.ts';
+import { fleetPaths } from '../../src/storage/paths.ts';
+import { answerFromJournal } from '../../src/storage/queries.ts';
 import { scratch } from '../support/repo.ts';
 
 const VERSIONS = Array.from({ length: JOURNAL_VERSION }, (_, index) => index + 1);

@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
 import { expect, onTestFinished } from 'vitest';
 import { killServer } from '../../src/panes/server.ts';
-import { fleetPaths } from '../../src/supervisor/paths.ts';
+import { fleetPaths } from '../../src/storage/paths.ts';
 import { makeRepo } from './repo.ts';
 import { openTerminal } from './terminal.ts';
 

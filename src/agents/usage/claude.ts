@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { AttemptFolder } from '../../worker/attempt-folder.ts';
+import type { AttemptFolder } from '../../protocol/attempt-folder.ts';
 import { readSettings } from '../settings.ts';
 import { amountAt, textAt } from '../table.ts';
 import type { Meter, Start } from './meter.ts';

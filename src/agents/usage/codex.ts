@@ -1,5 +1,5 @@
 import { basename, join } from 'node:path';
-import type { AttemptFolder } from '../../worker/attempt-folder.ts';
+import type { AttemptFolder } from '../../protocol/attempt-folder.ts';
 import { amountAt, textAt, textsAt } from '../table.ts';
 import type { Meter, Start } from './meter.ts';
 import { isSince, pathsIn, recordReader, totalOf } from './records.ts';

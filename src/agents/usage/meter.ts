@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Usage } from '../../core/words.ts';
-import type { AttemptFolder } from '../../worker/attempt-folder.ts';
+import type { AttemptFolder } from '../../protocol/attempt-folder.ts';
 import type { Agent } from '../adapter.ts';
 import { readSettings, writeSettings } from '../settings.ts';
 import { amountAt, textAt } from '../table.ts';

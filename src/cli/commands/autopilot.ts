@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { defineReporting } from '../define.ts';
-import { order } from '../order.ts';
 import type { JsonOption } from '../output.ts';
+import { sendCommand } from '../send-command.ts';
 
 export function registerAutopilot(program: Command): void {
   defineReporting(
@@ -13,12 +13,12 @@ export function registerAutopilot(program: Command): void {
     .summary('Turns autopilot on, and shows its progress.')
     .option('--detach', 'return at once')
     .action(async (options: JsonOption & { detach?: boolean }) => {
-      if (options.detach) return order({ type: 'autopilot', on: true }, options);
+      if (options.detach) return sendCommand({ type: 'autopilot', on: true }, options);
       const { runAttended } = await import('../attended-run.ts');
       await runAttended(options);
     });
 
   defineReporting(program, 'pause', 'Turns autopilot off. Live workers go on.', ['pause']).action(
-    (options: JsonOption) => order({ type: 'autopilot', on: false }, options),
+    (options: JsonOption) => sendCommand({ type: 'autopilot', on: false }, options),
   );
 }

@@ -2,8 +2,8 @@ import { type Command, Option } from 'commander';
 import { badInput } from '../../core/problem.ts';
 import { defineReporting } from '../define.ts';
 import { MOST_MB, readText } from '../input.ts';
-import { order } from '../order.ts';
 import type { JsonOption } from '../output.ts';
+import { sendCommand } from '../send-command.ts';
 import { text, texts } from '../values.ts';
 
 type TaskOptions = JsonOption & { prompt?: string; file?: string };
@@ -33,18 +33,21 @@ export function registerBacklog(program: Command): void {
       const prompt = options.mission
         ? null
         : await promptOf(options, '--prompt TEXT, --file FILE or --mission');
-      await order({ type: 'add', unit, prompt, agent, after, criteria, fix }, options);
+      await sendCommand({ type: 'add', unit, prompt, agent, after, criteria, fix }, options);
     });
 
   const edit = defineReporting(program, 'edit <unit>', "Rewrites a unit's task, which voids its verdicts.", [
     'edit retry --prompt "Retry a failed upload five times"',
   ]);
   withTask(edit).action(async (unit: string, options: TaskOptions) =>
-    order({ type: 'edit', unit, prompt: await promptOf(options, '--prompt TEXT or --file FILE') }, options),
+    sendCommand(
+      { type: 'edit', unit, prompt: await promptOf(options, '--prompt TEXT or --file FILE') },
+      options,
+    ),
   );
 
   defineReporting(program, 'drop <unit>', 'Withdraws a unit, keeping any work.', ['drop docs']).action(
-    (unit: string, options: JsonOption) => order({ type: 'drop', unit }, options),
+    (unit: string, options: JsonOption) => sendCommand({ type: 'drop', unit }, options),
   );
 }
 

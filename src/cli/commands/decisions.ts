@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
 import { PARK_CLASSES, type ParkClass } from '../../core/words.ts';
 import { defineReporting } from '../define.ts';
-import { order } from '../order.ts';
 import type { JsonOption } from '../output.ts';
+import { sendCommand } from '../send-command.ts';
 import { text, texts, wholeNumber } from '../values.ts';
 
 export function registerDecisions(program: Command): void {
@@ -11,7 +11,7 @@ export function registerDecisions(program: Command): void {
   ])
     .requiredOption('--sha <sha>', 'the head that you reviewed', text)
     .action((unit: string, options: JsonOption & { sha: string }) =>
-      order({ type: 'approve', unit, sha: options.sha }, options),
+      sendCommand({ type: 'approve', unit, sha: options.sha }, options),
     );
 
   defineReporting(program, 'reject <unit>', 'Sends a unit back to a builder, with your findings.', [
@@ -20,7 +20,7 @@ export function registerDecisions(program: Command): void {
     .requiredOption('--finding <text>', 'what has to be mended (repeatable)', texts)
     .option('--sha <sha>', 'only if this is still the head', text)
     .action((unit: string, options: JsonOption & { finding: string[]; sha?: string }) =>
-      order({ type: 'reject', unit, findings: options.finding, sha: options.sha }, options),
+      sendCommand({ type: 'reject', unit, findings: options.finding, sha: options.sha }, options),
     );
 
   defineReporting(program, 'grant <unit>', 'Buys one more round for a unit whose budget is spent.', [
@@ -28,7 +28,7 @@ export function registerDecisions(program: Command): void {
   ])
     .requiredOption('--why <text>', 'the reason, for the ledger', text)
     .action((unit: string, options: JsonOption & { why: string }) =>
-      order({ type: 'grant', unit, why: options.why }, options),
+      sendCommand({ type: 'grant', unit, why: options.why }, options),
     );
 
   defineReporting(program, 'park <unit>', "Closes a unit's panes and sets it aside, with a reason.", [
@@ -37,7 +37,7 @@ export function registerDecisions(program: Command): void {
     .addOption(new Option('--class <class>', 'the kind of end').choices(PARK_CLASSES).makeOptionMandatory())
     .requiredOption('--why <text>', 'the decision or fact that it waits on', text)
     .action((unit: string, options: JsonOption & { class: ParkClass; why: string }) =>
-      order({ type: 'park', unit, class: options.class, why: options.why }, options),
+      sendCommand({ type: 'park', unit, class: options.class, why: options.why }, options),
     );
 
   defineReporting(
@@ -45,12 +45,14 @@ export function registerDecisions(program: Command): void {
     'unpark <unit>',
     'Returns a parked unit to the start of the step that it was in.',
     ['unpark docs'],
-  ).action((unit: string, options: JsonOption) => order({ type: 'unpark', unit }, options));
+  ).action((unit: string, options: JsonOption) => sendCommand({ type: 'unpark', unit }, options));
 
   defineReporting(program, 'ack', 'Acknowledges an incident, which releases whatever it holds.', [
     'ack 2',
     'ack',
   ])
     .argument('[incident]', 'its number, as status shows it (default: all)', wholeNumber)
-    .action((incident: number | undefined, options: JsonOption) => order({ type: 'ack', incident }, options));
+    .action((incident: number | undefined, options: JsonOption) =>
+      sendCommand({ type: 'ack', incident }, options),
+    );
 }

@@ -2,8 +2,8 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { CommandOf } from '../../core/commands.ts';
 import { defineReporting } from '../define.ts';
-import { order } from '../order.ts';
 import type { JsonOption } from '../output.ts';
+import { sendCommand } from '../send-command.ts';
 import { text, wholeNumber } from '../values.ts';
 
 type Options = Omit<CommandOf<'init'>, 'type'> & JsonOption;
@@ -23,6 +23,6 @@ export function registerInit(program: Command): void {
     .option('--from <ref>', "where a new BASE starts (default: the checkout's HEAD)", text)
     .option('--ledger <file>', 'the ledger to write, or to adopt if it exists', text)
     .action(({ json, ledger, ...rest }: Options) =>
-      order({ type: 'init', ...rest, ledger: ledger && resolve(ledger) }, { json }),
+      sendCommand({ type: 'init', ...rest, ledger: ledger && resolve(ledger) }, { json }),
     );
 }

@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { failed } from '../../core/problem.ts';
 import { plainText } from '../../core/text.ts';
 import { attachCommand } from '../../panes/attach.ts';
-import { peek } from '../../supervisor/client.ts';
+import { peek } from '../../protocol/client.ts';
 import { needTerminal } from '../dashboard.ts';
 import { define, defineReporting } from '../define.ts';
 import { currentFleet, livePaneOf } from '../fleet.ts';

@@ -2,11 +2,11 @@ import type { Command } from 'commander';
 import { counted } from '../../core/text.ts';
 import type { FleetView } from '../../core/view/types.ts';
 import type { UnitState } from '../../core/words.ts';
-import { query } from '../../supervisor/client.ts';
+import { query } from '../../protocol/client.ts';
 import { defineReporting } from '../define.ts';
 import { currentFleet } from '../fleet.ts';
-import { order } from '../order.ts';
 import { type JsonOption, print } from '../output.ts';
+import { sendCommand } from '../send-command.ts';
 
 const PLANS: Partial<Record<UnitState, string>> = {
   triaging: 'triage goes on',
@@ -28,7 +28,7 @@ export function registerResume(program: Command): void {
   ).action(async (options: JsonOption) => {
     const view = options.json ? null : await query(await currentFleet(), { type: 'status' });
     if (view) print(findings(view));
-    await order({ type: 'resume' }, options);
+    await sendCommand({ type: 'resume' }, options);
   });
 }
 

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { FleetView } from '../../core/view/types.ts';
-import { query } from '../../supervisor/client.ts';
+import { query } from '../../protocol/client.ts';
 import { defineReporting } from '../define.ts';
 import { currentFleet, NO_RUN, queryRun } from '../fleet.ts';
 import { type JsonOption, print, printJson } from '../output.ts';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { defineReporting } from '../define.ts';
-import { order } from '../order.ts';
 import type { JsonOption } from '../output.ts';
+import { sendCommand } from '../send-command.ts';
 
 export function registerSteps(program: Command): void {
   defineReporting(
@@ -11,18 +11,18 @@ export function registerSteps(program: Command): void {
     ['triage', 'triage retry'],
   )
     .summary('Has queued units reproduced or refuted first.')
-    .action((units: string[], options: JsonOption) => order({ type: 'triage', units }, options));
+    .action((units: string[], options: JsonOption) => sendCommand({ type: 'triage', units }, options));
 
   defineReporting(program, 'review <unit>', "Starts a round of review on a unit's verified head.", [
     'review retry',
-  ]).action((unit: string, options: JsonOption) => order({ type: 'review', unit }, options));
+  ]).action((unit: string, options: JsonOption) => sendCommand({ type: 'review', unit }, options));
 
   defineReporting(program, 'merge <unit>', 'Merges a reviewed unit into BASE, with checks.', [
     'merge retry',
-  ]).action((unit: string, options: JsonOption) => order({ type: 'merge', unit }, options));
+  ]).action((unit: string, options: JsonOption) => sendCommand({ type: 'merge', unit }, options));
 
   defineReporting(program, 'sync', 'Merges the default branch into BASE, with checks.', ['sync']).action(
-    (options: JsonOption) => order({ type: 'sync' }, options),
+    (options: JsonOption) => sendCommand({ type: 'sync' }, options),
   );
 
   defineReporting(
@@ -32,9 +32,9 @@ export function registerSteps(program: Command): void {
     ['promote'],
   )
     .summary('Merges BASE into the default branch.')
-    .action((options: JsonOption) => order({ type: 'promote' }, options));
+    .action((options: JsonOption) => sendCommand({ type: 'promote' }, options));
 
   defineReporting(program, 'clean', 'Retires worktrees whose work is safe, and says what it kept.', [
     'clean',
-  ]).action((options: JsonOption) => order({ type: 'clean' }, options));
+  ]).action((options: JsonOption) => sendCommand({ type: 'clean' }, options));
 }

@@ -2,13 +2,13 @@ import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { failed } from '../../core/problem.ts';
-import { command, query } from '../../supervisor/client.ts';
-import type { FleetPaths } from '../../supervisor/paths.ts';
-import type { Reply } from '../../supervisor/protocol.ts';
+import { command, query } from '../../protocol/client.ts';
+import type { Reply } from '../../protocol/messages.ts';
+import type { FleetPaths } from '../../storage/paths.ts';
 import { defineReporting } from '../define.ts';
 import { currentFleet } from '../fleet.ts';
-import { showReply } from '../order.ts';
 import type { JsonOption } from '../output.ts';
+import { showReply } from '../send-command.ts';
 
 const EXIT_MS = 30_000;
 

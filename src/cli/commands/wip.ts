@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { command } from '../../supervisor/client.ts';
+import { command } from '../../protocol/client.ts';
 import { defineReporting } from '../define.ts';
 import { currentFleet, queryRun } from '../fleet.ts';
-import { showReply } from '../order.ts';
 import { type JsonOption, show } from '../output.ts';
+import { showReply } from '../send-command.ts';
 import { wholeNumber } from '../values.ts';
 import { gauges } from '../wording/figures.ts';
 

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { defineReporting } from '../define.ts';
-import { order } from '../order.ts';
 import type { JsonOption } from '../output.ts';
+import { sendCommand } from '../send-command.ts';
 import { text } from '../values.ts';
 
 export function registerWorkers(program: Command): void {
@@ -12,15 +12,15 @@ export function registerWorkers(program: Command): void {
     ['dispatch retry docs'],
   )
     .summary('Starts builders.')
-    .action((units: string[], options: JsonOption) => order({ type: 'dispatch', units }, options));
+    .action((units: string[], options: JsonOption) => sendCommand({ type: 'dispatch', units }, options));
 
   defineReporting(program, 'close <unit>', "Closes a unit's panes, and returns when closure is verified.", [
     'close retry',
-  ]).action((unit: string, options: JsonOption) => order({ type: 'close', unit }, options));
+  ]).action((unit: string, options: JsonOption) => sendCommand({ type: 'close', unit }, options));
 
   defineReporting(program, 'respawn <unit>', "Closes a unit's panes, then starts a new attempt.", [
     'respawn retry',
-  ]).action((unit: string, options: JsonOption) => order({ type: 'respawn', unit }, options));
+  ]).action((unit: string, options: JsonOption) => sendCommand({ type: 'respawn', unit }, options));
 
   defineReporting(program, 'send <unit>', 'Types a message into the agent, and confirms that it arrived.', [
     'send retry "Use the backoff helper that is already there"',
@@ -28,7 +28,7 @@ export function registerWorkers(program: Command): void {
   ])
     .argument('<text>', 'the message; put -- before one that begins with a dash', text)
     .action((unit: string, said: string, options: JsonOption) =>
-      order({ type: 'send', unit, text: said }, options),
+      sendCommand({ type: 'send', unit, text: said }, options),
     );
 
   defineReporting(program, 'answer <unit>', "Answers a unit's question, live or parked.", [
@@ -36,6 +36,6 @@ export function registerWorkers(program: Command): void {
   ])
     .argument('<text>', 'the answer; put -- before one that begins with a dash', text)
     .action((unit: string, said: string, options: JsonOption) =>
-      order({ type: 'answer', unit, text: said }, options),
+      sendCommand({ type: 'answer', unit, text: said }, options),
     );
 }

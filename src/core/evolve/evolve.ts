@@ -12,7 +12,7 @@ import { evolveUnit, newUnit } from './unit.ts';
  */
 export function evolve(run: Run, event: Event, at: number): void {
   if (event.type === 'logged') return;
-  run.turn++;
+  run.seq++;
   if (event.type.startsWith('unit/')) evolveUnit(run, event as UnitEvent, at);
   else if (event.type.startsWith('attempt/')) evolveAttempt(run, event as AttemptEvent, at);
   else if (event.type.startsWith('github/')) evolveGithub(run, event as GithubEvent);
@@ -43,7 +43,7 @@ export function newRun({ start, policy, cap, baseSha }: RunStarted, at: number):
     peakPanes: 0,
     outcome: null,
     github: newGithubRun(),
-    turn: 0,
+    seq: 0,
     asleepMs: 0,
   };
 }
@@ -86,14 +86,14 @@ function evolveRun(run: Run, event: RunEvent, at: number): void {
       run.landing = event.landing;
       break;
     case 'sync-asked':
-      run.sync = { sha: event.sha, turn: run.turn };
+      run.sync = { sha: event.sha, seq: run.seq };
       break;
     case 'sync-ended':
       run.sync = null;
       run.synced = { ok: event.ok, text: event.text };
       break;
     case 'incident':
-      run.incidents.push({ ...event.incident, id: run.turn, at });
+      run.incidents.push({ ...event.incident, id: run.seq, at });
       break;
     case 'acknowledged':
       run.incidents = run.incidents.filter(({ id }) => id !== event.incident);
@@ -103,7 +103,7 @@ function evolveRun(run: Run, event: RunEvent, at: number): void {
       break;
     case 'unit-added':
       run.dropped.delete(event.unit);
-      run.units.set(event.unit, newUnit(event, at, run.turn));
+      run.units.set(event.unit, newUnit(event, at, run.seq));
       break;
     case 'reserved':
       reserve(run, event.start, at);

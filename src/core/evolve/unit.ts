@@ -94,7 +94,7 @@ export function evolveUnit(run: Run, event: UnitEvent, at: number): void {
   }
 }
 
-export function newUnit(added: Extract<RunEvent, { type: 'unit-added' }>, at: number, turn: number): Unit {
+export function newUnit(added: Extract<RunEvent, { type: 'unit-added' }>, at: number, seq: number): Unit {
   return {
     id: added.unit,
     task: added.task,
@@ -104,7 +104,7 @@ export function newUnit(added: Extract<RunEvent, { type: 'unit-added' }>, at: nu
     state: 'queued',
     since: at,
     entered: { queued: at },
-    turn,
+    seq,
     addedAt: at,
     startSha: null,
     author: null,
@@ -139,7 +139,7 @@ function enter(run: Run, unit: Unit, state: UnitState, at: number): void {
   unit.state = state;
   unit.since = at;
   unit.entered[state] = at;
-  unit.turn = run.turn;
+  unit.seq = run.seq;
   if (state !== 'building') return;
   forgetJudgement(unit);
   unit.lost = null;

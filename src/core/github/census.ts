@@ -9,15 +9,15 @@ import type { Census, Numbers } from './state.ts';
 
 export const usesGithub = (run: Run): boolean => run.delivery !== 'local' || run.github.tracker !== null;
 
-/** The turn at which the run came to its end, if it has and that is not counted yet. */
+/** The seq at which the run came to its end, if it has and that is not counted yet. */
 export function uncountedEnd(run: Run): number | null {
   if (!usesGithub(run) || run.live.size > 0) return null;
-  let turn = 0;
+  let seq = 0;
   for (const unit of run.units.values()) {
     if (!hasEnded(unit)) return null;
-    turn = Math.max(turn, unit.turn);
+    seq = Math.max(seq, unit.seq);
   }
-  return turn > run.github.closedTurn ? turn : null;
+  return seq > run.github.closedTurn ? seq : null;
 }
 
 /** Both denominators go into the ledger at the start, whenever they change and at the close. */

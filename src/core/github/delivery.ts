@@ -103,8 +103,8 @@ function limitWait(step: Step, unit: Unit): void {
   const { wait, pull } = unit.github;
   // Those ahead of it have their own limits.
   if (waitsInLine(run, unit)) return void setUnit(step, unit, { wait: null });
-  if (wait?.turn !== unit.turn) {
-    return void setUnit(step, unit, { wait: { turn: unit.turn, since: wakingTime(run, step.now) } });
+  if (wait?.seq !== unit.seq) {
+    return void setUnit(step, unit, { wait: { seq: unit.seq, since: wakingTime(run, step.now) } });
   }
   if (!isOverdue(step, wait.since)) return;
   const awaited = whyNotReady(unit) ?? (pull?.queue ? 'the merge queue' : 'its merge');

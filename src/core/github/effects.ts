@@ -11,7 +11,7 @@ export type GithubEffect =
   | { type: 'github/count'; tracker: string | null; closes: number | null }
   | ({ unit: string } & (
       | { type: 'github/publish'; sha: string }
-      | { type: 'github/watch'; turn: number; accepted: number }
+      | { type: 'github/watch'; seq: number; accepted: number }
       | { type: 'github/merge'; sha: string }
       | { type: 'github/dequeue' }
       | { type: 'github/post'; key: string }
@@ -61,7 +61,7 @@ function pullEffect(run: Run, unit: Unit): GithubEffect | null {
   if (!pull || pull.state === 'merged' || (pull.state === 'closed' && unit.park)) return null;
   if (unit.state === 'merging' && !waitsInLine(run, unit))
     return { type: 'github/merge', unit: unit.id, sha: headOf(unit) };
-  return { type: 'github/watch', unit: unit.id, turn: unit.turn, accepted: unit.github.accepted.length };
+  return { type: 'github/watch', unit: unit.id, seq: unit.seq, accepted: unit.github.accepted.length };
 }
 
 function postEffect(run: Run, unit: Unit): GithubEffect | null {

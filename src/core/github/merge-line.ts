@@ -12,11 +12,11 @@ export const firstInLine = (run: Run): Unit | undefined =>
 export const hasChecks = ({ policy }: Run, { task }: Unit): boolean =>
   policy.checks !== null || task.verification.length > 0;
 
-/** The checks of a merged result take their turn with verifications, under `parallelChecks`. */
+/** The checks of a merged result take their seq with verifications, under `parallelChecks`. */
 export function waitsInLine(run: Run, unit: Unit): boolean {
   if (unit.state !== 'merging' || unit.github.pull?.queue) return false;
   if (firstInLine(run) !== unit) return true;
-  const ahead = unitsIn(run, 'verifying').filter(({ turn }) => turn < unit.turn);
+  const ahead = unitsIn(run, 'verifying').filter(({ seq }) => seq < unit.seq);
   return hasChecks(run, unit) && ahead.length >= (run.policy.limits.parallelChecks ?? Infinity);
 }
 

@@ -36,16 +36,20 @@ export function decideGithub(step: Step, input: GithubInput): void {
   }
 }
 
-export function orderGithub(step: Step, order: Exclude<GithubCommand, { type: 'import' }>, by: string): void {
-  if (order.type === 'freeze') return freeze(step, order.on, by);
-  const unit = unitOf(step.run, order.unit);
-  switch (order.type) {
+export function carryOutGithub(
+  step: Step,
+  command: Exclude<GithubCommand, { type: 'import' }>,
+  by: string,
+): void {
+  if (command.type === 'freeze') return freeze(step, command.on, by);
+  const unit = unitOf(step.run, command.unit);
+  switch (command.type) {
     case 'post':
-      return decidePosts(step, unit, order, by);
+      return decidePosts(step, unit, command, by);
     case 'ask-issue':
-      return askOnIssue(step, unit, order.text, by);
+      return askOnIssue(step, unit, command.text, by);
     case 'alternative':
-      return directAlternative(step, unit, order.why, by);
+      return directAlternative(step, unit, command.why, by);
     case 'assist':
       return askAssist(step, unit, by);
     case 'follow-up':

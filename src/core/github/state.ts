@@ -13,7 +13,7 @@ export type GithubRun = {
   /** The repository that issues were imported from. */
   tracker: string | null;
   census: Census | null;
-  /** The turn of the run's end that the last closing count followed. */
+  /** The seq of the run's end that the last closing count followed. */
   closedTurn: number;
   /** Why new pull requests are frozen. */
   frozen: string | null;
@@ -89,8 +89,8 @@ export type GithubUnit = {
   pull: Pull | null;
   /** Heads that others pushed to its branch on the remote. */
   theirs: string[];
-  /** When the wait that began at this turn of the unit did, on the waking clock. */
-  wait: { turn: number; since: number } | null;
+  /** When the wait that began at this seq of the unit did, on the waking clock. */
+  wait: { seq: number; since: number } | null;
   /** The head that a person asked to have merged. */
   mergeAsked: string | null;
   /** Threads handed to the builders among the unit's attempts from index `from` on, while its head was `sha`. */

@@ -83,16 +83,12 @@ export function githubAttention(run: Run): Attention[] {
     items.push({ key: `setup github ${fault.kind}`, kind: 'setup', unit: null, text: fault.text, since });
   }
   for (const unit of run.units.values()) {
-    const { id, turn, since, github } = unit;
+    const { id, seq, since, github } = unit;
     const add = (kind: Attention['kind'], about: string | number, text: string, at = since) =>
       items.push({ key: `${kind} ${id} ${about}`, kind, unit: id, text: oneLine(text, 600), since: at });
     for (const post of draftsOf(unit)) add('post', post.key, `${describePost(post)}: ${post.text}`, post.at);
     if (run.autopilot && isUnaccepted(unit)) {
-      add(
-        'stopped',
-        turn,
-        `${github.stranger} has no known write access. Read their words, then dispatch it`,
-      );
+      add('stopped', seq, `${github.stranger} has no known write access. Read their words, then dispatch it`);
     }
     const threads = strangersWrote(unit);
     if (threads)
@@ -104,7 +100,7 @@ export function githubAttention(run: Run): Attention[] {
         threads,
       );
     else if (run.delivery === 'pr' && unit.state === 'reviewed' && lookAtHead(unit)) {
-      add('merge', turn, `${shortSha(headOf(unit))} is green on #${github.pull?.number}, and ready to merge`);
+      add('merge', seq, `${shortSha(headOf(unit))} is green on #${github.pull?.number}, and ready to merge`);
     }
   }
   return items;

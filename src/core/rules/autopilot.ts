@@ -22,7 +22,7 @@ export function setAutopilot(step: Step, on: boolean, by: string): void {
 }
 
 /** The steps that start no pane themselves. All but the end of a round wait for a person unless autopilot is on. */
-export function fly(step: Step): void {
+export function runAutopilot(step: Step): void {
   const { run } = step;
   for (const unit of unitsIn(run, 'reviewing')) concludeRound(step, unit);
   if (!run.autopilot) return;

@@ -1,4 +1,4 @@
-import type { NewTask, Order } from '../inputs.ts';
+import type { NewTask, PreparedCommand } from '../inputs.ts';
 import { branchOf, panesOf } from '../lookup.ts';
 import { badInput, refused } from '../problem.ts';
 import type { Run, Task, Unit } from '../state.ts';
@@ -8,7 +8,7 @@ import { closeWorkers, requireNotLanding } from './ending.ts';
 import { requireId } from './ids.ts';
 import { describeCriteria, pinOf, withCriteria } from './task.ts';
 
-type Addition = Omit<Extract<Order, { type: 'add' }>, 'type'>;
+type Addition = Omit<Extract<PreparedCommand, { type: 'add' }>, 'type'>;
 
 export function addUnit(step: Step, { unit: id, task: asked, agent, after }: Addition): void {
   const { run } = step;

@@ -41,11 +41,11 @@ export function whyMergesWait(run: Run): string | null {
 }
 
 /** The head of the merge queue: one at a time, in order of arrival. `sync` queues as a unit does. */
-export function nextMerge(run: Run): { unit: string | null; sha: string; turn: number } | null {
+export function nextMerge(run: Run): { unit: string | null; sha: string; seq: number } | null {
   if (run.delivery !== 'local' || whyMergesWait(run)) return null;
   const [unit] = unitsIn(run, 'merging');
-  if (run.sync && (!unit || run.sync.turn < unit.turn)) return { unit: null, ...run.sync };
-  return unit ? { unit: unit.id, sha: headOf(unit), turn: unit.turn } : null;
+  if (run.sync && (!unit || run.sync.seq < unit.seq)) return { unit: null, ...run.sync };
+  return unit ? { unit: unit.id, sha: headOf(unit), seq: unit.seq } : null;
 }
 
 export function mergeTried(step: Step, { unit, sha, onto, result, logs }: InputOf<'merge-tried'>): void {

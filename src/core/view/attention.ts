@@ -22,7 +22,7 @@ export function attentionOf(run: Run, panes: PaneView[]): Attention[] {
     add(paneNeed(run, pane), `${pane.key} ${since}`, { unit: pane.unit, attempt: pane.key, since });
   }
   for (const unit of run.units.values()) {
-    add(unitNeed(run, unit), `${unit.id} ${unit.turn}`, { unit: unit.id, since: unit.since });
+    add(unitNeed(run, unit), `${unit.id} ${unit.seq}`, { unit: unit.id, since: unit.since });
   }
   for (const { id, unit, text, at } of run.incidents)
     add(['incident', text], String(id), { unit, incident: id, since: at });

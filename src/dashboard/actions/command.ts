@@ -1,4 +1,4 @@
-import type { CommandRequest } from '../../core/commands.ts';
+import type { RawCommand } from '../../core/commands.ts';
 import { messageOf, Problem, refused } from '../../core/problem.ts';
 import { counted } from '../../core/text.ts';
 import type { UnitView } from '../../core/view/types.ts';
@@ -9,14 +9,14 @@ import { say } from './notice.ts';
 type Outcome = { status: number; message: string; taken: boolean };
 
 /** Sends commands without waiting, and says what came of them. */
-export function send(app: App, ...requests: CommandRequest[]): void {
+export function send(app: App, ...requests: RawCommand[]): void {
   void Promise.all(requests.map((request) => outcomeOf(app, request))).then((outcomes) =>
     report(app, outcomes),
   );
 }
 
 /** The same, for a form: if no command was taken in it throws, so that what was typed can be mended. */
-export async function submit(app: App, ...requests: CommandRequest[]): Promise<void> {
+export async function submit(app: App, ...requests: RawCommand[]): Promise<void> {
   const outcomes = await Promise.all(requests.map((request) => outcomeOf(app, request)));
   if (outcomes.every(({ taken }) => !taken)) throw refused(outcomes.map(({ message }) => message).join('\n'));
   report(app, outcomes);
@@ -38,7 +38,7 @@ export function chosen(app: App): UnitView[] {
 export const named = (units: UnitView[]): string =>
   units.length === 1 ? `${units[0]?.id}` : counted(units.length, 'unit');
 
-async function outcomeOf(app: App, request: CommandRequest): Promise<Outcome> {
+async function outcomeOf(app: App, request: RawCommand): Promise<Outcome> {
   const label = 'unit' in request ? `${request.type} ${request.unit}` : request.type;
   const units = new Set('units' in request ? request.units : 'unit' in request ? [request.unit] : []);
   // Marks are used up, or the next key would act on units that the person has done with.

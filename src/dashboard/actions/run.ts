@@ -1,4 +1,4 @@
-import type { CommandRequest } from '../../core/commands.ts';
+import type { RawCommand } from '../../core/commands.ts';
 import { refused } from '../../core/problem.ts';
 import { counted } from '../../core/text.ts';
 import type { Pool } from '../../core/words.ts';
@@ -12,7 +12,7 @@ import { openForm } from './form.ts';
 import { complain } from './notice.ts';
 
 export const ask =
-  (request: CommandRequest): Action =>
+  (request: RawCommand): Action =>
   (app) =>
     send(app, request);
 
@@ -50,7 +50,7 @@ export const toggleFreeze: Action = (app) => {
 };
 
 const confirmed =
-  (request: CommandRequest, title: string, text: (base: string, panes: number) => string): Action =>
+  (request: RawCommand, title: string, text: (base: string, panes: number) => string): Action =>
   (app) => {
     const { fleet } = app.state;
     confirm(app, title, prose(text(fleet?.run.base ?? 'BASE', fleet?.panes.length ?? 0)), ask(request));

@@ -1,14 +1,14 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { CommandRequest } from '../../core/commands.ts';
+import type { RawCommand } from '../../core/commands.ts';
 import { failed } from '../../core/problem.ts';
 import type { PaneView, RunView, UnitDetail, UnitView } from '../../core/view/types.ts';
 import { BUILT_IN_AGENTS } from '../../core/words.ts';
 import { attachCommand } from '../../panes/attach.ts';
-import { command, query } from '../../supervisor/client.ts';
-import type { FleetPaths } from '../../supervisor/paths.ts';
-import type { Reply } from '../../supervisor/protocol.ts';
-import { reachSupervisor } from '../../supervisor/start.ts';
-import { type Listener, subscribe } from '../../supervisor/subscription.ts';
+import { command, query } from '../../protocol/client.ts';
+import type { Reply } from '../../protocol/messages.ts';
+import { reachSupervisor } from '../../protocol/start.ts';
+import { type Listener, subscribe } from '../../protocol/subscription.ts';
+import type { FleetPaths } from '../../storage/paths.ts';
 import type { Diff } from '../model/diff.ts';
 import { diffOf } from './diff.ts';
 import { lastLinesOf, ledgerLines, promptOf, withExcerpt } from './files.ts';
@@ -17,15 +17,15 @@ import { addSeen, readSeen, type Seen } from './seen.ts';
 export type Data = ReturnType<typeof dataOf>;
 
 /** A command waits for a quick one before it, and this long for any other: a `sync` holds nothing up. */
-const TURN_MS = 1000;
-const QUICK: CommandRequest['type'][] = ['add', 'wip', 'autopilot'];
+const PATIENCE_MS = 1000;
+const QUICK: RawCommand['type'][] = ['add', 'wip', 'autopilot'];
 
-const atMostOneTurn = (work: Promise<unknown>): Promise<unknown> =>
-  Promise.race([work, delay(TURN_MS, null, { ref: false })]);
+const briefly = (work: Promise<unknown>): Promise<unknown> =>
+  Promise.race([work, delay(PATIENCE_MS, null, { ref: false })]);
 
 /** Everything that the dashboard reads from the fleet or asks of it. */
 export function dataOf(fleet: FleetPaths) {
-  let turn: Promise<unknown> = Promise.resolve();
+  let lastSent: Promise<unknown> = Promise.resolve();
 
   async function detail(unit: string): Promise<UnitDetail> {
     const found = await query(fleet, { type: 'detail', unit });
@@ -48,15 +48,15 @@ export function dataOf(fleet: FleetPaths) {
       diffOf(fleet.root, unit, run, kind),
 
     /** Commands arrive in the order of their keys. */
-    command(request: CommandRequest): Promise<Reply> {
-      const started = turn;
-      const reply = started.then(() => command(fleet, request));
+    command(asked: RawCommand): Promise<Reply> {
+      const started = lastSent;
+      const reply = started.then(() => command(fleet, asked));
       const answered = reply.catch(() => {});
-      turn = QUICK.includes(request.type) ? answered : started.then(() => atMostOneTurn(answered));
+      lastSent = QUICK.includes(asked.type) ? answered : started.then(() => briefly(answered));
       return reply;
     },
     /** Gives the commands that were asked for a moment to be answered. */
-    sent: () => atMostOneTurn(turn),
+    sent: () => briefly(lastSent),
 
     seen: (run: string) => readSeen(fleet.run(run)),
     see: (run: string, seen: Seen, unit: UnitView) => addSeen(fleet.run(run), seen, unit),

@@ -1,15 +1,15 @@
 import { test } from './project.ts';
-import type { Built, Turn } from './script.ts';
+import type { Built, Pass } from './script.ts';
 
 /** One round of a function that grows by a line, and its test by an assertion, each time it is sent back. */
-type Round = { subject: string; line: string; assertion: string; objection?: Turn['objection'] };
+type Round = { subject: string; line: string; assertion: string; objection?: Pass['objection'] };
 
 function rounds(
   name: string,
   parameters: string,
   [before, after]: [string[], string],
   steps: Round[],
-): Turn[] {
+): Pass[] {
   return steps.map(({ subject, objection }, index) => {
     const sofar = steps.slice(0, index + 1);
     const body = [...before, ...sofar.map((step) => step.line), after].map((line) => `  ${line}\n`).join('');
@@ -32,7 +32,7 @@ export const CONTESTED: Built[] = [
     prompt: 'Work out when an invoice is due',
     size: 'M',
     criteria: ['It is due a given number of days after its date', 'It is never due on a weekend'],
-    turns: rounds(
+    passes: rounds(
       'due',
       'date, days',
       [['const day = new Date(date);'], 'return day.toISOString().slice(0, 10);'],
@@ -71,7 +71,7 @@ export const CONTESTED: Built[] = [
     prompt: 'Take a percentage off a price',
     size: 'M',
     criteria: ['A discount lowers the price by that percentage', 'A price never goes below zero'],
-    turns: rounds(
+    passes: rounds(
       'discount',
       'price, percent',
       [[], 'return rest;'],

@@ -16,7 +16,7 @@ export const FIRST_WAVE: Built[] = [
     criteria: ['A total is a whole number of cents'],
     reproduction: 'total([{ price: 0.1, count: 3 }]) gives 0.30000000000000004',
     quirk: 'late-push',
-    turns: [
+    passes: [
       {
         commits: [
           {
@@ -35,7 +35,7 @@ export const FIRST_WAVE: Built[] = [
     criteria: ['The total begins with the sign that is given'],
     quirk: 'silent-start',
     resolution: both,
-    turns: [
+    passes: [
       {
         commits: [
           {
@@ -55,7 +55,7 @@ export const FIRST_WAVE: Built[] = [
     size: 'S',
     criteria: ['The rate follows the total', 'With no tax, nothing is added'],
     resolution: both,
-    turns: [
+    passes: [
       {
         commits: [
           {

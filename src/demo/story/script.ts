@@ -10,7 +10,7 @@ export type Files = Record<string, string>;
 export type Commit = { subject: string; files: Files };
 
 /** What one builder does, and what a reviewer then holds against it. */
-export type Turn = { commits: Commit[]; objection?: { by: Reviewer; finding: string } };
+export type Pass = { commits: Commit[]; objection?: { by: Reviewer; finding: string } };
 
 export type Parked = { id: string; prompt: string; park: { class: ParkClass; why: string } };
 
@@ -22,7 +22,7 @@ export type Built = {
   criteria: string[];
   /** How the triager reproduced the bug, for a fix. */
   reproduction?: string;
-  turns: Turn[];
+  passes: Pass[];
   /** Criteria that its builder hands to another unit. */
   delegates?: Record<string, string>;
   /** How its builder settles a conflict with BASE. */

@@ -19,7 +19,7 @@ const DELEGATING: Built[] = [
     size: 'S',
     criteria: ['Each line becomes one row', 'The README shows csv()'],
     delegates: { C2: 'manual' },
-    turns: [
+    passes: [
       {
         commits: [
           {
@@ -46,7 +46,7 @@ export const csv = (lines) =>
     size: 'S',
     criteria: ['The README shows invoice()'],
     quirk: 'moves-in-review',
-    turns: [{ commits: [{ subject: 'Show how the library is used', files: readme(MANUAL) }] }],
+    passes: [{ commits: [{ subject: 'Show how the library is used', files: readme(MANUAL) }] }],
   },
 ];
 
@@ -77,7 +77,7 @@ export const scriptOf = (id: string): Script =>
     prompt: 'A unit of your own',
     size: 'S',
     criteria: [],
-    turns: [
+    passes: [
       {
         commits: [
           {

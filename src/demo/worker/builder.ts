@@ -5,14 +5,14 @@ import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { git, tryGit } from '../../git/run.ts';
 import { MARKER } from '../../panes/processes.ts';
-import { attemptFolder, readBrief } from '../../worker/attempt-folder.ts';
+import { attemptFolder, readBrief } from '../../protocol/attempt-folder.ts';
 import { makeCommit } from '../commit.ts';
 import type { Stage } from '../stage.ts';
 import { CHECK } from '../story/project.ts';
 import { BASE, type Built, type Commit } from '../story/script.ts';
 import { bold, dim, green, patchLines, red, type Screen, yellow } from './screen.ts';
 
-/** Does the unit's next scripted turn. Git says which that is, so a respawn simply carries on. */
+/** Does the unit's next scripted pass. Git says which that is, so a respawn simply carries on. */
 export async function build(screen: Screen, script: Built, stage: Stage): Promise<void> {
   const { attempt, criteria } = readBrief(attemptFolder(dirname(process.env.PANEFLEET ?? '')));
   if (script.quirk === 'silent-start' && attempt === 1) await staySilent(stage);
@@ -20,13 +20,13 @@ export async function build(screen: Screen, script: Built, stage: Stage): Promis
 
   const made = (await git('.', ['log', '--format=%s'])).split('\n');
   const isNew = (commit: Commit): boolean => !made.includes(commit.subject);
-  const next = script.turns.findIndex((turn) => turn.commits.some(isNew));
-  const objection = script.turns[next - 1]?.objection;
+  const next = script.passes.findIndex((pass) => pass.commits.some(isNew));
+  const objection = script.passes[next - 1]?.objection;
   if (objection) screen.step(`${bold('To mend')}, from ${objection.by}`, [yellow(objection.finding)]);
   await screen.busy('Reading the code', 1.5);
 
   if (next < 0) await mergeBase(screen, script);
-  for (const commit of script.turns[next]?.commits.filter(isNew) ?? []) await write(screen, commit);
+  for (const commit of script.passes[next]?.commits.filter(isNew) ?? []) await write(screen, commit);
   await runCheck(screen);
 
   const manifest = join(stage.dir, `${script.id}.json`);

@@ -11,12 +11,12 @@ export async function review(screen: Screen, script: Built, reviewer: string): P
 
   // The last reviewer is still reading when the branch moves.
   if (script.quirk === 'moves-in-review' && reviewer === REVIEWERS.at(-1)) {
-    while ((await subjectOf(`panefleet/${RUN}/${script.id}`)) === script.turns[0]?.commits[0]?.subject) {
+    while ((await subjectOf(`panefleet/${RUN}/${script.id}`)) === script.passes[0]?.commits[0]?.subject) {
       await Promise.all([screen.busy('Reading the diff', 0.25), sleep(100)]);
     }
   }
 
-  const objection = script.turns.find((turn) => turn.commits.at(-1)?.subject === subject)?.objection;
+  const objection = script.passes.find((pass) => pass.commits.at(-1)?.subject === subject)?.objection;
   if (objection?.by === reviewer) {
     screen.step(bold('Finding'), [red(objection.finding)]);
     return screen.report('verdict fail', ['verdict', 'fail', '--finding', objection.finding]);

@@ -6,8 +6,8 @@ import { checkCopySources } from '../../git/copies.ts';
 import { gitIdentity } from '../../git/identity.ts';
 import { openThrowaway } from '../../git/throwaway.ts';
 import { ensureWorktree, markSetUp } from '../../git/worktree.ts';
+import { markerOf, throwawayOf, worktreeOf } from '../../storage/places.ts';
 import type { Context } from '../context.ts';
-import { markerOf, throwawayOf, worktreeOf } from '../places.ts';
 import { describeFailure, failureIn, runLines, shellLines } from './lines.ts';
 
 /** Makes or finds the folder that an attempt works in, with its copies and its setup. */

@@ -6,8 +6,8 @@ import type { CheckLog, Unit } from '../../core/state.ts';
 import { shortSha } from '../../core/text.ts';
 import { openThrowaway, removeThrowaway } from '../../git/throwaway.ts';
 import { allowedArguments } from '../../missions/allowlist.ts';
+import { checkMarker, throwawayOf } from '../../storage/places.ts';
 import type { Context } from '../context.ts';
-import { checkMarker, throwawayOf } from '../places.ts';
 import { describeFailure, failureIn, type Line, type Ran, runLines, shellLines } from './lines.ts';
 
 /** `name` is unique among the checks that run at once. */

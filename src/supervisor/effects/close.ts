@@ -4,9 +4,9 @@ import type { Attempt } from '../../core/state.ts';
 import { removeThrowaway } from '../../git/throwaway.ts';
 import { closePane } from '../../panes/close.ts';
 import { endProcesses } from '../../panes/processes.ts';
-import { type AttemptFolder, raiseFence, readBrief } from '../../worker/attempt-folder.ts';
+import { type AttemptFolder, raiseFence, readBrief } from '../../protocol/attempt-folder.ts';
+import { folderOf, markerOf, throwawayOf } from '../../storage/places.ts';
 import { logTrouble } from '../log.ts';
-import { folderOf, markerOf, throwawayOf } from '../places.ts';
 import type { Performer } from './perform.ts';
 
 /** Every close takes this path: the fence, the transcript, the hang-up, then verified closure. */

@@ -9,9 +9,9 @@ import { resumePacket } from '../../core/resume-packet.ts';
 import type { Attempt, Unit } from '../../core/state.ts';
 import { diffBetween } from '../../git/diff.ts';
 import { gitState } from '../../git/history.ts';
+import { readPrompt } from '../../storage/files.ts';
 import { GUARD_RULES } from '../../worker/guard/rules.ts';
 import type { Context } from '../context.ts';
-import { readPrompt } from '../files.ts';
 import { composeAssistPrompt } from '../github/assist.ts';
 import { baseHead } from './checkout.ts';
 

@@ -1,7 +1,7 @@
 import { branchOf, unitOf } from '../../core/lookup.ts';
 import { retireWorktree } from '../../git/retire.ts';
+import { worktreeOf } from '../../storage/places.ts';
 import type { Context } from '../context.ts';
-import { worktreeOf } from '../places.ts';
 
 /** Removes a unit's worktree if its work is safe. Returns why it is still there, if it is. */
 export async function retire({ paths, settings, store }: Context, id: string): Promise<string | null> {

@@ -2,9 +2,9 @@ import { readdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { removeThrowaway, throwawaysIn } from '../../git/throwaway.ts';
 import { endProcesses } from '../../panes/processes.ts';
+import { checkMarker, throwawayOf, throwaways } from '../../storage/places.ts';
 import type { Context } from '../context.ts';
 import { logTrouble } from '../log.ts';
-import { checkMarker, throwawayOf, throwaways } from '../places.ts';
 
 /** Clears away what an earlier supervisor left behind: its checks, their checkouts, and programs that nothing runs. */
 export async function sweep({ paths, store }: Context): Promise<void> {

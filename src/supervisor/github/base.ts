@@ -1,12 +1,12 @@
 import { badInput } from '../../core/problem.ts';
 import { isBranchName } from '../../git/branches.ts';
 import { fetchRef, remoteDefaultBranch } from '../../git/remotes.ts';
-import type { Host } from '../context.ts';
-import type { Base, Init } from '../orders/init.ts';
+import type { Base, Init } from '../commands/init.ts';
+import type { Services } from '../context.ts';
 import { upstreamRemote } from './remotes.ts';
 
 /** BASE for a new run under pr or contribute delivery: a branch of the remote, as it stands there. */
-export async function remoteBase({ paths: { root }, settings }: Host, init: Init): Promise<Base> {
+export async function remoteBase({ paths: { root }, settings }: Services, init: Init): Promise<Base> {
   const config = settings.config();
   const options = { env: settings.latest() };
   const { name } = await upstreamRemote(root, config);

@@ -1,38 +1,38 @@
 import { claimedIssues } from '../../core/github/closing.ts';
 import type { Count } from '../../core/github/inputs.ts';
-import { inTurn } from '../../core/turns.ts';
+import { serially } from '../../core/serially.ts';
 import { unlessMissing } from '../../github/fault.ts';
 import { type Issue, issueEnd, listOpenIssues } from '../../github/issues.ts';
 import { listOpenPulls, type PullSummary, readPull } from '../../github/pulls.ts';
 import { findUpstream, followBase } from './places.ts';
-import type { Turn } from './turn.ts';
+import type { Visit } from './visit.ts';
 
 /** One loop: both denominators, and BASE where that is on the remote. */
-export async function loop(turn: Turn, closes: number | null): Promise<void> {
-  const upstream = turn.store.run.delivery === 'local' ? null : await findUpstream(turn);
-  if (upstream) turn.tell({ type: 'github/upstream-found', repository: upstream.repository.name });
-  await countAgain(turn, closes);
-  if (upstream) await followBase(turn, upstream);
+export async function loop(visit: Visit, closes: number | null): Promise<void> {
+  const upstream = visit.store.run.delivery === 'local' ? null : await findUpstream(visit);
+  if (upstream) visit.tell({ type: 'github/upstream-found', repository: upstream.repository.name });
+  await countAgain(visit, closes);
+  if (upstream) await followBase(visit, upstream);
 }
 
-export async function countAgain(turn: Turn, closes: number | null): Promise<void> {
-  const { tracker, upstream } = turn.store.run.github;
+export async function countAgain(visit: Visit, closes: number | null): Promise<void> {
+  const { tracker, upstream } = visit.store.run.github;
   const repository = tracker ?? upstream;
   if (repository)
-    await withCount(turn, repository, (count) => turn.tell({ type: 'github/counted', count, closes }));
+    await withCount(visit, repository, (count) => visit.tell({ type: 'github/counted', count, closes }));
 }
 
 /** Enumerates the repository and hands that over, before any other count begins and could overtake it. */
 export function withCount<Result>(
-  turn: Turn,
+  visit: Visit,
   repository: string,
   use: (count: Count, issues: Issue[]) => Result | Promise<Result>,
 ): Promise<Result> {
-  return inTurn(`count ${turn.store.run.id}`, async () => use(...(await enumerate(turn, repository))));
+  return serially(`count ${visit.store.run.id}`, async () => use(...(await enumerate(visit, repository))));
 }
 
-async function enumerate(turn: Turn, repository: string): Promise<[Count, Issue[]]> {
-  const { github, api } = turn;
+async function enumerate(visit: Visit, repository: string): Promise<[Count, Issue[]]> {
+  const { github, api } = visit;
   const viewer = await github.viewer();
   const isOurs = ({ head, author }: PullSummary) =>
     head.branch.startsWith('panefleet/') && (viewer ? author === viewer : head.repository === repository);
@@ -55,12 +55,12 @@ async function enumerate(turn: Turn, repository: string): Promise<[Count, Issue[
     ended: [],
     merged: [],
   };
-  if (turn.store.run.github.tracker === repository) await explainAbsences(turn, count);
+  if (visit.store.run.github.tracker === repository) await explainAbsences(visit, count);
   return [count, issues.items];
 }
 
 /** Asks after each unit's issue and rivals that the listings no longer have. */
-async function explainAbsences({ github, store }: Turn, count: Count): Promise<void> {
+async function explainAbsences({ github, store }: Visit, count: Count): Promise<void> {
   const { repository } = count;
   const open = new Set([...count.issues, ...count.pulls.map(({ number }) => number)]);
   const isMerged = async (of: string, number: number) =>

@@ -15,7 +15,7 @@ import { withCount } from './count.ts';
 import { storePrompts } from './prompts.ts';
 import { repositoryIn } from './remotes.ts';
 import { sessionOf } from './session.ts';
-import { beginTurn, type Turn } from './turn.ts';
+import { beginVisit, type Visit } from './visit.ts';
 
 /** Either every matching issue is queued, or none is and the fault is named. */
 export async function importIssues(
@@ -30,16 +30,22 @@ export async function importIssues(
     throw badInput(`This run's GitHub is at ${api}.\nSet GITHUB_API_URL to that.`);
   }
   sessionOf(context).tried = null;
-  const turn = await beginTurn(context);
-  const { name } = await readRepository(turn.github, asked);
+  const visit = await beginVisit(context);
+  const { name } = await readRepository(visit.github, asked);
   requireTracker(store.run, name);
 
-  return withCount(turn, name, async (count, open) => {
+  return withCount(visit, name, async (count, open) => {
     const chosen = open.filter((issue) => labels.every((label) => hasLabel(issue, label)));
     const isNew = newIssues(store.run, count);
     const fresh = chosen.filter(({ number }) => isNew(number));
-    const issues = await prepare(turn, name, fresh, labels.length > 0);
-    turn.tell({ type: 'github/imported', count, labels, issues, chosen: chosen.map(({ number }) => number) });
+    const issues = await prepare(visit, name, fresh, labels.length > 0);
+    visit.tell({
+      type: 'github/imported',
+      count,
+      labels,
+      issues,
+      chosen: chosen.map(({ number }) => number),
+    });
     const found = `${name} has ${counted(open.length, 'open issue')} and ${counted(count.pulls.length, 'open pull request')}.`;
     return [found, ...describe(store.run, fresh, chosen.length - fresh.length)].join('\n');
   });
@@ -50,7 +56,7 @@ const hasLabel = (issue: Issue, label: string): boolean =>
 
 /** Choosing by label is a person's word for those issues, whoever wrote them. */
 async function prepare(
-  turn: Turn,
+  visit: Visit,
   repository: string,
   issues: Issue[],
   vouched: boolean,
@@ -58,10 +64,10 @@ async function prepare(
   const writers = new Map<string, boolean>();
   for (const { author } of vouched ? [] : issues) {
     if (!writers.has(author.login))
-      writers.set(author.login, await canWrite(turn.github, repository, author));
+      writers.set(author.login, await canWrite(visit.github, repository, author));
   }
   await storePrompts(
-    turn.paths,
+    visit.paths,
     issues.map((issue) => issuePrompt(repository, issue)),
   );
   return issues.map((issue) => ({

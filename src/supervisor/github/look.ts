@@ -12,36 +12,36 @@ import { type Check, failureOf, listChecks } from '../../github/checks.ts';
 import { type Pull, readPull } from '../../github/pulls.ts';
 import { findPushPlace, findUpstream, followBase } from './places.ts';
 import { threadsAwaitingReply } from './threads.ts';
-import type { Turn } from './turn.ts';
+import type { Visit } from './visit.ts';
 
 const SETTLE_SECONDS = 5;
 const MOST_FAILURES = 5;
 
 /** Reports where the unit's pull request stands. Returns whether it is open at the head that we pushed. */
-export async function look(turn: Turn, unit: Unit): Promise<boolean> {
+export async function look(visit: Visit, unit: Unit): Promise<boolean> {
   const record = unit.github.pull;
   if (!record) return false;
-  const pull = await readPull(turn.github, record.repository, record.number);
-  if (pull.state !== 'open') await reportEnd(turn, unit, pull);
-  else if (pull.head.sha !== record.pushed) await reportMove(turn, unit, record);
+  const pull = await readPull(visit.github, record.repository, record.number);
+  if (pull.state !== 'open') await reportEnd(visit, unit, pull);
+  else if (pull.head.sha !== record.pushed) await reportMove(visit, unit, record);
   else if (isJudged(unit))
-    turn.tell({ type: 'github/looked', unit: unit.id, seen: await see(turn, unit, record, pull) });
+    visit.tell({ type: 'github/looked', unit: unit.id, seen: await see(visit, unit, record, pull) });
   return pull.state === 'open' && pull.head.sha === record.pushed;
 }
 
-async function see(turn: Turn, unit: Unit, { repository }: Recorded, pull: Pull): Promise<Seen> {
+async function see(visit: Visit, unit: Unit, { repository }: Recorded, pull: Pull): Promise<Seen> {
   const { sha } = pull.head;
   const before = lookAtHead(unit);
-  let checks = await listChecks(turn.github, repository, sha);
+  let checks = await listChecks(visit.github, repository, sha);
   // Checks register one after another, so the first to pass may not be the last to come.
   if (verdictOf(checks) === 'passed' && before?.checks !== 'passed') {
-    const seconds = Math.min(SETTLE_SECONDS, turn.store.run.policy.github.pollSeconds);
-    await sleep(seconds * 1000, undefined, { signal: turn.signal });
-    checks = await listChecks(turn.github, repository, sha);
+    const seconds = Math.min(SETTLE_SECONDS, visit.store.run.policy.github.pollSeconds);
+    await sleep(seconds * 1000, undefined, { signal: visit.signal });
+    checks = await listChecks(visit.github, repository, sha);
   }
   const { mergeable } = pull;
   const stale = mergeable === 'conflict' || mergeable === 'behind' ? mergeable : null;
-  if (stale) await followBase(turn, await findUpstream(turn));
+  if (stale) await followBase(visit, await findUpstream(visit));
   const failures = checks.filter(({ state }) => state === 'failed').slice(0, MOST_FAILURES);
   return {
     sha,
@@ -54,10 +54,10 @@ async function see(turn: Turn, unit: Unit, { repository }: Recorded, pull: Pull)
     failures: await Promise.all(
       failures.map(async (check) => ({
         name: check.name,
-        log: await failureOf(turn.github, repository, check),
+        log: await failureOf(visit.github, repository, check),
       })),
     ),
-    threads: await threadsAwaitingReply(turn, repository, pull.number),
+    threads: await threadsAwaitingReply(visit, repository, pull.number),
   };
 }
 
@@ -68,22 +68,22 @@ function verdictOf(checks: Check[]): Seen['checks'] {
 }
 
 /** A pull request shows a push only after a while, so git is asked where the branch really is. */
-async function reportMove(turn: Turn, unit: Unit, { pushed }: Recorded): Promise<void> {
-  const { remote } = await findPushPlace(turn, await findUpstream(turn));
-  const head = await fetchRef(turn.paths.root, remote, branchOf(unit), turn.remote);
-  if (head && head !== pushed) turn.tell({ type: 'github/remote-moved', unit: unit.id, head });
+async function reportMove(visit: Visit, unit: Unit, { pushed }: Recorded): Promise<void> {
+  const { remote } = await findPushPlace(visit, await findUpstream(visit));
+  const head = await fetchRef(visit.paths.root, remote, branchOf(unit), visit.remote);
+  if (head && head !== pushed) visit.tell({ type: 'github/remote-moved', unit: unit.id, head });
 }
 
-async function reportEnd(turn: Turn, unit: Unit, pull: Pull): Promise<void> {
-  const { root } = turn.paths;
+async function reportEnd(visit: Visit, unit: Unit, pull: Pull): Promise<void> {
+  const { root } = visit.paths;
   const { base, head, mergeCommit: commit, number } = pull;
-  if (pull.state === 'merged' && base === turn.store.run.base) {
-    const baseSha = await followBase(turn, await findUpstream(turn));
+  if (pull.state === 'merged' && base === visit.store.run.base) {
+    const baseSha = await followBase(visit, await findUpstream(visit));
     if (!commit || !(await findCommit(root, commit)) || !(await isAncestor(root, commit, baseSha))) {
       throw failed(
         `GitHub says that #${number} is merged, and ${base} at ${shortSha(baseSha)} does not show it yet.`,
       );
     }
   }
-  turn.tell({ type: 'github/ended', unit: unit.id, head: head.sha, base, commit });
+  visit.tell({ type: 'github/ended', unit: unit.id, head: head.sha, base, commit });
 }

@@ -5,65 +5,65 @@ import { joinQueue, leaveQueue, mergePull, type Queue, readQueue } from '../../g
 import { readRepository } from '../../github/repository.ts';
 import { look } from './look.ts';
 import { checkMergedResult } from './merged-result.ts';
-import type { Turn } from './turn.ts';
+import type { Visit } from './visit.ts';
 
 /** GitHub also refuses while BASE is moving or it has yet to notice a conflict, which a later look shows. */
 const MOST_REFUSALS = 3;
 
 /** Each try looks first, so a merge that went through unseen is proven and not repeated. */
-export function merger(sha: string): (turn: Turn, unit: Unit) => Promise<void> {
+export function merger(sha: string): (visit: Visit, unit: Unit) => Promise<void> {
   let refusals = 0;
   let isChecked = false;
-  return async (turn, unit) => {
-    if (!(await look(turn, unit)) || !unit.github.pull || unit.state !== 'merging') return;
+  return async (visit, unit) => {
+    if (!(await look(visit, unit)) || !unit.github.pull || unit.state !== 'merging') return;
     const { pull } = unit.github;
     // An Enterprise Server that predates merge queues refuses the question.
-    const queue = await readQueue(turn.github, pull.repository, pull.number).catch((error) => {
+    const queue = await readQueue(visit.github, pull.repository, pull.number).catch((error) => {
       if (pull.queue || !isFault(error, 'refused', 'missing')) throw error;
     });
     const isQueued = queue && (queue.enabled || pull.queue);
     if (!isQueued && !isChecked) {
-      isChecked = await checkMergedResult(turn, unit, sha);
+      isChecked = await checkMergedResult(visit, unit, sha);
       // Checks take a while, so the next try looks again.
       if (isChecked) return;
     }
     try {
-      if (isQueued) return await passQueue(turn, unit, pull, queue, sha);
-      await mergePull(turn.github, pull.repository, pull.number, sha, await methodFor(turn, pull));
+      if (isQueued) return await passQueue(visit, unit, pull, queue, sha);
+      await mergePull(visit.github, pull.repository, pull.number, sha, await methodFor(visit, pull));
     } catch (error) {
       if (!isFault(error, 'refused', 'missing')) throw error;
       if (++refusals < MOST_REFUSALS) return;
-      return turn.tell({
+      return visit.tell({
         type: 'github/refused',
         unit: unit.id,
         sha,
         why: `it could not be merged. ${error.message}`,
       });
     }
-    await look(turn, unit);
+    await look(visit, unit);
   };
 }
 
 /** A unit that is no longer to be merged must not be merged by the queue. */
-export async function dequeue(turn: Turn, unit: Unit): Promise<void> {
+export async function dequeue(visit: Visit, unit: Unit): Promise<void> {
   const { pull } = unit.github;
   if (!pull) return;
-  const queue = await readQueue(turn.github, pull.repository, pull.number);
-  if (queue.queued) await leaveQueue(turn.github, queue);
-  turn.tell({ type: 'github/dequeued', unit: unit.id, reason: 'withdrawn' });
+  const queue = await readQueue(visit.github, pull.repository, pull.number);
+  if (queue.queued) await leaveQueue(visit.github, queue);
+  visit.tell({ type: 'github/dequeued', unit: unit.id, reason: 'withdrawn' });
 }
 
-async function passQueue(turn: Turn, unit: Unit, pull: Pull, queue: Queue, sha: string): Promise<void> {
+async function passQueue(visit: Visit, unit: Unit, pull: Pull, queue: Queue, sha: string): Promise<void> {
   const { removals, queued, reason } = queue;
-  if (!pull.queue) turn.tell({ type: 'github/queueing', unit: unit.id, removals });
+  if (!pull.queue) visit.tell({ type: 'github/queueing', unit: unit.id, removals });
   if (queued) return;
-  if (!pull.queue || removals === pull.queue.removals) return joinQueue(turn.github, queue, sha);
+  if (!pull.queue || removals === pull.queue.removals) return joinQueue(visit.github, queue, sha);
   // A merge, too, takes a pull request out of the queue.
-  if (/^merged?$/i.test(reason ?? '') || !(await look(turn, unit))) return;
-  turn.tell({ type: 'github/dequeued', unit: unit.id, reason: reason ?? 'no reason given' });
+  if (/^merged?$/i.test(reason ?? '') || !(await look(visit, unit))) return;
+  visit.tell({ type: 'github/dequeued', unit: unit.id, reason: reason ?? 'no reason given' });
 }
 
-async function methodFor({ github, store }: Turn, { repository }: Pull) {
+async function methodFor({ github, store }: Visit, { repository }: Pull) {
   const { methods } = await readRepository(github, repository);
   const method = store.run.policy.github.mergeMethod ?? methods[0];
   if (method && methods.includes(method)) return method;

@@ -12,7 +12,7 @@ import { persist } from './persist.ts';
 import { findUpstream } from './places.ts';
 import { readReplies, sendPost } from './posts.ts';
 import { publish } from './publish.ts';
-import type { Turn } from './turn.ts';
+import type { Visit } from './visit.ts';
 
 /** Carries out one effect, through any faults, and feeds what comes of it. */
 export function performGithub(
@@ -21,15 +21,15 @@ export function performGithub(
   signal: AbortSignal,
 ): Promise<void> {
   if (effect.type === 'github/count')
-    return persist(context, effect.lane, signal, (turn) => loop(turn, effect.closes));
+    return persist(context, effect.lane, signal, (visit) => loop(visit, effect.closes));
   const { store } = context;
   const current = () => store.run.dropped.get(effect.unit) ?? unitOf(store.run, effect.unit);
-  const keepAt = (work: (turn: Turn, unit: Unit) => Promise<unknown>) =>
-    persist(context, effect.lane, signal, (turn) => work(turn, current()));
+  const keepAt = (work: (visit: Visit, unit: Unit) => Promise<unknown>) =>
+    persist(context, effect.lane, signal, (visit) => work(visit, current()));
 
   switch (effect.type) {
     case 'github/publish':
-      return keepAt((turn, unit) => publish(turn, unit, effect.sha));
+      return keepAt((visit, unit) => publish(visit, unit, effect.sha));
     case 'github/watch':
       return keepAt(look);
     case 'github/merge':
@@ -37,19 +37,19 @@ export function performGithub(
     case 'github/dequeue':
       return keepAt(dequeue);
     case 'github/post':
-      return keepAt((turn, unit) => sendPost(turn, unit, effect.key));
+      return keepAt((visit, unit) => sendPost(visit, unit, effect.key));
     case 'github/listen':
-      return keepAt((turn, unit) => readReplies(turn, unit, effect.key));
+      return keepAt((visit, unit) => readReplies(visit, unit, effect.key));
     case 'github/fetch-rival':
-      return keepAt((turn, unit) => fetchRival(turn, unit, effect.number));
+      return keepAt((visit, unit) => fetchRival(visit, unit, effect.number));
     case 'github/confirm':
       return confirmFindings(context, current(), effect.sha);
   }
 }
 
-async function fetchRival(turn: Turn, unit: Unit, number: number): Promise<void> {
-  const { remote } = await findUpstream(turn);
-  const sha = await fetchRef(turn.paths.root, remote, `refs/pull/${number}/head`, turn.remote);
+async function fetchRival(visit: Visit, unit: Unit, number: number): Promise<void> {
+  const { remote } = await findUpstream(visit);
+  const sha = await fetchRef(visit.paths.root, remote, `refs/pull/${number}/head`, visit.remote);
   if (!sha) throw failed(`${remote} does not have the head of pull request #${number}.`);
-  turn.tell({ type: 'github/rival-fetched', unit: unit.id, number, sha });
+  visit.tell({ type: 'github/rival-fetched', unit: unit.id, number, sha });
 }

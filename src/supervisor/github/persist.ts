@@ -5,7 +5,7 @@ import { oneLine } from '../../core/text.ts';
 import { Fault } from '../../github/fault.ts';
 import type { Context } from '../context.ts';
 import { sessionOf } from './session.ts';
-import { beginTurn, type Turn } from './turn.ts';
+import { beginVisit, type Visit } from './visit.ts';
 
 const FIRST_WAIT_MS = 1000;
 const CATCH_UP_MS = 15_000;
@@ -19,7 +19,7 @@ export async function persist(
   context: Context,
   lane: string,
   signal: AbortSignal,
-  work: (turn: Turn) => Promise<unknown>,
+  work: (visit: Visit) => Promise<unknown>,
 ): Promise<void> {
   const { store } = context;
   const session = sessionOf(context);
@@ -28,7 +28,7 @@ export async function persist(
       const { wake } = session;
       let notBefore = 0;
       try {
-        await work(await beginTurn(context, signal));
+        await work(await beginVisit(context, signal));
         session.failing.delete(lane);
         if (session.failing.size === 0 && store.run.github.fault)
           store.feed({ type: 'github/fault', fault: null });

@@ -3,23 +3,25 @@ import { fetchRef, listRemotes, type Remote } from '../../git/remotes.ts';
 import { Fault, unlessMissing } from '../../github/fault.ts';
 import { type Repository, readRepository } from '../../github/repository.ts';
 import { repositoryIn, upstreamRemote } from './remotes.ts';
-import type { Turn } from './turn.ts';
+import type { Visit } from './visit.ts';
 
 /** A git remote, and the repository on GitHub that it is. */
 type Place = { remote: string; repository: Repository };
 
-export async function findUpstream(turn: Turn): Promise<Place> {
-  const { delivery, policy, github } = turn.store.run;
-  const remote = await upstreamRemote(turn.paths.root, { delivery, github: policy.github }).catch((error) => {
-    throw new Fault('setup', messageOf(error));
-  });
+export async function findUpstream(visit: Visit): Promise<Place> {
+  const { delivery, policy, github } = visit.store.run;
+  const remote = await upstreamRemote(visit.paths.root, { delivery, github: policy.github }).catch(
+    (error) => {
+      throw new Fault('setup', messageOf(error));
+    },
+  );
   // A remote may be a mirror or an alias whose URL does not name the repository.
   const repository =
-    (await repositoryOf(turn, remote)) ??
-    (github.tracker && (await readRepository(turn.github, github.tracker)));
+    (await repositoryOf(visit, remote)) ??
+    (github.tracker && (await readRepository(visit.github, github.tracker)));
   if (!repository) {
     const mend = 'Check its URL, and that the token may see it.';
-    throw new Fault('setup', `The remote ${remote.name} is no repository on ${turn.api}. ${mend}`);
+    throw new Fault('setup', `The remote ${remote.name} is no repository on ${visit.api}. ${mend}`);
   }
   if (delivery === 'contribute' && repository.parent && repository.parent === github.tracker) {
     const mend = `Add ${repository.parent} as the remote upstream.`;
@@ -32,14 +34,14 @@ export async function findUpstream(turn: Turn): Promise<Place> {
 }
 
 /** Where branches are pushed: under `contribute`, never to the repository itself. */
-export async function findPushPlace(turn: Turn, upstream: Place): Promise<Place> {
-  const { delivery, policy } = turn.store.run;
+export async function findPushPlace(visit: Visit, upstream: Place): Promise<Place> {
+  const { delivery, policy } = visit.store.run;
   if (delivery !== 'contribute') return upstream;
   const { fork } = policy.github;
   const { name } = upstream.repository;
-  for (const remote of await listRemotes(turn.paths.root)) {
+  for (const remote of await listRemotes(visit.paths.root)) {
     if (remote.name === upstream.remote || (fork && remote.name !== fork)) continue;
-    const repository = await repositoryOf(turn, remote);
+    const repository = await repositoryOf(visit, remote);
     if (repository && (fork || (repository.parent === name && repository.canPush))) {
       return { remote: remote.name, repository };
     }
@@ -49,16 +51,16 @@ export async function findPushPlace(turn: Turn, upstream: Place): Promise<Place>
 }
 
 /** Fetches BASE, which new units are cut from. */
-export async function followBase(turn: Turn, { remote }: Place): Promise<string> {
-  const { base } = turn.store.run;
-  const sha = await fetchRef(turn.paths.root, remote, base, turn.remote);
+export async function followBase(visit: Visit, { remote }: Place): Promise<string> {
+  const { base } = visit.store.run;
+  const sha = await fetchRef(visit.paths.root, remote, base, visit.remote);
   if (!sha)
     throw new Fault('setup', `BASE is gone: ${remote} has no branch ${base}. Restore it, or: panefleet init`);
-  turn.tell({ type: 'github/base-seen', sha });
+  visit.tell({ type: 'github/base-seen', sha });
   return sha;
 }
 
-async function repositoryOf({ github }: Turn, { url }: Remote): Promise<Repository | null> {
+async function repositoryOf({ github }: Visit, { url }: Remote): Promise<Repository | null> {
   const name = repositoryIn(url);
   return name ? readRepository(github, name).catch(unlessMissing) : null;
 }

@@ -1,7 +1,7 @@
 import { mkdir, open, rename, writeFile } from 'node:fs/promises';
 import { pin } from '../../core/pin.ts';
-import { promptFile } from '../files.ts';
-import type { FleetPaths } from '../paths.ts';
+import { promptFile } from '../../storage/files.ts';
+import type { FleetPaths } from '../../storage/paths.ts';
 
 const AT_ONCE = 32;
 

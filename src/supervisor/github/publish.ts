@@ -8,28 +8,28 @@ import { fastForward } from '../../git/fast-forward.ts';
 import { fetchRef, pushCommit, remoteHead } from '../../git/remotes.ts';
 import { isFault } from '../../github/fault.ts';
 import { openPullOnce } from '../../github/pulls.ts';
-import { worktreeOf } from '../places.ts';
+import { worktreeOf } from '../../storage/places.ts';
 import { countAgain } from './count.ts';
 import { findPushPlace, findUpstream } from './places.ts';
-import type { Turn } from './turn.ts';
+import type { Visit } from './visit.ts';
 
 /** Pushes the verified SHA, confirms it on the remote, and sees that it has its one pull request. */
-export async function publish(turn: Turn, unit: Unit, sha: string): Promise<void> {
-  const { paths, store, github } = turn;
-  const upstream = await findUpstream(turn);
-  const place = await findPushPlace(turn, upstream);
+export async function publish(visit: Visit, unit: Unit, sha: string): Promise<void> {
+  const { paths, store, github } = visit;
+  const upstream = await findUpstream(visit);
+  const place = await findPushPlace(visit, upstream);
   const { remote } = place;
   const branch = branchOf(unit);
   const refuse = (why: string) =>
-    turn.tell({ type: 'github/refused', unit: unit.id, sha, why: github.withoutToken(why) });
+    visit.tell({ type: 'github/refused', unit: unit.id, sha, why: github.withoutToken(why) });
   // A rival that came since the last loop freezes this pull request, which calls this effect off.
-  if (!unit.github.pull) await countAgain(turn, null);
+  if (!unit.github.pull) await countAgain(visit, null);
 
-  const push = await pushCommit(paths.root, { remote, sha, branch }, turn.remote);
+  const push = await pushCommit(paths.root, { remote, sha, branch }, visit.remote);
   if (push.kind === 'refused')
     return refuse(`${remote} refused the push of ${shortSha(sha)}: ${push.message}`);
-  if (push.kind === 'remote-moved') return takeRemoteHead(turn, unit, remote, sha);
-  if ((await remoteHead(paths.root, remote, branch, turn.remote)) !== sha) {
+  if (push.kind === 'remote-moved') return takeRemoteHead(visit, unit, remote, sha);
+  if ((await remoteHead(paths.root, remote, branch, visit.remote)) !== sha) {
     throw failed(`${remote} took the push of ${shortSha(sha)}, and does not show it on ${branch}.`);
   }
 
@@ -49,16 +49,16 @@ export async function publish(turn: Turn, unit: Unit, sha: string): Promise<void
 }
 
 /** A head that builds on ours becomes the unit's, and is verified like any other. Nothing is ever forced. */
-async function takeRemoteHead(turn: Turn, unit: Unit, remote: string, sha: string): Promise<void> {
-  const { paths, store } = turn;
+async function takeRemoteHead(visit: Visit, unit: Unit, remote: string, sha: string): Promise<void> {
+  const { paths, store } = visit;
   const branch = branchOf(unit);
-  const head = await fetchRef(paths.root, remote, branch, turn.remote);
+  const head = await fetchRef(paths.root, remote, branch, visit.remote);
   if (!head) return;
-  turn.tell({ type: 'github/remote-moved', unit: unit.id, head });
+  visit.tell({ type: 'github/remote-moved', unit: unit.id, head });
   if (!unit.github.pull) {
     // Another clone's run may have the same names, and its work is not ours to take over.
     const why = `${remote} already has a branch ${branch}, at ${shortSha(head)}. Rename or delete it there, then unpark`;
-    return turn.tell({ type: 'github/refused', unit: unit.id, sha, why });
+    return visit.tell({ type: 'github/refused', unit: unit.id, sha, why });
   }
   if (
     (await isAncestor(paths.root, sha, head)) &&
@@ -66,5 +66,5 @@ async function takeRemoteHead(turn: Turn, unit: Unit, remote: string, sha: strin
   ) {
     return store.feed({ type: 'branch-moved', unit: unit.id, pinned: sha, head });
   }
-  turn.tell({ type: 'github/diverged', unit: unit.id, sha, head });
+  visit.tell({ type: 'github/diverged', unit: unit.id, sha, head });
 }

@@ -3,21 +3,21 @@ import { replyKey } from '../../core/github/standing.ts';
 import type { Comment } from '../../github/comments.ts';
 import { type Author, canWrite } from '../../github/repository.ts';
 import { listThreads, resolvedThreads, type Thread } from '../../github/threads.ts';
-import type { Turn } from './turn.ts';
+import type { Visit } from './visit.ts';
 
 const INSIDERS = ['OWNER', 'MEMBER', 'COLLABORATOR'];
 const MOST_CHARACTERS = 8000;
 
 export async function threadsAwaitingReply(
-  turn: Turn,
+  visit: Visit,
   repository: string,
   number: number,
 ): Promise<SeenThread[]> {
-  const { github } = turn;
+  const { github } = visit;
   const viewer = await github.viewer();
   // A contributor who replies by hand has answered. In their own repository they are a reviewer.
   const isOwnReply = ({ comments }: Thread, { author }: Comment) =>
-    turn.store.run.delivery === 'contribute' &&
+    visit.store.run.delivery === 'contribute' &&
     author.login === viewer &&
     comments[0]?.author.login !== viewer;
   const unanswered = (await listThreads(github, repository, number)).flatMap((thread) => {

@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { branchOf, unitOf } from '../../core/lookup.ts';
 import type { Attempt, Run } from '../../core/state.ts';
 import { shellQuote } from '../../core/text.ts';
-import type { AttemptFolder, Brief } from '../../worker/attempt-folder.ts';
+import type { AttemptFolder, Brief } from '../../protocol/attempt-folder.ts';
+import { replaceFile } from '../../storage/files.ts';
+import type { FleetPaths } from '../../storage/paths.ts';
+import { folderOf } from '../../storage/places.ts';
 import type { Context } from '../context.ts';
-import { replaceFile } from '../files.ts';
-import type { FleetPaths } from '../paths.ts';
-import { folderOf } from '../places.ts';
 
 /** Writes all that an attempt needs to report without the supervisor. */
 export function prepareFolder(

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs
 import { join } from 'node:path';
 import { messageOf } from '../../core/problem.ts';
 import { type Report, reportSchema } from '../../core/reports.ts';
-import { MOST_REPORT_BYTES } from '../../worker/attempt-folder.ts';
+import { MOST_REPORT_BYTES } from '../../protocol/attempt-folder.ts';
 
 /** Takes an attempt's reports in order. One is removed only after `take` has returned, so none is lost. */
 export function drainSpool(

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { readDialog } from '../../agents/screen/dialog.ts';
 import { type InputBox, readInputBox } from '../../agents/screen/read.ts';
 import { failed, refused } from '../../core/problem.ts';
-import { inTurn } from '../../core/turns.ts';
+import { serially } from '../../core/serially.ts';
 import { capturePane } from '../../panes/capture.ts';
 import type { Tmux } from '../../panes/connection.ts';
 import { pasteText, pressKeys } from '../../panes/input.ts';
@@ -23,7 +23,7 @@ export function sendMessage(
   beforeTyping?: () => void,
 ): Promise<void> {
   worker.speakTo(Date.now());
-  return inTurn(worker.marker, async () => {
+  return serially(worker.marker, async () => {
     const look = () => lookAt(tmux, worker);
     const before = await look();
     requireRoom(before.box, worker);
@@ -52,7 +52,7 @@ export function sendMessage(
 
 /** Picks an option only if the dialog is still the one that the person saw. Returns the option's label. */
 export function pickOption(tmux: Tmux, worker: Worker, fingerprint: string, place: number): Promise<string> {
-  return inTurn(worker.marker, async () => {
+  return serially(worker.marker, async () => {
     const dialog = readDialog(worker.agent, await lookAt(tmux, worker));
     const option = dialog?.fingerprint === fingerprint ? dialog.options[place] : undefined;
     if (!option) throw refused('That dialog is no longer the one on the screen, so nothing was pressed.');
@@ -65,7 +65,7 @@ export function pickOption(tmux: Tmux, worker: Worker, fingerprint: string, plac
 export async function nudge(tmux: Tmux, worker: Worker, text: string): Promise<void> {
   if (worker.isRetrying()) return;
   const goOn = readDialog(worker.agent, await lookAt(tmux, worker))?.goOn;
-  await (goOn ? inTurn(worker.marker, () => press(tmux, worker, goOn)) : sendMessage(tmux, worker, text));
+  await (goOn ? serially(worker.marker, () => press(tmux, worker, goOn)) : sendMessage(tmux, worker, text));
 }
 
 type Look = { text: string; title: string; box: InputBox };

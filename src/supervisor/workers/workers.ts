@@ -4,9 +4,9 @@ import { adoption } from '../../core/reconcile.ts';
 import type { Attempt } from '../../core/state.ts';
 import { listPanes } from '../../panes/launch.ts';
 import { endProcesses } from '../../panes/processes.ts';
-import { hasReported } from '../../worker/attempt-folder.ts';
+import { hasReported } from '../../protocol/attempt-folder.ts';
+import { folderOf, markerOf } from '../../storage/places.ts';
 import type { Context } from '../context.ts';
-import { folderOf, markerOf } from '../places.ts';
 import { nudge } from './typing.ts';
 import { followWorker, type Worker } from './worker.ts';
 

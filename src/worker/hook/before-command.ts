@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { simpleCommands } from '../../agents/shell-line.ts';
 import { type Table, tableAt, textAt } from '../../agents/table.ts';
 import { shellQuote } from '../../core/text.ts';
-import { type AttemptFolder, readBrief, spool } from '../attempt-folder.ts';
+import { type AttemptFolder, readBrief, spool } from '../../protocol/attempt-folder.ts';
 import { judgeCommand, type Ruling } from '../guard/judge.ts';
 import { BACKGROUND_REFUSAL } from '../guard/rules.ts';
 import type { Answer } from '../hook.ts';

@@ -1,7 +1,7 @@
 import { appendFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { MOST_REMINDERS, reminder } from '../../core/reminder.ts';
-import { type AttemptFolder, readBrief, spool } from '../attempt-folder.ts';
+import { type AttemptFolder, readBrief, spool } from '../../protocol/attempt-folder.ts';
 
 /** What to tell an agent that is ending its turn; `null` if it has reported or has been told enough. */
 export function remind(folder: AttemptFolder): string | null {

@@ -18,7 +18,7 @@ test('held units start in the order asked, and a lowered cap closes nothing', ()
 test('no new unit begins while twice the cap wait for checks, but a repair does', () => {
   const fleet = desk({ builders: 1 });
   fleet.add('a b c');
-  fleet.fly();
+  fleet.autopilot();
   fleet.done('a');
   fleet.done('b');
   expect(fleet.states()).toEqual({ a: 'verifying', b: 'verifying', c: 'queued' });
@@ -39,12 +39,12 @@ test('checks queue in order of arrival under parallelChecks', () => {
 test('autopilot looks at BASE first, and starts no one on a red one', () => {
   const fleet = desk({ checks: 'tests' });
   fleet.add('a');
-  fleet.fly();
+  fleet.autopilot();
   expect(effectsDue(fleet.run())).toMatchObject([{ type: 'check-base' }]);
   fleet.feed({ type: 'base-checked', checks: 'tests', red: 'two tests fail' });
   expect([fleet.states(), fleet.needs()]).toEqual([{ a: 'queued' }, ['incident run']]);
 
-  fleet.fly();
+  fleet.autopilot();
   fleet.feed({ type: 'base-checked', checks: 'tests', red: null });
   expect(fleet.states()).toEqual({ a: 'building' });
 });
@@ -53,7 +53,7 @@ test('nothing is built before the triage freeze, and a later unit joins the next
   const fleet = desk({ triage: true });
   const freezes = () => fleet.ledger.filter((line) => line.startsWith('TRIAGE FREEZE'));
   fleet.add('a b');
-  fleet.fly();
+  fleet.autopilot();
   fleet.report('a', sized('S'));
   expect(fleet.states()).toEqual({ a: 'queued', b: 'triaging' });
   fleet.report('b', { kind: 'park', class: 'refuted', why: 'it does not happen' });
@@ -73,10 +73,10 @@ test('nothing is built before the triage freeze, and a later unit joins the next
 test('resume goes on with triage, and builds nothing that was only to be triaged', () => {
   const fleet = desk({ reviewerSlots: 1 });
   fleet.add('a b c');
-  fleet.order('triage', { units: [] });
+  fleet.command('triage', { units: [] });
   fleet.report('a', sized('S'), { closes: false });
-  fleet.order('stop');
-  fleet.order('resume');
+  fleet.command('stop');
+  fleet.command('resume');
 
   expect(fleet.states()).toEqual({ a: 'queued', b: 'triaging', c: 'triaging' });
 });
@@ -89,9 +89,9 @@ test('a unit waits for the merge of what it comes after, and parks for as long a
   fleet.build('a');
   expect(fleet.states()).toEqual({ a: 'built', b: 'held' });
 
-  fleet.order('park', { unit: 'a', class: 'needs-human', why: 'unsure' });
+  fleet.command('park', { unit: 'a', class: 'needs-human', why: 'unsure' });
   expect(fleet.unit('b').park.why).toContain('it comes after a, which is parked');
-  fleet.order('unpark', { unit: 'a' });
+  fleet.command('unpark', { unit: 'a' });
   expect(fleet.states()).toEqual({ a: 'built', b: 'held' });
   fleet.merge('a');
   expect(fleet.states()).toEqual({ a: 'merged', b: 'building' });
@@ -109,8 +109,8 @@ test('the outcome comes when every unit has ended, and goes with new work or an 
   after(() => fleet.build('a'));
   after(() => fleet.merge('a'));
   after(() => fleet.add('b'));
-  after(() => fleet.order('park', { unit: 'b', class: 'duplicate', why: 'see a' }));
-  after(() => fleet.order('unpark', { unit: 'b' }));
+  after(() => fleet.command('park', { unit: 'b', class: 'duplicate', why: 'see a' }));
+  after(() => fleet.command('unpark', { unit: 'b' }));
 
   expect(outcomes).toEqual([null, 'DRY', null, 'DRY-WITH-PARKED', null]);
 });

@@ -4,7 +4,7 @@ import { desk } from '../desk.ts';
 function flying(options) {
   const fleet = desk(options);
   fleet.add('a');
-  fleet.fly();
+  fleet.autopilot();
   return fleet;
 }
 
@@ -20,7 +20,7 @@ test('a unit parks after its last failed round, and a grant buys exactly one mor
   failRound(fleet);
   expect(fleet.unit('a').park).toMatchObject({ class: 'needs-human', spent: 'rounds' });
 
-  fleet.order('grant', { unit: 'a', why: 'nearly there' });
+  fleet.command('grant', { unit: 'a', why: 'nearly there' });
   expect(fleet.ledger).toContain('grant of one more round by ada: nearly there');
   expect(fleet.states()).toEqual({ a: 'building' });
   failRound(fleet);
@@ -30,11 +30,11 @@ test('a unit parks after its last failed round, and a grant buys exactly one mor
 test('neither unpark, an answer, a new park nor a new run gets round a spent budget', () => {
   const fleet = flying({ reviewers: ['critic'], limits: { rounds: 1 } });
   failRound(fleet);
-  const unpark = () => fleet.order('unpark', { unit: 'a' });
+  const unpark = () => fleet.command('unpark', { unit: 'a' });
 
   expect(unpark).toThrow('panefleet grant a');
-  expect(() => fleet.order('answer', { unit: 'a', text: 'go on' })).toThrow('panefleet grant a');
-  fleet.order('park', { unit: 'a', class: 'out-of-scope', why: 'later' });
+  expect(() => fleet.command('answer', { unit: 'a', text: 'go on' })).toThrow('panefleet grant a');
+  fleet.command('park', { unit: 'a', class: 'out-of-scope', why: 'later' });
   expect(unpark).toThrow('panefleet grant a');
   fleet.nextRun();
   expect(unpark).toThrow('panefleet grant a');
@@ -77,8 +77,8 @@ test('a verdict of an interrupted round does not outlive a rebuild, even to the 
   const fleet = flying({ reviewers: ['critic', 'other'] });
   fleet.build('a');
   fleet.review('a', true);
-  fleet.order('close', { unit: 'a' });
-  fleet.order('respawn', { unit: 'a' });
+  fleet.command('close', { unit: 'a' });
+  fleet.command('respawn', { unit: 'a' });
   fleet.done('a', [], fleet.unit('a').head.sha);
   fleet.verify('a');
 
@@ -87,13 +87,13 @@ test('a verdict of an interrupted round does not outlive a rebuild, even to the 
 
 test('reject sends back work that could not be judged, and lifts no other park', () => {
   const fleet = flying();
-  const reject = () => fleet.order('reject', { unit: 'a', findings: ['it hangs'] });
+  const reject = () => fleet.command('reject', { unit: 'a', findings: ['it hangs'] });
   fleet.done('a');
   fleet.verify('a', { kind: 'inconclusive', why: 'it timed out' });
   reject();
   expect(fleet.states()).toEqual({ a: 'building' });
 
   fleet.done('a');
-  fleet.order('park', { unit: 'a', class: 'duplicate', why: 'see b' });
+  fleet.command('park', { unit: 'a', class: 'duplicate', why: 'see b' });
   expect(reject).toThrow('a is parked');
 });

@@ -14,8 +14,8 @@ test('without autopilot, a dead builder leaves its unit stopped, with its status
 test('autopilot tries at most `attempts` times, and a respawn by hand spends none of them', () => {
   const fleet = desk();
   fleet.add('a');
-  fleet.fly();
-  fleet.order('respawn', { unit: 'a' });
+  fleet.autopilot();
+  fleet.command('respawn', { unit: 'a' });
   for (const error of ['one', 'two', 'three']) fleet.die('a', error);
   expect(fleet.states()).toEqual({ a: 'building' });
 
@@ -26,7 +26,7 @@ test('autopilot tries at most `attempts` times, and a respawn by hand spends non
 test('the same error twice running parks the unit, though its times differ', () => {
   const fleet = desk();
   fleet.add('a');
-  fleet.fly();
+  fleet.autopilot();
   fleet.die('a', '09:01:12 no such model');
   fleet.die('a', '09:03:40 no such model');
 
@@ -36,21 +36,21 @@ test('the same error twice running parks the unit, though its times differ', () 
 test('the same error on two units pauses the agent and spares the backlog, until a person says run', () => {
   const fleet = desk({ builders: 2 });
   fleet.add('a b c');
-  fleet.fly();
+  fleet.autopilot();
   fleet.die('a', 'please log in');
   fleet.die('b', 'please log in');
   fleet.die('a', 'please log in');
 
   expect(fleet.states()).toEqual({ a: 'stopped', b: 'stopped', c: 'queued' });
   expect(fleet.needs()).toEqual(['incident run']);
-  fleet.fly();
+  fleet.autopilot();
   expect(fleet.states()).toEqual({ a: 'building', b: 'building', c: 'queued' });
 });
 
 test('an expired login is found with a cap of one too, before the backlog is spent', () => {
   const fleet = desk({ builders: 1 });
   fleet.add('a b c');
-  fleet.fly();
+  fleet.autopilot();
   while (fleet.run().live.size > 0) fleet.die([...fleet.run().live.values()][0].unit, 'please log in');
 
   expect(fleet.needs()).toContain('incident run');
@@ -60,10 +60,10 @@ test('an expired login is found with a cap of one too, before the backlog is spe
 test('what a person closed stays stopped, even if its builder had just died', () => {
   const fleet = desk();
   fleet.add('a b');
-  fleet.fly();
-  fleet.order('close', { unit: 'a' });
+  fleet.autopilot();
+  fleet.command('close', { unit: 'a' });
   fleet.die('b', 'gone', { closes: false });
-  fleet.order('close', { unit: 'b' });
+  fleet.command('close', { unit: 'b' });
 
   expect(fleet.states()).toEqual({ a: 'stopped', b: 'stopped' });
 });
@@ -73,7 +73,7 @@ test('a reviewer that dies is started again, with no autopilot', () => {
   fleet.add('a');
   fleet.dispatch('a');
   fleet.build('a');
-  fleet.order('review', { unit: 'a' });
+  fleet.command('review', { unit: 'a' });
   fleet.die('a', 'gone');
 
   expect([...fleet.run().live.keys()]).toEqual(['a.reviewer.2']);

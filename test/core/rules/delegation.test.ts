@@ -14,7 +14,7 @@ function delegating() {
 test('a delegated criterion becomes one of the other unit, once, however often a repair repeats it', () => {
   const fleet = delegating();
   fleet.done('a', to('b'));
-  fleet.order('respawn', { unit: 'a' });
+  fleet.command('respawn', { unit: 'a' });
   fleet.dispatch('b');
   fleet.done('a', to('b'));
 
@@ -52,9 +52,9 @@ test('a debt outlives an edit and its run, and its unit cannot be dropped', () =
   const fleet = delegating();
   fleet.build('a', to('b'));
   fleet.merge('a');
-  fleet.order('edit', { unit: 'b', task: { prompt: 'new', title: 'new', listed: ['it is fast'] } });
+  fleet.command('edit', { unit: 'b', task: { prompt: 'new', title: 'new', listed: ['it is fast'] } });
   fleet.nextRun();
 
   expect(fleet.unit('b').task.criteria.map(({ text }) => text)).toEqual(['it is fast', 'it is documented']);
-  expect(() => fleet.order('drop', { unit: 'b' })).toThrow('a debt is never dropped');
+  expect(() => fleet.command('drop', { unit: 'b' })).toThrow('a debt is never dropped');
 });

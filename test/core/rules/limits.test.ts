@@ -60,7 +60,7 @@ test('an unanswered question parks with the unit, and a later run takes its answ
 
   fleet.nextRun();
   expect(fleet.needs()).toEqual(['question a']);
-  fleet.order('answer', { unit: 'a', text: '8080' });
+  fleet.command('answer', { unit: 'a', text: '8080' });
   expect(fleet.unit('a')).toMatchObject({
     state: 'building',
     answers: [{ question: 'Which port?', answer: '8080' }],

@@ -19,11 +19,11 @@ function merged() {
 test('BASE moving from outside holds merges until a person accepts it', () => {
   const { fleet, moveBase } = merged();
   moveBase(ELSEWHERE);
-  fleet.order('approve', { unit: 'b', sha: fleet.unit('b').head.sha });
-  fleet.order('merge', { unit: 'b' });
+  fleet.command('approve', { unit: 'b', sha: fleet.unit('b').head.sha });
+  fleet.command('merge', { unit: 'b' });
   expect(effectsDue(fleet.run())).toEqual([]);
 
-  fleet.order('ack');
+  fleet.command('ack');
   expect(effectsDue(fleet.run())).toMatchObject([{ type: 'try-merge', unit: 'b', onto: ELSEWHERE }]);
 });
 
@@ -40,7 +40,7 @@ test('a unit that BASE lost is verified again, and is merged as before once BASE
 test('a code-closed park carries over, as merged only where the new BASE has it', () => {
   const carried = (lacks) => {
     const { fleet } = merged();
-    fleet.order('park', { unit: 'a', class: 'code-closed', why: 'it needs a device' });
+    fleet.command('park', { unit: 'a', class: 'code-closed', why: 'it needs a device' });
     fleet.nextRun(lacks);
     return fleet.unit('a');
   };

@@ -6,7 +6,7 @@ import { launchAgent } from '../../../src/agents/launch.ts';
 import { resolveAgent } from '../../../src/agents/resolve.ts';
 import { configSchema } from '../../../src/core/config.ts';
 import type { BuiltInAgent, Env } from '../../../src/core/words.ts';
-import { attemptFolder } from '../../../src/worker/attempt-folder.ts';
+import { attemptFolder } from '../../../src/protocol/attempt-folder.ts';
 import { startModel } from '../mock/model.ts';
 import { CLI_BIN, CLIS, OUTSIDE_TEMP, offline } from '../support/clis.ts';
 

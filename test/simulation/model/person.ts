@@ -1,4 +1,4 @@
-import type { Order } from '../../../src/core/inputs.ts';
+import type { PreparedCommand } from '../../../src/core/inputs.ts';
 import type { Unit } from '../../../src/core/state.ts';
 import { PARK_CLASSES, type UnitState } from '../../../src/core/words.ts';
 import { checkHeads } from './merges.ts';
@@ -9,20 +9,20 @@ import { fresh, type World } from './world.ts';
 const LOOKS_AT_GIT = ['approve', 'reject', 'review', 'merge', 'sync', 'ack', 'resume'];
 
 /** A command starts the supervisor if there is none, and meets the world as it is. */
-export function command(world: World, make: (world: World) => Order): boolean {
+export function sendCommand(world: World, make: (world: World) => PreparedCommand): boolean {
   if (!world.supervisor) boot(world);
   if (world.supervisor?.stopping) return false;
-  const order = make(world);
-  const named = 'units' in order ? order.units : 'unit' in order ? [order.unit] : [];
+  const command = make(world);
+  const named = 'units' in command ? command.units : 'unit' in command ? [command.unit] : [];
   for (const pane of world.panes.values())
     if (named.includes(pane.unit) && pane.spool.length > 0) observe(world, pane);
-  if (LOOKS_AT_GIT.includes(order.type)) checkHeads(world);
+  if (LOOKS_AT_GIT.includes(command.type)) checkHeads(world);
   refresh(world);
-  if (order.type === 'stop' && world.supervisor) {
+  if (command.type === 'stop' && world.supervisor) {
     world.supervisor.stopping = true;
     reconcile(world);
   }
-  return feed(world, { type: 'order', order, by: 'person' });
+  return feed(world, { type: 'command', command, by: 'person' });
 }
 
 const INTERRUPTIONS = [
@@ -45,8 +45,8 @@ export function interrupt(world: World): void {
   const queued = [...units.values()].find(({ github }) => github.pull?.queue);
   const closing = dice.pick([...live.values()].filter(({ end }) => end));
   const unit = queued?.id ?? landing?.unit ?? closing?.unit;
-  if (asker) command(world, ORDERS.answer);
-  else if (unit) command(world, () => ({ ...ORDERS[dice.pick(INTERRUPTIONS)](world), unit }));
+  if (asker) sendCommand(world, COMMANDS.answer);
+  else if (unit) sendCommand(world, () => ({ ...COMMANDS[dice.pick(INTERRUPTIONS)](world), unit }));
 }
 
 export function init(world: World): void {
@@ -58,7 +58,7 @@ export function init(world: World): void {
 }
 
 /** Any command at any time: mostly on a unit for which it makes sense, often on one for which it does not. */
-export const ORDERS = {
+export const COMMANDS = {
   add(world) {
     const { dice } = world;
     const { units, dropped } = runOf(world);
@@ -113,7 +113,7 @@ export const ORDERS = {
   sync: ({ git }) => ({ type: 'sync', sha: git.branches.get('main') as string }),
   stop: () => ({ type: 'stop' }),
   resume: () => ({ type: 'resume' }),
-} satisfies Record<string, (world: World) => Order>;
+} satisfies Record<string, (world: World) => PreparedCommand>;
 
 export function some(world: World, ...states: UnitState[]): string {
   const { dice } = world;

@@ -31,9 +31,9 @@ export function feed(world: World, input: Input): boolean {
   try {
     decide(step, input);
   } catch (error) {
-    if (!(error instanceof Problem) || input.type !== 'order') throw error;
-    if (step.events.length > 0) throw new Broken(10, `a refused ${input.order.type} changed the run`);
-    world.trace?.(`  ${JSON.stringify(input.order)} refused: ${error.message.split('\n')[0]}`);
+    if (!(error instanceof Problem) || input.type !== 'command') throw error;
+    if (step.events.length > 0) throw new Broken(10, `a refused ${input.command.type} changed the run`);
+    world.trace?.(`  ${JSON.stringify(input.command)} refused: ${error.message.split('\n')[0]}`);
     return false;
   }
   const { events } = step;
@@ -51,7 +51,7 @@ export function feed(world: World, input: Input): boolean {
 }
 
 function taskIn(input: Input, unit: string): NewTask {
-  if (input.type === 'order' && input.order.type === 'add') return input.order.task;
+  if (input.type === 'command' && input.command.type === 'add') return input.command.task;
   const issues = input.type === 'github/imported' ? input.issues : [];
   return issues.find(({ number }) => unit === `gh-${number}`)?.task as NewTask;
 }

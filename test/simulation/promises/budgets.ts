@@ -7,8 +7,8 @@ export function roundsBendOnlyByGrant(): Watch {
     added: ({ unit }) => void units.set(unit, { failed: 0, granted: 0, spent: false }),
     decided({ input, events, run }) {
       const { rounds } = run.policy.limits;
-      const order = input.type === 'order' ? input.order : undefined;
-      const granted = order?.type === 'grant' && units.get(order.unit);
+      const command = input.type === 'command' ? input.command : undefined;
+      const granted = command?.type === 'grant' && units.get(command.unit);
       if (granted) Object.assign(granted, { granted: granted.granted + 1, spent: false });
       if (input.type === 'config-read')
         for (const unit of units.values())

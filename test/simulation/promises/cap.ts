@@ -5,14 +5,14 @@ import { Broken, type Watch } from './watch.ts';
 
 /** Promise 1. A lowered cap kills nothing, so a pane answers to the header as it was read when it got its slot. */
 export function capHolds(world: World): Watch {
-  const slots = new Map<string, { turn: number; cap: Cap | null }>();
+  const slots = new Map<string, { seq: number; cap: Cap | null }>();
   let read = world.header;
   return {
     decided({ input, events, run }) {
       if (input.type === 'cap-read' || input.type === 'cap-unreadable') read = world.header;
       for (const event of events) {
         if (event.type === 'reserved')
-          slots.set(markerOf(run, { key: attemptKey(event.start) }), { turn: slots.size, cap: read });
+          slots.set(markerOf(run, { key: attemptKey(event.start) }), { seq: slots.size, cap: read });
       }
     },
     spawning(pane) {
@@ -20,7 +20,7 @@ export function capHolds(world: World): Watch {
       if (!slot?.cap) throw new Broken(1, `${pane.key} starts under a header that cannot be read`);
       const { builders, reviewers, total } = slot.cap;
       const builds = pane.role === 'builder';
-      const before = livePanes(world).filter(({ marker }) => (slots.get(marker)?.turn ?? 0) < slot.turn);
+      const before = livePanes(world).filter(({ marker }) => (slots.get(marker)?.seq ?? 0) < slot.seq);
       const alike = before.filter(({ role }) => (role === 'builder') === builds);
       if (
         before.length >= (total ?? Infinity) ||

@@ -16,12 +16,12 @@ export function githubHasConsent(world: World): Watch {
       bootedAt = world.awake;
     },
     decided({ input, events, run }) {
-      const order = input.type === 'order' ? input.order : undefined;
+      const command = input.type === 'command' ? input.command : undefined;
       if (input.type === 'github/looked') seen.add(input.unit);
-      if (order?.type === 'merge') asked.add(`${order.unit} ${run.units.get(order.unit)?.head?.sha}`);
-      const saysYes = (order?.type === 'post' && order.yes) || order?.type === 'ask-issue';
+      if (command?.type === 'merge') asked.add(`${command.unit} ${run.units.get(command.unit)?.head?.sha}`);
+      const saysYes = (command?.type === 'post' && command.yes) || command?.type === 'ask-issue';
       for (const event of events) {
-        if (event.type === 'github/post-set' && event.post && saysYes && event.unit === order.unit)
+        if (event.type === 'github/post-set' && event.post && saysYes && event.unit === command.unit)
           approved.add(event.post.text);
         if (event.type === 'unit/moved' && event.to === 'merging' && run.autopilot && run.policy.autoMerge)
           asked.add(`${event.unit} ${run.units.get(event.unit)?.head?.sha}`);

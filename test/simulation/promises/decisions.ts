@@ -10,26 +10,26 @@ export function decisionsStand(world: World): Watch {
   const asked = new Set<string>();
 
   function hear(input: Input): void {
-    if (input.type !== 'order') return;
-    const { order } = input;
-    const units = 'units' in order ? order.units : 'unit' in order ? [order.unit] : [];
+    if (input.type !== 'command') return;
+    const { command } = input;
+    const units = 'units' in command ? command.units : 'unit' in command ? [command.unit] : [];
     for (const unit of units) {
-      if (['unpark', 'grant', 'answer', 'drop', 'alternative', 'reject'].includes(order.type))
+      if (['unpark', 'grant', 'answer', 'drop', 'alternative', 'reject'].includes(command.type))
         parked.delete(unit);
       closed.delete(unit);
-      if (order.type === 'dispatch' || order.type === 'respawn') asked.add(unit);
-      if (order.type === 'add') asked.delete(unit);
+      if (command.type === 'dispatch' || command.type === 'respawn') asked.add(unit);
+      if (command.type === 'add') asked.delete(unit);
     }
-    if (order.type === 'park') {
-      parked.set(order.unit, order.class);
-      givesWay[order.class.startsWith('externally') ? 'add' : 'delete'](order.unit);
+    if (command.type === 'park') {
+      parked.set(command.unit, command.class);
+      givesWay[command.class.startsWith('externally') ? 'add' : 'delete'](command.unit);
     }
-    if (order.type !== 'close') return;
+    if (command.type !== 'close') return;
     const builder = [...world.panes.values()].find(
-      ({ unit, role }) => unit === order.unit && role === 'builder',
+      ({ unit, role }) => unit === command.unit && role === 'builder',
     );
-    const state = world.supervisor?.run.units.get(order.unit)?.state;
-    if (builder && !builder.final && (state === 'building' || state === 'stopped')) closed.add(order.unit);
+    const state = world.supervisor?.run.units.get(command.unit)?.state;
+    if (builder && !builder.final && (state === 'building' || state === 'stopped')) closed.add(command.unit);
   }
 
   return {

@@ -25,17 +25,17 @@ export function bothAreCounted(world: World): Watch {
           if (!ours && (!open || rivalsOf(issue).length > 0)) taken.set(issue, open ? 'covered' : 'closed');
         }
       }
-      const order = input.type === 'order' ? input.order : undefined;
-      if (order?.type === 'freeze') frozen = order.on;
-      if (order?.type === 'resume' || (order?.type === 'freeze' && !order.on))
+      const command = input.type === 'command' ? input.command : undefined;
+      if (command?.type === 'freeze') frozen = command.on;
+      if (command?.type === 'resume' || (command?.type === 'freeze' && !command.on))
         for (const id of run.units.keys()) overruled.add(id);
-      if (order?.type === 'dispatch') for (const id of order.units) overruled.add(id);
+      if (command?.type === 'dispatch') for (const id of command.units) overruled.add(id);
       if (
-        order &&
-        'unit' in order &&
-        ['unpark', 'grant', 'answer', 'respawn', 'alternative'].includes(order.type)
+        command &&
+        'unit' in command &&
+        ['unpark', 'grant', 'answer', 'respawn', 'alternative'].includes(command.type)
       )
-        overruled.add(order.unit);
+        overruled.add(command.unit);
       if (input.type === 'github/replied' && input.replies.length > 0) overruled.add(input.unit);
 
       for (const event of events) {

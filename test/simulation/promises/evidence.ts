@@ -95,11 +95,11 @@ export function onlyEvidenceMerges(world: World): Watch {
       }
       if (input.type === 'merge-tried' && input.result.kind === 'ready' && checks)
         checked.add(input.result.commit);
-      const order = input.type === 'order' ? input.order : undefined;
-      if (order?.type === 'edit') Object.assign(factsOf(order.unit), order.task, { verdicts: [] });
-      if (order?.type === 'reject') factsOf(order.unit).verdicts = [];
-      if (order?.type === 'approve')
-        factsOf(order.unit).verdicts.push({ sha: order.sha, by: 'person', pass: true, brief: null });
+      const command = input.type === 'command' ? input.command : undefined;
+      if (command?.type === 'edit') Object.assign(factsOf(command.unit), command.task, { verdicts: [] });
+      if (command?.type === 'reject') factsOf(command.unit).verdicts = [];
+      if (command?.type === 'approve')
+        factsOf(command.unit).verdicts.push({ sha: command.sha, by: 'person', pass: true, brief: null });
       for (const event of events) {
         if (event.type === 'unit/merged' && event.commit)
           requireEvidence(event.unit, run.units.get(event.unit)?.head?.sha ?? '');

@@ -15,7 +15,7 @@ export function paneTellsWhoIsAlive(world: World): Watch {
         doomed.add(marker);
         if (!pane?.running || kind === 'reported' || kind === 'parked' || input.type === 'launch-failed')
           continue;
-        const asked = input.type === 'order' && kind !== 'died';
+        const asked = input.type === 'command' && kind !== 'died';
         // A judge is closed when what it judges no longer counts, and anyone when GitHub ends the unit.
         const needless = kind === 'closed' && (pane.role !== 'builder' || input.type.startsWith('github/'));
         if (!asked && !needless) throw new Broken(2, `${pane.key} is alive, and was ended: ${why}`);

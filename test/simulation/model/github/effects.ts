@@ -9,7 +9,7 @@ import { headOfPull, openIssues, openPulls, REPOSITORY } from './hub.ts';
 import { dequeue, look, merge, publish } from './pulls.ts';
 
 /** One try of an effect. Once that is called off, `goOn` and `tell` end it. */
-export type Turn = { world: World; goOn(): void; tell(input: GithubInput): void };
+export type Visit = { world: World; goOn(): void; tell(input: GithubInput): void };
 
 const CALLED_OFF = Symbol('called off');
 
@@ -37,28 +37,28 @@ export function* performGithub(world: World, job: Job, effect: GithubEffect): Wo
   }
 }
 
-function* tryOnce(turn: Turn, effect: GithubEffect): Work {
-  const { world, tell } = turn;
+function* tryOnce(visit: Visit, effect: GithubEffect): Work {
+  const { world, tell } = visit;
   const run = runOf(world);
   if (effect.type === 'github/count') {
     if (run.delivery !== 'local') tell({ type: 'github/upstream-found', repository: REPOSITORY });
-    countAgain(turn, effect.closes);
+    countAgain(visit, effect.closes);
     yield;
-    if (run.delivery !== 'local') followBase(turn);
+    if (run.delivery !== 'local') followBase(visit);
     return;
   }
   const unit = (run.dropped.get(effect.unit) ?? run.units.get(effect.unit)) as Unit;
   switch (effect.type) {
     case 'github/publish':
-      return yield* publish(turn, unit, effect.sha);
+      return yield* publish(visit, unit, effect.sha);
     case 'github/watch':
-      return void (yield* look(turn, unit));
+      return void (yield* look(visit, unit));
     case 'github/merge':
-      return yield* merge(turn, unit, effect.sha);
+      return yield* merge(visit, unit, effect.sha);
     case 'github/dequeue':
-      return yield* dequeue(turn, unit);
+      return yield* dequeue(visit, unit);
     case 'github/post':
-      return yield* post(turn, unit, effect.key);
+      return yield* post(visit, unit, effect.key);
     case 'github/listen': {
       const replied = world.hub.comments.get(`${unit.github.issue} ${effect.key}`)?.replied;
       yield;
@@ -83,10 +83,10 @@ function* tryOnce(turn: Turn, effect: GithubEffect): Work {
   }
 }
 
-export const countAgain = ({ world, tell }: Turn, closes: number | null): void =>
+export const countAgain = ({ world, tell }: Visit, closes: number | null): void =>
   tell({ type: 'github/counted', count: enumerate(world), closes });
 
-export const followBase = ({ world, tell }: Turn): void =>
+export const followBase = ({ world, tell }: Visit): void =>
   tell({ type: 'github/base-seen', sha: world.git.branches.get(world.base) as string });
 
 export function enumerate(world: World): Count {
@@ -112,12 +112,12 @@ export function enumerate(world: World): Count {
   };
 }
 
-function* post(turn: Turn, unit: Unit, key: string): Work {
-  const { world, goOn, tell } = turn;
+function* post(visit: Visit, unit: Unit, key: string): Work {
+  const { world, goOn, tell } = visit;
   const { hub } = world;
   const words = unit.github.posts.find((each) => each.key === key);
   if (!words) return;
-  if (words.kind === 'assist') countAgain(turn, null);
+  if (words.kind === 'assist') countAgain(visit, null);
   goOn();
   if (misbehaves(world, 0.3))
     return tell({ type: 'github/not-posted', unit: unit.id, key, why: 'it is locked' });

@@ -1,4 +1,4 @@
-import { command, some } from '../person.ts';
+import { sendCommand, some } from '../person.ts';
 import { boot, feed } from '../supervisor.ts';
 import { fresh, type World } from '../world.ts';
 import { enumerate } from './effects.ts';
@@ -76,19 +76,19 @@ export const GITHUB_MOVES = {
   githubOutage({ hub }) {
     hub.down = !hub.down;
   },
-  freeze: (world) => command(world, ({ dice }) => ({ type: 'freeze', on: dice.chance(0.4) })),
+  freeze: (world) => sendCommand(world, ({ dice }) => ({ type: 'freeze', on: dice.chance(0.4) })),
   post: (world) =>
-    command(world, ({ dice }) => ({
+    sendCommand(world, ({ dice }) => ({
       type: 'post',
       unit: some(world, 'reviewed', 'delivered', 'parked'),
       yes: dice.chance(0.85),
     })),
-  askIssue: (world) => command(world, () => ({ type: 'ask-issue', unit: some(world, 'parked') })),
-  assist: (world) => command(world, () => ({ type: 'assist', unit: some(world, 'parked') })),
+  askIssue: (world) => sendCommand(world, () => ({ type: 'ask-issue', unit: some(world, 'parked') })),
+  assist: (world) => sendCommand(world, () => ({ type: 'assist', unit: some(world, 'parked') })),
   followUp: (world) =>
-    command(world, () => ({ type: 'follow-up', unit: some(world, 'reviewed', 'delivered') })),
+    sendCommand(world, () => ({ type: 'follow-up', unit: some(world, 'reviewed', 'delivered') })),
   alternative: (world) =>
-    command(world, () => ({ type: 'alternative', unit: some(world, 'parked'), why: 'better' })),
+    sendCommand(world, () => ({ type: 'alternative', unit: some(world, 'parked'), why: 'better' })),
 } satisfies Record<string, (world: World) => unknown>;
 
 export function importIssues(world: World): void {

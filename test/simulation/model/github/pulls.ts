@@ -5,16 +5,16 @@ import { witness } from '../../promises/watch.ts';
 import { tryMerge } from '../merges.ts';
 import { feed, runOf } from '../supervisor.ts';
 import { misbehaves, type Work } from '../world.ts';
-import { countAgain, followBase, type Turn } from './effects.ts';
+import { countAgain, followBase, type Visit } from './effects.ts';
 import { headOfPull, leaveQueue, mergePull, openPull, type Pull, REPOSITORY, remoteOf } from './hub.ts';
 
 // A request that is on its way takes effect even if its effect is called off meanwhile.
 
-export function* publish(turn: Turn, unit: Unit, sha: string): Work {
-  const { world, goOn, tell } = turn;
+export function* publish(visit: Visit, unit: Unit, sha: string): Work {
+  const { world, goOn, tell } = visit;
   const { git, hub } = world;
   const branch = branchOf(unit);
-  if (!unit.github.pull) countAgain(turn, null);
+  if (!unit.github.pull) countAgain(visit, null);
   goOn();
   if (misbehaves(world, 0.2))
     return tell({ type: 'github/refused', unit: unit.id, sha, why: 'the push was refused' });
@@ -43,8 +43,8 @@ export function* publish(turn: Turn, unit: Unit, sha: string): Work {
 }
 
 /** Returns whether the pull request is open at the head that was pushed. */
-export function* look(turn: Turn, unit: Unit): Generator<undefined, boolean> {
-  const { world, tell } = turn;
+export function* look(visit: Visit, unit: Unit): Generator<undefined, boolean> {
+  const { world, tell } = visit;
   const { git, hub } = world;
   const record = unit.github.pull;
   if (!record) return false;
@@ -54,7 +54,7 @@ export function* look(turn: Turn, unit: Unit): Generator<undefined, boolean> {
   const passed = hub.ci.get(sha);
   const conflicts = git.conflict(git.branches.get(world.base) as string, sha);
   yield;
-  if (state === 'merged' || conflicts) followBase(turn);
+  if (state === 'merged' || conflicts) followBase(visit);
   if (state !== 'open') tell({ type: 'github/ended', unit: unit.id, head: sha, base: world.base, commit });
   else if (sha !== record.pushed) tell({ type: 'github/remote-moved', unit: unit.id, head: sha });
   else if (isJudged(unit)) {
@@ -67,20 +67,20 @@ export function* look(turn: Turn, unit: Unit): Generator<undefined, boolean> {
   return state === 'open' && sha === record.pushed;
 }
 
-export function* merge(turn: Turn, unit: Unit, sha: string): Work {
-  const { world, goOn, tell } = turn;
+export function* merge(visit: Visit, unit: Unit, sha: string): Work {
+  const { world, goOn, tell } = visit;
   const { git, hub } = world;
-  if (!(yield* look(turn, unit)) || !unit.github.pull || unit.state !== 'merging') return;
+  if (!(yield* look(visit, unit)) || !unit.github.pull || unit.state !== 'merging') return;
   const { number, queue } = unit.github.pull;
   const pull = hub.pulls.get(number) as Pull;
   if (hub.hasQueue) {
     if (!queue) tell({ type: 'github/queueing', unit: unit.id, removals: pull.removals });
     if (pull.queued) return;
     if (queue && queue.removals !== pull.removals) {
-      if (yield* look(turn, unit)) tell({ type: 'github/dequeued', unit: unit.id, reason: 'failed checks' });
+      if (yield* look(visit, unit)) tell({ type: 'github/dequeued', unit: unit.id, reason: 'failed checks' });
       return;
     }
-  } else if (runOf(world).policy.checks && !(yield* passesMerged(turn, unit, sha))) return;
+  } else if (runOf(world).policy.checks && !(yield* passesMerged(visit, unit, sha))) return;
   goOn();
   witness(world, 'merging', { unit: unit.id, sha });
   yield;
@@ -92,9 +92,9 @@ export function* merge(turn: Turn, unit: Unit, sha: string): Work {
 }
 
 /** With no merge queue to do it, the merged result is checked here. */
-function* passesMerged(turn: Turn, unit: Unit, sha: string): Generator<undefined, boolean> {
-  const { world, tell } = turn;
-  followBase(turn);
+function* passesMerged(visit: Visit, unit: Unit, sha: string): Generator<undefined, boolean> {
+  const { world, tell } = visit;
+  followBase(visit);
   const onto = runOf(world).baseSha;
   const trial = tryMerge(world, { sha, onto });
   const result =
@@ -104,7 +104,7 @@ function* passesMerged(turn: Turn, unit: Unit, sha: string): Generator<undefined
   return result.kind === 'passed';
 }
 
-export function* dequeue({ world, tell }: Turn, unit: Unit): Work {
+export function* dequeue({ world, tell }: Visit, unit: Unit): Work {
   const pull = world.hub.pulls.get(unit.github.pull?.number ?? 0);
   if (pull) leaveQueue(pull);
   yield;

@@ -1,4 +1,4 @@
-import type { Order } from '../../core/inputs.ts';
+import type { PreparedCommand } from '../../core/inputs.ts';
 import { failed, refused } from '../../core/problem.ts';
 import { isHeld } from '../../core/rules/incidents.ts';
 import { whyMergesWait } from '../../core/rules/merges.ts';
@@ -7,15 +7,18 @@ import { shortSha } from '../../core/text.ts';
 import { branchHead } from '../../git/branches.ts';
 import { promote } from '../../git/promote.ts';
 import type { Context } from '../context.ts';
-import type { Said } from './obey.ts';
+import type { Said } from './carry-out.ts';
 
 // The two ways between BASE and the default branch. Both are a person's acts, never autopilot's.
 
-export async function syncBase({ paths, store }: Context, order: (order: Order) => void): Promise<Said> {
+export async function syncBase(
+  { paths, store }: Context,
+  put: (command: PreparedCommand) => void,
+): Promise<Said> {
   const { defaultBranch } = requireLocal(store.run);
   const sha = await branchHead(paths.root, defaultBranch);
   if (!sha) throw failed(`There is no branch ${defaultBranch} to merge into BASE.`);
-  order({ type: 'sync', sha });
+  put({ type: 'sync', sha });
   await store.until((run) => !run.sync || whyMergesWait(run) !== null);
   const { sync, synced } = store.run;
   if (sync) return { status: 3, message: `The sync waits: ${whyMergesWait(store.run)}.` };

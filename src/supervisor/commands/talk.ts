@@ -1,12 +1,12 @@
 import type { CommandOf } from '../../core/commands.ts';
 import { unitOf, workersOf } from '../../core/lookup.ts';
 import { failed, messageOf, Problem, refused } from '../../core/problem.ts';
-import type { Campaign } from '../campaign.ts';
+import type { ActiveRun } from '../active-run.ts';
 import { pickOption, sendMessage } from '../workers/typing.ts';
-import type { Asker, Said } from './obey.ts';
+import type { Asker, Said } from './carry-out.ts';
 
 export async function send(
-  { store, tmux, workers }: Campaign,
+  { store, tmux, workers }: ActiveRun,
   { unit: id, text }: CommandOf<'send'>,
   { by, request }: Asker,
 ): Promise<Said> {
@@ -30,7 +30,7 @@ export async function send(
 }
 
 export async function pick(
-  { store, tmux, workers }: Campaign,
+  { store, tmux, workers }: ActiveRun,
   command: CommandOf<'pick'>,
   by: string,
 ): Promise<Said> {

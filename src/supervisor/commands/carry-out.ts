@@ -1,12 +1,12 @@
 import type { Command } from '../../core/commands.ts';
-import type { Order } from '../../core/inputs.ts';
+import type { PreparedCommand } from '../../core/inputs.ts';
 import { panesOf, unitOf } from '../../core/lookup.ts';
 import { requireDroppable } from '../../core/rules/backlog.ts';
 import { changedCap } from '../../core/rules/slots.ts';
 import { unitView } from '../../core/view/unit.ts';
-import type { Campaign } from '../campaign.ts';
-import { catchUp, obeyGithub } from '../github/orders.ts';
-import type { Reply } from '../protocol.ts';
+import type { Reply } from '../../protocol/messages.ts';
+import type { ActiveRun } from '../active-run.ts';
+import { carryOutGithub, catchUp } from '../github/commands.ts';
 import {
   awaitClean,
   awaitClosed,
@@ -18,29 +18,29 @@ import {
 } from './outcomes.ts';
 import { promoteBase, syncBase } from './promote.ts';
 import { pick, send } from './talk.ts';
-import { addOrder, taskFrom } from './tasks.ts';
+import { prepareAdd, taskFrom } from './tasks.ts';
 
 export type Said = Omit<Reply, 'units'>;
 
-/** Who asks, from where, and the way to put their order to the rules. */
-export type Asker = { by: string; cwd: string; request: string; order(order: Order): void };
+/** Who asks, from where, and the way to put their command to the rules. */
+export type Asker = { by: string; cwd: string; request: string; put(command: PreparedCommand): void };
 
 type RunCommand = Exclude<Command, { type: 'init' | 'stop' }>;
 
 /** Carries out a command on the current run, and returns once it has had its effect. */
-export async function obey(campaign: Campaign, command: RunCommand, asker: Asker): Promise<Reply> {
-  const { store, workers, heads } = campaign;
+export async function carryOut(active: ActiveRun, command: RunCommand, asker: Asker): Promise<Reply> {
+  const { store, workers, heads } = active;
   const ids = unitsNamedIn(command);
   // A person's decision meets the world as it is: with the last reports in, and moved branches noticed.
   for (const id of ids)
     for (const { key } of store.run.units.get(id)?.attempts ?? []) workers.get(key)?.drain();
   if (['approve', 'reject', 'review', 'merge', 'sync', 'promote', 'ack', 'resume'].includes(command.type))
     await heads.check();
-  campaign.refresh();
+  active.refresh();
 
-  const { status, message } = await carryOut(campaign, command, asker);
+  const { status, message } = await act(active, command, asker);
   const { run } = store;
-  const around = campaign.around();
+  const around = active.around();
   const units = ids.flatMap((id) => run.units.get(id) ?? []).map((unit) => unitView(run, unit, around));
   return { status, message: run.configError ? `${message}\n${run.configError}` : message, units };
 }
@@ -49,85 +49,85 @@ export const unitsNamedIn = (command: Command): string[] => [
   ...new Set('units' in command ? command.units : 'unit' in command && command.unit ? [command.unit] : []),
 ];
 
-async function carryOut(campaign: Campaign, command: RunCommand, asker: Asker): Promise<Said> {
-  const { paths, store, ledger } = campaign;
-  const { order } = asker;
+async function act(active: ActiveRun, command: RunCommand, asker: Asker): Promise<Said> {
+  const { paths, store, ledger } = active;
+  const { put } = asker;
   const done = (message: string): Said => ({ status: 0, message });
   switch (command.type) {
     case 'add':
-      order(await addOrder(campaign, command, asker.cwd));
+      put(await prepareAdd(active, command, asker.cwd));
       return stateReply(store, command.unit);
     case 'edit':
-      order({ type: 'edit', unit: command.unit, task: taskFrom(paths, command.prompt) });
+      put({ type: 'edit', unit: command.unit, task: taskFrom(paths, command.prompt) });
       return done(`The task of ${command.unit} is rewritten.`);
     case 'drop': {
       const unit = store.run.units.get(command.unit);
       if (unit && panesOf(unit).length > 0) {
         requireDroppable(store.run, unit);
-        store.feed({ type: 'order', order: { type: 'close', unit: unit.id }, by: asker.by });
+        store.feed({ type: 'command', command: { type: 'close', unit: unit.id }, by: asker.by });
         await awaitClosed(store, unit.id);
       }
-      order(command);
+      put(command);
       return done(`${command.unit} is dropped. Any work of it is kept.`);
     }
     case 'dispatch':
     case 'respawn':
     case 'review':
-      order(command);
+      put(command);
       return awaitStarted(store, unitsNamedIn(command));
     case 'triage': {
-      order(command);
+      put(command);
       const triaging = [...store.run.units.values()].filter(({ state }) => state === 'triaging');
       return done(`In triage: ${triaging.map(({ id }) => id).join(', ')}.`);
     }
     case 'close': {
       const unit = unitOf(store.run, command.unit);
       const wasRunning = unit.state === 'held' || panesOf(unit).length > 0;
-      order(command);
+      put(command);
       if (wasRunning) return awaitClosed(store, unit.id);
       return done(`${unit.id} is not running: it is ${unit.state}.`);
     }
     case 'park':
     case 'approve':
     case 'reject':
-      order(command);
+      put(command);
       return awaitClosed(store, command.unit);
     case 'answer':
     case 'grant':
     case 'unpark':
-      order(command);
+      put(command);
       return stateReply(store, command.unit);
     case 'wip':
       ledger.setCap(changedCap(store.run.cap, command));
-      campaign.refresh();
+      active.refresh();
       return capReply(store.run, command);
     case 'send':
-      return send(campaign, command, asker);
+      return send(active, command, asker);
     case 'pick':
-      return pick(campaign, command, asker.by);
+      return pick(active, command, asker.by);
     case 'merge':
-      if (store.run.delivery !== 'local') return obeyGithub(campaign, command, asker);
-      order(command);
+      if (store.run.delivery !== 'local') return carryOutGithub(active, command, asker);
+      put(command);
       return awaitMerge(store, command.unit);
     case 'ack': {
       const open = store.run.incidents.length;
-      order(command);
+      put(command);
       return done(open > 0 ? 'Acknowledged.' : 'There is no open incident.');
     }
     case 'autopilot':
-      if (command.on) await catchUp(campaign);
-      order(command);
+      if (command.on) await catchUp(active);
+      put(command);
       return done(command.on ? 'Autopilot is on.' : 'Autopilot is off. Live workers carry on.');
     case 'clean':
-      return awaitClean(store, () => order(command));
+      return awaitClean(store, () => put(command));
     case 'sync':
-      return syncBase(campaign, order);
+      return syncBase(active, put);
     case 'promote':
-      return promoteBase(campaign, asker.by);
+      return promoteBase(active, asker.by);
     case 'resume':
-      await catchUp(campaign);
-      return awaitResumed(store, () => order(command));
+      await catchUp(active);
+      return awaitResumed(store, () => put(command));
     default:
-      return obeyGithub(campaign, command, asker);
+      return carryOutGithub(active, command, asker);
   }
 }

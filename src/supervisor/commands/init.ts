@@ -14,11 +14,11 @@ import { branchHeads } from '../../git/branches.ts';
 import { checkGit } from '../../git/version.ts';
 import { readHeader } from '../../ledger/read.ts';
 import { writeCap } from '../../ledger/write-cap.ts';
-import type { Host } from '../context.ts';
-import { replaceFile } from '../files.ts';
+import { replaceFile } from '../../storage/files.ts';
+import { createJournal } from '../../storage/journal.ts';
+import type { FleetPaths } from '../../storage/paths.ts';
+import type { Services } from '../context.ts';
 import { remoteBase } from '../github/base.ts';
-import { createJournal } from '../journal.ts';
-import type { FleetPaths } from '../paths.ts';
 import { localBase, mergedElsewhere } from './local-base.ts';
 
 /** `cwd` is where the command was typed. */
@@ -30,11 +30,11 @@ export type Base = { base: string; baseSha: string; defaultBranch: string };
  * one does not wait, so nothing can happen to the old run while its units are carried over.
  */
 export async function planRun(
-  host: Host,
+  services: Services,
   init: Init,
   old: Run | null,
 ): Promise<(request?: string) => string> {
-  const { paths, settings } = host;
+  const { paths, settings } = services;
   await checkGit();
   settings.startAfresh();
   const problem = settings.problem();
@@ -57,7 +57,7 @@ export async function planRun(
   const { baseSha, ...branches } =
     delivery === 'local'
       ? await localBase(paths, id, wanted, adopted?.forkPoint)
-      : await remoteBase(host, wanted);
+      : await remoteBase(services, wanted);
   const ledger = named ?? usualLedger(paths, id);
   const cap = changedCap(adopted?.wip ?? DEFAULT_CAP, init);
   const t0 = adopted?.t0 ?? new Date().toISOString().replace(/\.\d+/, '');

@@ -1,11 +1,11 @@
 import { connect, type Socket } from 'node:net';
-import type { CommandRequest } from '../core/commands.ts';
+import type { RawCommand } from '../core/commands.ts';
 import { failed, Problem, refused } from '../core/problem.ts';
 import type { Env } from '../core/words.ts';
 import { findRepository } from '../git/repository.ts';
+import { type FleetPaths, fleetPaths } from '../storage/paths.ts';
 import { onJsonLines } from './json-lines.ts';
-import { type FleetPaths, fleetPaths } from './paths.ts';
-import type { Answers, Query, Reply, Request, Response } from './protocol.ts';
+import type { Answers, Query, Reply, Request, Response } from './messages.ts';
 
 /** The fleet of the repository that `cwd` lies in. */
 export const findFleet = async (cwd: string): Promise<FleetPaths> => fleetPaths(await findRepository(cwd));
@@ -14,7 +14,7 @@ export const findFleet = async (cwd: string): Promise<FleetPaths> => fleetPaths(
  * Has the supervisor carry out a command, starting it if need be, and returns once the command has had
  * its effect. Throws a Problem where the command is refused.
  */
-export async function command(fleet: FleetPaths, asked: CommandRequest): Promise<Reply> {
+export async function command(fleet: FleetPaths, asked: RawCommand): Promise<Reply> {
   if (process.env.PANEFLEET?.startsWith(`${fleet.state}/`)) {
     throw refused(
       `${asked.type} is a person's decision, and this is one of the fleet's own panes.\nTo ask for it: "$PANEFLEET" ask QUESTION`,
@@ -46,7 +46,7 @@ export async function query<Asked extends Query>(
   const socket = await tryConnect(fleet);
   const response = socket && (await exchange<Answer>(patient(socket), { type: 'query', query: asked }));
   if (response) return unwrap(response);
-  const { answerFromJournal } = await import('./queries.ts');
+  const { answerFromJournal } = await import('../storage/queries.ts');
   return answerFromJournal(fleet, asked) as Answer;
 }
 
@@ -55,7 +55,7 @@ export async function peek(fleet: FleetPaths, unit: string, colour: boolean): Pr
   const socket = await tryConnect(fleet);
   const response = socket && (await exchange<string>(patient(socket), { type: 'peek', unit, colour }));
   if (response) return unwrap(response);
-  const { lastTranscript } = await import('./queries.ts');
+  const { lastTranscript } = await import('../storage/queries.ts');
   return lastTranscript(fleet, unit);
 }
 

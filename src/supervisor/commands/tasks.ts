@@ -1,20 +1,20 @@
 import { resolveAgent } from '../../agents/resolve.ts';
 import type { CommandOf } from '../../core/commands.ts';
-import type { NewTask, Order } from '../../core/inputs.ts';
+import type { NewTask, PreparedCommand } from '../../core/inputs.ts';
 import { acceptanceCriteria } from '../../core/markdown.ts';
 import { oneLine } from '../../core/text.ts';
 import { checkoutRoot } from '../../git/history.ts';
 import { missionTask } from '../../missions/task.ts';
-import type { Host } from '../context.ts';
-import { storePrompt } from '../files.ts';
-import type { FleetPaths } from '../paths.ts';
+import { storePrompt } from '../../storage/files.ts';
+import type { FleetPaths } from '../../storage/paths.ts';
+import type { Services } from '../context.ts';
 
 /** A mission is read from the checkout that the person stands in, and pinned there and then. */
-export async function addOrder(
-  { paths, settings }: Host,
+export async function prepareAdd(
+  { paths, settings }: Services,
   add: CommandOf<'add'>,
   cwd: string,
-): Promise<Order> {
+): Promise<PreparedCommand> {
   const { unit, agent, after, criteria: given, fix, prompt } = add;
   if (agent !== undefined) resolveAgent(agent, settings.config());
   if (prompt !== null)

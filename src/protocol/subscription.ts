@@ -1,11 +1,11 @@
 import type { Socket } from 'node:net';
 import { messageOf } from '../core/problem.ts';
 import type { FleetView, UnitView } from '../core/view/types.ts';
+import type { FleetPaths } from '../storage/paths.ts';
+import { answerFromJournal } from '../storage/queries.ts';
 import { tryConnect } from './client.ts';
 import { onJsonLines } from './json-lines.ts';
-import type { FleetPaths } from './paths.ts';
-import type { Update } from './protocol.ts';
-import { answerFromJournal } from './queries.ts';
+import type { Update } from './messages.ts';
 
 export type Listener = {
   /**

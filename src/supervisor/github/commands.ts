@@ -7,8 +7,8 @@ import { githubNote } from '../../core/github/view.ts';
 import { unitOf } from '../../core/lookup.ts';
 import type { Run } from '../../core/state.ts';
 import { shortSha } from '../../core/text.ts';
+import type { Asker, Said } from '../commands/carry-out.ts';
 import type { Context } from '../context.ts';
-import type { Asker, Said } from '../orders/obey.ts';
 import type { Store } from '../store.ts';
 
 /** A person who comes back to a run meets GitHub as it is now: new rivals, threads and replies are taken in first. */
@@ -16,10 +16,10 @@ export async function catchUp(context: Context): Promise<void> {
   if (usesGithub(context.store.run)) await (await import('./persist.ts')).pollNow(context);
 }
 
-export async function obeyGithub(
+export async function carryOutGithub(
   context: Context,
   command: GithubCommand | CommandOf<'merge'>,
-  { order }: Asker,
+  { put }: Asker,
 ): Promise<Said> {
   const { store } = context;
   if (command.type === 'import') {
@@ -27,7 +27,7 @@ export async function obeyGithub(
     return said(await importIssues(context, command));
   }
   if (command.type === 'merge') await catchUp(context);
-  order(command);
+  put(command);
   switch (command.type) {
     case 'freeze':
       return said(

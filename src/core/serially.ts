@@ -1,7 +1,7 @@
 const lastInLine = new Map<string, Promise<unknown>>();
 
 /** Runs `task` once every earlier task with the same key has ended, well or badly. */
-export function inTurn<T>(key: string, task: () => Promise<T>): Promise<T> {
+export function serially<T>(key: string, task: () => Promise<T>): Promise<T> {
   const result = (lastInLine.get(key) ?? Promise.resolve()).then(task);
   const leave = (): void => {
     if (lastInLine.get(key) === ended) lastInLine.delete(key);

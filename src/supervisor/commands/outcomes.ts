@@ -7,7 +7,7 @@ import type { Attempt, Run, Unit } from '../../core/state.ts';
 import { oneLine, shortSha } from '../../core/text.ts';
 import { noteOn } from '../../core/view/unit.ts';
 import type { Store } from '../store.ts';
-import type { Said } from './obey.ts';
+import type { Said } from './carry-out.ts';
 
 // Each waits for what a command set going, and words what came of it.
 

@@ -5,7 +5,7 @@ import type { Context } from '../context.ts';
 import { linkOf } from './session.ts';
 
 /** What one try of an effect works with. */
-export type Turn = Context & {
+export type Visit = Context & {
   api: string;
   github: Github;
   signal: AbortSignal;
@@ -15,7 +15,7 @@ export type Turn = Context & {
   tell(input: GithubInput): void;
 };
 
-export async function beginTurn(context: Context, signal = new AbortController().signal): Promise<Turn> {
+export async function beginVisit(context: Context, signal = new AbortController().signal): Promise<Visit> {
   const { api, env, connection } = await linkOf(context);
   return {
     ...context,

@@ -7,11 +7,11 @@ import { timeline, unitDetail } from '../core/view/detail.ts';
 import { fleetView } from '../core/view/fleet.ts';
 import { runReport } from '../core/view/report.ts';
 import type { Surroundings } from '../core/view/types.ts';
+import type { Answers, Query } from '../protocol/messages.ts';
 import { currentRun, promptFile } from './files.ts';
 import { replayJournal } from './journal.ts';
 import type { FleetPaths } from './paths.ts';
 import { ledgerOf, markerOf, worktreeOf } from './places.ts';
-import type { Answers, Query } from './protocol.ts';
 
 type Answer = Answers[Query['type']];
 

@@ -1,16 +1,16 @@
 import { userInfo } from 'node:os';
 import { type Command, commandSchema } from '../../core/commands.ts';
-import type { Order } from '../../core/inputs.ts';
+import type { PreparedCommand } from '../../core/inputs.ts';
 import { badInput } from '../../core/problem.ts';
 import { describeCap } from '../../core/rules/slots.ts';
 import type { Run } from '../../core/state.ts';
 import { counted } from '../../core/text.ts';
 import type { Env } from '../../core/words.ts';
-import type { Host } from '../context.ts';
+import type { Reply, Request } from '../../protocol/messages.ts';
+import { ledgerOf } from '../../storage/places.ts';
+import type { Services } from '../context.ts';
 import type { CurrentRun } from '../current-run.ts';
-import { ledgerOf } from '../places.ts';
-import type { Reply, Request } from '../protocol.ts';
-import { obey, unitsNamedIn } from './obey.ts';
+import { carryOut, unitsNamedIn } from './carry-out.ts';
 import { stopRun } from './stop.ts';
 
 export type CommandCall = Extract<Request, { type: 'command' }>;
@@ -19,7 +19,11 @@ export type CommandCall = Extract<Request, { type: 'command' }>;
 const STARTS_WORK: Command['type'][] = ['dispatch', 'respawn', 'review', 'triage', 'merge'];
 
 /** Takes a client's command to the run that it is for. */
-export async function takeCommand(host: Host, current: CurrentRun, call: CommandCall): Promise<Reply> {
+export async function takeCommand(
+  services: Services,
+  current: CurrentRun,
+  call: CommandCall,
+): Promise<Reply> {
   const { id: request, cwd, env } = call;
   const command = parse(call.command);
   const by = env.USER ?? env.LOGNAME ?? userInfo().username;
@@ -27,19 +31,19 @@ export async function takeCommand(host: Host, current: CurrentRun, call: Command
   if (command.type === 'stop')
     return { ...(await stopRun(await current.open().catch(() => null), by)), units: [] };
 
-  await Promise.all([host.settings.settled(), current.now()?.ledger.settled()]);
-  noteEnvironment(host, current.now()?.store.run, command, env);
+  await Promise.all([services.settings.settled(), current.now()?.ledger.settled()]);
+  noteEnvironment(services, current.now()?.store.run, command, env);
   if (command.type === 'init')
-    return startedReply(host, (await current.start({ ...command, cwd }, request)).store.run);
+    return startedReply(services, (await current.start({ ...command, cwd }, request)).store.run);
 
-  const campaign = await current.ensure(cwd);
-  const { store } = campaign;
+  const active = await current.ensure(cwd);
+  const { store } = active;
   // Throws where no config has ever been readable.
-  host.settings.config();
-  const order = (order: Order) => {
-    if (!store.hasDone(request)) store.feed({ type: 'order', order, by }, request);
+  services.settings.config();
+  const put = (command: PreparedCommand) => {
+    if (!store.hasDone(request)) store.feed({ type: 'command', command, by }, request);
   };
-  return obey(campaign, command, { by, cwd, request, order });
+  return carryOut(active, command, { by, cwd, request, put });
 }
 
 function parse(command: unknown): Command {
@@ -49,14 +53,14 @@ function parse(command: unknown): Command {
 }
 
 /** Whoever switches autopilot on is the one who asks for all work but that which is already held. */
-function noteEnvironment({ settings }: Host, run: Run | undefined, command: Command, env: Env): void {
+function noteEnvironment({ settings }: Services, run: Run | undefined, command: Command, env: Env): void {
   const autopilot = command.type === 'autopilot' ? command.on : undefined;
   for (const { id, state } of (autopilot && run?.units.values()) || [])
     if (state !== 'held') settings.forget(id);
   settings.adopt(env, { units: STARTS_WORK.includes(command.type) ? unitsNamedIn(command) : [], autopilot });
 }
 
-function startedReply({ paths }: Host, run: Run): Reply {
+function startedReply({ paths }: Services, run: Run): Reply {
   const carried = run.units.size > 0 ? `, ${counted(run.units.size, 'unit')} carried over` : '';
   const lines = [
     `Run ${run.id} started: BASE ${run.base}, cap ${describeCap(run.cap)}${carried}.`,

@@ -10,7 +10,7 @@ import {
   isBranchName,
   resolveCommit,
 } from '../../git/branches.ts';
-import type { FleetPaths } from '../paths.ts';
+import type { FleetPaths } from '../../storage/paths.ts';
 import type { Base, Init } from './init.ts';
 
 /** Finds or cuts the integration branch of a new run. */

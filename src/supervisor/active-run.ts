@@ -2,26 +2,26 @@ import type { Run } from '../core/state.ts';
 import type { Surroundings } from '../core/view/types.ts';
 import type { Header } from '../ledger/header.ts';
 import { keepLedger } from '../ledger/keeper.ts';
+import { ledgerOf } from '../storage/places.ts';
+import { surroundings } from '../storage/queries.ts';
 import { watchHeads } from './branches.ts';
-import type { Context, Host } from './context.ts';
+import type { Context, Services } from './context.ts';
 import { perform } from './effects/perform.ts';
 import { startEffects } from './effects/runner.ts';
 import { sweep } from './effects/sweep.ts';
 import { guarded } from './log.ts';
-import { ledgerOf } from './places.ts';
-import { surroundings } from './queries.ts';
 import { linesOf, openStore } from './store.ts';
 import { watchWorkers } from './workers/workers.ts';
 
 const TICK_MS = 1000;
 
-export type Campaign = Awaited<ReturnType<typeof openCampaign>>;
+export type ActiveRun = Awaited<ReturnType<typeof activateRun>>;
 
 /** Takes up a run: replays its journal, reconciles it with tmux and git, and keeps it moving. */
-export async function openCampaign(host: Host, id: string, onChange: () => void) {
-  const { paths, settings } = host;
+export async function activateRun(services: Services, id: string, onChange: () => void) {
+  const { paths, settings } = services;
   const store = openStore(paths.journal(id));
-  const context: Context = { ...host, store };
+  const context: Context = { ...services, store };
   const ledger = keepLedger({
     file: ledgerOf(paths, store.run),
     header() {

@@ -1,17 +1,17 @@
 import { counted } from '../../core/text.ts';
-import type { Campaign } from '../campaign.ts';
+import type { ActiveRun } from '../active-run.ts';
 import { logTrouble } from '../log.ts';
-import type { Said } from './obey.ts';
+import type { Said } from './carry-out.ts';
 
 /** Closes a run's panes on the record. The supervisor then ends any that are left, and itself. */
-export async function stopRun(campaign: Campaign | null, by: string): Promise<Said> {
-  const live = () => [...(campaign?.store.run.live.values() ?? [])];
+export async function stopRun(active: ActiveRun | null, by: string): Promise<Said> {
+  const live = () => [...(active?.store.run.live.values() ?? [])];
   const panes = counted(live().length, 'pane');
   try {
-    campaign?.windDown();
-    campaign?.workers.tick();
-    campaign?.store.feed({ type: 'order', order: { type: 'stop' }, by });
-    await campaign?.store.until(({ landing }) => !landing && live().every(({ stuck }) => stuck));
+    active?.windDown();
+    active?.workers.tick();
+    active?.store.feed({ type: 'command', command: { type: 'stop' }, by });
+    await active?.store.until(({ landing }) => !landing && live().every(({ stuck }) => stuck));
   } catch (error) {
     logTrouble('stopping', error);
   }

@@ -1,4 +1,4 @@
-import type { CommandRequest } from '../core/commands.ts';
+import type { RawCommand } from '../core/commands.ts';
 import type { FleetView, RunReport, Timeline, UnitDetail, UnitView } from '../core/view/types.ts';
 import type { Env } from '../core/words.ts';
 
@@ -19,7 +19,7 @@ export type Reply = {
 
 /** A client sends JSON lines. The first says what the connection is for. */
 export type Request =
-  | { type: 'command'; id: string; command: CommandRequest; env: Env; cwd: string; build: string }
+  | { type: 'command'; id: string; command: RawCommand; env: Env; cwd: string; build: string }
   | { type: 'query'; query: Query }
   | { type: 'peek'; unit: string; colour: boolean }
   | { type: 'subscribe' }

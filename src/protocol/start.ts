@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { crc32 } from 'node:zlib';
 import { failed } from '../core/problem.ts';
+import type { FleetPaths } from '../storage/paths.ts';
 import { tryConnect } from './client.ts';
-import type { FleetPaths } from './paths.ts';
 
 const PROGRAMS = ['supervisor.cjs', 'worker.cjs'];
 const PATIENCE_MS = 60_000;
@@ -37,7 +37,7 @@ async function startSupervisor(fleet: FleetPaths): Promise<boolean> {
   const [{ checkTmux }, { startServer }, { replaceFile }] = await Promise.all([
     import('../panes/client.ts'),
     import('../panes/server.ts'),
-    import('./files.ts'),
+    import('../storage/files.ts'),
   ]);
   await checkTmux();
   const copies = join(fleet.programs, installedBuild());

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import type { Attempt, Run, Unit } from '../core/state.ts';
-import { type AttemptFolder, attemptFolder } from '../worker/attempt-folder.ts';
+import { type AttemptFolder, attemptFolder } from '../protocol/attempt-folder.ts';
 import type { FleetPaths } from './paths.ts';
 
 // Derived from where the repository is today, never stored, so that it can move.
