@@ -1,28 +1,125 @@
-import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { expect, test } from 'vitest';
-import { JOURNAL_VERSION } from '../../src/storage/journal.ts';
-import { fleetPaths } from '../../src/storage/paths.ts';
-import { answerFromJournal } from '../../src/storage/queries.ts';
-import { scratch } from '../support/repo.ts';
+import { once } from 'node:events';
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { basename, join } from 'node:path';
+import { execa } from 'execa';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { makeRepo, scratch } from '../support/repo.ts';
 
-const VERSIONS = Array.from({ length: JOURNAL_VERSION }, (_, index) => index + 1);
+// Each folder holds a journal and its ledger as the release of that format left them, and what that release
+// printed for `status --json` and `report --json` from the journal alone. None of it is ever changed.
+// Nothing here comes from src/, so that a change of the format cannot take this test along with it.
 
-// Each was written by `panefleet demo --headless --keep` of its version, and is never changed.
-test.each(VERSIONS)('a journal of format version %i opens whole', (version) => {
-  const root = scratch();
-  const paths = fleetPaths({ root, commonDir: join(root, '.git') });
-  mkdirSync(paths.run('demo'), { recursive: true });
-  writeFileSync(paths.current, 'demo');
-  copyFileSync(join(import.meta.dirname, `journals/version-${version}.jsonl`), paths.journal('demo'));
+const BINARY = join(import.meta.dirname, '../../dist/panefleet.cjs');
+const VERSION_1 = join(import.meta.dirname, 'journals/version-1');
+const NAMES = readdirSync(VERSION_1);
 
-  const { run, units, totals } = answerFromJournal(paths, { type: 'report' });
-  expect(run.outcome).toBe('DRY-WITH-PARKED');
-  expect(totals).toMatchObject({ states: { merged: 7, parked: 3 }, peakLivePanes: 5, voidedVerdicts: 1 });
-  expect(units.find(({ id }) => id === 'due-dates')).toMatchObject({
-    round: 4,
-    grants: [{ budget: 'rounds', by: 'demo' }],
-    criteria: [{ status: 'met' }, { status: 'met' }],
-    flags: { BUILD_DONE: true, REVIEWED: true, MERGED: true, WT_CLEAN: true },
+const TYPES_OF_VERSION_1 = `
+  run-started logged configured cap-set cap-unreadable autopilot-set slept base-set base-passed
+  base-checked-out landing-set sync-asked sync-ended incident acknowledged outcome-set unit-added reserved
+  unit/task-set unit/dropped unit/moved unit/branch-cut unit/worktree-set unit/head-pinned
+  unit/verdicts-voided unit/checked unit/verified unit/round-opened unit/verdict-given unit/round-ended
+  unit/findings-set unit/spent unit/granted unit/merged unit/triaged unit/answered unit/checkpointed
+  unit/error-set unit/parked unit/unparked
+  attempt/launched attempt/ended attempt/stuck attempt/closed attempt/used attempt/conversed attempt/stalled
+  attempt/asked attempt/answered attempt/told attempt/nudged
+  github/run-set github/unit-set github/post-set`.match(/\S+/g);
+
+describe.each(NAMES)('the journal "%s" of format 1', (name) => {
+  test('gives the status that it gave', async () => {
+    const { printed } = await restore(name);
+    expect(await printed('status')).toMatchObject(JSON.parse(stored(name, 'status.json')));
+  });
+
+  test('gives the report that it gave', async () => {
+    const { printed } = await restore(name);
+    expect(await printed('report')).toMatchObject(timeless(JSON.parse(stored(name, 'report.json'))));
+  });
+
+  test('gives its ledger back, and the same units once a supervisor has taken it up', async () => {
+    const { ok, printed, ledger } = await restore(name);
+    const entries = entriesOf(stored(name, 'ledger.md'));
+    expect(entries).not.toEqual([]);
+
+    await ok('pause');
+
+    await expect.poll(() => entriesOf(ledger()).slice(0, entries.length)).toEqual(entries);
+    await ok('stop');
+    const { units } = JSON.parse(stored(name, 'status.json'));
+    expect((await printed('status')).units).toMatchObject(units.map(({ id, title }) => ({ id, title })));
   });
 });
+
+test('the journals of format 1 together hold every type of event that it has', () => {
+  const events = NAMES.flatMap(linesOf).flatMap(({ started, events }) => started ?? events);
+  expect(new Set(events.map(({ type }) => type))).toEqual(new Set(TYPES_OF_VERSION_1));
+});
+
+const stored = (name, file) => readFileSync(join(VERSION_1, name, file), 'utf8');
+
+/** The lines of a journal that follow its header. */
+function linesOf(name) {
+  const [, ...lines] = stored(name, 'journal.jsonl').trimEnd().split('\n');
+  return lines.map((line) => JSON.parse(line));
+}
+
+/** What follows a ledger's header: its entries, and the headings of their days. */
+const entriesOf = (ledger) => ledger.match(/^(\d\d:\d\dZ · |## \d{4}-).*/gm) ?? [];
+
+/** An attempt that was never closed has been running ever since, so its minutes depend on today's date. */
+function timeless(report) {
+  for (const unit of report.units) {
+    if (unit.attempts.every(({ closedAt }) => closedAt !== null)) continue;
+    delete unit.minutes;
+    delete report.totals.minutes;
+  }
+  return report;
+}
+
+/** A new repository that has the journal where format 1 kept it, and no ledger, commit or remote of that run. */
+async function restore(name) {
+  const { start } = linesOf(name)[0].started;
+  const repo = makeRepo();
+  const state = join(repo.dir, '.git/panefleet');
+  mkdirSync(join(state, start.id), { recursive: true });
+  copyFileSync(join(VERSION_1, name, 'journal.jsonl'), join(state, start.id, 'journal.jsonl'));
+  // The builder is named, since the default is an agent CLI on PATH.
+  const config = { delivery: start.delivery, builder: 'none', agents: { none: { command: ['false'] } } };
+  repo.write({ '.git/panefleet/.current': start.id, 'panefleet.json': JSON.stringify(config) });
+
+  const env = { PATH: process.env.PATH, HOME: scratch(), USER: 'tester', ...(await githubThatIsDown()) };
+  const options = { cwd: repo.dir, env, extendEnv: false };
+  const ok = async (...args) => (await execa(process.execPath, [BINARY, ...args], options)).stdout;
+  const { tmuxSocket } = JSON.parse(await ok('status', '--json')).run;
+  onTestFinished(async () => {
+    if (!existsSync(tmuxSocket)) return;
+    await execa(process.execPath, [BINARY, 'stop'], { ...options, reject: false, timeout: 60_000 });
+    await execa('tmux', ['-S', tmuxSocket, 'kill-server'], { reject: false });
+    rmSync(tmuxSocket, { force: true });
+  });
+
+  const ledgerFile = join(repo.dir, start.ledger);
+  return {
+    ok,
+    ledger: () => (existsSync(ledgerFile) ? readFileSync(ledgerFile, 'utf8') : ''),
+    /** With the stored files' placeholders for whatever follows from where the repository is. */
+    async printed(command) {
+      const json = (await ok(command, '--json'))
+        .replaceAll(tmuxSocket, '<socket>')
+        .replaceAll(basename(tmuxSocket, '.tmux'), '<fleet>')
+        .replaceAll(repo.dir, '<repo>');
+      return JSON.parse(json);
+    },
+  };
+}
+
+/** The environment for a GitHub on loopback that answers everything with 503. */
+async function githubThatIsDown() {
+  const server = createServer((_, response) => response.writeHead(503).end());
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => {
+    server.closeAllConnections();
+    server.close();
+  });
+  return { GITHUB_API_URL: `http://127.0.0.1:${server.address().port}`, GITHUB_TOKEN: 'unused' };
+}
