@@ -1,7 +1,8 @@
-import { constants, existsSync, lstatSync, renameSync, type Stats, statSync, writeFileSync } from 'node:fs';
+import { constants, existsSync, lstatSync, type Stats, statSync } from 'node:fs';
 import { copyFile, mkdir, readdir, readFile, readlink, symlink } from 'node:fs/promises';
 import { dirname, isAbsolute, join, normalize } from 'node:path';
 import { badInput, refused } from '../core/problem.ts';
+import { replaceFile, replaceFileBy } from '../files/replace.ts';
 import type { Checkout } from './checkout.ts';
 import { readLine, realPath } from './layout.ts';
 import type { Repository } from './repository.ts';
@@ -63,8 +64,7 @@ export async function copyInto(
     // A link that is named itself is followed, since a relative one would point nowhere from here.
     await copyEntry(name, statSync(join(repo.root, name)));
   }
-  writeFileSync(join(gitDir, `${STAMPS}.part`), JSON.stringify([...stamps]));
-  renameSync(join(gitDir, `${STAMPS}.part`), join(gitDir, STAMPS));
+  replaceFile(join(gitDir, STAMPS), JSON.stringify([...stamps]));
 }
 
 /** Copies that were edited, and files added to copied folders. Git ignores them, but they are work. */
@@ -96,10 +96,8 @@ async function filesUnder(root: string, folder: string): Promise<string[]> {
 }
 
 /** A copy that was cut short must not pass for a worker's edit. */
-async function copyWhole(from: string, to: string): Promise<void> {
-  await copyFile(from, `${to}~part`, constants.COPYFILE_FICLONE);
-  renameSync(`${to}~part`, to);
-}
+const copyWhole = (from: string, to: string): Promise<void> =>
+  replaceFileBy(to, (draft) => copyFile(from, draft, constants.COPYFILE_FICLONE), { alone: true });
 
 const readStamps = (gitDir: string): Stamps => new Map(JSON.parse(readLine(join(gitDir, STAMPS)) || '[]'));
 

@@ -1,5 +1,6 @@
-import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { badInput, messageOf } from '../core/problem.ts';
+import { readRange } from '../files/read.ts';
 
 /** The whole of a file that a person keeps, or `null` if there is none. */
 export function readBytes(file: string, mostMegabytes: number): Buffer | null {
@@ -20,17 +21,8 @@ export function sizeOf(file: string): number | null {
   return stats?.size ?? null;
 }
 
-export function readRange(file: string, start: number, length: number): Buffer {
-  return reading(file, () => {
-    const descriptor = openSync(file, 'r');
-    try {
-      const bytes = Buffer.allocUnsafe(length);
-      return bytes.subarray(0, readSync(descriptor, bytes, 0, length, start));
-    } finally {
-      closeSync(descriptor);
-    }
-  });
-}
+export const readPart = (file: string, start: number, length: number): Buffer =>
+  reading(file, () => readRange(file, start, length));
 
 function reading<T>(file: string, read: () => T): T {
   try {

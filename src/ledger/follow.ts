@@ -1,5 +1,5 @@
 import { Problem } from '../core/problem.ts';
-import { readBytes, readRange, sizeOf } from './bytes.ts';
+import { readBytes, readPart, sizeOf } from './bytes.ts';
 import { printableLines } from './last-lines.ts';
 import { MOST_LEDGER_MEGABYTES } from './read.ts';
 import { watchSaves } from './saves.ts';
@@ -34,7 +34,7 @@ export function followLedger(
     const end = held.at(-1)?.subarray(-OVERLAP_BYTES);
     const size = sizeOf(file) ?? 0;
     if (end?.at(-1) !== NEWLINE || size <= offset || size > MOST_LEDGER_MEGABYTES * 2 ** 20) return false;
-    const bytes = readRange(file, offset - end.length, size - offset + end.length);
+    const bytes = readPart(file, offset - end.length, size - offset + end.length);
     if (!bytes.subarray(0, end.length).equals(end) || bytes.at(-1) !== NEWLINE) return false;
     // A copy, so that the overlap is not held on to.
     const added = Buffer.from(bytes.subarray(end.length));

@@ -1,5 +1,5 @@
 import { plainText } from '../core/text.ts';
-import { readBytes, readRange, sizeOf } from './bytes.ts';
+import { readBytes, readPart, sizeOf } from './bytes.ts';
 import { MOST_LEDGER_MEGABYTES } from './read.ts';
 
 /** A ledger's last lines, safe to print, read from its end. None if there is no file. */
@@ -11,7 +11,7 @@ export function lastLines(file: string, count: number): string[] {
     length < Math.min(size, MOST_LEDGER_MEGABYTES * 2 ** 20);
     length *= 4
   ) {
-    const lines = printableLines(readRange(file, size - length, length));
+    const lines = printableLines(readPart(file, size - length, length));
     // The first of them may be the end of a longer line.
     if (lines.length > count) return lines.slice(-count);
   }

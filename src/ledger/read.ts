@@ -1,5 +1,5 @@
 import { badInput } from '../core/problem.ts';
-import { readBytes, readRange, sizeOf } from './bytes.ts';
+import { readBytes, readPart, sizeOf } from './bytes.ts';
 import { findHeader, type Header, parseHeader } from './header.ts';
 import { type Ledger, parseLedger } from './parse.ts';
 
@@ -10,7 +10,7 @@ export const readLedger = (file: string): Ledger => parseLedger(ledgerBytes(file
 
 /** Reads only the opening of a long ledger, when the header lies well inside it. */
 export function readHeader(file: string): Header {
-  const opening = sizeOf(file) === null ? '' : readRange(file, 0, OPENING_BYTES).toString();
+  const opening = sizeOf(file) === null ? '' : readPart(file, 0, OPENING_BYTES).toString();
   const block = findHeader(opening);
   const isInside =
     block && Buffer.byteLength(opening.slice(0, block.start + block.text.length)) < OPENING_BYTES / 2;

@@ -2,7 +2,7 @@ import { realpathSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type FSWatcher, watch } from 'chokidar';
-import { readRange } from './bytes.ts';
+import { readPart } from './bytes.ts';
 
 /** Editors empty, move or delete a file on the way to saving it. This long without a change, they are done. */
 const SETTLE_MS = 500;
@@ -100,7 +100,7 @@ export function watchSaves(path: string, onSave: (settled: boolean) => boolean):
 function stampOf(file: string): Stamp | null {
   const stats = attempt(() => statSync(file, { throwIfNoEntry: false }));
   if (!stats) return null;
-  const opening = stats.isFile() ? attempt(() => readRange(file, 0, OPENING_BYTES).toString('latin1')) : '';
+  const opening = stats.isFile() ? attempt(() => readPart(file, 0, OPENING_BYTES).toString('latin1')) : '';
   return { inode: stats.ino, size: stats.size, changed: stats.ctimeMs, opening: opening ?? '' };
 }
 

@@ -1,6 +1,7 @@
-import { chmodSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { realpathSync, writeFileSync } from 'node:fs';
 import { badInput } from '../core/problem.ts';
 import type { Cap } from '../core/words.ts';
+import { replaceFile } from '../files/replace.ts';
 import { formatHeader, lineEndingOf } from './format.ts';
 import { findHeader, type Header, requireHeader } from './header.ts';
 import { ledgerBytes } from './read.ts';
@@ -12,7 +13,7 @@ export function writeCap(file: string, cap: Cap, fallback?: Header): void {
   const ledger = bytes.toString();
   if (fallback && !findHeader(ledger)) {
     const top = formatHeader({ ...fallback, wip: cap }) + lineEndingOf(ledger).repeat(2);
-    replaceFile(file, Buffer.concat([Buffer.from(top), bytes]));
+    rewrite(file, Buffer.from(top), bytes);
     return;
   }
   const { start, text } = requireHeader(ledger, file);
@@ -28,18 +29,9 @@ export function writeCap(file: string, cap: Cap, fallback?: Header): void {
   if (after.equals(before)) return;
   // Overwriting keeps the file that a `tail -f` has open.
   if (after.length === before.length) writeFileSync(file, after, { flag: 'r+' });
-  else replaceFile(file, Buffer.concat([after, bytes.subarray(before.length)]));
+  else rewrite(file, after, bytes.subarray(before.length));
 }
 
-/** By rename, so that a crash or a full disk leaves the old text whole. A symbolic link stays one. */
-function replaceFile(file: string, bytes: Buffer): void {
-  const real = realpathSync(file);
-  const draft = `${real}.${process.pid}.tmp`;
-  try {
-    writeFileSync(draft, bytes, { flush: true });
-    chmodSync(draft, statSync(real).mode);
-    renameSync(draft, real);
-  } finally {
-    rmSync(draft, { force: true });
-  }
-}
+/** A symbolic link stays one. */
+const rewrite = (file: string, ...parts: Buffer[]): void =>
+  replaceFile(realpathSync(file), Buffer.concat(parts), { flush: 'file' });

@@ -1,7 +1,8 @@
 import { isUtf8 } from 'node:buffer';
-import { readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { badInput, failed, messageOf } from '../core/problem.ts';
+import { replaceFile } from '../files/replace.ts';
 
 /** A file of the checkout, or `null` if there is none. */
 export function readBytes(checkout: string, path: string, mostBytes: number): Buffer | null {
@@ -19,18 +20,11 @@ export function textOf(bytes: Buffer, path: string): string {
   return new TextDecoder().decode(bytes);
 }
 
-/**
- * By rename, so that a reader or a crash meets the old file or the new one. The caller holds the lock,
- * so the draft needs only one name, and the next write reuses one that a crash left.
- */
-export function replaceFile(checkout: string, path: string, text: string): void {
-  const file = join(checkout, path);
-  const draft = join(dirname(file), `.${basename(file)}.draft`);
+/** The caller holds the lock. */
+export function writeText(checkout: string, path: string, text: string): void {
   try {
-    writeFileSync(draft, text, { flush: true, mode: statSync(file, { throwIfNoEntry: false })?.mode });
-    renameSync(draft, file);
+    replaceFile(join(checkout, path), text, { flush: 'file', alone: true });
   } catch (error) {
-    rmSync(draft, { force: true });
     throw failed(`Could not write ${path}, which is as it was: ${messageOf(error)}`);
   }
 }

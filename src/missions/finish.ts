@@ -1,7 +1,7 @@
 import { refused } from '../core/problem.ts';
 import type { GitState } from '../core/resume-packet.ts';
 import { gitState } from '../git/history.ts';
-import { replaceFile } from './files.ts';
+import { writeText } from './files.ts';
 import { ASIDE, pathIn } from './folder.ts';
 import {
   type OpenMission,
@@ -41,7 +41,7 @@ export function finishMission(
     };
     // The report goes first: after a crash between the two, the mission is still open and finishes again.
     const path = pathIn(mission, 'REPORT.md');
-    replaceFile(checkout, path, report(mission, state, git));
+    writeText(checkout, path, report(mission, state, git));
     writeState(mission, state, 'finish', status);
     return { id: mission.id, status, sha: git.head, summary, report: path };
   });

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { replaceFile } from './files.ts';
+import { writeText } from './files.ts';
 import { withLock } from './lock.ts';
 import { readManifest } from './manifest.ts';
 import { launcher, SCRIPTED_COMMANDS, withScripts } from './scripts.ts';
@@ -35,7 +35,7 @@ export function initMissions(checkout: string, self: string): Promise<Initialise
       ? null
       : 'There is no package.json, so no scripts were added. Use `panefleet mission` itself.';
     if (manifest && missing.length > 0) {
-      replaceFile(
+      writeText(
         checkout,
         relative(checkout, realpathSync(join(checkout, 'package.json'))),
         withScripts(manifest.saved, missing),

@@ -9,7 +9,7 @@ import {
 } from '../core/resume-packet.ts';
 import { gitState } from '../git/history.ts';
 import { listCheckpoints } from './checkpoints.ts';
-import { replaceFile } from './files.ts';
+import { writeText } from './files.ts';
 import { ASIDE, pathIn } from './folder.ts';
 import { withOpenMission } from './open.ts';
 import { now, type Status, writeState } from './state.ts';
@@ -48,7 +48,7 @@ export async function saveCheckpoint(
     };
     const file = pathIn(mission, entry.file);
     mkdirSync(join(checkout, pathIn(mission, 'checkpoints')), { recursive: true });
-    replaceFile(checkout, file, stampCheckpoint(text, git, entry.at));
+    writeText(checkout, file, stampCheckpoint(text, git, entry.at));
 
     const status = blocked ? 'BLOCKED' : state.status;
     const checkpoints = [...state.checkpoints, entry];

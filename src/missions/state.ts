@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { failed } from '../core/problem.ts';
-import { readBytes, replaceFile, textOf } from './files.ts';
+import { readBytes, textOf, writeText } from './files.ts';
 import { type Folder, pathIn } from './folder.ts';
 import { parseJson } from './json.ts';
 
@@ -73,7 +73,7 @@ export function writeState(folder: Folder, state: State, type: string, detail = 
       `${path} would grow too large to read again. Remove its oldest "commands" and "verifications".`,
     );
   }
-  replaceFile(folder.checkout, path, json);
+  writeText(folder.checkout, path, json);
 }
 
 export const now = (): string => new Date().toISOString();

@@ -1,7 +1,7 @@
-import { mkdir, rename, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { writeFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { failed, messageOf } from '../core/problem.ts';
+import { PRIVATE, replaceFileBy } from '../files/replace.ts';
 import { capturePane } from './capture.ts';
 import { type Tmux, unlessGone } from './connection.ts';
 import type { ProcessRow } from './process-table.ts';
@@ -56,10 +56,7 @@ async function listedRoot(tmux: Tmux, marker: string): Promise<Root | undefined>
 }
 
 async function save(file: string, text: string): Promise<undefined> {
-  const draft = `${file}.${Math.random().toString(36).slice(2)}`;
-  await mkdir(dirname(file), { recursive: true, mode: 0o700 });
-  await writeFile(draft, `${text}\n`, { mode: 0o600 });
-  await rename(draft, file);
+  await replaceFileBy(file, (draft, options) => writeFile(draft, `${text}\n`, options), PRIVATE);
 }
 
 async function waitForExit(processes: Root[]): Promise<void> {

@@ -1,7 +1,8 @@
-import { readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Report } from '../core/reports.ts';
 import type { Role } from '../core/words.ts';
+import { replaceFile } from '../files/replace.ts';
 
 export const MOST_REPORT_BYTES = 1024 * 1024;
 
@@ -43,9 +44,11 @@ export const readBrief = (folder: AttemptFolder): Brief => JSON.parse(readFileSy
 
 /** Hands a report to the supervisor, running or not. Names sort in the order of writing. */
 export function spool(folder: AttemptFolder, report: Report): void {
-  const name = join(folder.spool, `${Date.now()}-${process.hrtime.bigint()}`);
-  writeFileSync(`${name}.tmp`, JSON.stringify(report), { mode: 0o600, flush: report.kind !== 'hook' });
-  renameSync(`${name}.tmp`, `${name}.json`);
+  const file = join(folder.spool, `${Date.now()}-${process.hrtime.bigint()}.json`);
+  replaceFile(file, JSON.stringify(report), {
+    mode: 0o600,
+    flush: report.kind === 'hook' ? undefined : 'file',
+  });
 }
 
 /**

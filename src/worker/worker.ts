@@ -1,8 +1,8 @@
-import { createReadStream } from 'node:fs';
 import { type ParseArgsConfig, parseArgs } from 'node:util';
 import { badInput, messageOf, refused } from '../core/problem.ts';
 import type { Report } from '../core/reports.ts';
 import type { Role } from '../core/words.ts';
+import { readBounded } from '../files/read.ts';
 import {
   type AttemptFolder,
   type Brief,
@@ -54,16 +54,9 @@ export function readArguments<const Options extends NonNullable<ParseArgsConfig[
 
 /** The text of a file, or of standard input for `-`. */
 export async function readInput(file: string, mostBytes: number): Promise<string> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  try {
-    for await (const chunk of file === '-' ? process.stdin : createReadStream(file)) {
-      size += chunk.length;
-      if (size > mostBytes) throw new Error(`it is larger than the limit of ${mostBytes / 1024} KB`);
-      chunks.push(chunk);
-    }
-  } catch (error) {
-    throw badInput(`${file} cannot be read: ${messageOf(error)}.`);
-  }
-  return new TextDecoder().decode(Buffer.concat(chunks));
+  const bytes = await readBounded(file, mostBytes).catch(messageOf);
+  if (Buffer.isBuffer(bytes)) return new TextDecoder().decode(bytes);
+  throw badInput(
+    `${file} cannot be read: ${bytes ?? `it is larger than the limit of ${mostBytes / 1024} KB`}.`,
+  );
 }

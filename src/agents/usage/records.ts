@@ -1,5 +1,6 @@
-import { closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { readRange } from '../../files/read.ts';
 import { parseTable, type Table, textAt } from '../table.ts';
 
 const CHUNK_BYTES = 4 * 1024 * 1024;
@@ -18,7 +19,7 @@ export function recordReader(wanted: RegExp): (file: string) => Table[] {
       if (place?.inode !== inode || size < place.offset) place = { inode, offset: 0, partial: Buffer.of() };
       places.set(file, place);
       while (place.offset < size) {
-        const chunk = readAt(file, place.offset, Math.min(size - place.offset, CHUNK_BYTES));
+        const chunk = readRange(file, place.offset, Math.min(size - place.offset, CHUNK_BYTES));
         if (chunk.length === 0) break;
         const bytes = Buffer.concat([place.partial, chunk]);
         const end = bytes.lastIndexOf('\n') + 1;
@@ -33,16 +34,6 @@ export function recordReader(wanted: RegExp): (file: string) => Table[] {
     }
     return records;
   };
-}
-
-function readAt(file: string, offset: number, length: number): Buffer {
-  const descriptor = openSync(file, 'r');
-  try {
-    const bytes = Buffer.allocUnsafe(length);
-    return bytes.subarray(0, readSync(descriptor, bytes, 0, length, offset));
-  } finally {
-    closeSync(descriptor);
-  }
 }
 
 /** The paths in a folder, in order of name; none if it is not there. */
