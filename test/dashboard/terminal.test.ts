@@ -16,7 +16,7 @@ test('inputs are read alike wherever the bytes are split', () => {
     { kind: 'wheel', by: 1 },
     { kind: 'paste', text: 'q\x1b\r' },
     { kind: 'background', light: false },
-    ...['한', 'Enter', 'Ctrl-q', 'Esc', 'q'].map(key),
+    ...['한', 'Enter', 'Ctrl-q', 'Alt-q'].map(key),
   ];
   for (let at = 0; at <= sent.length; at++) {
     const first = readInputs(sent.slice(0, at));
@@ -28,6 +28,35 @@ test('a lone escape is Esc only once nothing follows, and a slow paste is never 
   expect(readInputs('\x1b').inputs).toEqual([]);
   expect(readInputs('\x1b', true).inputs).toEqual([key('Esc')]);
   expect(readInputs('\x1b[200~dxy', true)).toEqual({ inputs: [], rest: '\x1b[200~dxy' });
+});
+
+test.for([
+  ['\x1bd', 'Alt-d'],
+  ['\x1bD', 'Alt-D'],
+  ['\x1bé', 'Alt-é'],
+  ['\x1b\r', 'Alt-Enter'],
+  ['\x1b\x7f', 'Alt-Backspace'],
+  ['\x1b\x04', 'Alt-Ctrl-d'],
+  ['\x1b\x1b', 'Alt-Esc'],
+  ['\x1b\x1b[A', 'Alt-↑'],
+  ['\x1b\x1bOA', 'Alt-↑'],
+  ['\x1b[', 'Alt-['],
+  ['\x1b]', 'Alt-]'],
+  ['\x1bO', 'Alt-O'],
+])('the chord %j is the one key %s, wherever it is split', ([sent, name]) => {
+  for (let at = 0; at <= sent.length; at++) {
+    const first = readInputs(sent.slice(0, at));
+    expect([...first.inputs, ...readInputs(first.rest + sent.slice(at), true).inputs]).toEqual([key(name)]);
+  }
+});
+
+test('Esc just before a click or a paste is still Esc', () => {
+  expect(readInputs('\x1b\x1b[<0;1;1M\x1b\x1b[200~d\x1b[201~').inputs).toEqual([
+    key('Esc'),
+    { kind: 'click', x: 0, y: 0 },
+    key('Esc'),
+    { kind: 'paste', text: 'd' },
+  ]);
 });
 
 test('painting the differences leaves the same screen as painting it whole', async () => {

@@ -152,7 +152,7 @@ test('it draws under CI=true, fits every size it is given, and says when that is
     await screen.shows('▸ one', 'building');
   }
   await screen.resize(30, 8).shows('Too small');
-  await screen.resize(2, 1).press('?', 'Esc', '2', '3', 'j', '4', 'G', '1').resize(80, 24).shows('listening');
+  await screen.resize(2, 1).press('?', '?', '2', '3', 'j', '4', 'G', '1').resize(80, 24).shows('listening');
 });
 
 test.for([

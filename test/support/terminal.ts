@@ -8,7 +8,6 @@ const nodePty = await import('node-pty').catch((error) => {
 
 const KEYS = {
   Enter: '\r',
-  'Alt-Enter': '\x1b\r',
   Tab: '\t',
   'Shift-Tab': '\x1b[Z',
   Space: ' ',
@@ -26,6 +25,7 @@ const KEYS = {
 };
 
 function bytesOf(key) {
+  if (key.startsWith('Alt-')) return `\x1b${bytesOf(key.slice(4))}`;
   if (/^Ctrl-.$/.test(key)) return String.fromCharCode(key.charCodeAt(5) - 96);
   if (!KEYS[key] && [...key].length > 1) throw new Error(`${key} is not a key. For text, use type().`);
   return KEYS[key] ?? key;
@@ -96,7 +96,7 @@ export function openTerminal({ argv, cwd = process.cwd(), env = process.env, col
     text,
     /** Every byte that the program has written. */
     output: () => output,
-    /** Keys by the names in the help, all in one chunk. */
+    /** Keys by the names in the help, all in one chunk, where a key right after `Esc` makes an Alt chord. */
     press: (...keys) => send(keys.map(bytesOf).join('')),
     type: send,
     paste: (pasted) => send(`\x1b[200~${pasted}\x1b[201~`),

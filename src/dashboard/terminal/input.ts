@@ -33,12 +33,13 @@ export function readInputs(sent: string, final = false): { inputs: Input[]; rest
 
 const PASTE_START = '\x1b[200~';
 const PASTE_END = '\x1b[201~';
-const TOKEN = /^(?:\x1b\[[0-?]*[ -/]*[@-~]|\x1bO[A-Z]|\x1b\]\d[^\x07\x1b]*(?:\x07|\x1b\\)|\x1b\r|.)/su;
-const UNFINISHED = /^\x1b(?:\[[0-?]*|O|\](?:\d[^\x07\x1b]*\x1b?)?)?$/;
+/** Alt sends an escape before its key. A paste, the mouse and a reply are no keys, so one before them is Esc. */
+const TOKEN =
+  /^(?:\x1b(?=\x1b(?:\[200~|\[<|\]\d))|\x1b\]\d[^\x07\x1b]*(?:\x07|\x1b\\)|\x1b\x1b?(?:\[[0-?]*[ -/]*[@-~]|O[A-Z])|\x1b?.)/su;
+const UNFINISHED = /^\x1b\x1b?(?:\[[0-?]*|O|\](?:\d[^\x07\x1b]*\x1b?)?)?$/;
 
 const NAMES: Record<string, string> = {
   '\r': 'Enter',
-  '\x1b\r': 'Alt-Enter',
   '\t': 'Tab',
   ' ': 'Space',
   '\x1b': 'Esc',
@@ -65,13 +66,15 @@ const SEQUENCES: Record<string, string> = {
 
 function inputFor(token: string): Input | undefined {
   if (token.startsWith('\x1b[<')) return mouse(token);
-  if (token.startsWith('\x1b]')) return background(token);
-  const key = NAMES[token] ?? keyName(token);
+  if (/^\x1b\]\d/.test(token)) return background(token);
+  const key = keyName(token);
   return key ? { kind: 'key', key } : undefined;
 }
 
 function keyName(token: string): string | undefined {
-  if (token.startsWith('\x1b')) return SEQUENCES[token.slice(2).replace(/^1;\d+/, '')];
+  if (NAMES[token]) return NAMES[token];
+  if (/^\x1b[[O]./.test(token)) return SEQUENCES[token.slice(2).replace(/^1;\d+/, '')];
+  if (token.startsWith('\x1b')) return `Alt-${keyName(token.slice(1)) ?? token.slice(2)}`;
   return token < ' ' ? `Ctrl-${String.fromCharCode(token.charCodeAt(0) + 96)}` : token;
 }
 
