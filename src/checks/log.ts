@@ -1,11 +1,9 @@
-import { randomUUID } from 'node:crypto';
-import { closeSync, ftruncateSync, mkdirSync, openSync, readSync, rmSync, writeSync } from 'node:fs';
-import { Socket } from 'node:net';
-import { dirname, join } from 'node:path';
+import { closeSync, ftruncateSync, mkdirSync, openSync, readSync, writeSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import { failed, messageOf } from '../core/problem.ts';
 import { plainText } from '../core/text.ts';
-import { openFifo } from './fifo.ts';
+import { openPipe, type Pipe } from './pipe.ts';
 
 export const MOST_LOG_BYTES = 8 * 1024 * 1024;
 
@@ -16,29 +14,19 @@ const DRAIN_MS = 250;
 
 export type Log = {
   /** For the command's stdout and stderr. */
-  fd: number;
+  input: Pipe['input'];
   /** Takes in what is still on its way, adds a last line if given one, and returns the last lines. */
   close: (note?: string) => Promise<string>;
 };
 
-/**
- * A log that keeps its end when it grows too long. It is fed by a real pipe: what Node calls a pipe is
- * a socket, on which a script's `echo … > /dev/stderr` fails.
- */
+/** A log that keeps its end when it grows too long. */
 export async function openLog(path: string, mode: number): Promise<Log> {
   mkdirSync(dirname(path), { recursive: true });
-  const fifo = join(dirname(path), `.pipe-${randomUUID()}`);
-  const output = new Socket({ fd: await openFifo(fifo), writable: false });
-  const fd = openSync(fifo, 'w');
-  rmSync(fifo);
-  let file: number;
-  try {
-    file = openSync(path, 'w+', mode);
-  } catch (error) {
-    output.destroy();
-    closeSync(fd);
-    throw error;
-  }
+  const file = openSync(path, 'w+', mode);
+  const { input, output, end } = await openPipe().catch((error: unknown) => {
+    closeSync(file);
+    throw failed(`No pipe could be made for ${path}: ${messageOf(error)}`);
+  });
   let size = 0;
   let fault: unknown;
 
@@ -62,7 +50,7 @@ export async function openLog(path: string, mode: number): Promise<Log> {
   const ended = new Promise((resolve) => output.on('data', append).on('error', resolve).on('close', resolve));
 
   const close = async (note?: string): Promise<string> => {
-    closeSync(fd);
+    end();
     // A process that escaped may hold the pipe open for ever.
     await Promise.race([ended, setTimeout(DRAIN_MS, null, { ref: false }).then(() => setImmediate())]);
     output.destroy();
@@ -72,5 +60,5 @@ export async function openLog(path: string, mode: number): Promise<Log> {
     if (fault) throw failed(`Could not write ${path}: ${messageOf(fault)}`);
     return tail.split('\n').slice(-TAIL_LINES).join('\n');
   };
-  return { fd, close };
+  return { input, close };
 }

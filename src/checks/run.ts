@@ -3,7 +3,7 @@ import { constants } from 'node:os';
 import { messageOf } from '../core/problem.ts';
 import { endProcesses, MARKER, signal as sendSignal, startTimeOf } from '../panes/processes.ts';
 import { startAwakeClock } from './awake-clock.ts';
-import { openLog } from './log.ts';
+import { type Log, openLog } from './log.ts';
 
 export type CheckOptions = {
   cwd: string;
@@ -43,7 +43,7 @@ process.on('exit', () => {
 export async function runCheck({ argv, log: path }: Check, options: CheckOptions): Promise<CheckResult> {
   options.signal?.throwIfAborted();
   const log = await openLog(path, options.privateLog ? 0o600 : 0o666);
-  const { outcome, exitCode, ms, note } = await supervise(argv, log.fd, options).catch((error) => ({
+  const { outcome, exitCode, ms, note } = await supervise(argv, log.input, options).catch((error) => ({
     ...cannotStart(argv, options.cwd, error),
     ms: 0,
   }));
@@ -74,7 +74,7 @@ export async function runChecks<C extends Check>(
 
 async function supervise(
   argv: string[],
-  output: number,
+  output: Log['input'],
   options: CheckOptions,
 ): Promise<Ending & { ms: number }> {
   const { cwd, env, marker, limitMs, signal } = options;

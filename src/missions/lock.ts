@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { closeSync, constants, existsSync, openSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { openFifo } from '../checks/fifo.ts';
 import { failed, messageOf, refused } from '../core/problem.ts';
+import { openFifo } from './fifo.ts';
 
 const PREFIX = '.lock-';
 const MOST_TRIES = 400;

@@ -1,9 +1,12 @@
+import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { startAwakeClock } from '../../src/checks/awake-clock.ts';
 import { MOST_LOG_BYTES } from '../../src/checks/log.ts';
+import { relayedSocket } from '../../src/checks/pipe.ts';
 import { runCheck, runChecks } from '../../src/checks/run.ts';
 import { isRunning, startTimeOf } from '../../src/panes/processes.ts';
 import { scratch } from '../support/repo.ts';
@@ -55,6 +58,22 @@ test('the log holds both streams in order, /dev/stderr included, and can be priv
   expect(tail).toBe('1\n2\n3\n4');
   expect(statSync(log).mode & 0o777).toBe(0o600);
   expect(readdirSync(join(cwd, 'logs'))).toEqual(['check.log']);
+});
+
+test('writing to /dev/stdout and /dev/stderr by name loses nothing', async () => {
+  const { tail } = await bench().run('echo 1; echo 2 >/dev/stdout; echo 3 >&2; echo 4 >/dev/stderr; echo 5');
+  expect(tail).toBe('1\n2\n3\n4\n5');
+});
+
+test.runIf(process.platform === 'linux')('the output goes through a pipe that has no name', async () => {
+  expect((await bench().run('readlink /proc/self/fd/2')).tail).toMatch(/^pipe:\[\d+\]$/);
+});
+
+test('where there is no /proc, a long output arrives whole and in order', async () => {
+  const { input, output, end } = await relayedSocket();
+  const line = 'echo 1; head -c 1000000 /dev/zero >&2; echo 2; echo 3 >&2';
+  spawn('/bin/sh', ['-c', line], { stdio: ['ignore', input, input] }).on('exit', end);
+  expect(await text(output)).toBe(`1\n${'\0'.repeat(1_000_000)}2\n3\n`);
 });
 
 test('a flood of output keeps its end within the limit', async () => {
