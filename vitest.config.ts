@@ -14,7 +14,14 @@ export default defineConfig({
     maxWorkers: Math.max(4, availableParallelism()),
     projects: [
       {
-        test: { name: 'main', include: ['test/**/*.test.ts'], exclude: ['test/real-agents/**'], ...patience },
+        test: {
+          name: 'main',
+          include: ['test/**/*.test.ts'],
+          exclude: ['test/real-agents/**'],
+          // Git 3 begins with a reftable. The tests that want one migrate to it.
+          env: { GIT_DEFAULT_REF_FORMAT: 'files' },
+          ...patience,
+        },
       },
       {
         test: { name: 'agents', include: ['test/real-agents/*.test.ts'], ...patience, testTimeout: 300_000 },

@@ -2,6 +2,7 @@ import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isVacant, readLine } from './layout.ts';
+import { dropStaleLocks } from './locks.ts';
 import { git } from './run.ts';
 
 export type Checkout = { path: string; gitDir: string };
@@ -23,12 +24,6 @@ export async function fill({ path, gitDir }: Checkout, signal?: AbortSignal): Pr
     : ['read-tree', '--reset', '-u', '--no-recurse-submodules', 'HEAD'];
   await git(path, [...PARALLEL, ...args], { signal, onSpawn: (pid) => writeFileSync(marker, `${pid}`) });
   rmSync(marker);
-}
-
-/** A worker that is killed inside a git command leaves these. Only for a checkout that has no worker now. */
-export function dropStaleLocks(gitDir: string): void {
-  for (const lock of ['index.lock', 'HEAD.lock', 'ORIG_HEAD.lock'])
-    rmSync(join(gitDir, lock), { force: true });
 }
 
 /** No worker has had this checkout since it was made or lost, so writing its files destroys nothing. */

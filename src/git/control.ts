@@ -6,7 +6,7 @@ import { changedFiles } from './diff.ts';
 import type { Commit, Evidence } from './evidence.ts';
 import { commitTree } from './merge.ts';
 import type { Repository } from './repository.ts';
-import { git } from './run.ts';
+import { despitePruning, git } from './run.ts';
 
 export type NegativeControl = {
   /** A commit on no branch: what the work stands on, plus only its changes to tests. */
@@ -32,9 +32,11 @@ export async function negativeControl(
   try {
     await git(repo.root, [...plain, 'read-tree', '--no-recurse-submodules', '--', standsOn], { env });
     await git(repo.root, [...plain, 'update-index', '-z', '--index-info'], { env, input });
-    const tree = await git(repo.root, [...plain, 'write-tree'], { env });
+    const wanted = { message: 'The tests of a fix, without the fix', keepAs: 'control' };
+    const commit = async () =>
+      commitTree(repo.root, await git(repo.root, [...plain, 'write-tree'], { env }), [standsOn], wanted);
     return {
-      sha: await commitTree(repo.root, tree, [standsOn], 'The tests of a fix, without the fix'),
+      sha: await despitePruning(commit),
       testFiles: tests.map(({ path }) => path),
       redFirst: await beginsWithTests(repo.root, commits, isTest),
     };

@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -6,7 +7,6 @@ import { failed, messageOf } from '../core/problem.ts';
 import { serially } from '../core/serially.ts';
 import { oneLine } from '../core/text.ts';
 import type { Checkout } from './checkout.ts';
-import { keyOf } from './layout.ts';
 import type { Repository } from './repository.ts';
 
 const run = promisify(execFile);
@@ -46,5 +46,6 @@ export async function emptyTrash(repo: Repository, path: string): Promise<void> 
 }
 
 function trashOf(repo: Repository, path: string): [files: string, records: string] {
-  return [path + REMOVED, join(repo.commonDir, `panefleet-removed-${keyOf(path)}`)];
+  const key = createHash('sha256').update(path).digest('hex').slice(0, 12);
+  return [path + REMOVED, join(repo.commonDir, `panefleet-removed-${key}`)];
 }

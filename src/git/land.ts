@@ -2,7 +2,7 @@ import { failed } from '../core/problem.ts';
 import { shortSha } from '../core/text.ts';
 import { branchHeads, checkedOutAt, HEADS, isAncestor } from './branches.ts';
 import type { Repository } from './repository.ts';
-import { gitFailure, lockNamedIn, tryGit } from './run.ts';
+import { gitFailure, tryGit } from './run.ts';
 
 export type LandRequest = {
   base: string;
@@ -25,13 +25,20 @@ export type Landing =
 /** Moves BASE forward to a merge commit by compare-and-swap. Asked again, it says `landed` again. */
 export async function landMerge(repo: Repository, request: LandRequest): Promise<Landing> {
   const { base, baseSha, commit, source, signal } = request;
-  const [settled, path, ...contains] = await Promise.all([
+  const parents = source ? [baseSha, source.sha] : [baseSha];
+  const [settled, path, lacking, objects] = await Promise.all([
     alreadySettled(repo, request),
     checkedOutAt(repo, base),
-    isAncestor(repo.root, baseSha, commit),
-    !source || isAncestor(repo.root, source.sha, commit),
+    tryGit(repo.root, ['rev-list', '-n1', ...parents, '--not', commit, '--']),
+    // A prune that began before the commit had its ref may have taken any part of it.
+    tryGit(repo.root, ['rev-list', '--quiet', '--objects', commit, '--not', ...parents, '--']),
   ]);
-  if (contains.includes(false)) {
+  if (objects.status !== 0) {
+    throw failed(
+      `Part of ${shortSha(commit)} is missing, as after a git prune, so ${base} was left as it is. Merge again.`,
+    );
+  }
+  if (lacking.status !== 0 || lacking.stdout) {
     throw failed(`${shortSha(commit)} is not the merge that was asked for, so ${base} was left as it is.`);
   }
   if (settled) return settled;
@@ -53,7 +60,7 @@ export async function landMerge(repo: Repository, request: LandRequest): Promise
   if (result.status === 0 && (await isAncestor(repo.root, commit, HEADS + base))) {
     return { kind: 'landed' };
   }
-  if (result.status !== 0 && lockNamedIn(result.stderr)) throw gitFailure(args, result);
+  if (result.status !== 0 && result.lock) throw gitFailure(args, result);
   const outcome = await alreadySettled(repo, request);
   if (outcome) return outcome;
   if (/hook/.test(result.stderr)) return { kind: 'refused', message: result.stderr.trim() };

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Repository } from './repository.ts';
@@ -65,9 +64,6 @@ export function isVacant(path: string): boolean {
 }
 
 export const usesReftable = (repo: Repository): boolean => existsSync(join(repo.commonDir, 'reftable'));
-
-/** A short name for the things in the git folder that belong to one path. */
-export const keyOf = (path: string): string => createHash('sha256').update(path).digest('hex').slice(0, 12);
 
 export function readLine(file: string): string | null {
   try {

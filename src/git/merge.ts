@@ -2,10 +2,12 @@ import { join } from 'node:path';
 import { serially } from '../core/serially.ts';
 import { isAncestor } from './branches.ts';
 import type { Repository } from './repository.ts';
-import { git, gitFailure, nulSeparated, tryGit } from './run.ts';
+import { despitePruning, git, gitFailure, nulSeparated, tryGit } from './run.ts';
 import { openThrowaway, removeThrowaway } from './throwaway.ts';
 
-export type MergeRequest = { baseSha: string; sha: string; message: string; signal?: AbortSignal };
+/** `keepAs` names a ref under refs/panefleet/, which keeps the commit from `git prune` until the next of that name. */
+type Wanted = { message: string; keepAs?: string };
+export type MergeRequest = Wanted & { baseSha: string; sha: string; signal?: AbortSignal };
 
 type Conflict = { kind: 'conflict'; files: string[] };
 type Tree = { kind: 'tree'; tree: string };
@@ -14,22 +16,32 @@ export type Merge = { kind: 'merged'; commit: string } | Conflict | { kind: 'con
 const PINNED = ['merge.renames=true', 'merge.directoryRenames=conflict', 'rerere.enabled=false'].flatMap(
   (setting) => ['-c', setting],
 );
+const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null'];
 const USAGE_ERROR = 129;
 
 /** Makes the commit that `merge --no-ff` of `sha` onto `baseSha` would. No branch or checkout changes. */
 export async function makeMerge(repo: Repository, request: MergeRequest): Promise<Merge> {
-  const { baseSha, sha, message } = request;
+  const { baseSha, sha } = request;
   if (await isAncestor(repo.root, sha, baseSha)) return { kind: 'contained' };
-  const result = (await mergeInMemory(repo, request)) ?? (await mergeOnDisk(repo, request));
-  if (result.kind === 'conflict') return result;
-  return { kind: 'merged', commit: await commitTree(repo.root, result.tree, [baseSha, sha], message) };
+  return despitePruning(async () => {
+    const result = (await mergeInMemory(repo, request)) ?? (await mergeOnDisk(repo, request));
+    if (result.kind === 'conflict') return result;
+    return { kind: 'merged', commit: await commitTree(repo.root, result.tree, [baseSha, sha], request) };
+  });
 }
 
-/** Unsigned, since nobody is there to unlock a key. */
-export function commitTree(root: string, tree: string, parents: string[], message: string): Promise<string> {
+/** Unsigned, since nobody is there to unlock a key. Throws if the tree or the commit was pruned meanwhile. */
+export async function commitTree(
+  root: string,
+  tree: string,
+  parents: string[],
+  { message, keepAs }: Wanted,
+): Promise<string> {
   const args = ['commit-tree', '--no-gpg-sign', ...parents.flatMap((parent) => ['-p', parent]), tree];
   const input = `${message.replaceAll('\0', '').trim()}\n`;
-  return git(root, ['-c', 'i18n.commitEncoding=UTF-8', ...args], { input });
+  const commit = await git(root, ['-c', 'i18n.commitEncoding=UTF-8', ...args], { input });
+  if (keepAs) await git(root, [...NO_HOOKS, 'update-ref', `refs/panefleet/${keepAs}`, commit]);
+  return commit;
 }
 
 /** `null` before git 2.38. */
@@ -48,7 +60,7 @@ function mergeOnDisk(repo: Repository, { baseSha, sha, signal }: MergeRequest): 
   // One path, so that the next merge clears away what a crash left.
   const path = join(repo.commonDir, 'panefleet-merge');
   const flags = ['--no-ff', '--no-commit', '--no-verify-signatures', '--strategy=recursive'];
-  const args = [...PINNED, '-c', 'core.hooksPath=/dev/null', 'merge', ...flags, '--', sha];
+  const args = [...PINNED, ...NO_HOOKS, 'merge', ...flags, '--', sha];
   return serially(`merge in ${path}`, async () => {
     try {
       await openThrowaway(repo, { path, sha: baseSha, signal });

@@ -5,7 +5,7 @@ import { landMerge } from './land.ts';
 import { type Merge, makeMerge } from './merge.ts';
 import { someOf } from './naming.ts';
 import type { Repository } from './repository.ts';
-import { gitFailure, lockNamedIn, tryGit } from './run.ts';
+import { gitFailure, tryGit } from './run.ts';
 
 export type PromoteRequest = {
   /** The commit of BASE to promote. */
@@ -35,7 +35,7 @@ export async function promote(repo: Repository, request: PromoteRequest): Promis
   const merge: Merge =
     from !== sha && (await isAncestor(repo.root, from, sha))
       ? { kind: 'merged', commit: sha }
-      : await makeMerge(repo, { baseSha: from, sha, message, signal });
+      : await makeMerge(repo, { baseSha: from, sha, message, keepAs: 'promote', signal });
   if (merge.kind !== 'merged') return merge;
 
   const { commit } = merge;
@@ -74,7 +74,7 @@ async function throughCheckout(checkout: string, { into, from, commit }: Step): 
   if (now === from && /update_ref failed|cannot lock ref|hook/.test(result.stderr)) {
     await tryGit(checkout, ['read-tree', '-m', '-u', '--no-recurse-submodules', commit, from]);
   }
-  if (lockNamedIn(result.stderr)) throw gitFailure(args, result);
+  if (result.lock) throw gitFailure(args, result);
   return blocked(`git would not move ${into} in ${checkout}: ${result.stderr.trim()}`);
 }
 

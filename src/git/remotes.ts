@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto';
 import { badInput } from '../core/problem.ts';
 import { serially } from '../core/serially.ts';
 import { HEADS, resolveCommit } from './branches.ts';
-import { askGit, type GitOptions, git, gitFailure, nulSeparated, tryGit } from './run.ts';
+import { askGit, git, gitFailure, nulSeparated, tryGit } from './run.ts';
+import type { GitOptions } from './spawn.ts';
 
 /** In every function here, `remote` is a remote's name or a URL. */
 export type RemoteOptions = Pick<GitOptions, 'signal' | 'env' | 'timeoutMs'>;

@@ -1,40 +1,11 @@
-import { spawn } from 'node:child_process';
-import { startAwakeClock } from '../checks/awake-clock.ts';
-import { failed, type Problem } from '../core/problem.ts';
+import { existsSync } from 'node:fs';
+import { failed, Problem } from '../core/problem.ts';
+import { commandOf, type GitOptions, type GitOutput, spawnGit } from './spawn.ts';
 
-export type GitOptions = {
-  input?: string;
-  signal?: AbortSignal;
-  timeoutMs?: number;
-  env?: NodeJS.ProcessEnv;
-  /** Output past this many bytes is cut off, and git is stopped. Without it, too much is an error. */
-  cutAtBytes?: number;
-  onSpawn?: (pid: number) => void;
-};
-export type GitResult = { status: number; stdout: string; stderr: string; cut: boolean };
+/** `lock` is the file that kept git from its work. */
+export type GitResult = GitOutput & { lock?: string };
 
-const TIMEOUT_MS = 10 * 60_000;
-/** These run no hook and read no checkout, so they are quick in a repository of any size. */
-const LOOKUPS = ['rev-parse', 'for-each-ref', 'symbolic-ref', 'check-ref-format', 'config', 'var'];
-const LOOKUP_TIMEOUT_MS = 30_000;
-const MOST_BYTES = 256 * 1024 * 1024;
-const GRACE_MS = 1000;
-
-const FIXED_ENV: NodeJS.ProcessEnv = {
-  GIT_TERMINAL_PROMPT: '0',
-  GIT_OPTIONAL_LOCKS: '0',
-  // A replacement ref could make a SHA stand for other content.
-  GIT_NO_REPLACE_OBJECTS: '1',
-  // Messages are matched in English. Unlike LC_ALL, this leaves hooks their character set.
-  LANGUAGE: 'en',
-  // Set when we are run from a git hook or alias; they would outrank the folder that we name.
-  GIT_DIR: undefined,
-  GIT_COMMON_DIR: undefined,
-  GIT_WORK_TREE: undefined,
-  GIT_INDEX_FILE: undefined,
-  GIT_LITERAL_PATHSPECS: undefined,
-  GIT_DIFF_OPTS: undefined,
-};
+const MOST_TRIES = 5;
 
 /** Runs git in `cwd` and returns its output without the last line break. Throws if git fails. */
 export async function git(cwd: string, args: string[], options?: GitOptions): Promise<string> {
@@ -51,105 +22,49 @@ export async function askGit(cwd: string, args: string[], options?: GitOptions):
 }
 
 /** For commands whose exit status is the answer. Throws only if git could not run to its end. */
-export function tryGit(cwd: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
-  const usualMs = LOOKUPS.includes(commandOf(args) ?? '') ? LOOKUP_TIMEOUT_MS : TIMEOUT_MS;
-  const { input, signal, timeoutMs = usualMs, cutAtBytes } = options;
-  const unfinished = (why: string): Problem => failed(`git ${commandOf(args)} did not finish: ${why}.`);
-  if (signal?.aborted) return Promise.reject(unfinished('it was cancelled'));
-
-  return new Promise((resolve, reject) => {
-    // In a session of its own, git can be ended with its hooks and helpers, and none of them can prompt.
-    const child = spawn('git', ['-C', cwd, ...args], {
-      env: { ...process.env, ...FIXED_ENV, ...options.env },
-      detached: true,
-    });
-    const stdout: Buffer[] = [];
-    const stderr: Buffer[] = [];
-    let bytes = 0;
-    let stopped: Problem | 'cut' | undefined;
-    let timer: NodeJS.Timeout | undefined;
-    const stopClock = startAwakeClock(timeoutMs, () =>
-      stop(unfinished(`it timed out after ${timeoutMs / 1000} s`)),
-    );
-    const cancel = (): void => stop(unfinished('it was cancelled'));
-
-    function stop(why: Problem | 'cut'): void {
-      if (stopped) return;
-      stopped = why;
-      // On SIGTERM git removes its lock files.
-      signalGroup(child.pid, 'SIGTERM');
-      clearTimeout(timer);
-      timer = setTimeout(() => signalGroup(child.pid, 'SIGKILL'), GRACE_MS);
-    }
-
-    function settle(): void {
-      stopClock();
-      clearTimeout(timer);
-      signal?.removeEventListener('abort', cancel);
-    }
-
-    signal?.addEventListener('abort', cancel);
-    child.on('error', (error: NodeJS.ErrnoException) => {
-      settle();
-      const missing = error.code === 'ENOENT';
-      reject(missing ? failed('git is not on PATH. Install it and try again.') : unfinished(error.message));
-    });
-    if (child.pid === undefined) return;
-
-    child.stdout.on('data', (chunk: Buffer) => {
-      if (!stopped) stdout.push(chunk);
-      bytes += chunk.length;
-      if (bytes > (cutAtBytes ?? MOST_BYTES)) stop(cutAtBytes ? 'cut' : unfinished('it printed too much'));
-    });
-    child.stderr.on('data', (chunk: Buffer) => {
-      if (stderr.push(chunk) > 1000) stderr.shift();
-    });
-    child.on('exit', () => {
-      stopClock();
-      if (stopped) signalGroup(child.pid, 'SIGKILL');
-      // A daemon that a hook started may hold the pipes for ever.
-      clearTimeout(timer);
-      const hangUp = (): void => [child.stdout, child.stderr].forEach((pipe) => void pipe.destroy());
-      timer = setTimeout(() => setImmediate(hangUp), GRACE_MS);
-    });
-    child.on('close', (status, killedBy) => {
-      settle();
-      const cut = stopped === 'cut';
-      if (!cut && (stopped || status === null)) return reject(stopped ?? unfinished(`it got ${killedBy}`));
-      resolve({
-        status: cut ? 0 : (status ?? 0),
-        stdout: Buffer.concat(stdout).toString('utf8', 0, cutAtBytes),
-        stderr: Buffer.concat(stderr).toString(),
-        cut,
-      });
-    });
-    // Git may exit without reading its input.
-    child.stdin.on('error', () => {}).end(input);
-    options.onSpawn?.(child.pid);
-  });
+export async function tryGit(cwd: string, args: string[], options?: GitOptions): Promise<GitResult> {
+  const output = await spawnGit(cwd, args, options);
+  return { ...output, lock: await lockInTheWay(cwd, output.stderr) };
 }
 
-export function gitFailure(args: string[], { stdout, stderr }: GitResult): Problem {
-  const lock = lockNamedIn(stderr);
-  const cause = lock
-    ? `${lock} is in the way. If no git is running in this repository, remove that file and try again.`
-    : stderr.trim() || stdout.trim();
-  return failed(`git ${commandOf(args)} failed: ${cause}`);
+/** For steps that a `git prune` or a `git worktree prune` at the wrong instant undoes. */
+export async function despitePruning<Result>(steps: () => Promise<Result>): Promise<Result> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await steps();
+    } catch (error) {
+      if (!(error instanceof GitFailure) || tries === MOST_TRIES) throw error;
+    }
+  }
 }
 
-export const lockNamedIn = (stderr: string): string | undefined =>
-  /Unable to create '(.+\.lock)': File exists/i.exec(stderr)?.[1];
+/** Git ran to its end, and no lock was the cause. */
+class GitFailure extends Problem {}
+
+export function gitFailure(args: string[], { stdout, stderr, lock }: GitResult): Problem {
+  const opening = `git ${commandOf(args)} failed:`;
+  return lock
+    ? failed(`${opening} ${inTheWay(lock)}`)
+    : new GitFailure(1, `${opening} ${stderr.trim() || stdout.trim()}`);
+}
+
+export const inTheWay = (lock: string): string =>
+  `${lock} is in the way. If no git is running in this repository, remove that file and try again.`;
+
+export const tableLockOf = (gitDir: string): string => `${gitDir}/reftable/tables.list.lock`;
+
+/** Git names every lock but that of a reftable. */
+async function lockInTheWay(cwd: string, stderr: string): Promise<string | undefined> {
+  if (!stderr.includes('cannot lock references'))
+    return /Unable to create '(.+\.lock)': File exists/i.exec(stderr)?.[1];
+  const { stdout } = await spawnGit(cwd, [
+    'rev-parse',
+    '--path-format=absolute',
+    '--git-common-dir',
+    '--git-dir',
+  ]);
+  return stdout.trimEnd().split('\n').map(tableLockOf).find(existsSync);
+}
 
 /** The entries of `-z` output. */
 export const nulSeparated = (output: string): string[] => output.split('\0').filter(Boolean);
-
-const commandOf = (args: string[]): string | undefined =>
-  args.find((arg, index) => !arg.startsWith('-') && args[index - 1] !== '-c');
-
-function signalGroup(pid: number | undefined, name: NodeJS.Signals): void {
-  try {
-    if (pid !== undefined) process.kill(-pid, name);
-  } catch {
-    // The group has already gone.
-  }
-}

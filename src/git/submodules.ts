@@ -3,8 +3,9 @@ import { dirname, join } from 'node:path';
 import { failed } from '../core/problem.ts';
 import { oneLine, shortSha } from '../core/text.ts';
 import { findCommit } from './branches.ts';
-import { type Checkout, dropStaleLocks, fill, isUnfilled } from './checkout.ts';
+import { type Checkout, fill, isUnfilled } from './checkout.ts';
 import { gitDirPointer, isFolder, isVacant, linkedGitDirs, readLine } from './layout.ts';
+import { dropStaleLocks } from './locks.ts';
 import type { Repository } from './repository.ts';
 import { askGit, git, nulSeparated, tryGit } from './run.ts';
 

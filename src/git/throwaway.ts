@@ -2,7 +2,6 @@ import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { refused } from '../core/problem.ts';
 import { serially } from '../core/serially.ts';
-import { resolveCommit } from './branches.ts';
 import { type Checkout, fill, hasIndex, outwaitOrphan } from './checkout.ts';
 import { checkCopySources, copyInto } from './copies.ts';
 import { discard, emptyTrash, REMOVED } from './discard.ts';
@@ -22,12 +21,11 @@ export function openThrowaway(
 ): Promise<Checkout & { warnings: string[] }> {
   return serially(path, async () => {
     checkCopySources(repo, copy);
-    const head = { sha: await resolveCommit(repo.root, sha) };
     if (existsSync(path)) await clear(repo, path);
-    const checkout = await register(repo, path, head).catch(async () => {
+    const checkout = await register(repo, path, { sha }).catch(async () => {
       // Git still knows a throwaway whose folder was deleted.
       await clear(repo, path);
-      return register(repo, path, head);
+      return register(repo, path, { sha });
     });
     writeFileSync(join(checkout.gitDir, THROWAWAY), '');
     await fill(checkout, signal);

@@ -8,6 +8,7 @@ import { dirtyPaths } from './dirt.ts';
 import { unfinishedIn } from './head.ts';
 import { entriesOf, isFolder } from './layout.ts';
 import { someOf } from './naming.ts';
+import { isLockedByPerson } from './register.ts';
 import type { Repository } from './repository.ts';
 import { git, nulSeparated } from './run.ts';
 import { GIVEN_REF } from './submodules.ts';
@@ -30,7 +31,7 @@ export async function reasonToKeep(
 ): Promise<string | null> {
   const { path, gitDir } = checkout;
   const { copy = [] } = safety;
-  if (existsSync(join(gitDir, 'locked'))) return 'it is locked (git worktree unlock frees it)';
+  if (isLockedByPerson(gitDir)) return 'it is locked (git worktree unlock frees it)';
   const unfinished = unfinishedIn(gitDir);
   if (unfinished) return `a ${unfinished} is under way in it`;
 

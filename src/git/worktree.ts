@@ -3,8 +3,8 @@ import { dirname, join } from 'node:path';
 import { type Problem, refused } from '../core/problem.ts';
 import { serially } from '../core/serially.ts';
 import { shortSha } from '../core/text.ts';
-import { branchHead, checkedOutAt, createBranch, ensureBranch, findCommit, HEADS } from './branches.ts';
-import { type Checkout, dropStaleLocks, fill, hasIndex, isUnfilled } from './checkout.ts';
+import { checkedOutAt, createBranch, ensureBranch } from './branches.ts';
+import { type Checkout, fill, hasIndex, isUnfilled } from './checkout.ts';
 import { checkCopySources, copyInto } from './copies.ts';
 import { dirtyPaths } from './dirt.ts';
 import { discard } from './discard.ts';
@@ -19,8 +19,10 @@ import {
   readLine,
   recordedCheckout,
 } from './layout.ts';
-import { register } from './register.ts';
+import { dropBranchLock, dropStaleLocks } from './locks.ts';
+import { isLockedByPerson, lock, register } from './register.ts';
 import type { Repository } from './repository.ts';
+import { restoreBranch } from './restore.ts';
 import { ensureSubmodules } from './submodules.ts';
 
 export type WorktreeRequest = {
@@ -78,12 +80,11 @@ async function recover(repo: Repository, request: WorktreeRequest): Promise<Chec
   const { path, branch, sha, first, copy } = request;
   const found = linkedGitDir(repo, path);
   if (!found && !isVacant(path)) throw occupied(path, 'is not a worktree of this repository');
-  const branchLock = join(repo.commonDir, `${HEADS}${branch}.lock`);
-  if (existsSync(branchLock)) rmSync(branchLock);
   const gitDir = found ?? leftoverGitDir(repo, path) ?? strayGitDir(repo, branch);
-  const head =
-    (await branchHead(repo.root, branch)) ??
-    (await ensureBranch(repo.root, branch, (!first && gitDir && (await lastHead(repo, gitDir))) || sha));
+  await dropBranchLock(repo, branch, gitDir);
+  const head = await (gitDir && !first
+    ? restoreBranch(repo, gitDir, branch, sha)
+    : ensureBranch(repo.root, branch, sha));
   if (first && head !== sha) {
     throw refused(
       `The branch ${branch} already exists, at ${shortSha(head)}, from earlier work. Rename that branch, or give the unit another id.`,
@@ -100,6 +101,7 @@ async function recover(repo: Repository, request: WorktreeRequest): Promise<Chec
     // Its making was cut short, so its records may be incomplete.
     await discard(repo, { path, gitDir });
   } else if (gitDir) {
+    if (!isLockedByPerson(gitDir)) lock(gitDir);
     if (!found) bringBack({ path, gitDir });
     if (first && !isUnfilled({ path, gitDir }) && existsSync(join(gitDir, SET_UP))) {
       if ((await dirtyPaths(path, [], copy)).length > 0) throw occupied(path, 'holds uncommitted work');
@@ -110,14 +112,7 @@ async function recover(repo: Repository, request: WorktreeRequest): Promise<Chec
   const elsewhere = await checkedOutAt(repo, branch);
   if (elsewhere) throw refused(`${branch} is checked out at ${elsewhere}. Switch to another branch there.`);
   if (existsSync(join(path, '.git'))) rmSync(join(path, '.git'));
-  return register(repo, path, { branch });
-}
-
-/** Deleting a branch takes its reflog along, but not the worktree's, which knows the builder's last commit. */
-async function lastHead(repo: Repository, gitDir: string): Promise<string | null> {
-  const moves = readLine(join(gitDir, 'logs', 'HEAD'))?.match(/(?<=^\w+ )(?!0+ )\w+/gm);
-  const last = moves?.at(-1);
-  return last ? findCommit(repo.root, last) : null;
+  return register(repo, path, { branch, force: true });
 }
 
 /** The unit's worktree under another path, as after the repository was renamed. */

@@ -1,7 +1,9 @@
+import { execFileSync } from 'node:child_process';
 import { chmodSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { onTestFinished, vi } from 'vitest';
 import { ensureWorktree } from '../../src/git/worktree.ts';
-import { checkoutAt, makeRepo } from '../support/repo.ts';
+import { checkoutAt, makeRepo, scratch } from '../support/repo.ts';
 
 export const BASE = 'run/integration';
 
@@ -76,8 +78,25 @@ export function addSubmodules(user) {
   return lib;
 }
 
+/** Puts a folder of programs first on PATH, until the test ends. */
+function firstOnPath(bin) {
+  vi.stubEnv('PATH', `${bin}:${process.env.PATH}`);
+  onTestFinished(() => void vi.unstubAllEnvs());
+}
+
+/** Runs shell lines before each git command. In them, `$git` is the real one and `$2` the folder. */
+export function beforeEachGit(lines) {
+  const bin = scratch();
+  const real = execFileSync('sh', ['-c', 'command -v git'], { encoding: 'utf8' }).trim();
+  const script = `#!/bin/sh\ngit='${real}' here='${bin}'\n${lines}\nexec "$git" "$@"\n`;
+  writeFileSync(join(bin, 'git'), script, { mode: 0o755 });
+  firstOnPath(bin);
+}
+
+/** NEW_GIT_BIN names the folder of a git that can, where the one on PATH is too old. */
 export function migrateToReftable(user, skip) {
-  skip(/ 2\.([1-3]\d|4[0-7])\./.test(user.git('version')), 'this git cannot migrate to reftable');
+  if (process.env.NEW_GIT_BIN) firstOnPath(process.env.NEW_GIT_BIN);
+  else skip(/ 2\.([1-3]\d|4[0-7])\./.test(user.git('version')), 'this git cannot migrate to reftable');
   user.git('refs', 'migrate', '--ref-format=reftable');
 }
 

@@ -1,25 +1,16 @@
-import { execFileSync } from 'node:child_process';
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { landMerge } from '../../src/git/land.ts';
 import { makeMerge } from '../../src/git/merge.ts';
 import { promote } from '../../src/git/promote.ts';
-import { scratch } from '../support/repo.ts';
-import { BASE, belongings, hook, project } from './fixtures.ts';
+import { BASE, beforeEachGit, belongings, hook, project } from './fixtures.ts';
 
 const LINES = 'one\ntwo\nthree\nfour\nfive\nsix\n';
 const REFUSE = 'test "$1" != prepared || { echo "Frozen until Monday" >&2; exit 1; }';
 
 /** Git before 2.38 answers `merge-tree --write-tree` with its usage. */
-function withoutMergeTree() {
-  const bin = scratch();
-  const real = execFileSync('sh', ['-c', 'command -v git'], { encoding: 'utf8' }).trim();
-  const script = `#!/bin/sh\ncase "$*" in *merge-tree*) exit 129;; esac\nexec '${real}' "$@"\n`;
-  writeFileSync(join(bin, 'git'), script, { mode: 0o755 });
-  vi.stubEnv('PATH', `${bin}:${process.env.PATH}`);
-  onTestFinished(() => void vi.unstubAllEnvs());
-}
+const withoutMergeTree = () => beforeEachGit('case "$*" in *merge-tree*) exit 129;; esac');
 
 describe.for(['in memory', 'on disk'])('a merge made %s', (way) => {
   async function diverged(mine) {
@@ -88,13 +79,7 @@ describe('landing', () => {
   test.for([BASE, 'panefleet/run/one'])('stops when %s moves at the last instant', async (branch) => {
     const { user, commit, land, base } = await ready();
     const head = user.commit({ 'c.txt': '' });
-    const bin = scratch();
-    const real = execFileSync('sh', ['-c', 'command -v git'], { encoding: 'utf8' }).trim();
-    const race = `'${real}' -C "$2" update-ref refs/heads/${branch} ${head}`;
-    const script = `#!/bin/sh\ncase "$*" in *update-ref*) ${race};; esac\nexec '${real}' "$@"\n`;
-    writeFileSync(join(bin, 'git'), script, { mode: 0o755 });
-    vi.stubEnv('PATH', `${bin}:${process.env.PATH}`);
-    onTestFinished(() => void vi.unstubAllEnvs());
+    beforeEachGit(`case "$*" in *update-ref*) "$git" -C "$2" update-ref refs/heads/${branch} ${head};; esac`);
     expect(await land()).toEqual({ kind: branch === BASE ? 'base-moved' : 'branch-moved', head });
     expect(base()).not.toBe(commit);
   });

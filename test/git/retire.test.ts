@@ -34,7 +34,10 @@ const WORK = {
     'changes: data/kept.txt',
   ],
   'a later commit': [(one) => one.commit({ 'c.txt': '' }), '1 commit neither merged nor pushed'],
-  'a lock': [(one) => one.git('worktree', 'lock', one.path), 'it is locked'],
+  'a lock of its owner': [
+    (one) => [one.git('worktree', 'unlock', one.path), one.git('worktree', 'lock', one.path)],
+    'it is locked',
+  ],
   'an unfinished rebase': [
     (one) => expect(() => one.git('rebase', '--exec', 'false', 'HEAD^')).toThrow(),
     'a rebase is under way',

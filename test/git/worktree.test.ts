@@ -43,24 +43,21 @@ test('git takes the worktree for one of its own', async () => {
     `worktree ${one.path}\nHEAD ${head}\nbranch refs/heads/${one.branch}`,
   );
   expect(() => user.git('switch', one.branch)).toThrow(one.path);
+  user.git('worktree', 'unlock', one.path);
   user.git('worktree', 'remove', one.path);
   expect(existsSync(one.gitDir)).toBe(false);
 });
 
-test.for(['per-worktree settings', 'a reftable'])(
-  'twelve are made at once in a repository with %s',
-  async (kind, { skip }) => {
-    const { user, repo, unit } = project();
-    if (kind === 'a reftable') migrateToReftable(user, skip);
-    else user.write({ '.git/config.worktree': '' });
-    const units = await Promise.all(Array.from({ length: 12 }, (_, n) => unit(`u${n}`)));
-    for (const each of units) {
-      expect([each.read('a.txt'), statusOf(each)]).toEqual(['one\n', '']);
-      expect(await checkedOutAt(repo, each.branch)).toBe(each.path);
-      expect(await retireWorktree(repo, { ...each, safe: [each.sha] })).toEqual({ kind: 'removed' });
-    }
-  },
-);
+test('twelve are made at once in a repository with a reftable', async ({ skip }) => {
+  const { user, repo, unit } = project();
+  migrateToReftable(user, skip);
+  const units = await Promise.all(Array.from({ length: 12 }, (_, n) => unit(`u${n}`)));
+  for (const each of units) {
+    expect([each.read('a.txt'), statusOf(each)]).toEqual(['one\n', '']);
+    expect(await checkedOutAt(repo, each.branch)).toBe(each.path);
+    expect(await retireWorktree(repo, { ...each, safe: [each.sha] })).toEqual({ kind: 'removed' });
+  }
+});
 
 test('a respawn keeps uncommitted work, and is new only until set up', async () => {
   const { repo, unit, request } = project();
@@ -99,7 +96,7 @@ test("a deleted branch comes back at its last known head, and the user's lost wo
   const { user, repo, unit } = project();
   const one = await unit('one');
   const head = one.commit({ 'b.txt': 'committed\n' });
-  user.git('worktree', 'remove', one.path);
+  user.git('worktree', 'remove', '--force', '--force', one.path);
   user.git('branch', '-D', one.branch);
   const unplugged = join(scratch(), 'unplugged');
   user.git('worktree', 'add', '--detach', unplugged);

@@ -159,7 +159,7 @@ test('a reviewed branch and BASE that are deleted are restored, with an incident
   const fleet = makeFleet();
   await fleet.init();
   const head = await approved(fleet, 'api');
-  fleet.repo.git('worktree', 'remove', '--force', (await fleet.unit('api')).worktree);
+  fleet.repo.git('worktree', 'remove', '--force', '--force', (await fleet.unit('api')).worktree);
 
   fleet.repo.git('branch', '-D', 'panefleet/test/api', 'test/integration');
   await fleet.ok('merge', 'api');
