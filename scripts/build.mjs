@@ -11,8 +11,11 @@ const script = {
   format: 'cjs',
   define: { 'import.meta.dirname': '__dirname' },
   // Some bundles hold a module's source in a string, for which publint would take them for modules.
-  footer: { js: 'module.exports = {};' },
+  footer: { js: '0 && (module.exports = {});' },
 };
+
+// For `loadBundle`. Code from V8's cache cannot use import(), so that becomes require().
+const cached = { ...script, supported: { 'dynamic-import': false } };
 
 // The dashboard is a module because Ink's layout engine uses top-level await.
 const module = {
@@ -31,11 +34,12 @@ const module = {
 
 // One bundle for each process, so that each loads only what it runs.
 const bundles = [
-  { entry: 'src/worker/main.ts', name: 'worker.cjs', ...script },
-  { entry: 'src/supervisor/main.ts', name: 'supervisor.cjs', ...script },
+  { entry: 'src/worker/main.ts', name: 'worker.cjs', ...cached },
+  { entry: 'src/supervisor/main.ts', name: 'supervisor.cjs', ...cached },
   { entry: 'src/demo/worker/main.ts', name: 'demo-worker.cjs', ...script },
   { entry: 'src/dashboard/main.tsx', name: 'dashboard.mjs', ...module },
-  { entry: 'src/cli/full.ts', name: 'commands.cjs', ...script },
+  { entry: 'src/cli/full.ts', name: 'commands.cjs', ...cached },
+  { entry: 'src/files/bundles/launch.ts', name: 'launch.cjs', ...script },
   { entry: 'src/cli/main.ts', name: 'panefleet.cjs', ...script, banner: { js: '#!/usr/bin/env node' } },
 ];
 
@@ -58,6 +62,9 @@ async function bundle({ entry, name, ...options }) {
     mainFields: ['module', 'main'],
     external: ['node-pty'],
     minify: true,
+    // Not linked, since Node would then read them at each start under --enable-source-maps.
+    sourcemap: 'external',
+    sourcesContent: false,
     legalComments: 'none',
     logLevel: 'warning',
     metafile: true,

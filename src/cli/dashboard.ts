@@ -3,9 +3,12 @@ import { pathToFileURL } from 'node:url';
 import { badInput } from '../core/problem.ts';
 import type * as Dashboard from '../dashboard/main.tsx';
 
+/** `import()`, as `loadBundle` hands it to a bundle. */
+declare const importModule: (url: string) => Promise<typeof Dashboard>;
+
 /** The dashboard is a bundle of its own, so that no other command pays for React. */
 export const loadDashboard = (): Promise<typeof Dashboard> =>
-  import(pathToFileURL(join(import.meta.dirname, 'dashboard.mjs')).href);
+  importModule(pathToFileURL(join(import.meta.dirname, 'dashboard.mjs')).href);
 
 export const hasTerminal = (): boolean => Boolean(process.stdin.isTTY && process.stdout.isTTY);
 

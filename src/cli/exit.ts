@@ -1,4 +1,5 @@
 import { messageOf, Problem } from '../core/problem.ts';
+import { stackOf } from '../files/bundles/stack.ts';
 import { warn } from './output.ts';
 
 /** Runs the command, and turns however it ends into a plain message and an exit status. */
@@ -11,7 +12,8 @@ export function runToEnd(command: () => Promise<unknown>): void {
   });
   process.stderr.on('error', () => {});
   command().catch((error: unknown) => {
-    warn(messageOf(error));
+    const isBug = [TypeError, RangeError, ReferenceError].some((kind) => error instanceof kind);
+    warn(isBug ? stackOf(error) : messageOf(error));
     process.exitCode = error instanceof Problem ? error.status : 1;
   });
 }

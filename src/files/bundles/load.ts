@@ -1,0 +1,56 @@
+import { accessSync, constants, readFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { Script } from 'node:vm';
+import { crc32 } from 'node:zlib';
+import { replaceFile } from '../replace.ts';
+
+/** By then a process has compiled what it needs to start, and V8 has dropped none of it as unused. */
+const WARM_MS = 1000;
+
+/**
+ * Runs a CommonJS bundle and returns its exports. V8's compiled code is kept beside it, to spare the next
+ * start the parsing. A bundle has its own copy of every class, so `instanceof` fails across two of them.
+ */
+export function loadBundle<Exports>(file: string): Exports {
+  const source = readFileSync(file);
+  const cacheFile = join(dirname(file), `.${basename(file)}.${process.version}.cache`);
+  // V8 compares only the length of the source, and crashes on a cache that is damaged.
+  const seed = crc32(source, crc32(process.execPath));
+  const cachedData = readCache(cacheFile, seed);
+  const wrapped = `(function (module, exports, require, __dirname, importModule) {\n${source}\n})`;
+  const script = new Script(wrapped, { filename: file, lineOffset: -1, cachedData });
+  if (!cachedData || script.cachedDataRejected) whenWarm(() => writeCache(cacheFile, seed, script));
+
+  const module = { exports: {} };
+  // Code that comes from a cache cannot use import() itself.
+  script.runInThisContext()(module, module.exports, require, dirname(file), (name: string) => import(name));
+  return module.exports as Exports;
+}
+
+function readCache(file: string, seed: number): Buffer | undefined {
+  try {
+    const bytes = readFileSync(file);
+    return bytes.readUInt32LE(bytes.length - 4) === crc32(bytes.subarray(0, -4), seed)
+      ? bytes.subarray(0, -4)
+      : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function writeCache(file: string, seed: number, script: Script): void {
+  try {
+    accessSync(dirname(file), constants.W_OK);
+    const code = script.createCachedData();
+    const sum = Buffer.alloc(4);
+    sum.writeUInt32LE(crc32(code, seed));
+    replaceFile(file, Buffer.concat([code, sum]), { mode: 0o644 });
+  } catch {
+    // A read-only install or a full disk only starts slower.
+  }
+}
+
+function whenWarm(act: () => void): void {
+  process.once('exit', act);
+  setTimeout(() => process.off('exit', act) && act(), WARM_MS).unref();
+}
