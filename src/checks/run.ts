@@ -1,4 +1,3 @@
-import { type ChildProcess, spawn } from 'node:child_process';
 import { constants } from 'node:os';
 import { messageOf } from '../core/problem.ts';
 import { endProcesses, MARKER, signal as sendSignal, startTimeOf } from '../panes/processes.ts';
@@ -79,15 +78,19 @@ async function supervise(
 ): Promise<Ending & { ms: number }> {
   const { cwd, env, marker, limitMs, signal } = options;
   const [program = '', ...args] = argv;
+  const { execa } = await import('execa');
   // In a session of its own it has no terminal to prompt on, and its children are easy to find.
-  const child = spawn(program, args, {
+  const child = execa(program, args, {
     cwd,
     env: { ...env, [MARKER]: marker },
-    stdio: ['ignore', output, output],
+    extendEnv: false,
+    // Execa's types know no descriptor above 9.
+    stdio: ['ignore', output as 3, output as 3],
     detached: true,
+    reject: false,
   });
   const { pid } = child;
-  if (pid === undefined) throw await new Promise((resolve) => child.once('error', resolve));
+  if (pid === undefined) throw (await child).cause;
   running.add(pid);
   const started = startTimeOf(pid).catch(() => undefined);
 
@@ -98,7 +101,7 @@ async function supervise(
   const stopClock = startAwakeClock(limitMs, giveUp);
   signal?.addEventListener('abort', giveUp);
   if (signal?.aborted) giveUp();
-  const ending = await Promise.race([exitOf(child), timedOut]);
+  const ending = await Promise.race([child.then(endingOf), timedOut]);
   const ms = stopClock();
   signal?.removeEventListener('abort', giveUp);
 
@@ -114,15 +117,11 @@ async function supervise(
   };
 }
 
-function exitOf(child: ChildProcess): Promise<Ending> {
-  return new Promise((resolve) => {
-    child.once('exit', (code, signal) => {
-      if (signal)
-        resolve({ outcome: 'failed', exitCode: 128 + constants.signals[signal], note: `ended by ${signal}` });
-      else if (code === 126 || code === 127) resolve({ outcome: 'cannot-start', exitCode: code });
-      else resolve({ outcome: code === 0 ? 'passed' : 'failed', exitCode: code });
-    });
-  });
+function endingOf({ exitCode = 1, signal }: { exitCode?: number; signal?: NodeJS.Signals }): Ending {
+  if (signal)
+    return { outcome: 'failed', exitCode: 128 + constants.signals[signal], note: `ended by ${signal}` };
+  if (exitCode === 126 || exitCode === 127) return { outcome: 'cannot-start', exitCode };
+  return { outcome: exitCode === 0 ? 'passed' : 'failed', exitCode };
 }
 
 const cannotStart = (argv: string[], cwd: string, error: unknown): Ending => ({

@@ -1,5 +1,3 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
 import type { Env } from '../core/words.ts';
 import { Fault } from './fault.ts';
 
@@ -26,8 +24,9 @@ export async function findAccess(env: Env): Promise<Access> {
 export const addressIn = (env: Env): string =>
   (env.GITHUB_API_URL?.trim() || 'https://api.github.com').replace(/\/+$/, '');
 
-const askGh = (host: string, env: Env): Promise<string> =>
-  promisify(execFile)('gh', ['auth', 'token', '--hostname', host], { env, timeout: 20_000 }).then(
-    ({ stdout }) => stdout.trim(),
-    () => '',
-  );
+async function askGh(host: string, env: Env): Promise<string> {
+  const { execa } = await import('execa');
+  const options = { env, extendEnv: false, stdin: 'ignore', timeout: 20_000, reject: false } as const;
+  const { failed, stdout } = await execa('gh', ['auth', 'token', '--hostname', host], options);
+  return failed ? '' : stdout.trim();
+}
