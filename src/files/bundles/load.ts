@@ -50,7 +50,9 @@ function writeCache(file: string, seed: number, script: Script): void {
   }
 }
 
+/** Also at once, for a process that is killed before that, as one that reports done is. */
 function whenWarm(act: () => void): void {
+  setImmediate(act);
   process.once('exit', act);
   setTimeout(() => process.off('exit', act) && act(), WARM_MS).unref();
 }
