@@ -29,8 +29,7 @@ export type Evidence = {
 /** What git says of a builder's claim. `identity` defaults to the repository's. */
 export async function claimEvidence(root: string, claim: Claim, identity?: Identity): Promise<Evidence> {
   const { startSha, head, baseSha } = claim;
-  const [descends, mergeBase, commits, own] = await Promise.all([
-    isAncestor(root, startSha, head),
+  const [mergeBase, commits, own] = await Promise.all([
     askGit(root, ['merge-base', '--', head, startSha, baseSha]),
     ownCommits(root, claim),
     identity ?? gitIdentity(root),
@@ -40,7 +39,7 @@ export async function claimEvidence(root: string, claim: Claim, identity?: Ident
     .map(({ author }) => author)
     .filter(({ name, email }) => name !== own.name || email.toLowerCase() !== own.email.toLowerCase());
   return {
-    descends,
+    descends: mergeBase === startSha || (await isAncestor(root, startSha, head)),
     standsOn,
     commits,
     files: (await changedFiles(root, standsOn, head)).map(({ path }) => path),

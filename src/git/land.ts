@@ -25,22 +25,11 @@ export type Landing =
 /** Moves BASE forward to a merge commit by compare-and-swap. Asked again, it says `landed` again. */
 export async function landMerge(repo: Repository, request: LandRequest): Promise<Landing> {
   const { base, baseSha, commit, source, signal } = request;
-  const parents = source ? [baseSha, source.sha] : [baseSha];
-  const [settled, path, lacking, objects] = await Promise.all([
+  const [settled, path] = await Promise.all([
     alreadySettled(repo, request),
     checkedOutAt(repo, base),
-    tryGit(repo.root, ['rev-list', '-n1', ...parents, '--not', commit, '--']),
-    // A prune that began before the commit had its ref may have taken any part of it.
-    tryGit(repo.root, ['rev-list', '--quiet', '--objects', commit, '--not', ...parents, '--']),
+    requireWhole(repo, request),
   ]);
-  if (objects.status !== 0) {
-    throw failed(
-      `Part of ${shortSha(commit)} is missing, as after a git prune, so ${base} was left as it is. Merge again.`,
-    );
-  }
-  if (lacking.status !== 0 || lacking.stdout) {
-    throw failed(`${shortSha(commit)} is not the merge that was asked for, so ${base} was left as it is.`);
-  }
   if (settled) return settled;
   if (path) return { kind: 'checked-out', path };
 
@@ -65,6 +54,24 @@ export async function landMerge(repo: Repository, request: LandRequest): Promise
   if (outcome) return outcome;
   if (/hook/.test(result.stderr)) return { kind: 'refused', message: result.stderr.trim() };
   throw gitFailure(args, result);
+}
+
+/** A prune that began before the commit had its ref may have taken any part of it. */
+async function requireWhole(
+  { root }: Repository,
+  { base, baseSha, commit, source }: LandRequest,
+): Promise<void> {
+  const unfit = (why: string) =>
+    failed(`${shortSha(commit)} ${why}, so ${base} was left as it is. Merge again.`);
+  const parents = source ? [baseSha, source.sha] : [baseSha];
+  const listing = ['--objects', '--no-object-names', '--parents'];
+  const { status, stdout } = await tryGit(root, ['rev-list', ...listing, commit, '--not', ...parents, '--']);
+  if (status !== 0) throw unfit('is not whole, as after a git prune');
+  for (const parent of parents) {
+    // The listing names the parents of each new commit, which mostly spares asking.
+    if (!stdout.includes(` ${parent}`) && !(await isAncestor(root, parent, commit)))
+      throw unfit('is not the merge that was asked for');
+  }
 }
 
 /** The outcome, if either branch is no longer where the merge was made from. */

@@ -39,7 +39,7 @@ const FIXED_ENV: NodeJS.ProcessEnv = {
   GIT_DIFF_OPTS: undefined,
 };
 
-/** Throws only if git could not run to its end. */
+/** Throws only if git could not run to its end. Not through execa, which costs more than most git commands do. */
 export function spawnGit(cwd: string, args: string[], options: GitOptions = {}): Promise<GitOutput> {
   const usualMs = LOOKUPS.includes(commandOf(args) ?? '') ? LOOKUP_TIMEOUT_MS : TIMEOUT_MS;
   const { input, signal, timeoutMs = usualMs, cutAtBytes } = options;
