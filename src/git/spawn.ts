@@ -21,7 +21,8 @@ const MOST_BYTES = 256 * 1024 * 1024;
 const GRACE_MS = 1000;
 
 /** All refs of a reftable share one lock, for which git would wait only a tenth of a second. */
-const FIXED_CONFIG = ['-c', 'reftable.lockTimeout=2000'];
+const PATIENT = ['-c', 'reftable.lockTimeout=2000'];
+const REF_WRITERS = ['update-ref', 'merge', 'fetch', 'push'];
 
 const FIXED_ENV: NodeJS.ProcessEnv = {
   GIT_TERMINAL_PROMPT: '0',
@@ -41,14 +42,16 @@ const FIXED_ENV: NodeJS.ProcessEnv = {
 
 /** Throws only if git could not run to its end. Not through execa, which costs more than most git commands do. */
 export function spawnGit(cwd: string, args: string[], options: GitOptions = {}): Promise<GitOutput> {
-  const usualMs = LOOKUPS.includes(commandOf(args) ?? '') ? LOOKUP_TIMEOUT_MS : TIMEOUT_MS;
+  const command = commandOf(args) ?? '';
+  const config = REF_WRITERS.includes(command) ? PATIENT : [];
+  const usualMs = LOOKUPS.includes(command) ? LOOKUP_TIMEOUT_MS : TIMEOUT_MS;
   const { input, signal, timeoutMs = usualMs, cutAtBytes } = options;
-  const unfinished = (why: string): Problem => failed(`git ${commandOf(args)} did not finish: ${why}.`);
+  const unfinished = (why: string): Problem => failed(`git ${command} did not finish: ${why}.`);
   if (signal?.aborted) return Promise.reject(unfinished('it was cancelled'));
 
   return new Promise((resolve, reject) => {
     // In a session of its own, git can be ended with its hooks and helpers, and none of them can prompt.
-    const child = spawn('git', ['-C', cwd, ...FIXED_CONFIG, ...args], {
+    const child = spawn('git', ['-C', cwd, ...config, ...args], {
       env: { ...process.env, ...FIXED_ENV, ...options.env },
       detached: true,
     });

@@ -19,6 +19,9 @@ function killedInUpdate({ commonDir }, command) {
   rmSync(join(commonDir, 'hooks', 'reference-transaction'));
 }
 
+const lockOnBase = (format) =>
+  format === 'a reftable' ? 'reftable/tables.list.lock' : `refs/heads/${BASE}.lock`;
+
 describe.for(['loose refs', 'a reftable'])('with %s', (format) => {
   test('a respawn can commit after the last builder was killed in a commit', async ({ skip }) => {
     const { repo, one, head } = await building(format, skip);
@@ -30,15 +33,22 @@ describe.for(['loose refs', 'a reftable'])('with %s', (format) => {
   test("the lock of a person's killed git is named and left", async ({ skip }) => {
     const { user, repo, start, head } = await building(format, skip);
     killedInUpdate(repo, () => user.git('update-ref', `refs/heads/${BASE}`, head));
-    const lock = join(
-      repo.commonDir,
-      format === 'a reftable' ? 'reftable/tables.list.lock' : `refs/heads/${BASE}.lock`,
-    );
+    const lock = join(repo.commonDir, lockOnBase(format));
     const land = () => landMerge(repo, { base: BASE, baseSha: start, commit: head });
 
     await expect(land()).rejects.toThrow(`${lock} is in the way`);
     rmSync(lock);
     expect(await land()).toEqual({ kind: 'landed' });
+  });
+
+  test("a merge waits out another git's brief hold on the refs", async ({ skip }) => {
+    const { repo, start, head } = await building(format, skip);
+    const lock = join(repo.commonDir, lockOnBase(format));
+    beforeEachGit(
+      `case "$*" in *update-ref*) cd "$2"; : >.git/${lockOnBase(format)}; (sleep 0.4; rm .git/${lockOnBase(format)}) & ;; esac`,
+    );
+    expect(await landMerge(repo, { base: BASE, baseSha: start, commit: head })).toEqual({ kind: 'landed' });
+    expect(existsSync(lock)).toBe(false);
   });
 
   test.for(['at once', 'after a crash midway'])(
