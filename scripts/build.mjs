@@ -11,7 +11,7 @@ const script = {
   format: 'cjs',
   define: { 'import.meta.dirname': '__dirname' },
   // Some bundles hold a module's source in a string, for which publint would take them for modules.
-  footer: { js: '0 && (module.exports = {});' },
+  footer: { js: 'if (0) module.exports = {};' },
 };
 
 // For `loadBundle`. Code from V8's cache cannot use import(), so that becomes require().

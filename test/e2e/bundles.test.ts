@@ -17,8 +17,8 @@ describe('the code cache', () => {
   test('is written by the first command and accepted by the next', async () => {
     const { help, cache } = install();
     const first = await help();
-    const { ino } = statSync(cache);
-    expect([await help(), statSync(cache).ino]).toEqual([first, ino]);
+    const { mtimeMs } = statSync(cache);
+    expect([await help(), statSync(cache).mtimeMs]).toEqual([first, mtimeMs]);
   });
 
   test('is not used for other code of the same length', async () => {
@@ -36,17 +36,17 @@ describe('the code cache', () => {
     const { help, cache } = install();
     const first = await help();
     writeFileSync(cache, spoil(readFileSync(cache)));
-    const { ino } = statSync(cache);
+    const { mtimeMs } = statSync(cache);
     expect(await help()).toBe(first);
-    expect(statSync(cache).ino).not.toBe(ino);
+    expect(statSync(cache).mtimeMs).not.toBe(mtimeMs);
   });
 
   test('is replaced if V8 refuses it', async () => {
     const { help, cache } = install();
     const first = await help('--no-opt');
-    const { ino } = statSync(cache);
+    const { mtimeMs } = statSync(cache);
     expect(await help()).toBe(first);
-    expect(statSync(cache).ino).not.toBe(ino);
+    expect(statSync(cache).mtimeMs).not.toBe(mtimeMs);
   });
 
   test('is done without where it cannot be written', async () => {
