@@ -2,7 +2,7 @@ import { failed } from '../core/problem.ts';
 import { shortSha } from '../core/text.ts';
 import { branchHeads, checkedOutAt, HEADS, isAncestor } from './branches.ts';
 import type { Repository } from './repository.ts';
-import { gitFailure, lockNamedIn, tryGit } from './run.ts';
+import { gitFailure, tryGit } from './run.ts';
 
 export type LandRequest = {
   base: string;
@@ -25,15 +25,11 @@ export type Landing =
 /** Moves BASE forward to a merge commit by compare-and-swap. Asked again, it says `landed` again. */
 export async function landMerge(repo: Repository, request: LandRequest): Promise<Landing> {
   const { base, baseSha, commit, source, signal } = request;
-  const [settled, path, ...contains] = await Promise.all([
+  const [settled, path] = await Promise.all([
     alreadySettled(repo, request),
     checkedOutAt(repo, base),
-    isAncestor(repo.root, baseSha, commit),
-    !source || isAncestor(repo.root, source.sha, commit),
+    requireWhole(repo, request),
   ]);
-  if (contains.includes(false)) {
-    throw failed(`${shortSha(commit)} is not the merge that was asked for, so ${base} was left as it is.`);
-  }
   if (settled) return settled;
   if (path) return { kind: 'checked-out', path };
 
@@ -53,11 +49,29 @@ export async function landMerge(repo: Repository, request: LandRequest): Promise
   if (result.status === 0 && (await isAncestor(repo.root, commit, HEADS + base))) {
     return { kind: 'landed' };
   }
-  if (result.status !== 0 && lockNamedIn(result.stderr)) throw gitFailure(args, result);
+  if (result.status !== 0 && result.lock) throw gitFailure(args, result);
   const outcome = await alreadySettled(repo, request);
   if (outcome) return outcome;
   if (/hook/.test(result.stderr)) return { kind: 'refused', message: result.stderr.trim() };
   throw gitFailure(args, result);
+}
+
+/** A prune that began before the commit had its ref may have taken any part of it. */
+async function requireWhole(
+  { root }: Repository,
+  { base, baseSha, commit, source }: LandRequest,
+): Promise<void> {
+  const unfit = (why: string) =>
+    failed(`${shortSha(commit)} ${why}, so ${base} was left as it is. Merge again.`);
+  const parents = source ? [baseSha, source.sha] : [baseSha];
+  const listing = ['--objects', '--no-object-names', '--parents'];
+  const { status, stdout } = await tryGit(root, ['rev-list', ...listing, commit, '--not', ...parents, '--']);
+  if (status !== 0) throw unfit('is not whole, as after a git prune');
+  for (const parent of parents) {
+    // The listing names the parents of each new commit, which mostly spares asking.
+    if (!stdout.includes(` ${parent}`) && !(await isAncestor(root, parent, commit)))
+      throw unfit('is not the merge that was asked for');
+  }
 }
 
 /** The outcome, if either branch is no longer where the merge was made from. */
