@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 import { licences } from './build/licences.mjs';
 import { loadSource, root } from './build/source.mjs';
+import { validators } from './build/validators.mjs';
 
 const dist = join(root, 'dist');
 
@@ -39,10 +40,12 @@ const bundles = [
   { entry: 'src/demo/worker/main.ts', name: 'demo-worker.cjs', ...script },
   { entry: 'src/dashboard/main.tsx', name: 'dashboard.mjs', ...module },
   { entry: 'src/cli/full.ts', name: 'commands.cjs', ...cached },
+  { entry: 'src/storage/queries.ts', name: 'stored.cjs', ...cached },
   { entry: 'src/files/bundles/launch.ts', name: 'launch.cjs', ...script },
   { entry: 'src/cli/main.ts', name: 'panefleet.cjs', ...script, banner: { js: '#!/usr/bin/env node' } },
 ];
 
+const compiledSchemas = await validators();
 const results = await Promise.all(bundles.map(bundle));
 const schema = await configJsonSchema();
 
@@ -51,7 +54,7 @@ for (const file of results.flatMap((result) => result.outputFiles)) publish(base
 publish('panefleet.schema.json', `${JSON.stringify(schema, null, 2)}\n`);
 publish('THIRD-PARTY-LICENSES.txt', licences(results.map((result) => result.metafile)));
 
-async function bundle({ entry, name, ...options }) {
+async function bundle({ entry, name, plugins = [], ...options }) {
   const result = await build({
     absWorkingDir: root,
     entryPoints: [entry],
@@ -69,6 +72,7 @@ async function bundle({ entry, name, ...options }) {
     logLevel: 'warning',
     metafile: true,
     write: false,
+    plugins: [compiledSchemas, ...plugins],
     ...options,
   });
   if (result.warnings.length > 0) throw new Error(`${entry} has warnings, shown above. Nothing was written.`);

@@ -8,9 +8,10 @@ const SOURCE = fileURLToPath(new URL('../src', import.meta.url));
 const ADAPTERS = ['panes', 'git', 'github', 'ledger', 'config', 'checks', 'agents', 'missions', 'worker'];
 const CLIENT = ['protocol', 'storage'];
 
-/** What each folder may import besides itself and the core: whole folders, or single files. */
+/** What each folder may import besides itself, `core` and `files`: whole folders, or single files. */
 const ALLOWED = {
   core: [],
+  files: [],
   panes: [],
   git: ['checks/awake-clock.ts'],
   github: [],
@@ -19,10 +20,11 @@ const ALLOWED = {
   checks: ['panes'],
   agents: ['protocol/attempt-folder.ts', 'worker/guard/rules.ts'],
   missions: ['git', 'checks', 'panes'],
-  storage: ['git/repository.ts', 'protocol/attempt-folder.ts', 'protocol/messages.ts'],
+  storage: ['git/repository.ts'],
   protocol: ['storage', 'git/repository.ts', 'panes'],
   worker: ['git', 'agents', ...CLIENT],
-  supervisor: [...ADAPTERS, ...CLIENT],
+  workplace: ['panes', 'git', 'checks', 'agents', 'missions', 'protocol/attempt-folder.ts', 'storage'],
+  supervisor: [...ADAPTERS, ...CLIENT, 'workplace'],
   dashboard: [...ADAPTERS, ...CLIENT],
   cli: [...ADAPTERS, ...CLIENT, 'dashboard/main.tsx', 'demo'],
   demo: [...ADAPTERS, ...CLIENT, 'cli'],
@@ -41,19 +43,66 @@ const files = readdirSync(SOURCE, { recursive: true })
     };
   });
 
+const edges = files.flatMap(({ file, folder, imports }) =>
+  imports
+    .filter((specifier) => specifier.startsWith('.') && !specifier.endsWith('package.json'))
+    .map((specifier) => ({ file, folder, target: relative(SOURCE, join(SOURCE, dirname(file), specifier)) })),
+);
+const importsWhere = (isWrong) =>
+  edges.filter(isWrong).map(({ file, target }) => `${file} imports ${target}`);
+const filesWhere = (isWrong) => files.filter(isWrong).map(({ file }) => file);
+const within = (path, ...places) => places.some((place) => path === place || path.startsWith(`${place}/`));
+
 test('imports point inward', () => {
-  const wrong = files.flatMap(({ file, folder, imports }) =>
-    imports
-      .filter((specifier) => specifier.startsWith('.'))
-      .map((specifier) => relative(SOURCE, join(SOURCE, dirname(file), specifier)))
-      .filter((target) => target !== '../package.json')
-      .filter(
-        (target) =>
-          ![folder, 'core', ...ALLOWED[folder]].some((may) => target === may || target.startsWith(`${may}/`)),
-      )
-      .map((target) => `${file} imports ${target}`),
-  );
-  expect(wrong).toEqual([]);
+  const shared = (folder) => (folder === 'core' ? [] : ['core', 'files']);
+  expect(
+    importsWhere(({ folder, target }) => !within(target, folder, ...shared(folder), ...ALLOWED[folder])),
+  ).toEqual([]);
+});
+
+test('delivery is the one way from the core into its rules for GitHub, and no mode is told by its name', () => {
+  const isOutside = (file) => within(file, 'core') && !within(file, 'core/delivery', 'core/github');
+  expect(importsWhere(({ file, target }) => isOutside(file) && within(target, 'core/github'))).toEqual([]);
+  expect(
+    filesWhere(
+      ({ file, text }) =>
+        !within(file, 'worker/guard') &&
+        /[!=]== '(local|pr|contribute)'|case '(local|pr|contribute)'/.test(text),
+    ),
+  ).toEqual([]);
+});
+
+test('the supervisor reaches panes and checkouts through a workplace, which knows no journal', () => {
+  const machine = [
+    'workplace/local.ts',
+    'panes',
+    'git/worktree.ts',
+    'git/throwaway.ts',
+    'git/retire.ts',
+    'agents/launch.ts',
+  ];
+  // Its own lock and memory are in tmux too.
+  const own = ['supervisor/main.ts', 'supervisor/settings.ts'];
+  const reaches = ({ file, target }) =>
+    within(target, ...machine) && !own.includes(file) && target !== 'panes/processes.ts';
+  expect(importsWhere((edge) => edge.folder === 'supervisor' && reaches(edge))).toEqual([]);
+  expect(
+    importsWhere(
+      ({ folder, target }) => folder === 'workplace' && /journal|queries|core\/(step|decide)/.test(target),
+    ),
+  ).toEqual([]);
+});
+
+test('every switch over a union of ours ends in a default that takes only what is left', () => {
+  const overOthersWords = ['worker/guard', 'worker/hook.ts', 'config/faults.ts'];
+  const count = (text, pattern) => text.match(pattern)?.length ?? 0;
+  const closed = /\bdefault:\s+(return )?(unhandled\(|\w+ satisfies never|[^;]*(Github|ForUnit)\()/g;
+  expect(
+    filesWhere(
+      ({ file, text }) =>
+        !within(file, ...overOthersWords) && count(text, /\bswitch \(/g) !== count(text, closed),
+    ),
+  ).toEqual([]);
 });
 
 test('the core imports no I/O, and reads no clock', () => {

@@ -1,12 +1,13 @@
 import type { Config } from '../core/config.ts';
-import type { Env, Role } from '../core/words.ts';
+import type { Role } from '../core/roles.ts';
+import type { Env } from '../core/words.ts';
 import type { AttemptFolder } from '../protocol/attempt-folder.ts';
 import type { Cloud } from './credentials.ts';
 import type { Layout, Rule } from './screen/rule.ts';
-import type { Meter, Start } from './usage/meter.ts';
+import type { Metering } from './usage/meter.ts';
 
 /** Everything that panefleet knows about one agent CLI. */
-export type Adapter = {
+export type Adapter = Metering & {
   launch(request: LaunchRequest, args: string[]): Launch;
   /** Whether a hook reminds an agent that has not reported. If not, the supervisor types the reminder. */
   hasStopHook(args: string[]): boolean;
@@ -16,7 +17,6 @@ export type Adapter = {
   rules: Rule[];
   /** For a CLI whose first message is held when it resumes: how its screen shows the earlier conversation. */
   history?: RegExp;
-  meter(start: Start, folder: AttemptFolder): Meter;
 };
 
 /** An adapter with what the user's config adds to it. */

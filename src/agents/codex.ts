@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { writes } from '../core/roles.ts';
 import type { Adapter, Launch, LaunchRequest } from './adapter.ts';
 import { cloudsNamedIn } from './credentials.ts';
 import { pointerTo, splitIntoArguments } from './message.ts';
@@ -75,7 +76,7 @@ function launch(request: LaunchRequest, args: string[]): Launch {
 /** What a commit writes, and not the hooks, the config or the journal that lie beside it. */
 function writableFolders({ role, folder, checkout, commonDir }: LaunchRequest): string[] {
   const gitDir = readFileSync(join(checkout, '.git'), 'utf8').replace(/^gitdir: |\r?\n$/g, '');
-  const shared = role === 'builder' ? ['objects', 'refs', 'reftable', 'logs', 'lfs', 'rr-cache'] : [];
+  const shared = writes({ role }) ? ['objects', 'refs', 'reftable', 'logs', 'lfs', 'rr-cache'] : [];
   // The sandbox fails to start if a missing folder lies inside another that it may write.
   return [
     folder.dir,

@@ -1,4 +1,5 @@
 import type { Limits } from '../core/config.ts';
+import { writes } from '../core/roles.ts';
 import { shellQuote } from '../core/text.ts';
 import type { LaunchRequest } from './adapter.ts';
 import { simpleCommands } from './shell-line.ts';
@@ -12,7 +13,7 @@ const GIT_WRITES = ['add', 'commit', 'rm', 'mv', 'restore', 'merge', 'revert'];
 export function grantsFor({ role, folder, config }: LaunchRequest): Grants {
   const worker = ['"$PANEFLEET"', '$PANEFLEET', shellQuote(folder.command), `"${folder.command}"`];
   if (!/\s/.test(folder.command)) worker.push(folder.command);
-  const git = [...GIT_READS, ...(role === 'builder' ? GIT_WRITES : [])].map((command) => `git ${command}`);
+  const git = [...GIT_READS, ...(writes({ role }) ? GIT_WRITES : [])].map((command) => `git ${command}`);
   const prefixes = [...worker, ...git, ...config.allow.map((prefix) => prefix.trim())];
   const exact: string[] = [];
 

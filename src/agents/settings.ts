@@ -6,7 +6,7 @@ import { parse as parseToml } from 'smol-toml';
 import { shellQuote } from '../core/text.ts';
 import type { Env } from '../core/words.ts';
 import type { AttemptFolder } from '../protocol/attempt-folder.ts';
-import type { LaunchRequest } from './adapter.ts';
+
 import { type Table, tableAt } from './table.ts';
 
 /** One of a CLI's own settings files. A missing or broken one is the CLI's to complain of, and reads as empty. */
@@ -20,7 +20,7 @@ export function readSettings(file: string): Table {
 }
 
 /** Settings that the user's checkout has and the attempt's lacks, as it does any untracked file. */
-export const localSettings = ({ root, checkout }: LaunchRequest, path: string): Table =>
+export const localSettings = ({ root, checkout }: { root: string; checkout: string }, path: string): Table =>
   existsSync(join(checkout, path)) ? {} : readSettings(join(root, path));
 
 /** Writes a file for the CLI to load, and returns its path. */

@@ -1,5 +1,6 @@
 import { constants } from 'node:os';
 import { messageOf } from '../core/problem.ts';
+import type { CheckResult } from '../core/ran.ts';
 import { endProcesses, MARKER, signal as sendSignal, startTimeOf } from '../panes/processes.ts';
 import { startAwakeClock } from './awake-clock.ts';
 import { type Log, openLog } from './log.ts';
@@ -16,16 +17,6 @@ export type CheckOptions = {
   signal?: AbortSignal;
   /** Logs are readable by the user alone. */
   privateLog?: boolean;
-};
-
-export type CheckResult = {
-  outcome: 'passed' | 'failed' | 'cannot-start' | 'timed-out';
-  /** As a shell gives it, so 128 + n for a signal; `null` if the command never started or was timed out. */
-  exitCode: number | null;
-  ms: number;
-  log: string;
-  /** The log's last lines, safe for a terminal. */
-  tail: string;
 };
 
 export type Check = { argv: string[]; log: string };

@@ -1,5 +1,6 @@
 import { failed } from '../core/problem.ts';
 import { counted, oneLine } from '../core/text.ts';
+import { isFinished } from '../core/unit/states.ts';
 import type { FleetView, UnitView } from '../core/view/types.ts';
 import { followLedger } from '../ledger/follow.ts';
 import { command, query } from '../protocol/client.ts';
@@ -34,7 +35,7 @@ export async function runAttended({ json }: JsonOption): Promise<void> {
   }
 
   if (json) printJson(view);
-  const unfinished = view.units.filter((unit) => unit.state !== 'merged' && unit.state !== 'delivered');
+  const unfinished = view.units.filter((unit) => !isFinished(unit));
   if (unfinished.length > 0) {
     warn(whatIsLeft(view, unfinished));
     process.exitCode = 3;

@@ -1,7 +1,7 @@
 import { badInput, failed } from '../core/problem.ts';
+import type { Answers, Query } from '../core/view/queries.ts';
 import type { PaneView } from '../core/view/types.ts';
 import { findFleet, query } from '../protocol/client.ts';
-import type { Answers, Query } from '../protocol/messages.ts';
 import type { FleetPaths } from '../storage/paths.ts';
 
 export const NO_RUN =

@@ -1,23 +1,11 @@
 import { oneLine } from '../core/text.ts';
+import { awaits, STATES, type UnitState } from '../core/unit/states.ts';
 import type { UnitView } from '../core/view/types.ts';
-import type { UnitState } from '../core/words.ts';
-
-const USUAL_WAY: UnitState[] = [
-  'queued',
-  'held',
-  'building',
-  'verifying',
-  'built',
-  'reviewing',
-  'reviewed',
-  'merging',
-  'merged',
-];
 
 /** Whether a unit is in a state, or beyond it on the usual way. */
 export function hasReached(unit: UnitView, wanted: UnitState): boolean {
-  const place = USUAL_WAY.indexOf(wanted);
-  return unit.state === wanted || (place >= 0 && USUAL_WAY.indexOf(furthest(unit)) >= place);
+  const { place } = STATES[wanted];
+  return unit.state === wanted || (place !== null && (STATES[furthest(unit)].place ?? -1) >= place);
 }
 
 /** Why waiting longer is no use for a unit that has not reached a state; `null` while it may come. */
@@ -29,7 +17,7 @@ export function whyNever({ id, state, park }: UnitView, wanted: UnitState): stri
 
 /** A unit that waits beside the usual way has come as far as its flags say. One sent back must come again. */
 function furthest({ state, flags }: UnitView): UnitState {
-  if (state !== 'checking' && state !== 'delivered' && state !== 'parked') return state;
+  if (STATES[state].place !== null || awaits({ state }, 'builder')) return state;
   if (flags.MERGED) return 'merged';
   if (flags.REVIEWED) return 'reviewed';
   return flags.BUILD_DONE ? 'built' : state;

@@ -1,13 +1,22 @@
-import { advanceGithub } from './github/rules.ts';
+import { advanceDelivery } from './delivery/delivery.ts';
 import { runAutopilot } from './rules/autopilot.ts';
 import { followDependencies } from './rules/dependencies.ts';
 import { enforceBudgets } from './rules/limits.ts';
 import { keepOutcome } from './rules/outcome.ts';
+import { concludeRounds } from './rules/reviews.ts';
 import { startWorkers } from './rules/starting.ts';
 import { freezeTriage } from './rules/triage.ts';
 import type { Step } from './step.ts';
 
-const RULES = [enforceBudgets, followDependencies, freezeTriage, advanceGithub, runAutopilot, startWorkers];
+const RULES = [
+  enforceBudgets,
+  followDependencies,
+  freezeTriage,
+  concludeRounds,
+  advanceDelivery,
+  runAutopilot,
+  startWorkers,
+];
 
 /** Does all that needs no further input, until nothing more follows. */
 export function advance(step: Step): void {

@@ -1,16 +1,14 @@
 import * as z from 'zod';
-import { githubCommands } from './github/commands.ts';
+import { githubCommands } from './delivery/commands.ts';
+import { said, typed } from './schema.ts';
 import { PARK_CLASSES } from './words.ts';
 
 const unit = z.string();
 const slots = z.int().nonnegative().optional();
-const said = z.string().regex(/\S/, 'must not be empty');
-const command = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
-  z.object({ type: z.literal(type), ...shape });
 
 /** Everything that a person can ask the supervisor to change, from the command line or the dashboard. */
 export const commandSchema = z.discriminatedUnion('type', [
-  command('init', {
+  typed('init', {
     run: z.string().optional(),
     builders: slots,
     reviewers: slots,
@@ -19,7 +17,7 @@ export const commandSchema = z.discriminatedUnion('type', [
     /** An absolute path. */
     ledger: z.string().optional(),
   }),
-  command('add', {
+  typed('add', {
     unit,
     /** `null` takes the task from the mission of the same id. */
     prompt: said.nullable(),
@@ -28,34 +26,34 @@ export const commandSchema = z.discriminatedUnion('type', [
     criteria: z.array(said).default([]),
     fix: z.boolean().default(false),
   }),
-  command('edit', { unit, prompt: said }),
-  command('drop', { unit }),
-  command('dispatch', { units: z.array(unit).min(1) }),
-  command('close', { unit }),
-  command('respawn', { unit }),
-  command('wip', { builders: slots, reviewers: slots }),
-  command('send', { unit, text: said }),
-  command('answer', { unit, text: said }),
+  typed('edit', { unit, prompt: said }),
+  typed('drop', { unit }),
+  typed('dispatch', { units: z.array(unit).min(1) }),
+  typed('close', { unit }),
+  typed('respawn', { unit }),
+  typed('wip', { builders: slots, reviewers: slots }),
+  typed('send', { unit, text: said }),
+  typed('answer', { unit, text: said }),
   /** Picks an option, by its index, in the dialog of that fingerprint. */
-  command('pick', { attempt: z.string(), fingerprint: z.string(), option: z.int().nonnegative() }),
+  typed('pick', { attempt: z.string(), fingerprint: z.string(), option: z.int().nonnegative() }),
   /** With no units, all that are queued and not triaged yet. */
-  command('triage', { units: z.array(unit) }),
-  command('review', { unit }),
-  command('merge', { unit }),
-  command('approve', { unit, sha: z.string() }),
+  typed('triage', { units: z.array(unit) }),
+  typed('review', { unit }),
+  typed('merge', { unit }),
+  typed('approve', { unit, sha: z.string() }),
   /** With a SHA, only if that is still the unit's head. */
-  command('reject', { unit, findings: z.array(said).min(1), sha: z.string().optional() }),
-  command('grant', { unit, why: said }),
-  command('park', { unit, class: z.enum(PARK_CLASSES), why: said }),
-  command('unpark', { unit }),
+  typed('reject', { unit, findings: z.array(said).min(1), sha: z.string().optional() }),
+  typed('grant', { unit, why: said }),
+  typed('park', { unit, class: z.enum(PARK_CLASSES), why: said }),
+  typed('unpark', { unit }),
   /** Acknowledges one incident, or all. */
-  command('ack', { incident: z.int().optional() }),
-  command('autopilot', { on: z.boolean() }),
-  command('clean', {}),
-  command('sync', {}),
-  command('promote', {}),
-  command('stop', {}),
-  command('resume', {}),
+  typed('ack', { incident: z.int().optional() }),
+  typed('autopilot', { on: z.boolean() }),
+  typed('clean', {}),
+  typed('sync', {}),
+  typed('promote', {}),
+  typed('stop', {}),
+  typed('resume', {}),
   ...githubCommands,
 ]);
 

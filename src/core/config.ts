@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { MODE_NAMES } from './delivery/modes.ts';
 import { screenRuleSchema } from './screen-rule.ts';
 import { BUILT_IN_AGENTS } from './words.ts';
 
@@ -81,7 +82,7 @@ export const configSchema = z.strictObject({
   testFiles: words.default(TEST_FILES).describe('Globs that tell the tests of a --fix unit from its fix.'),
   allow: words.default([]).describe('Agents may run commands that begin like these without asking.'),
   passEnv: words.default([]).describe('Credentials that panes and checks get after all.'),
-  delivery: z.enum(['local', 'pr', 'contribute']).default('local').describe('Where finished work goes.'),
+  delivery: z.enum(MODE_NAMES).default('local').describe('Where finished work goes.'),
   autoMerge: z.boolean().default(false).describe('Under pr, autopilot may merge into the default branch.'),
   notify: z.string().min(1).optional().describe('A shell line run when a person is needed or the run ends.'),
   github: githubSchema.prefault({}),

@@ -1,7 +1,12 @@
 import { advance } from './advance.ts';
-import { carryOutGithub, decideGithub } from './github/rules.ts';
+import { GITHUB_COMMANDS, GITHUB_INPUTS } from './delivery/decide.ts';
+import { askMerge } from './delivery/delivery.ts';
+import { type Handlers, handle } from './handlers.ts';
 import type { AttemptInput, Input, PreparedCommand } from './inputs.ts';
 import { unitOf } from './lookup.ts';
+import { landed } from './queue/landing.ts';
+import { askPromotion, askSync, promoted } from './queue/transfers.ts';
+import { mergeTried } from './queue/trials.ts';
 import { launched, paneExited, paneVanished, startChosen, worktreeMade } from './rules/attempts.ts';
 import { baseChecked, setAutopilot } from './rules/autopilot.ts';
 import { addUnit, dropUnit, editUnit } from './rules/backlog.ts';
@@ -11,7 +16,6 @@ import { baseMoved, branchMoved } from './rules/drift.ts';
 import { endAttempt } from './rules/ending.ts';
 import { acknowledge, raiseIncident } from './rules/incidents.ts';
 import { enforceDeadlines } from './rules/limits.ts';
-import { askMerge, askSync, landed, mergeTried } from './rules/merges.ts';
 import { grant, parkByPerson, unparkByPerson } from './rules/parks.ts';
 import { answer } from './rules/questions.ts';
 import { askClean, retired } from './rules/retirement.ts';
@@ -21,7 +25,7 @@ import { nudgeStalled, stalled } from './rules/stalls.ts';
 import { askTriage } from './rules/triage.ts';
 import { verified } from './rules/verification.ts';
 import { reported } from './rules/worker-reports.ts';
-import type { Attempt } from './state.ts';
+import type { Attempt, Unit } from './state.ts';
 import type { Step } from './step.ts';
 
 /**
@@ -29,132 +33,83 @@ import type { Step } from './step.ts';
  * that is refused throws a Problem before anything is emitted.
  */
 export function decide(step: Step, input: Input): void {
-  apply(step, input);
+  handle(INPUTS, input, step);
   advance(step);
 }
 
-function apply(step: Step, input: Input): void {
-  if ('attempt' in input) {
-    const attempt = step.run.live.get(input.attempt);
-    return attempt && observe(step, attempt, input);
-  }
-  switch (input.type) {
-    case 'command':
-      return carryOut(step, input.command, input.by);
-    case 'tick':
-      enforceDeadlines(step);
-      return nudgeStalled(step);
-    case 'slept':
-      return step.emit(input);
-    case 'noted':
-      return step.log(input.unit, input.text);
-    case 'incident':
-      return raiseIncident(step, { unit: input.unit, text: input.text });
-    case 'cap-read':
-      return capRead(step, input.cap);
-    case 'cap-unreadable':
-      return capUnreadable(step, input.why);
-    case 'config-read':
-      return configRead(step, input.policy, input.error);
-    case 'verified':
-      return verified(step, input);
-    case 'base-checked':
-      return baseChecked(step, input.checks, input.red);
-    case 'merge-tried':
-      return mergeTried(step, input);
-    case 'landed':
-      return landed(step, input.result);
-    case 'base-released':
-      return step.emit({ type: 'base-checked-out', path: null });
-    case 'branch-moved':
-      return branchMoved(step, input);
-    case 'base-moved':
-      return baseMoved(step, input);
-    case 'retired':
-      return retired(step, input.unit, input.kept);
-    default:
-      return decideGithub(step, input);
-  }
-}
+/** What is seen of an attempt that is closed changes nothing. */
+const ofLive =
+  <Seen extends AttemptInput>(rule: (step: Step, attempt: Attempt, seen: Seen) => void) =>
+  (seen: Seen, step: Step): void => {
+    const attempt = step.run.live.get(seen.attempt);
+    if (attempt) rule(step, attempt, seen);
+  };
 
-function observe(step: Step, attempt: Attempt, input: AttemptInput): void {
-  switch (input.type) {
-    case 'start-chosen':
-      return startChosen(step, attempt, input);
-    case 'worktree-made':
-      return worktreeMade(step, attempt);
-    case 'launched':
-      return launched(step, attempt, input.pane);
-    case 'launch-failed':
-      return endAttempt(step, attempt, {
-        kind: 'died',
-        why: `could not start: ${input.why}`,
-        error: input.why,
-      });
-    case 'reported':
-      return reported(step, attempt, input.report);
-    case 'checkpointed':
-      step.emit({ type: 'unit/checkpointed', unit: attempt.unit, checkpoint: input.checkpoint });
-      return step.log(attempt.unit, `checkpoint · next: ${input.checkpoint?.nextAction ?? 'not stated'}`);
-    case 'stalled':
-      return stalled(step, attempt, input.stall);
-    case 'told':
-      return step.emit({ type: 'attempt/told', attempt: attempt.key });
-    case 'exited':
-      return paneExited(step, attempt, input);
-    case 'vanished':
-      return paneVanished(step, attempt, input.withServer);
-    case 'closure':
-      return closureTried(step, attempt, input);
-  }
-}
+const INPUTS: Handlers<Input, [Step]> = {
+  ...GITHUB_INPUTS,
+  command: ({ command, by }, step) => handle(COMMANDS, command, step, by),
+  tick(_, step) {
+    enforceDeadlines(step);
+    nudgeStalled(step);
+  },
+  'clock-jumped': (input, step) => step.emit(input),
+  noted: ({ unit, text }, step) => step.log(unit, text),
+  incident: ({ breach }, step) => raiseIncident(step, breach),
+  'cap-read': ({ cap }, step) => capRead(step, cap),
+  'cap-unreadable': ({ why }, step) => capUnreadable(step, why),
+  'config-read': ({ policy, error }, step) => configRead(step, policy, error),
+  verified: (input, step) => verified(step, input),
+  'base-checked': ({ checks, red }, step) => baseChecked(step, checks, red),
+  'merge-tried': (input, step) => mergeTried(step, input),
+  landed: ({ result }, step) => landed(step, result),
+  'base-released': (input, step) => step.emit(input),
+  'branch-moved': (input, step) => branchMoved(step, input),
+  'base-moved': (input, step) => baseMoved(step, input),
+  retired: ({ unit, kept }, step) => retired(step, unit, kept),
+  promoted: (input, step) => promoted(step, input),
 
-function carryOut(step: Step, command: PreparedCommand, by: string): void {
-  const unit = (id: string) => unitOf(step.run, id);
-  switch (command.type) {
-    case 'add':
-      return addUnit(step, command);
-    case 'edit':
-      return editUnit(step, unit(command.unit), command.task);
-    case 'drop':
-      return dropUnit(step, unit(command.unit));
-    case 'dispatch':
-      return dispatch(step, [...new Set(command.units)].map(unit));
-    case 'close':
-      return close(step, unit(command.unit), by);
-    case 'respawn':
-      return respawn(step, unit(command.unit), by);
-    case 'answer':
-      return answer(step, unit(command.unit), command.text, by);
-    case 'triage':
-      return askTriage(step, [...new Set(command.units)].map(unit));
-    case 'review':
-      return askReview(step, unit(command.unit));
-    case 'merge':
-      return askMerge(step, unit(command.unit));
-    case 'approve':
-      return approve(step, unit(command.unit), command.sha, by);
-    case 'reject':
-      return reject(step, unit(command.unit), command, by);
-    case 'grant':
-      return grant(step, unit(command.unit), command.why, by);
-    case 'park':
-      return parkByPerson(step, unit(command.unit), command, by);
-    case 'unpark':
-      return unparkByPerson(step, unit(command.unit), by);
-    case 'ack':
-      return acknowledge(step, command.incident, by);
-    case 'autopilot':
-      return setAutopilot(step, command.on, by);
-    case 'clean':
-      return askClean(step);
-    case 'sync':
-      return askSync(step, command.sha);
-    case 'stop':
-      return stop(step, by);
-    case 'resume':
-      return resume(step);
-    default:
-      return carryOutGithub(step, command, by);
-  }
-}
+  'start-chosen': ofLive(startChosen),
+  'worktree-made': ofLive(worktreeMade),
+  launched: ofLive((step, attempt, { pane }) => launched(step, attempt, pane)),
+  'launch-failed': ofLive((step, attempt, { why }) =>
+    endAttempt(step, attempt, { kind: 'died', why: `could not start: ${why}`, error: why }),
+  ),
+  reported: ofLive((step, attempt, { report }) => reported(step, attempt, report)),
+  checkpointed: ofLive((step, { unit }, { checkpoint }) => {
+    step.emit({ type: 'unit/checkpointed', unit, checkpoint });
+    step.log(unit, `checkpoint · next: ${checkpoint.nextAction ?? 'not stated'}`);
+  }),
+  stalled: ofLive((step, attempt, { stall }) => stalled(step, attempt, stall)),
+  told: ofLive((step, { key }) => step.emit({ type: 'attempt/told', attempt: key })),
+  exited: ofLive(paneExited),
+  vanished: ofLive((step, attempt, { withServer }) => paneVanished(step, attempt, withServer)),
+  closure: ofLive(closureTried),
+};
+
+const named = ({ run }: Step, units: string[]): Unit[] => [...new Set(units)].map((id) => unitOf(run, id));
+
+const COMMANDS: Handlers<PreparedCommand, [step: Step, by: string]> = {
+  ...GITHUB_COMMANDS,
+  add: (command, step) => addUnit(step, command),
+  edit: ({ unit, task }, step) => editUnit(step, unitOf(step.run, unit), task),
+  drop: ({ unit }, step) => dropUnit(step, unitOf(step.run, unit)),
+  dispatch: ({ units }, step) => dispatch(step, named(step, units)),
+  close: ({ unit }, step, by) => close(step, unitOf(step.run, unit), by),
+  respawn: ({ unit }, step, by) => respawn(step, unitOf(step.run, unit), by),
+  answer: ({ unit, text }, step, by) => answer(step, unitOf(step.run, unit), text, by),
+  triage: ({ units }, step) => askTriage(step, named(step, units)),
+  review: ({ unit }, step) => askReview(step, unitOf(step.run, unit)),
+  merge: ({ unit }, step) => askMerge(step, unitOf(step.run, unit)),
+  approve: ({ unit, sha }, step, by) => approve(step, unitOf(step.run, unit), sha, by),
+  reject: (command, step, by) => reject(step, unitOf(step.run, command.unit), command, by),
+  grant: ({ unit, why }, step, by) => grant(step, unitOf(step.run, unit), why, by),
+  park: (command, step, by) => parkByPerson(step, unitOf(step.run, command.unit), command, by),
+  unpark: ({ unit }, step, by) => unparkByPerson(step, unitOf(step.run, unit), by),
+  ack: ({ incident }, step, by) => acknowledge(step, incident, by),
+  autopilot: ({ on }, step, by) => setAutopilot(step, on, by),
+  clean: (_, step) => askClean(step),
+  sync: ({ sha }, step) => askSync(step, sha),
+  promote: (_, step, by) => askPromotion(step, by),
+  stop: (_, step, by) => stop(step, by),
+  resume: (_, step) => resume(step),
+};

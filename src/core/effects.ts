@@ -1,9 +1,8 @@
-import { type GithubEffect, githubEffects } from './github/effects.ts';
-import { firstInLine, hasChecks } from './github/merge-line.ts';
-import { headOf, unitsIn } from './lookup.ts';
+import { type GithubEffect, githubEffects } from './delivery/effects.ts';
+import { checkSlots, passedMerge, type Trial } from './queue/order.ts';
+import type { Landing } from './records.ts';
 import { baseNeedsChecking } from './rules/autopilot.ts';
-import { nextMerge } from './rules/merges.ts';
-import type { Landing, Run } from './state.ts';
+import type { Run } from './state.ts';
 
 export type Work =
   | { type: 'launch'; attempt: string }
@@ -11,7 +10,8 @@ export type Work =
   | { type: 'tell'; attempt: string }
   | { type: 'verify'; unit: string; sha: string; seq: number; checks: string | null }
   | { type: 'check-base'; sha: string; checks: string }
-  | { type: 'try-merge'; unit: string | null; sha: string; onto: string; checks: string | null }
+  | (Trial & { type: 'try-merge' })
+  | { type: 'promote'; sha: string; seq: number }
   | { type: 'land'; landing: Landing }
   | { type: 'await-base' }
   | { type: 'retire'; unit: string };
@@ -31,6 +31,8 @@ export function effectsDue(run: Run): Effect[] {
   }
   if (run.landing) due.push({ type: 'land', landing: run.landing, lane: 'merge' });
   else if (run.baseCheckedOut) due.push({ type: 'await-base', lane: 'merge' });
+  if (run.promotion)
+    due.push({ type: 'promote', sha: run.promotion.sha, seq: run.promotion.seq, lane: 'promote' });
   for (const units of [run.units, run.dropped]) {
     for (const { id, worktree } of units.values()) {
       if (worktree === 'retiring') due.push({ type: 'retire', unit: id, lane: `retire ${id}` });
@@ -39,37 +41,16 @@ export function effectsDue(run: Run): Effect[] {
   return [...due, ...checksDue(run), ...githubEffects(run)];
 }
 
-/** Checks queue in order of arrival under `parallelChecks`. A landing keeps its merge's place. */
+/** The check of BASE takes a slot only when nothing else wants it. */
 function checksDue(run: Run): Effect[] {
   const { checks, limits } = run.policy;
-  const queue: { seq: number; effect: Effect | null }[] = unitsIn(run, 'verifying').map((unit) => ({
-    seq: unit.seq,
-    effect: {
-      type: 'verify',
-      unit: unit.id,
-      sha: headOf(unit),
-      seq: unit.seq,
-      checks,
-      lane: `verify ${unit.id}`,
-    },
-  }));
-  const merge = nextMerge(run);
-  if (merge) {
-    const { unit, sha, seq } = merge;
-    const trial: Effect = { type: 'try-merge', unit, sha, onto: run.baseSha, checks, lane: 'merge' };
-    queue.push({ seq, effect: run.landing ? null : trial });
-  }
-  // The checks on a pull request's merged result run in its own effect, and hold a place here.
-  const pull = firstInLine(run);
-  if (pull && hasChecks(run, pull) && !run.github.fault) queue.push({ seq: pull.seq, effect: null });
-  if (checks && baseNeedsChecking(run)) {
-    queue.push({
-      seq: run.seq + 1,
-      effect: { type: 'check-base', sha: run.baseSha, checks, lane: 'base' },
-    });
-  }
-  return queue
-    .sort((a, b) => a.seq - b.seq)
-    .slice(0, limits.parallelChecks ?? undefined)
-    .flatMap(({ effect }) => effect ?? []);
+  const slots = checkSlots(run);
+  const due = slots.flatMap(({ kind, unit, sha, seq }): Effect | [] => {
+    if (kind === 'verify') return { type: 'verify', unit, sha, seq, checks, lane: `verify ${unit}` };
+    if (run.landing || passedMerge(run)) return [];
+    return { type: 'try-merge', unit, sha, seq, onto: run.baseSha, checks, lane: 'merge' };
+  });
+  if (checks && slots.length < (limits.parallelChecks ?? Infinity) && baseNeedsChecking(run))
+    due.push({ type: 'check-base', sha: run.baseSha, checks, lane: 'base' });
+  return due;
 }

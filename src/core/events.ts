@@ -1,87 +1,107 @@
-import type { GithubEvent } from './github/events.ts';
-import type {
-  AttemptStart,
-  Author,
-  Budget,
-  CheckLog,
-  End,
-  Evidence,
-  Head,
-  Incident,
-  Landing,
-  PaneRef,
-  Park,
-  Policy,
-  RunStart,
-  Stall,
-  Task,
-  Unit,
-  Verdict,
-} from './state.ts';
-import type { Cap, UnitState, Usage } from './words.ts';
+import * as z from 'zod';
+import { githubEventSchema } from './delivery/events.ts';
+import * as records from './records.ts';
+import { flag, number, text, textOrNull, texts, typed } from './schema.ts';
+import { OUTCOMES } from './words.ts';
 
-// These are the journal's format: changing one needs a new JOURNAL_VERSION and a migration.
+// These are the journal's format: changing one that was released needs a new JOURNAL_VERSION and a migration.
 
-export type RunStarted = { type: 'run-started'; start: RunStart; policy: Policy; cap: Cap; baseSha: string };
+export const runStartedSchema = typed('run-started', {
+  start: records.runStartSchema,
+  policy: records.policySchema,
+  cap: records.capSchema,
+  baseSha: text,
+});
 
-export type RunEvent =
+const runEventSchema = z.discriminatedUnion('type', [
   /** A line of the ledger. It is stored as written, so that a lost line comes back the same. */
-  | { type: 'logged'; unit: string | null; text: string }
-  | { type: 'configured'; policy: Policy; error: string | null }
-  | { type: 'cap-set'; cap: Cap }
-  | { type: 'cap-unreadable'; why: string }
-  | { type: 'autopilot-set'; on: boolean }
-  | { type: 'slept'; ms: number }
-  | { type: 'base-set'; sha: string }
-  | { type: 'base-passed'; checks: string | null }
-  | { type: 'base-checked-out'; path: string | null }
-  | { type: 'landing-set'; landing: Landing | null }
-  | { type: 'sync-asked'; sha: string }
-  | { type: 'sync-ended'; ok: boolean; text: string }
-  | { type: 'incident'; incident: Omit<Incident, 'id' | 'at'> }
-  | { type: 'acknowledged'; incident: number }
-  | { type: 'outcome-set'; outcome: string | null }
-  | { type: 'unit-added'; unit: string; task: Task; agent: string | null; after: string[]; home: string }
-  | { type: 'reserved'; start: AttemptStart };
+  typed('logged', { unit: textOrNull, text }),
+  typed('configured', { policy: records.policySchema, error: textOrNull }),
+  typed('cap-set', { cap: records.capSchema }),
+  typed('cap-unreadable', { why: text }),
+  typed('autopilot-set', { on: flag }),
+  /** The machine slept, or its clock was set: back, where `ms` is negative. */
+  typed('clock-jumped', { ms: number }),
+  typed('base-set', { sha: text }),
+  typed('base-passed', { checks: textOrNull }),
+  typed('base-checked-out', { path: text }),
+  typed('base-released', {}),
+  typed('merge-passed', { landing: records.landingSchema, seq: number, checks: textOrNull }),
+  typed('landing-began', { landing: records.landingSchema }),
+  typed('landing-ended', {}),
+  typed('sync-asked', { sha: text }),
+  typed('sync-ended', { result: records.transferSchema }),
+  typed('promotion-asked', { sha: text, by: text }),
+  typed('promotion-ended', { result: records.transferSchema }),
+  typed('incident', { incident: records.breachSchema }),
+  typed('acknowledged', { incident: number }),
+  typed('outcome-set', { outcome: z.enum(OUTCOMES).nullable() }),
+  typed('unit-added', { unit: text, task: records.taskSchema, agent: textOrNull, after: texts, home: text }),
+  typed('reserved', { start: records.attemptStartSchema }),
+]);
 
-export type UnitEvent = { unit: string } & (
-  | { type: 'unit/task-set'; task: Task }
-  | { type: 'unit/dropped' }
-  | { type: 'unit/moved'; to: UnitState; rest?: Unit['rest'] }
-  | { type: 'unit/branch-cut'; startSha: string; author: Author | null }
-  | { type: 'unit/worktree-set'; worktree: Unit['worktree']; kept: string | null }
-  | { type: 'unit/head-pinned'; head: Head }
-  | { type: 'unit/verdicts-voided' }
-  | { type: 'unit/checked'; sha: string; logs: CheckLog[] }
-  | { type: 'unit/verified'; evidence: Evidence }
-  | { type: 'unit/round-opened'; seats: string[] }
-  | { type: 'unit/verdict-given'; verdict: Verdict }
-  | { type: 'unit/round-ended'; passed: boolean }
-  | { type: 'unit/findings-set'; findings: string[] }
-  | { type: 'unit/spent'; budget: Budget; count: number }
-  | { type: 'unit/granted'; grant: Unit['grants'][number] }
-  | { type: 'unit/merged'; commit: string | null }
-  | { type: 'unit/triaged'; triage: Unit['triage'] }
-  | { type: 'unit/answered'; question: string; answer: string }
-  | { type: 'unit/checkpointed'; checkpoint: Unit['checkpoint'] }
-  | { type: 'unit/error-set'; error: string | null }
-  | { type: 'unit/parked'; park: Park }
-  | { type: 'unit/unparked'; to: UnitState }
-);
+const unit = text;
+const unitEventSchema = z.discriminatedUnion('type', [
+  typed('unit/task-set', { unit, task: records.taskSchema }),
+  typed('unit/dropped', { unit }),
+  typed('unit/moved', { unit, to: records.stateSchema, rest: records.restSchema.optional() }),
+  /** Where it begins in a new run. With `evidence`, its head stays verified and reviewed. */
+  typed('unit/carried', {
+    unit,
+    to: records.stateSchema,
+    rest: records.restSchema.nullable(),
+    evidence: records.evidenceSchema.nullable(),
+  }),
+  typed('unit/branch-cut', { unit, startSha: text, author: records.authorSchema.nullable() }),
+  typed('unit/worktree-made', { unit }),
+  typed('unit/worktree-retiring', { unit }),
+  typed('unit/worktree-retired', { unit }),
+  typed('unit/worktree-kept', { unit, kept: records.keptSchema }),
+  typed('unit/head-pinned', { unit, head: records.headSchema }),
+  typed('unit/verdicts-voided', { unit }),
+  typed('unit/checked', { unit, sha: text, logs: z.array(records.checkLogSchema) }),
+  typed('unit/verified', { unit, evidence: records.evidenceSchema }),
+  typed('unit/round-opened', { unit, seats: texts }),
+  typed('unit/verdict-given', { unit, verdict: records.verdictSchema }),
+  typed('unit/round-ended', { unit, passed: flag }),
+  typed('unit/findings-set', { unit, findings: texts }),
+  typed('unit/spent', { unit, budget: records.budgetSchema, count: number }),
+  typed('unit/granted', { unit, grant: records.grantSchema }),
+  typed('unit/merged', { unit, commit: text }),
+  typed('unit/merge-lost', { unit }),
+  typed('unit/triaged', { unit, triage: records.triageSchema.nullable() }),
+  typed('unit/answered', { unit, question: text, answer: text }),
+  typed('unit/checkpointed', { unit, checkpoint: records.checkpointSchema }),
+  typed('unit/error-set', { unit, error: textOrNull }),
+  typed('unit/parked', { unit, park: records.parkSchema }),
+  typed('unit/unparked', { unit, to: records.stateSchema }),
+]);
 
-export type AttemptEvent = { attempt: string } & (
-  | { type: 'attempt/launched'; pane: PaneRef }
-  | { type: 'attempt/ended'; end: End }
-  | { type: 'attempt/stuck' }
-  | { type: 'attempt/closed' }
-  | { type: 'attempt/used'; usage: Usage }
-  | { type: 'attempt/conversed'; id: string }
-  | { type: 'attempt/stalled'; stall: Stall | null }
-  | { type: 'attempt/asked'; question: string }
-  | { type: 'attempt/answered' }
-  | { type: 'attempt/told' }
+const attempt = text;
+const attemptEventSchema = z.discriminatedUnion('type', [
+  typed('attempt/launched', { attempt, pane: records.paneSchema }),
+  typed('attempt/ended', { attempt, end: records.endSchema }),
+  typed('attempt/stuck', { attempt }),
+  typed('attempt/closed', { attempt }),
+  typed('attempt/used', { attempt, usage: records.usageSchema }),
+  typed('attempt/conversed', { attempt, id: text }),
+  typed('attempt/stalled', { attempt, stall: records.stallSchema.nullable() }),
+  typed('attempt/asked', { attempt, question: text }),
+  typed('attempt/answered', { attempt }),
+  typed('attempt/told', { attempt }),
   /** With a text, the supervisor types it into the pane, once. */
-  | { type: 'attempt/nudged'; why: 'reminder' | 'go-on' | 'answer'; text: string | null }
-);
+  typed('attempt/nudged', { attempt, why: z.enum(['reminder', 'go-on', 'answer']), text: textOrNull }),
+]);
 
-export type Event = RunEvent | UnitEvent | AttemptEvent | GithubEvent;
+export const eventSchema = z.discriminatedUnion('type', [
+  ...runEventSchema.options,
+  ...unitEventSchema.options,
+  ...attemptEventSchema.options,
+  ...githubEventSchema.options,
+]);
+
+export type RunStarted = z.infer<typeof runStartedSchema>;
+export type RunEvent = z.infer<typeof runEventSchema>;
+export type UnitEvent = z.infer<typeof unitEventSchema>;
+export type AttemptEvent = z.infer<typeof attemptEventSchema>;
+export type Event = z.infer<typeof eventSchema>;

@@ -1,11 +1,23 @@
 import type { Command, CommandOf } from './commands.ts';
-import type { GithubInput } from './github/inputs.ts';
+import type { GithubInput } from './delivery/inputs.ts';
+import type { Trial } from './queue/order.ts';
+import type {
+  Author,
+  Breach,
+  Cap,
+  CheckLog,
+  Checkpoint,
+  Kept,
+  PaneRef,
+  Policy,
+  Stall,
+  Transfer,
+} from './records.ts';
 import type { Report } from './reports.ts';
-import type { Author, CheckLog, Evidence, PaneRef, Policy, Stall, Task, Unit } from './state.ts';
-import type { Cap } from './words.ts';
+import type { Landed, MergeTrial, NewTask, Verification } from './results.ts';
 
 /** The commands that the supervisor carries out itself, or first looks something up for. */
-type Prepared = 'init' | 'import' | 'add' | 'edit' | 'wip' | 'send' | 'pick' | 'sync' | 'promote';
+type Prepared = 'init' | 'import' | 'add' | 'edit' | 'wip' | 'send' | 'pick' | 'sync';
 
 /** A person's command, as the rules take it. */
 export type PreparedCommand =
@@ -14,36 +26,14 @@ export type PreparedCommand =
   | { type: 'edit'; unit: string; task: Pick<NewTask, 'prompt' | 'title' | 'listed'> }
   | { type: 'sync'; sha: string };
 
-/** `listed` are the criteria in the prompt's own list; `given` came beside it. */
-export type NewTask = Omit<Task, 'criteria'> & { listed: string[]; given: string[] };
-
-export type Verification =
-  | { kind: 'passed'; evidence: Evidence }
-  | { kind: 'failed'; findings: string[] }
-  /** Nothing was shown either way, and no builder could mend that. */
-  | { kind: 'inconclusive'; why: string }
-  | { kind: 'moved'; head: string };
-
-export type MergeTrial =
-  | { kind: 'ready'; commit: string }
-  | { kind: 'contained' }
-  | { kind: 'checked-out'; path: string }
-  | Extract<Verification, { kind: 'failed' | 'inconclusive' }>;
-
-export type Landed =
-  | { kind: 'landed' }
-  | { kind: 'base-moved'; head: string | null }
-  | { kind: 'checked-out'; path: string }
-  | Extract<Verification, { kind: 'moved' | 'inconclusive' }>;
-
-/** Something seen of one attempt. For one that is closed it changes nothing. */
+/** Something seen of one attempt. */
 export type AttemptInput = { attempt: string } & (
   | { type: 'start-chosen'; startSha: string; author: Author | null }
   | { type: 'worktree-made' }
   | { type: 'launched'; pane: PaneRef }
   | { type: 'launch-failed'; why: string }
   | { type: 'reported'; report: Exclude<Report, { kind: 'heartbeat' | 'checkpoint' }> }
-  | { type: 'checkpointed'; checkpoint: Unit['checkpoint'] }
+  | { type: 'checkpointed'; checkpoint: Checkpoint }
   | { type: 'stalled'; stall: Stall | null }
   | { type: 'told' }
   | { type: 'exited'; status: number | null; signal: string | null; lastLines: string[] }
@@ -56,28 +46,22 @@ export type AttemptInput = { attempt: string } & (
 export type Input =
   | { type: 'command'; command: PreparedCommand; by: string }
   | { type: 'tick' }
-  | { type: 'slept'; ms: number }
+  | { type: 'clock-jumped'; ms: number }
   | { type: 'noted'; unit: string | null; text: string }
-  | { type: 'incident'; unit: string | null; text: string }
+  | { type: 'incident'; breach: Breach }
   | { type: 'cap-read'; cap: Cap }
   | { type: 'cap-unreadable'; why: string }
   | { type: 'config-read'; policy: Policy; error: string | null }
   | { type: 'verified'; unit: string; sha: string; result: Verification; logs: CheckLog[] }
   | { type: 'base-checked'; checks: string; red: string | null }
-  | {
-      type: 'merge-tried';
-      unit: string | null;
-      sha: string;
-      onto: string;
-      result: MergeTrial;
-      logs: CheckLog[];
-    }
+  | (Trial & { type: 'merge-tried'; result: MergeTrial; logs: CheckLog[] })
   | { type: 'landed'; result: Landed }
   | { type: 'base-released' }
   | { type: 'branch-moved'; unit: string; pinned: string; head: string }
   /** `lacks` are the merged units that BASE no longer contains. */
   | { type: 'base-moved'; expected: string; head: string; lacks: string[] }
-  | { type: 'retired'; unit: string; kept: string | null }
+  | { type: 'retired'; unit: string; kept: Kept | null }
+  | { type: 'promoted'; seq: number; result: Transfer }
   | AttemptInput
   | GithubInput;
 

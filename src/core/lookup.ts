@@ -1,7 +1,8 @@
 import { badInput } from './problem.ts';
-import type { Attempt, AttemptStart, Run, Unit } from './state.ts';
+import type { AttemptStart } from './records.ts';
+import type { Attempt, Run, Unit } from './state.ts';
 import { oneLine } from './text.ts';
-import type { UnitState } from './words.ts';
+import type { UnitState } from './unit/states.ts';
 
 export function unitOf(run: Run, id: string): Unit {
   const unit = run.units.get(id);
@@ -11,12 +12,16 @@ export function unitOf(run: Run, id: string): Unit {
   );
 }
 
-/** The units in any of these states, longest there first. */
-export function unitsIn(run: Run, ...states: UnitState[]): Unit[] {
+/** The units in this state, or with this trait, longest in their states first. */
+export function unitsIn(run: Run, which: UnitState | ((unit: Unit) => boolean)): Unit[] {
   const found: Unit[] = [];
-  for (const unit of run.units.values()) if (states.includes(unit.state)) found.push(unit);
+  for (const unit of run.units.values())
+    if (typeof which === 'string' ? unit.state === which : which(unit)) found.push(unit);
   return found.sort((a, b) => a.seq - b.seq);
 }
+
+/** Its state, or the one that a park interrupted. */
+export const standingOf = (unit: Unit): UnitState => unit.park?.from ?? unit.state;
 
 /** A unit's attempts whose closure is not verified. */
 export const panesOf = (unit: Unit): Attempt[] =>
@@ -33,8 +38,11 @@ export const branchOf = (unit: Unit): string => branchPrefix(unit.home) + unit.i
 
 export const builderOf = (run: Run, unit: Unit): string | null => unit.agent ?? run.policy.builder;
 
-/** A moment on the clock that limits run on, which stands still while the machine sleeps. */
-export const wakingTime = (run: Run, at: number): number => at - run.asleepMs;
+export const triagerOf = (run: Run, unit: Unit): string | null =>
+  run.policy.triager ?? run.policy.reviewers[0] ?? builderOf(run, unit);
+
+/** A moment on the clock that limits run on, which neither sleep nor setting the time moves. */
+export const wakingTime = (run: Run, at: number): number => at - run.skewMs;
 
 /** The head of a unit that is past worker_done. */
 export function headOf(unit: Unit): string {

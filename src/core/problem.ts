@@ -17,3 +17,8 @@ export const badInput = (message: string): Problem => new Problem(2, message);
 export const refused = (message: string): Problem => new Problem(3, message);
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** Ends a switch over a union: with a case left out it does not compile. */
+export function unhandled(value: never): never {
+  throw new Error(`Nothing handles ${JSON.stringify(value)}`);
+}

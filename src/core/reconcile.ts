@@ -1,8 +1,9 @@
 import type { Effect } from './effects.ts';
 import type { Input } from './inputs.ts';
 import { branchOf } from './lookup.ts';
-import { isPinned } from './rules/drift.ts';
-import type { Attempt, PaneRef, Run } from './state.ts';
+import type { PaneRef } from './records.ts';
+import type { Attempt, Run } from './state.ts';
+import { isPinned } from './unit/states.ts';
 
 /** What makes the running effects the due ones. A lane is taken until the effect that was called off has ended. */
 export function changeLanes<Running extends { id: string }>(

@@ -3,12 +3,24 @@ import { ACTIVITIES, PARK_CLASSES } from './words.ts';
 
 const sha = z.string().regex(/^[0-9a-f]{40,64}$/);
 
-const claimSchema = z.discriminatedUnion('status', [
+export const claimSchema = z.discriminatedUnion('status', [
   z.object({ id: z.string(), status: z.literal('met'), evidence: z.string().optional() }),
   z.object({ id: z.string(), status: z.literal('delegated'), to: z.string() }),
 ]);
 
 export const manifestSchema = z.object({ criteria: z.array(claimSchema) });
+
+export const finalReportSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('done'), sha, summary: z.string(), claims: z.array(claimSchema) }),
+  z.object({ kind: z.literal('verdict'), pass: z.boolean(), findings: z.array(z.string()) }),
+  z.object({
+    kind: z.literal('triaged'),
+    size: z.enum(['S', 'M', 'L']),
+    fix: z.boolean(),
+    criteria: z.array(z.string()),
+    evidence: z.string(),
+  }),
+]);
 
 /** What a worker or its hooks put in the attempt's spool. It counts for that attempt alone. */
 export const reportSchema = z.discriminatedUnion('kind', [
@@ -32,17 +44,10 @@ export const reportSchema = z.discriminatedUnion('kind', [
   /** The command guard refused a command. */
   z.object({ kind: z.literal('guarded'), command: z.string(), why: z.string() }),
   z.object({ kind: z.literal('ask'), question: z.string() }),
-  z.object({ kind: z.literal('done'), sha, summary: z.string(), claims: z.array(claimSchema) }),
-  z.object({ kind: z.literal('verdict'), pass: z.boolean(), findings: z.array(z.string()) }),
-  z.object({
-    kind: z.literal('triaged'),
-    size: z.enum(['S', 'M', 'L']),
-    fix: z.boolean(),
-    criteria: z.array(z.string()),
-    evidence: z.string(),
-  }),
+  ...finalReportSchema.options,
   z.object({ kind: z.literal('park'), class: z.enum(PARK_CLASSES), why: z.string() }),
 ]);
 
 export type Claim = z.infer<typeof claimSchema>;
 export type Report = z.infer<typeof reportSchema>;
+export type FinalReport = z.infer<typeof finalReportSchema>;

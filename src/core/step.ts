@@ -1,8 +1,10 @@
 import type { Event } from './events.ts';
 import { evolve } from './evolve/evolve.ts';
+import { standingOf } from './lookup.ts';
+import type { Rest } from './records.ts';
 import type { Run, Unit } from './state.ts';
 import { oneLine } from './text.ts';
-import type { UnitState } from './words.ts';
+import { mayMove, type UnitState } from './unit/states.ts';
 
 /** One decision in the making. Each event is applied as it is emitted, so the next rule sees it. */
 export type Step = {
@@ -12,7 +14,8 @@ export type Step = {
   emit(event: Event): void;
   /** Writes a line of the ledger, about a unit or the run. */
   log(unit: string | null, text: string): void;
-  move(unit: Unit, to: UnitState, rest?: Unit['rest']): void;
+  /** Throws for a move that the state table does not have. */
+  move(unit: Unit, to: UnitState, rest?: Rest): void;
 };
 
 export function beginStep(run: Run, now: number): Step {
@@ -27,6 +30,10 @@ export function beginStep(run: Run, now: number): Step {
     events,
     emit,
     log: (unit, text) => emit({ type: 'logged', unit, text: oneLine(text) }),
-    move: (unit, to, rest) => emit({ type: 'unit/moved', unit: unit.id, to, ...(rest && { rest }) }),
+    move(unit, to, rest) {
+      const from = standingOf(unit);
+      if (!mayMove(from, to)) throw new Error(`${unit.id} cannot move from ${from} to ${to}`);
+      emit({ type: 'unit/moved', unit: unit.id, to, ...(rest && { rest }) });
+    },
   };
 }

@@ -1,4 +1,4 @@
-import type { Usage } from './words.ts';
+import type { Usage } from './records.ts';
 
 export const UNKNOWN_USAGE: Usage = { tokens: null, usd: null };
 

@@ -1,10 +1,9 @@
 import type { FleetView } from '../core/view/types.ts';
 import { complain } from './actions/notice.ts';
-import type { App } from './app.ts';
 import { effect, soon } from './effect.ts';
 import { newsBetween, withFleet } from './model/arrival.ts';
 import { currentPane, currentUnit } from './model/selection.ts';
-import { viewOf } from './model/state.ts';
+import { type App, viewOf } from './model/state.ts';
 import { tiling } from './model/tiling.ts';
 import { readColours } from './text/ansi.ts';
 import type { Line } from './text/line.ts';

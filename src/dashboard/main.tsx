@@ -1,11 +1,10 @@
 import { constants } from 'node:os';
 import { setFlagsFromString } from 'node:v8';
 import type { FleetPaths } from '../storage/paths.ts';
-import type { App } from './app.ts';
 import { dataOf } from './data/data.ts';
 import { follow } from './follow.ts';
 import { inputQueue } from './keys/queue.ts';
-import { type State, startingState } from './model/state.ts';
+import { type App, type State, startingState } from './model/state.ts';
 import { drawScreen, viewportOf } from './screen.ts';
 import { takeTerminal, terminalSize } from './terminal/terminal.ts';
 import type { Line } from './text/line.ts';

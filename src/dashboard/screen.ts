@@ -1,7 +1,8 @@
 import { isTooSmall, shapeOf } from './components/dashboard.tsx';
 import { dashboardFrame, dialogFrame, type Frame } from './components/frame.tsx';
 import type { PlacedSlot } from './components/slot.tsx';
-import type { Size, State } from './model/state.ts';
+import type { Size } from './model/page.ts';
+import type { State } from './model/state.ts';
 import { fit, gap, type Line, type Span, slice, truncate, widthOf } from './text/line.ts';
 import { dialogSize } from './widgets/dialog.ts';
 import { noticeRows } from './widgets/notice.ts';

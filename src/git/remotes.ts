@@ -25,12 +25,6 @@ export async function listRemotes(root: string): Promise<Remote[]> {
     .filter(({ name }, index, all) => name && all.findIndex((other) => other.name === name) === index);
 }
 
-/** The URL that git really uses, after any `insteadOf`; `null` if there is no such remote. */
-export async function remoteUrl(root: string, name: string): Promise<string | null> {
-  const { status, stdout } = await tryGit(root, ['remote', 'get-url', '--', name]);
-  return status === 0 ? stdout.trimEnd() : null;
-}
-
 /**
  * Fetches a branch, or a full ref such as `refs/pull/7/head`, and returns its SHA, or `null` if the remote
  * has no such ref. It is kept under refs/panefleet/; the user's refs and FETCH_HEAD stay as they are.

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { messageOf, refused } from '../core/problem.ts';
+import type { Kept } from '../core/records.ts';
 import { serially } from '../core/serially.ts';
 import { discard, emptyTrash } from './discard.ts';
 import { isVacant, leftoverGitDir, linkedGitDir } from './layout.ts';
@@ -8,15 +9,11 @@ import { reasonToKeep, type Safety } from './unsaved.ts';
 
 export type RetireRequest = Safety & { path: string };
 
-/** `why` completes "kept, because …" or "could not be removed: …". */
-export type Retirement =
-  { kind: 'removed' } | { kind: 'kept'; why: string } | { kind: 'failed'; why: string };
-
 /**
- * Removes a unit's worktree if it holds nothing that is found nowhere else. The branch stays. Files that
+ * Removes a unit's worktree, or says why it is kept: it holds what is found nowhere else. The branch stays. Files that
  * git ignores count only if they are `copy` files. Throws for a path that is no worktree of ours.
  */
-export function retireWorktree(repo: Repository, request: RetireRequest): Promise<Retirement> {
+export function retireWorktree(repo: Repository, request: RetireRequest): Promise<Kept | null> {
   const { path } = request;
   return serially(path, async () => {
     const gitDir = linkedGitDir(repo, path) ?? (isVacant(path) ? leftoverGitDir(repo, path) : null);
@@ -25,11 +22,11 @@ export function retireWorktree(repo: Repository, request: RetireRequest): Promis
     }
     try {
       const why = gitDir && (await reasonToKeep(repo, { path, gitDir }, request));
-      if (why) return { kind: 'kept', why };
+      if (why) return { why, failed: false };
       await (gitDir ? discard(repo, { path, gitDir }) : emptyTrash(repo, path));
-      return { kind: 'removed' };
+      return null;
     } catch (error) {
-      return { kind: 'failed', why: messageOf(error) };
+      return { why: `its removal failed: ${messageOf(error)}`, failed: true };
     }
   });
 }

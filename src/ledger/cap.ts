@@ -1,4 +1,4 @@
-import type { Cap } from '../core/words.ts';
+import type { Cap } from '../core/records.ts';
 import { blanked } from './lines.ts';
 
 export const CAP_PARTS = ['builders', 'reviewers', 'total'] as const;

@@ -1,6 +1,6 @@
 import { badInput } from '../core/problem.ts';
+import type { Cap } from '../core/records.ts';
 import { oneLine } from '../core/text.ts';
-import type { Cap } from '../core/words.ts';
 import { capOf, formatCap, scanCap } from './cap.ts';
 import { type Field, fieldsOf, fieldValue } from './fields.ts';
 import { blanked, type Line, linesOf } from './lines.ts';

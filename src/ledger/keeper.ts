@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { messageOf } from '../core/problem.ts';
-import type { Cap } from '../core/words.ts';
+import type { Cap } from '../core/records.ts';
 import { readBytes } from './bytes.ts';
 import { dayOf, formatEntries, formatHeader, type LedgerEntry, lineEndingOf } from './format.ts';
 import { findHeader, type Header, parseHeader } from './header.ts';

@@ -1,4 +1,4 @@
-import type { Cap } from '../core/words.ts';
+import type { Cap } from '../core/records.ts';
 import { CAP_PARTS, formatCap, scanCap } from './cap.ts';
 import { SEPARATOR } from './fields.ts';
 import { lineEndingOf } from './format.ts';

@@ -1,6 +1,6 @@
 import { realpathSync, writeFileSync } from 'node:fs';
 import { badInput } from '../core/problem.ts';
-import type { Cap } from '../core/words.ts';
+import type { Cap } from '../core/records.ts';
 import { replaceFile } from '../files/replace.ts';
 import { formatHeader, lineEndingOf } from './format.ts';
 import { findHeader, type Header, requireHeader } from './header.ts';

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { join, relative } from 'node:path';
-import { type CheckResult, runChecks } from '../checks/run.ts';
+import { runChecks } from '../checks/run.ts';
 import { refused } from '../core/problem.ts';
+import type { CheckResult } from '../core/ran.ts';
 import { gitState } from '../git/history.ts';
 import { startTimeOf } from '../panes/processes.ts';
 import { allowedCommands } from './allowlist.ts';

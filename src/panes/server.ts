@@ -5,16 +5,20 @@ import { failed } from '../core/problem.ts';
 import { shellQuote } from '../core/text.ts';
 import { checkTmux, isServerGone, runTmux, serverFlags, TIMEOUT_MS } from './client.ts';
 import type { Tmux } from './connection.ts';
-import { MARKER, signal } from './processes.ts';
+import { MARKER } from './processes.ts';
 import { commandLine } from './protocol.ts';
 import { LOCK_SESSION, type Program, sessionArguments } from './session.ts';
 import { SETTINGS } from './settings.ts';
 
 /**
  * Starts the private server if need be, and `argv` in its lock session, with its output appended to `log`.
- * Returns false if the lock session was already there.
+ * Returns false if the lock session was already there. Where a server `isThere`, no other is ever started.
  */
-export async function startServer(socket: string, supervisor: Program & { log: string }): Promise<boolean> {
+export async function startServer(
+  socket: string,
+  supervisor: Program & { log: string },
+  isThere = false,
+): Promise<boolean> {
   await checkTmux();
   for (const file of [socket, supervisor.log]) mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   // A supervisor started from inside a pane or a check must not die with it.
@@ -27,9 +31,16 @@ export async function startServer(socket: string, supervisor: Program & { log: s
   const input = `${commandLine([...SETTINGS, session])}\n`;
   const deadline = performance.now() + TIMEOUT_MS;
   for (;;) {
-    const args = [...serverFlags(socket), 'start-server', ';', 'source-file', '-'];
+    const args = [
+      ...serverFlags(socket),
+      ...(isThere ? ['-N'] : []),
+      'start-server',
+      ';',
+      'source-file',
+      '-',
+    ];
     const { ok, stderr } = await runTmux(args, { input });
-    if (stderr.includes('duplicate session')) return false;
+    if (stderr.includes('duplicate session') || (isThere && isServerGone(stderr))) return false;
     // tmux may exit 0 after failing to make its socket.
     if (ok && !stderr) return true;
     // A server that is exiting still takes connections, only to drop them.
@@ -48,12 +59,6 @@ export async function isLockHeld(socket: string): Promise<boolean> {
 export async function keeperPid(tmux: Tmux): Promise<number> {
   const [pid] = await tmux.run(['list-panes', '-t', `=${LOCK_SESSION}:`, '-F', '#{pane_pid}']);
   return Number(pid);
-}
-
-/** Has the server make its socket anew, as after a cleaner of /tmp removed it. The folder must be there. */
-export async function remakeSocket(tmux: Tmux): Promise<void> {
-  const [pid] = await tmux.run(['display-message', '-p', '#{pid}']);
-  if (pid) signal(Number(pid), 'SIGUSR1');
 }
 
 /** Hangs up every pane, the supervisor's too. Does nothing where no server runs. */

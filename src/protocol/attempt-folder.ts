@@ -1,7 +1,7 @@
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Report } from '../core/reports.ts';
-import type { Role } from '../core/words.ts';
+import type { Role } from '../core/roles.ts';
 import { replaceFile } from '../files/replace.ts';
 
 export const MOST_REPORT_BYTES = 1024 * 1024;

@@ -1,11 +1,54 @@
-import type { RawCommand } from '../core/commands.ts';
-import type { FleetView, RunReport, Timeline, UnitDetail, UnitView } from '../core/view/types.ts';
-import type { Env } from '../core/words.ts';
+import * as z from 'zod';
+import { badInput } from '../core/problem.ts';
+import { describeIssues, flag, text, texts, typed } from '../core/schema.ts';
+import type { Query } from '../core/view/queries.ts';
+import type { FleetView, UnitView } from '../core/view/types.ts';
+import { ACTOR_KINDS, PROTOCOL_VERSION } from './sender.ts';
 
-/** Questions that the journal can answer when no supervisor runs. */
-export type Query =
-  { type: 'status' } | { type: 'detail'; unit: string } | { type: 'timeline' } | { type: 'report' };
-export type Answers = { status: FleetView; detail: UnitDetail; timeline: Timeline; report: RunReport };
+const querySchema = z.discriminatedUnion('type', [
+  typed('status', {}),
+  typed('detail', { unit: text }),
+  typed('timeline', {}),
+  typed('report', {}),
+]) satisfies z.ZodType<Query>;
+
+/** A client sends JSON lines. The first says what the connection is for. */
+const bodySchema = z.discriminatedUnion('type', [
+  typed('command', {
+    /** The journal keeps it, so a command that is sent again after a crash is done once. */
+    id: text.min(1),
+    /** It is parsed by the supervisor of the client's own build, for which any other makes way. */
+    command: z.looseObject({ type: text }),
+    build: text.regex(/^\w+-\w+$/),
+    env: z.record(text, text),
+    cwd: text,
+  }),
+  typed('query', { query: querySchema }),
+  typed('peek', { unit: text, colour: flag }),
+  typed('subscribe', {}),
+  /** On a subscription: the attempts whose screens are wanted from now on. */
+  typed('screens', { attempts: texts }),
+]);
+
+const envelopeSchema = z.object({
+  protocol: z.int('this is from an older panefleet; start that program again').min(PROTOCOL_VERSION),
+  actor: z.object({ kind: z.enum(ACTOR_KINDS), name: text }),
+});
+
+export type Body = z.infer<typeof bodySchema>;
+export type Message = z.infer<typeof envelopeSchema> & Body;
+export type CommandMessage = Extract<Message, { type: 'command' }>;
+
+export const parseMessage = (value: unknown): Message => ({
+  ...parseOrRefuse(envelopeSchema, value),
+  ...parseOrRefuse(bodySchema, value),
+});
+
+export function parseOrRefuse<Value>(schema: z.ZodType<Value>, value: unknown): Value {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  throw badInput(describeIssues(parsed.error));
+}
 
 /** What came of a command that was taken in. */
 export type Reply = {
@@ -16,15 +59,6 @@ export type Reply = {
   /** The units that it concerned, as they are now. */
   units: UnitView[];
 };
-
-/** A client sends JSON lines. The first says what the connection is for. */
-export type Request =
-  | { type: 'command'; id: string; command: RawCommand; env: Env; cwd: string; build: string }
-  | { type: 'query'; query: Query }
-  | { type: 'peek'; unit: string; colour: boolean }
-  | { type: 'subscribe' }
-  /** On a subscription: the attempts whose screens are wanted from now on. */
-  | { type: 'screens'; attempts: string[] };
 
 export type Response<Value> = { value: Value } | { problem: { status: 1 | 2 | 3; message: string } };
 

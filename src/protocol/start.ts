@@ -1,13 +1,20 @@
-import { existsSync, lstatSync, mkdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import type { Socket } from 'node:net';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { crc32 } from 'node:zlib';
 import { failed } from '../core/problem.ts';
+import { checkTmux } from '../panes/client.ts';
+import { startServer } from '../panes/server.ts';
+import { storeFile } from '../storage/files.ts';
 import type { FleetPaths } from '../storage/paths.ts';
-import { tryConnect } from './client.ts';
+import { tryConnect } from './connect.ts';
+import { actorIn } from './sender.ts';
+import { mendServer, requirePrivate } from './server-record.ts';
 
 const PROGRAMS = ['supervisor.cjs', 'worker.cjs'];
+/** What starts them, and what makes their crashes readable. */
+const BESIDE_THEM = ['launch.cjs', ...PROGRAMS.map((name) => `${name}.map`)];
 const PATIENCE_MS = 60_000;
 const RESTART_EVERY_MS = 400;
 const MOST_STARTS = 4;
@@ -34,38 +41,36 @@ export const installedBuild = (): string =>
 
 /** It runs from a copy, so that upgrading or removing panefleet takes nothing from under a running fleet. */
 async function startSupervisor(fleet: FleetPaths): Promise<boolean> {
-  const [{ checkTmux }, { startServer }, { replaceFile }] = await Promise.all([
-    import('../panes/client.ts'),
-    import('../panes/server.ts'),
-    import('../storage/files.ts'),
-  ]);
   await checkTmux();
   const copies = join(fleet.programs, installedBuild());
-  for (const name of PROGRAMS) {
+  for (const name of [...PROGRAMS, ...BESIDE_THEM]) {
     if (!existsSync(join(copies, name)))
-      replaceFile(join(copies, name), readFileSync(join(import.meta.dirname, name)));
+      storeFile(join(copies, name), readFileSync(join(import.meta.dirname, name)));
   }
-  return startServer(fleet.tmuxSocket, {
-    // A small young generation keeps a process that mostly waits small.
-    argv: [
-      process.execPath,
-      '--max-semi-space-size=2',
-      join(copies, 'supervisor.cjs'),
-      fleet.root,
-      fleet.commonDir,
-    ],
-    cwd: '/',
-    env: { ...process.env, NODE_OPTIONS: undefined },
-    log: fleet.log,
-  });
+  const isWorker = actorIn(process.env, fleet).kind === 'worker';
+  return startServer(
+    fleet.tmuxSocket,
+    {
+      // A small young generation keeps a process that mostly waits small.
+      argv: [
+        process.execPath,
+        '--max-semi-space-size=2',
+        ...['launch.cjs', 'supervisor.cjs'].map((name) => join(copies, name)),
+        fleet.root,
+        fleet.commonDir,
+      ],
+      cwd: '/',
+      // A worker's git is fenced off when its attempt ends.
+      env: { ...process.env, NODE_OPTIONS: undefined, ...(isWorker && { GIT_CONFIG_COUNT: undefined }) },
+      log: fleet.log,
+    },
+    await mendServer(fleet),
+  );
 }
 
-/** Clients send their environment through this folder, and anyone can make a folder in /tmp. */
-export function requirePrivate(folder: string): void {
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const found = lstatSync(folder);
-  if (found.isDirectory() && found.uid === process.getuid?.() && (found.mode & 0o077) === 0) return;
-  throw failed(
-    `${folder} must be a folder that only you can open, and it is not.\nRemove it, or run chmod 700 on it if it is yours.`,
-  );
+/** For a supervisor with no live pane, whose worker command could be an earlier build's. */
+export function removeOtherBuilds({ programs }: FleetPaths): void {
+  for (const build of readdirSync(programs))
+    if (build !== basename(import.meta.dirname))
+      rmSync(join(programs, build), { recursive: true, force: true });
 }

@@ -2,10 +2,11 @@ import type { Socket } from 'node:net';
 import { messageOf } from '../core/problem.ts';
 import type { FleetView, UnitView } from '../core/view/types.ts';
 import type { FleetPaths } from '../storage/paths.ts';
-import { answerFromJournal } from '../storage/queries.ts';
-import { tryConnect } from './client.ts';
+import { tryConnect } from './connect.ts';
+import { fromJournal } from './from-journal.ts';
 import { onJsonLines } from './json-lines.ts';
-import type { Update } from './messages.ts';
+import type { Body, Response, Update } from './messages.ts';
+import { lineFor } from './sender.ts';
 
 export type Listener = {
   /**
@@ -15,7 +16,7 @@ export type Listener = {
   view(view: FleetView | null): void;
   /** A watched pane's visible screen, with colour sequences and no others. */
   screen?(attempt: string, text: string): void;
-  /** The journal cannot be read. */
+  /** The journal cannot be read, or the supervisor does not take this client. */
   problem(message: string): void;
 };
 
@@ -29,14 +30,14 @@ export function subscribe(fleet: FleetPaths, listener: Listener): Subscription {
   let screens: string[] = [];
   let retry: NodeJS.Timeout | undefined;
   let closed = false;
-  const send = (request: object) => socket?.write(`${JSON.stringify(request)}\n`);
+  const send = (body: Body) => socket?.write(lineFor(fleet, body));
 
   async function follow(showJournal: boolean): Promise<void> {
     socket = await tryConnect(fleet);
     if (closed) return void socket?.destroy();
     if (!socket) {
       retry = setTimeout(follow, RETRY_MS, false);
-      if (showJournal) fromJournal(fleet, listener);
+      if (showJournal) showStored(fleet, listener);
       return;
     }
     onJsonLines(
@@ -61,9 +62,11 @@ export function subscribe(fleet: FleetPaths, listener: Listener): Subscription {
   };
 }
 
-function fromJournal(fleet: FleetPaths, listener: Listener): void {
+function showStored(fleet: FleetPaths, listener: Listener): void {
   try {
-    listener.view(answerFromJournal(fleet, { type: 'status' }) as FleetView | null);
+    listener.view(
+      fromJournal((stored) => stored.answerFromJournal(fleet, { type: 'status' }) as FleetView | null),
+    );
   } catch (error) {
     listener.problem(messageOf(error));
   }
@@ -73,7 +76,8 @@ function receiver(listener: Listener): (value: unknown) => void {
   const units = new Map<string, UnitView>();
   let order: string[] = [];
   return (value) => {
-    const update = value as Update;
+    const update = value as Update | Extract<Response<never>, { problem: unknown }>;
+    if ('problem' in update) return listener.problem(update.problem.message);
     if (update.type === 'no-run') return listener.view(null);
     if (update.type === 'screen') return listener.screen?.(update.attempt, update.text);
     for (const unit of update.changed) units.set(unit.id, unit);

@@ -1,27 +1,13 @@
-import {
-  closeSync,
-  existsSync,
-  fsyncSync,
-  mkdirSync,
-  openSync,
-  readFileSync,
-  renameSync,
-  writeFileSync,
-} from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { pin } from '../core/pin.ts';
+import { flushFolder, PRIVATE, replaceFile, replaceFileBy } from '../files/replace.ts';
 import type { FleetPaths } from './paths.ts';
 
-/** Writes a private file so that a crash or a power cut leaves the old one or the new one, whole. */
-export function replaceFile(file: string, content: string | Buffer): void {
-  const draft = `${file}.${process.pid}.tmp`;
-  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  writeFileSync(draft, content, { mode: 0o600, flush: true });
-  renameSync(draft, file);
-  const folder = openSync(dirname(file), 'r');
-  fsyncSync(folder);
-  closeSync(folder);
-}
+/** A private file that a power cut does not take. */
+export const storeFile = (file: string, content: string | Buffer, mode = PRIVATE.mode): void =>
+  replaceFile(file, content, { ...PRIVATE, mode, flush: 'folder' });
 
 /** The id of the repository's current run. */
 export function currentRun(paths: FleetPaths): string | null {
@@ -34,8 +20,22 @@ export const promptFile = (paths: FleetPaths, name: string): string => join(path
 /** Stores a prompt under its pin, which it returns. */
 export function storePrompt(paths: FleetPaths, prompt: string): string {
   const name = pin(prompt);
-  replaceFile(promptFile(paths, name), prompt);
+  storeFile(promptFile(paths, name), prompt);
   return name;
+}
+
+const AT_ONCE = 32;
+
+/** For a whole backlog: a thousand syncs in a row would leave the panes unwatched. */
+export async function storePrompts(paths: FleetPaths, prompts: string[]): Promise<void> {
+  const store = (prompt: string) =>
+    replaceFileBy(promptFile(paths, pin(prompt)), (draft, options) => writeFile(draft, prompt, options), {
+      ...PRIVATE,
+      flush: 'file',
+    });
+  for (let from = 0; from < prompts.length; from += AT_ONCE)
+    await Promise.all(prompts.slice(from, from + AT_ONCE).map(store));
+  if (prompts.length > 0) flushFolder(paths.prompts);
 }
 
 /** The prompt with that pin, and no other. */

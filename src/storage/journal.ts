@@ -15,12 +15,15 @@ import type { Event, RunStarted } from '../core/events.ts';
 import { evolve, newRun } from '../core/evolve/evolve.ts';
 import { badInput, failed, messageOf } from '../core/problem.ts';
 import type { Run } from '../core/state.ts';
-import { replaceFile } from './files.ts';
+import { oneLine } from '../core/text.ts';
+import { storeFile } from './files.ts';
+import { fromFormat1, type OldEvent } from './format-1.ts';
+import { fits, type Parts } from './line-schemas.ts';
 
-export const JOURNAL_VERSION = 1;
+export const JOURNAL_VERSION = 2;
 
 /** One line of the journal: the events of one decision, stored all or not at all. */
-export type Entry = { at: number; request?: string; events: Event[] };
+export type Entry = { at: number; cause?: string; events: Event[] };
 
 export type Journal = {
   append(entry: Entry): void;
@@ -34,10 +37,11 @@ const NEWLINE = 0x0a;
 /** Every line begins `{"sum":"<8 hex digits>",`, the CRC-32 of the rest of it. */
 const SUM_BYTES = '{"sum":"00000000",'.length;
 
+const HEADER = `${JSON.stringify({ journal: 'panefleet', version: JOURNAL_VERSION })}\n`;
+
 export function createJournal(file: string, started: RunStarted, first: Entry): void {
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  const header = `${JSON.stringify({ journal: 'panefleet', version: JOURNAL_VERSION })}\n`;
-  replaceFile(file, header + lineOf({ at: first.at, started }) + lineOf(first));
+  storeFile(file, HEADER + lineOf({ at: first.at, started }) + lineOf(first));
 }
 
 /**
@@ -47,7 +51,7 @@ export function createJournal(file: string, started: RunStarted, first: Entry): 
 export function replayJournal(file: string, onEntry?: (entry: Entry) => void): { run: Run; size: number } {
   const bytes = readFileSync(file);
   let start = bytes.indexOf(NEWLINE) + 1;
-  requireVersion(file, bytes.toString('utf8', 0, start));
+  const version = versionOf(file, bytes);
   let run: Run | undefined;
   for (
     let line = 2, end = bytes.indexOf(NEWLINE, start);
@@ -58,11 +62,11 @@ export function replayJournal(file: string, onEntry?: (entry: Entry) => void): {
     try {
       if (sum !== crc32(bytes.subarray(start + SUM_BYTES, end)))
         throw new Error('its checksum does not match');
-      const entry = JSON.parse(bytes.toString('utf8', start, end));
+      const stored = JSON.parse(bytes.toString('utf8', start, end));
       if (run) {
-        for (const event of (entry as Entry).events) evolve(run, event, entry.at);
+        const entry = apply(run, parse('entry', stored), version);
         onEntry?.(entry);
-      } else run = newRun(entry.started, entry.at);
+      } else run = newRun(parse('start', stored).started, stored.at);
     } catch (error) {
       throw damaged(file, line, messageOf(error));
     }
@@ -70,6 +74,17 @@ export function replayJournal(file: string, onEntry?: (entry: Entry) => void): {
   }
   if (!run) throw damaged(file, 2, 'the start of the run is missing');
   return { run, size: start };
+}
+
+/** Rewrites a journal of an earlier format, and keeps the old file beside it. Only the supervisor may. */
+export function upgradeJournal(file: string): void {
+  const bytes = readFileSync(file);
+  const version = versionOf(file, bytes);
+  if (version === JOURNAL_VERSION) return;
+  const lines = [HEADER, `${bytes.toString().split('\n', 2)[1]}\n`];
+  replayJournal(file, (entry) => lines.push(lineOf(entry)));
+  storeFile(file.replace(/jsonl$/, `v${version}.jsonl`), bytes);
+  storeFile(file, lines.join(''));
 }
 
 /** `append` returns once the entry is on the disk, and leaves none of it there if it throws. */
@@ -105,12 +120,27 @@ function lineOf(entry: object): string {
   return `{"sum":"${crc32(rest).toString(16).padStart(8, '0')}",${rest}\n`;
 }
 
-function requireVersion(file: string, header: string): void {
-  const version = Number(/^\{"journal":"panefleet","version":(\d+)/.exec(header)?.[1]);
-  if (version === JOURNAL_VERSION) return;
+function apply(run: Run, entry: Parts['entry'] & { request?: string }, version: number): Entry {
+  const events = entry.events.map((stored) => {
+    // What an old event is called now depends on the run as the one before it left it.
+    const event = parse('event', version === 1 ? fromFormat1(stored as OldEvent, run) : stored);
+    evolve(run, event, entry.at);
+    return event;
+  });
+  return { at: entry.at, cause: version === 1 ? entry.request : entry.cause, events };
+}
+
+function parse<Name extends keyof Parts>(name: Name, value: unknown): Parts[Name] {
+  if (fits(name, value)) return value as Parts[Name];
+  throw new Error(`this panefleet knows no such ${name}: ${oneLine(JSON.stringify(value), 300)}`);
+}
+
+function versionOf(file: string, bytes: Buffer): number {
+  const version = Number(/^\{"journal":"panefleet","version":(\d+)/.exec(bytes.toString('utf8', 0, 64))?.[1]);
+  if (version >= 1 && version <= JOURNAL_VERSION) return version;
   if (!(version > JOURNAL_VERSION)) throw damaged(file, 1, "it is not a panefleet journal's header");
   throw badInput(
-    `${file} has format version ${version}, and this panefleet reads version ${JOURNAL_VERSION}. It was left as it is.\nUpgrade panefleet.`,
+    `${file} has format version ${version}, and this panefleet reads up to version ${JOURNAL_VERSION}. It was left as it is.\nUpgrade panefleet.`,
   );
 }
 

@@ -19,6 +19,7 @@ export function fleetPaths({ root, commonDir }: Repository) {
     sockets,
     socket: join(sockets, `${name}.sock`),
     tmuxSocket: join(sockets, `${name}.tmux`),
+    server: join(state, '.server'),
     current: join(state, '.current'),
     log: join(state, '.supervisor.log'),
     programs: join(state, '.programs'),

@@ -3,34 +3,16 @@ import { join } from 'node:path';
 import { unitOf } from '../core/lookup.ts';
 import { badInput, refused } from '../core/problem.ts';
 import type { Run } from '../core/state.ts';
-import { timeline, unitDetail } from '../core/view/detail.ts';
-import { fleetView } from '../core/view/fleet.ts';
-import { runReport } from '../core/view/report.ts';
+import { type Answers, answerQuery, type Query } from '../core/view/queries.ts';
 import type { Surroundings } from '../core/view/types.ts';
-import type { Answers, Query } from '../protocol/messages.ts';
 import { currentRun, promptFile } from './files.ts';
 import { replayJournal } from './journal.ts';
 import type { FleetPaths } from './paths.ts';
 import { ledgerOf, markerOf, worktreeOf } from './places.ts';
 
-type Answer = Answers[Query['type']];
-
-export function answer(run: Run, around: Surroundings, query: Query): Answer {
-  switch (query.type) {
-    case 'status':
-      return fleetView(run, around);
-    case 'detail':
-      return unitDetail(run, unitOf(run, query.unit), around);
-    case 'timeline':
-      return timeline(run, around);
-    case 'report':
-      return runReport(run, around, Date.now());
-  }
-}
-
-export function answerFromJournal(paths: FleetPaths, query: Query): Answer | null {
+export function answerFromJournal(paths: FleetPaths, query: Query): Answers[Query['type']] | null {
   const run = storedRun(paths);
-  return run && answer(run, surroundings(paths, run), query);
+  return run && answerQuery(run, surroundings(paths, run), query, Date.now());
 }
 
 /** What the unit's last pane showed when it was closed. */
@@ -52,7 +34,7 @@ export const surroundings = (paths: FleetPaths, run: Run): Surroundings => ({
   ledger: ledgerOf(paths, run),
   supervisorPid: null,
   tmuxSocket: paths.tmuxSocket,
-  worktree: (unit) => worktreeOf(paths, unit),
+  worktree: ({ home, id }) => worktreeOf(paths, { home, unit: id }),
   marker: (attempt) => markerOf(paths, attempt),
   prompt: (name) => promptFile(paths, name),
   transcript: (key) => paths.transcript(run.id, key),

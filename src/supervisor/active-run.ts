@@ -1,17 +1,18 @@
+import type { Problem } from '../core/problem.ts';
 import type { Run } from '../core/state.ts';
 import type { Surroundings } from '../core/view/types.ts';
 import type { Header } from '../ledger/header.ts';
 import { keepLedger } from '../ledger/keeper.ts';
+import { removeOtherBuilds } from '../protocol/start.ts';
+import { guarded } from '../storage/log.ts';
 import { ledgerOf } from '../storage/places.ts';
 import { surroundings } from '../storage/queries.ts';
 import { watchHeads } from './branches.ts';
 import type { Context, Services } from './context.ts';
 import { perform } from './effects/perform.ts';
 import { startEffects } from './effects/runner.ts';
-import { sweep } from './effects/sweep.ts';
-import { guarded } from './log.ts';
 import { linesOf, openStore } from './store.ts';
-import { watchWorkers } from './workers/workers.ts';
+import { watchWorkers } from './workers.ts';
 
 const TICK_MS = 1000;
 
@@ -53,11 +54,12 @@ export async function activateRun(services: Services, id: string, onChange: () =
   const follow = guarded('reading the header and the config', refresh);
   follow();
   const workers = await watchWorkers(context, onChange);
-  const swept = sweep(context);
+  const swept = services.workplace.sweep([...store.run.live.keys()]);
+  if (store.run.live.size === 0) removeOtherBuilds(paths);
   const heads = watchHeads(context);
   const running = startEffects(context, async (effect, signal) => {
     if (!('attempt' in effect)) await swept;
-    return perform({ ...context, workers, heads }, effect, signal);
+    return perform({ ...context, workers, heads, signal, logs: [] }, effect);
   });
   effects = running;
   store.onEntry(onChange);
@@ -83,11 +85,11 @@ export async function activateRun(services: Services, id: string, onChange: () =
       supervisorPid: process.pid,
       reading: workers.reading,
     }),
-    async close(): Promise<void> {
+    async close(why?: Problem): Promise<void> {
       clearInterval(clock);
       for (const part of [workers, heads]) part.stop();
       await Promise.all([ledger.close(), running.stop()]);
-      store.close();
+      store.close(why);
     },
   };
 }

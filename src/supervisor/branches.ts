@@ -1,10 +1,11 @@
+import { modeOf } from '../core/delivery/modes.ts';
 import { branchPrefix } from '../core/lookup.ts';
 import { pinsOf } from '../core/reconcile.ts';
 import { shortSha } from '../core/text.ts';
 import { branchHeads, ensureBranch, isAncestor } from '../git/branches.ts';
 import { watchBranches } from '../git/watch.ts';
+import { logTrouble } from '../storage/log.ts';
 import type { Context } from './context.ts';
-import { logTrouble } from './log.ts';
 
 export type Heads = {
   /** Compares BASE and the pinned branches with the journal, and reports what moved. */
@@ -36,18 +37,15 @@ export function watchHeads(context: Context): Heads {
 }
 
 async function compare({ paths, store }: Context): Promise<void> {
-  const { base, baseSha: expected, delivery, landing } = store.run;
+  const { base, baseSha: expected, landing } = store.run;
   // Noted before git is asked, so that an answer which was overtaken on the way is recognised as stale.
   const pins = pinsOf(store.run);
   const heads = await branchHeads(paths.root, [base, ...pins.map(({ branch }) => branch)]);
 
   async function restore(unit: string | null, branch: string, sha: string): Promise<void> {
     await ensureBranch(paths.root, branch, sha);
-    store.feed({
-      type: 'incident',
-      unit,
-      text: `the branch ${branch} was deleted, and is restored at ${shortSha(sha)}`,
-    });
+    const text = `the branch ${branch} was deleted, and is restored at ${shortSha(sha)}`;
+    store.feed({ type: 'incident', breach: { unit, cause: 'branch-deleted', of: sha, text } });
   }
 
   for (const { unit, branch, pinned } of pins) {
@@ -55,7 +53,7 @@ async function compare({ paths, store }: Context): Promise<void> {
     if (!head) await restore(unit, branch, pinned);
     else if (head !== pinned) store.feed({ type: 'branch-moved', unit, pinned, head });
   }
-  if (delivery !== 'local' || landing) return;
+  if (!modeOf(store.run).ownsBase || landing) return;
   const head = heads.get(base);
   if (!head) return restore(null, base, expected);
   const lacks: string[] = [];

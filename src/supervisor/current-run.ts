@@ -1,7 +1,9 @@
+import { failed, type Problem } from '../core/problem.ts';
 import { serially } from '../core/serially.ts';
 import { currentRun } from '../storage/files.ts';
 import { type ActiveRun, activateRun } from './active-run.ts';
-import { type Init, planRun, requireAtRest } from './commands/init.ts';
+import type { Init } from './commands/base.ts';
+import { planRun, requireAtRest } from './commands/init.ts';
 import type { Services } from './context.ts';
 
 export type CurrentRun = ReturnType<typeof holdCurrentRun>;
@@ -24,17 +26,21 @@ export function holdCurrentRun(services: Services, { onOpen, onChange }: Listene
     return active;
   }
 
-  async function close(): Promise<void> {
-    await active?.close();
+  async function close(why?: Problem): Promise<void> {
+    await active?.close(why);
     active = null;
   }
 
-  async function start(init: Init, request?: string): Promise<ActiveRun> {
+  async function start(init: Init, cause?: string): Promise<ActiveRun> {
     const old = await open();
-    if (old && request && old.store.hasDone(request)) return old;
+    if (old && cause && old.store.hasDone(cause)) return old;
     requireAtRest(old?.store.run ?? null);
-    const id = (await planRun(services, init, old?.store.run ?? null))(request);
-    await close();
+    const id = (await planRun(services, init, old?.store.run ?? null))(cause);
+    await close(
+      failed(
+        `Run ${id} was started before this was done, and has taken over the unfinished units.\nSee: panefleet status`,
+      ),
+    );
     return takeUp(id);
   }
 
@@ -43,9 +49,9 @@ export function holdCurrentRun(services: Services, { onOpen, onChange }: Listene
     /** The run once any change under way is over. */
     settled: (): Promise<ActiveRun | null> => change(async () => active),
     open: () => change(open),
-    start: (init: Init, request: string) => change(() => start(init, request)),
+    start: (init: Init, cause: string) => change(() => start(init, cause)),
     /** The run, or a new one with defaults if there is none. */
     ensure: (cwd: string) => change(async () => (await open()) ?? start({ cwd })),
-    close: () => change(close),
+    close: () => change(() => close()),
   };
 }

@@ -2,11 +2,11 @@ import { existsSync } from 'node:fs';
 import { closePane } from '../panes/close.ts';
 import { connect } from '../panes/connection.ts';
 import { listPanes } from '../panes/launch.ts';
-import { keeperPid, killServer, remakeSocket } from '../panes/server.ts';
-import { startWatcher } from '../panes/watch.ts';
-import { requirePrivate } from '../protocol/start.ts';
+import { keeperPid, killServer } from '../panes/server.ts';
+import { mendServer, recordServer } from '../protocol/server-record.ts';
+import { logTrouble } from '../storage/log.ts';
 import { fleetPaths } from '../storage/paths.ts';
-import { logTrouble } from './log.ts';
+import { localWorkplace } from '../workplace/local.ts';
 import { serve } from './server.ts';
 import { openSettings } from './settings.ts';
 import { type Leaving, supervise } from './supervisor.ts';
@@ -18,25 +18,29 @@ const LINGER_MS = 3000;
 /** Runs in the lock session of the repository's tmux server. Exit status 0 tells its keeper not to restart it. */
 async function main([root = '', commonDir = '']: string[]): Promise<void> {
   const paths = fleetPaths({ root, commonDir });
+  await mendServer(paths);
   const tmux = await connect(paths.tmuxSocket, { onGone: () => process.exit(0) });
   // Where the socket was removed and another server took its place, that one's supervisor is in charge.
   if ((await keeperPid(tmux)) !== process.ppid) process.exit(0);
-  const watcher = startWatcher(tmux, (error) => logTrouble('watching the panes', error));
+  await recordServer(paths, tmux).catch((error) => logTrouble('recording the tmux server', error));
   const settings = await openSettings(root, tmux, () => supervisor.current.now()?.follow());
-  const supervisor = supervise({ paths, tmux, watcher, settings }, (why) => void leave(why));
+  const supervisor = supervise(
+    { paths, workplace: localWorkplace(paths, tmux), settings },
+    (why) => void leave(why),
+  );
   // A journal that cannot be read is reported to each client that asks.
   supervisor.current.open().catch((error) => logTrouble('opening the run', error));
 
   let commands = 0;
-  let lastAsked = Date.now();
+  let lastAsked = performance.now();
   let leaving = false;
-  const stopServing = await serve(paths.socket, async (request, socket) => {
+  const stopServing = await serve(paths.socket, async (message, socket) => {
     // Left unanswered, the client asks the supervisor that comes next.
     if (!isAtHome()) return undefined;
     commands++;
-    return supervisor.handle(request, socket).finally(() => {
+    return supervisor.handle(message, socket).finally(() => {
       commands--;
-      if (request.type === 'command') lastAsked = Date.now();
+      if (message.type === 'command') lastAsked = performance.now();
     });
   });
 
@@ -44,9 +48,9 @@ async function main([root = '', commonDir = '']: string[]): Promise<void> {
     if (!isAtHome()) return;
     // A cleaner of /tmp takes the sockets of a long run for litter.
     if (!existsSync(paths.tmuxSocket))
-      mendTmuxSocket().catch((error) => logTrouble('mending a socket', error));
+      mendServer(paths).catch((error) => logTrouble('mending a socket', error));
     else if (!existsSync(paths.socket)) void leave('make-way', RESTART);
-    else if (!supervisor.current.now() && commands === 0 && Date.now() - lastAsked > LINGER_MS)
+    else if (!supervisor.current.now() && commands === 0 && performance.now() - lastAsked > LINGER_MS)
       void leave('make-way');
   }, LOOK_EVERY_MS);
 
@@ -56,11 +60,6 @@ async function main([root = '', commonDir = '']: string[]): Promise<void> {
     else if (supervisor.current.now()?.store.isInPlace() === false) void leave('make-way', RESTART);
     else return true;
     return false;
-  }
-
-  async function mendTmuxSocket(): Promise<void> {
-    requirePrivate(paths.sockets);
-    await remakeSocket(tmux);
   }
 
   async function leave(why: Leaving, status = 0): Promise<void> {

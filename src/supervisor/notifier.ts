@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import { paneEnvironment } from '../agents/environment.ts';
 import { runCheck } from '../checks/run.ts';
 import type { FleetView } from '../core/view/types.ts';
+import { logTrouble } from '../storage/log.ts';
 import type { Services } from './context.ts';
-import { logTrouble } from './log.ts';
 
 const LIMIT_MS = 30_000;
 

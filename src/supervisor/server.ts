@@ -3,19 +3,23 @@ import { chmodSync, rmSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 import { messageOf, Problem } from '../core/problem.ts';
 import { onJsonLines } from '../protocol/json-lines.ts';
-import type { Request, Response } from '../protocol/messages.ts';
-import { logTrouble } from './log.ts';
+import { type Message, parseMessage, type Response } from '../protocol/messages.ts';
+import { logTrouble } from '../storage/log.ts';
 
 /** Returns the value to answer with, or `undefined` where the connection stays open or is to go unanswered. */
-export type Handler = (request: Request, socket: Socket) => Promise<unknown>;
+export type Handler = (message: Message, socket: Socket) => Promise<unknown>;
 
 /** Listens for clients. Only the holder of the lock gets here, so a socket file that is in the way is stale. */
 export async function serve(path: string, handle: Handler): Promise<() => void> {
   const server = createServer((socket) => {
     socket.on('error', () => {});
-    onJsonLines(socket, async (request) => {
-      const response = await handle(request as Request, socket).then((value) => ({ value }), asProblem);
-      if (!('value' in response) || response.value !== undefined) socket.end(`${JSON.stringify(response)}\n`);
+    onJsonLines(socket, async (line) => {
+      const response = await Promise.resolve(line)
+        .then((sent) => handle(parseMessage(sent), socket))
+        .then((value) => ({ value }), asProblem);
+      // After a problem the connection stays, or a subscriber would only connect and meet it again.
+      if ('problem' in response) socket.write(`${JSON.stringify(response)}\n`);
+      else if (response.value !== undefined) socket.end(`${JSON.stringify(response)}\n`);
     });
   });
   rmSync(path, { force: true });

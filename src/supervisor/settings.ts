@@ -1,13 +1,13 @@
 import { defaultBuilder } from '../agents/resolve.ts';
 import { watchConfig } from '../config/watch.ts';
-import type { Config } from '../core/config.ts';
+import { type Config, configSchema } from '../core/config.ts';
 import { pin } from '../core/pin.ts';
 import { badInput } from '../core/problem.ts';
-import type { Policy } from '../core/state.ts';
+import type { Policy } from '../core/records.ts';
 import type { Env } from '../core/words.ts';
 import type { Tmux } from '../panes/connection.ts';
 import { recall, remember } from '../panes/memory.ts';
-import { logTrouble } from './log.ts';
+import { logTrouble } from '../storage/log.ts';
 
 /** The config in force and the clients' environments. tmux's memory keeps them over a crash; no disk does. */
 export type Settings = {
@@ -40,6 +40,8 @@ export async function openSettings(root: string, tmux: Tmux, onChange: () => voi
     latest: process.env as Env,
     autopilot: null,
   };
+  // An earlier build may have left it, without the keys that this one has added.
+  kept.config &&= configSchema.safeParse(kept.config).data ?? null;
   const asked = new Map<string, Env>();
   let stored = '';
 

@@ -2,12 +2,13 @@ import { EventEmitter } from 'node:events';
 import { decide } from '../core/decide.ts';
 import type { Event } from '../core/events.ts';
 import type { Input } from '../core/inputs.ts';
-import { failed } from '../core/problem.ts';
+import { failed, type Problem } from '../core/problem.ts';
 import type { Run } from '../core/state.ts';
 import { beginStep } from '../core/step.ts';
 import type { LedgerEntry } from '../ledger/format.ts';
-import { type Entry, type Journal, openJournal, replayJournal } from '../storage/journal.ts';
-import { logTrouble } from './log.ts';
+import { type Entry, type Journal, openJournal, replayJournal, upgradeJournal } from '../storage/journal.ts';
+import { logTrouble } from '../storage/log.ts';
+import { watchClock } from './clock.ts';
 
 /** A run and its journal. Nothing is ever known of the run that is not on the disk. */
 export type Store = {
@@ -16,50 +17,52 @@ export type Store = {
   /** The ledger's lines up to when the store was opened. */
   lines: LedgerEntry[];
   /** Decides, stores, then tells the listeners. Throws if the input is refused or cannot be stored. */
-  feed(input: Input, request?: string): void;
+  feed(input: Input, cause?: string): void;
   /** For what was seen once and will not be seen again: it is fed until it is stored. */
   insist(input: Input): void;
-  /** Whether a request has had its effect already. */
-  hasDone(request: string): boolean;
+  /** Whether the command or report with this id has had its effect already. */
+  hasDone(cause: string): boolean;
   /** Resolves as soon as the run is as `holds` wants it. */
   until(holds: (run: Run) => boolean): Promise<void>;
   onEntry(listener: (entry: Entry) => void): void;
   isInPlace: Journal['isInPlace'];
-  close(): void;
+  /** With a reason, whoever waits fails for it. With none they wait on, and ask the next supervisor when this one has gone. */
+  close(why?: Problem): void;
 };
 
-const REMEMBERED_REQUESTS = 1000;
+const REMEMBERED_CAUSES = 1000;
 const RETRY_MS = 1000;
-/** A tick comes every second. A gap this long between two inputs means that the machine slept, or all but. */
-const SLEPT_MS = 5000;
 
 export function openStore(file: string): Store {
   const lines: LedgerEntry[] = [];
-  const requests = new Set<string>();
-  const remember = ({ request }: Entry) => {
-    if (request) requests.add(request);
-    if (requests.size > REMEMBERED_REQUESTS) requests.delete(requests.values().next().value as string);
+  const causes = new Set<string>();
+  const remember = ({ cause }: Entry) => {
+    if (cause) causes.add(cause);
+    if (causes.size > REMEMBERED_CAUSES) causes.delete(causes.values().next().value as string);
   };
+  let lastAt = 0;
+  upgradeJournal(file);
   const replayed = replayJournal(file, (entry) => {
+    lastAt = entry.at;
     remember(entry);
     lines.push(...linesOf(entry));
   });
   const journal = openJournal(file, replayed.size);
-  const entries = new EventEmitter<{ entry: [Entry] }>().setMaxListeners(0);
+  const entries = new EventEmitter<{ entry: [Entry]; abandon: [Problem] }>().setMaxListeners(0);
   let { run } = replayed;
   let closed = false;
-  let lastFed = Date.now();
+  let abandoned: Problem | undefined;
+  const jumpOfClock = watchClock(lastAt);
 
-  function feed(input: Input, request?: string): void {
-    if (closed) throw new Error('The run was closed.');
-    // Whichever input is the first after waking, the clock is put right before it is decided.
-    const gap = Date.now() - lastFed;
-    lastFed += gap;
-    if (gap > SLEPT_MS) insist({ type: 'slept', ms: gap });
+  function feed(input: Input, cause?: string): void {
+    if (closed) throw abandoned ?? new Error('The run was closed.');
+    // Whichever input is the first after a jump, the clock is put right before it is decided.
+    const ms = jumpOfClock();
+    if (ms !== 0) insist({ type: 'clock-jumped', ms });
     if (!journal.isInPlace())
       throw failed(`The journal ${file} was moved or replaced, so nothing was changed.`);
     const step = beginStep(run, Date.now());
-    const entry = { at: step.now, request, events: step.events };
+    const entry = { at: step.now, cause, events: step.events };
     try {
       decide(step, input);
       if (step.events.length === 0) return;
@@ -88,21 +91,24 @@ export function openStore(file: string): Store {
     lines,
     feed,
     insist,
-    hasDone: (request) => requests.has(request),
+    hasDone: (cause) => causes.has(cause),
     until: (holds) =>
-      new Promise((resolve) => {
+      new Promise((resolve, reject) => {
         const look = () => {
           if (!holds(run)) return;
-          entries.off('entry', look);
+          entries.off('entry', look).off('abandon', reject);
           resolve();
         };
-        entries.on('entry', look);
+        entries.on('entry', look).on('abandon', reject);
         look();
+        if (abandoned) reject(abandoned);
       }),
     onEntry: (listener) => void entries.on('entry', listener),
     isInPlace: journal.isInPlace,
-    close() {
+    close(why) {
       closed = true;
+      abandoned = why;
+      if (why) entries.emit('abandon', why);
       journal.close();
     },
   };

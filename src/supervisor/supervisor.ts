@@ -1,11 +1,12 @@
 import type { Socket } from 'node:net';
 import { basename } from 'node:path';
-import { failed } from '../core/problem.ts';
+import { failed, unhandled } from '../core/problem.ts';
 import { fleetView } from '../core/view/fleet.ts';
+import { answerQuery } from '../core/view/queries.ts';
 import type { FleetView } from '../core/view/types.ts';
-import type { Reply, Request } from '../protocol/messages.ts';
-import { answer, answerFromJournal, lastTranscript } from '../storage/queries.ts';
-import { type CommandCall, takeCommand } from './commands/intake.ts';
+import type { CommandMessage, Message, Reply } from '../protocol/messages.ts';
+import { answerFromJournal, lastTranscript } from '../storage/queries.ts';
+import { refuseWorker, takeCommand } from './commands/intake.ts';
 import type { Services } from './context.ts';
 import { holdCurrentRun } from './current-run.ts';
 import { startNotifier } from './notifier.ts';
@@ -37,24 +38,26 @@ export function supervise(services: Services, leave: (why: Leaving) => void) {
   }
 
   /** Left unanswered, a client sends its command again, to the supervisor that comes next. */
-  async function command(call: CommandCall): Promise<Reply | undefined> {
+  async function command(message: CommandMessage): Promise<Reply | undefined> {
+    const run = (await current.settled())?.store.run;
     if (leaving) return undefined;
-    if (call.command.type === 'stop') return stop(call);
-    if (call.build !== basename(import.meta.dirname)) {
+    refuseWorker(services, run, message);
+    if (message.command.type === 'stop') return stop(message);
+    if (message.build !== basename(import.meta.dirname)) {
       leaving = true;
       return void leave('make-way');
     }
     return new Promise((resolve, reject) => {
       underWay.add(reject);
-      void takeCommand(services, current, call)
+      void takeCommand(services, current, message)
         .then(resolve, reject)
         .finally(() => underWay.delete(reject));
     });
   }
 
-  async function stop(call: CommandCall): Promise<Reply> {
+  async function stop(message: CommandMessage): Promise<Reply> {
     leaving = true;
-    const reply = await takeCommand(services, current, call);
+    const reply = await takeCommand(services, current, message);
     // Their clients would otherwise start the next supervisor, and undo the stop.
     for (const fail of underWay)
       fail(failed('The fleet was stopped before this was done.\nTo go on: panefleet resume'));
@@ -62,25 +65,27 @@ export function supervise(services: Services, leave: (why: Leaving) => void) {
     return reply;
   }
 
-  async function handle(request: Request, socket: Socket): Promise<unknown> {
-    if (request.type === 'command') return command(request);
+  async function handle(message: Message, socket: Socket): Promise<unknown> {
+    if (message.type === 'command') return command(message);
     const active = await current.settled();
-    switch (request.type) {
+    switch (message.type) {
       case 'query':
         return active
-          ? answer(active.store.run, active.around(), request.query)
-          : answerFromJournal(services.paths, request.query);
+          ? answerQuery(active.store.run, active.around(), message.query, Date.now())
+          : answerFromJournal(services.paths, message.query);
       case 'peek':
         return active
-          ? peek(active, request.unit, request.colour)
-          : lastTranscript(services.paths, request.unit);
+          ? peek(active, message.unit, message.colour)
+          : lastTranscript(services.paths, message.unit);
       case 'subscribe':
         socket.on('close', () => streams.get(socket)?.());
         return publisher.add(socket);
       case 'screens':
         streams.get(socket)?.();
-        if (active && !socket.destroyed) streams.set(socket, streamScreens(active, socket, request.attempts));
+        if (active && !socket.destroyed) streams.set(socket, streamScreens(active, socket, message.attempts));
         return undefined;
+      default:
+        return unhandled(message);
     }
   }
 

@@ -1,11 +1,9 @@
 import { readFileSync, writeSync } from 'node:fs';
-import { parseTable, type Table, textAt } from '../agents/table.ts';
+import { parseTable, textAt } from '../agents/table.ts';
 import type { Activity } from '../core/words.ts';
 import { type AttemptFolder, spool } from '../protocol/attempt-folder.ts';
+import type { Answer } from './hook/before-command.ts';
 import { remind } from './hook/remind.ts';
-
-/** What a hook has to say: an objection, which the agent reads, or JSON for the CLI. */
-export type Answer = { objection: string } | { output: Table } | null;
 
 /** Every CLI that has hooks takes this status as a refusal, with the reason on stderr. */
 const OBJECTION = 2;

@@ -1,7 +1,7 @@
 import { type ParseArgsConfig, parseArgs } from 'node:util';
 import { badInput, messageOf, refused } from '../core/problem.ts';
 import type { Report } from '../core/reports.ts';
-import type { Role } from '../core/words.ts';
+import type { Role } from '../core/roles.ts';
 import { readBounded } from '../files/read.ts';
 import {
   type AttemptFolder,

@@ -90,7 +90,12 @@ export function desk({ builders = 3, reviewerSlots = 3, limits = {}, ...rest } =
       command('approve', { unit: id, sha });
       command('merge', { unit: id });
       const result = { kind: 'ready', commit: shaOf(++commits) };
-      feed({ type: 'merge-tried', unit: id, sha, onto: run.baseSha, result, logs: [] });
+      feed({
+        ...effectsDue(run).find(({ type }) => type === 'try-merge'),
+        type: 'merge-tried',
+        result,
+        logs: [],
+      });
       feed({ type: 'landed', result: { kind: 'landed' } });
     },
     wait(minutes, input = { type: 'tick' }) {

@@ -1,14 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import {
-  fetchRef,
-  listRemotes,
-  pushCommit,
-  remoteDefaultBranch,
-  remoteHead,
-  remoteUrl,
-} from '../../src/git/remotes.ts';
+import { fetchRef, listRemotes, pushCommit, remoteDefaultBranch, remoteHead } from '../../src/git/remotes.ts';
 import { scratch } from '../support/repo.ts';
 import { hook, personAt, project } from './fixtures.ts';
 
@@ -31,10 +24,6 @@ test('remotes are listed as written, and resolved on request', async () => {
   expect(await listRemotes(user.dir)).toEqual([
     { name: 'origin', url: remote.dir },
     { name: 'my.fork', url: 'short:' },
-  ]);
-  expect([await remoteUrl(user.dir, 'my.fork'), await remoteUrl(user.dir, 'none')]).toEqual([
-    remote.dir,
-    null,
   ]);
   expect(await listRemotes(project().user.dir)).toEqual([]);
 });

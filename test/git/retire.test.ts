@@ -18,7 +18,7 @@ test('a clean, merged worktree goes, twice over, and its branch stays', async ()
   const { user, one, head, retire } = await mergedUnit();
   one.write({ 'build/out.js': '' });
   user.write({ '.env': 'The original changed, not the copy.\n' });
-  expect([await retire(), await retire()]).toEqual([{ kind: 'removed' }, { kind: 'removed' }]);
+  expect([await retire(), await retire()]).toEqual([null, null]);
   expect(readdirSync(dirname(one.path))).toEqual([]);
   expect(user.git('worktree', 'list', '--porcelain')).not.toContain(one.path);
   expect(user.git('rev-parse', one.branch)).toBe(head);
@@ -56,7 +56,7 @@ test.for(Object.keys(WORK))('a worktree with %s is kept', async (name) => {
   const { one, retire } = await mergedUnit();
   const [make, words] = WORK[name];
   make(one);
-  expect(await retire()).toEqual({ kind: 'kept', why: expect.stringContaining(words) });
+  expect(await retire()).toEqual({ failed: false, why: expect.stringContaining(words) });
   expect(existsSync(join(one.path, 'b.txt'))).toBe(true);
 });
 
@@ -68,9 +68,9 @@ test('an edited copy is kept after it has left the config', async () => {
 
 test('a pushed head is safe', async () => {
   const { user, head, retire } = await mergedUnit();
-  expect((await retire({ safe: [] })).kind).toBe('kept');
+  expect(await retire({ safe: [] })).toMatchObject({ failed: false });
   user.git('update-ref', 'refs/remotes/origin/one', head);
-  expect((await retire({ safe: [] })).kind).toBe('removed');
+  expect(await retire({ safe: [] })).toBe(null);
 });
 
 test('a folder deleted by hand is forgotten, unless git still has staged work', async () => {
@@ -79,7 +79,7 @@ test('a folder deleted by hand is forgotten, unless git still has staged work', 
   two.write({ 'c.txt': 'staged\n' });
   two.git('add', 'c.txt');
   rmSync(dirname(one.path), { recursive: true });
-  expect((await retire()).kind).toBe('removed');
+  expect(await retire()).toBe(null);
   expect(user.git('worktree', 'list', '--porcelain')).not.toContain(one.path);
   expect((await retireWorktree(repo, { ...two, safe: [two.sha] })).why).toContain('staged changes: c.txt');
 });
@@ -87,7 +87,7 @@ test('a folder deleted by hand is forgotten, unless git still has staged work', 
 test('a removal that was cut short is finished', async () => {
   const { one, retire } = await mergedUnit();
   renameSync(one.path, `${one.path}~removed`);
-  expect((await retire()).kind).toBe('removed');
+  expect(await retire()).toBe(null);
   expect([readdirSync(dirname(one.path)), existsSync(one.gitDir)]).toEqual([[], false]);
 });
 
@@ -97,10 +97,10 @@ test('a failed removal is reported as failed until it succeeds', async () => {
   writeFileSync(join(bin, 'rm'), '#!/bin/sh\necho "Device or resource busy" >&2; exit 1\n', { mode: 0o755 });
   vi.stubEnv('PATH', `${bin}:${process.env.PATH}`);
   onTestFinished(() => void vi.unstubAllEnvs());
-  expect(await retire()).toEqual({ kind: 'failed', why: expect.stringContaining('busy') });
-  expect((await retire()).kind).toBe('failed');
+  expect(await retire()).toEqual({ failed: true, why: expect.stringContaining('busy') });
+  expect(await retire()).toMatchObject({ failed: true });
   vi.unstubAllEnvs();
-  expect([await retire(), readdirSync(dirname(one.path))]).toEqual([{ kind: 'removed' }, []]);
+  expect([await retire(), readdirSync(dirname(one.path))]).toEqual([null, []]);
 });
 
 test('anything but a linked worktree of this repository is refused', async () => {

@@ -28,7 +28,7 @@ test("nested submodules come from the user's checkout when their URLs lead nowhe
   expect([one.read(`${LIB}/lib.txt`), one.read(`${LIB}/inner/inner.txt`)]).toEqual(['lib\n', 'inner\n']);
   expect([one.warnings, await dirtyPaths(one.path)]).toEqual([[], []]);
   expect(belongings(user)).toEqual(before);
-  expect(await retireWorktree(repo, { ...one, safe: [one.sha] })).toEqual({ kind: 'removed' });
+  expect(await retireWorktree(repo, { ...one, safe: [one.sha] })).toEqual(null);
   expect(user.read(`${LIB}/inner/inner.txt`)).toBe('inner\n');
 });
 
@@ -49,7 +49,7 @@ test('a submodule that the user lacks is cloned from its URL, or else left empty
   const two = await unit('two');
   expect([two.warnings, two.read(`${LIB}/inner/inner.txt`)]).toEqual([[], 'inner\n']);
   expect(belongings(user)).toEqual(before);
-  expect(await retireWorktree(repo, { ...two, safe: [two.sha] })).toEqual({ kind: 'removed' });
+  expect(await retireWorktree(repo, { ...two, safe: [two.sha] })).toEqual(null);
 });
 
 test('an unpushed submodule commit is verified, built on, and keeps its worktree until pushed', async () => {
@@ -60,19 +60,19 @@ test('an unpushed submodule commit is verified, built on, and keeps its worktree
   user.git('branch', '--force', BASE, head);
   const two = await unit('two');
   expect(two.read(`${LIB}/lib.txt`)).toBe('better\n');
-  expect(await retireWorktree(repo, { ...two, safe: [head] })).toEqual({ kind: 'removed' });
+  expect(await retireWorktree(repo, { ...two, safe: [head] })).toEqual(null);
 
   const retire = () => retireWorktree(repo, { ...one, safe: [head] });
-  expect(await retire()).toEqual({ kind: 'kept', why: expect.stringContaining(`exist only here: ${LIB}`) });
+  expect(await retire()).toEqual({ failed: false, why: expect.stringContaining(`exist only here: ${LIB}`) });
   lib.git('push', 'origin', 'HEAD:refs/heads/better');
-  expect(await retire()).toEqual({ kind: 'removed' });
+  expect(await retire()).toEqual(null);
   expect((await unit('three')).read(`${LIB}/lib.txt`)).toBe('better\n');
 });
 
 test('submodule commits outlive a folder deleted by hand', async () => {
   const { repo, one, head } = await unitWithLibCommit();
   rmSync(one.path, { recursive: true });
-  expect((await retireWorktree(repo, { ...one, safe: [head] })).kind).toBe('kept');
+  expect(await retireWorktree(repo, { ...one, safe: [head] })).toMatchObject({ failed: false });
   await ensureWorktree(repo, one.again);
   expect([one.read(`${LIB}/lib.txt`), await dirtyPaths(one.path)]).toEqual(['better\n', []]);
 });
@@ -96,7 +96,7 @@ test('an untracked file deep in a submodule is dirt, whatever the settings', asy
   personAt(join(one.path, LIB)).git('config', 'submodule.inner.ignore', 'all');
   inner.write({ 'notes.txt': '' });
   expect(await retireWorktree(repo, { ...one, safe: [one.sha] })).toEqual({
-    kind: 'kept',
+    failed: false,
     why: expect.stringContaining(`${LIB}/inner/notes.txt`),
   });
 });

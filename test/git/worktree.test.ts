@@ -55,7 +55,7 @@ test('twelve are made at once in a repository with a reftable', async ({ skip })
   for (const each of units) {
     expect([each.read('a.txt'), statusOf(each)]).toEqual(['one\n', '']);
     expect(await checkedOutAt(repo, each.branch)).toBe(each.path);
-    expect(await retireWorktree(repo, { ...each, safe: [each.sha] })).toEqual({ kind: 'removed' });
+    expect(await retireWorktree(repo, { ...each, safe: [each.sha] })).toEqual(null);
   }
 });
 

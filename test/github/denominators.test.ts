@@ -18,14 +18,17 @@ const ACTS = {
     (world, n) => pick(world.pulls.values(), n)?.ours || world.pulls.delete(pick(world.pulls.keys(), n)),
   ],
   import: [2, (world) => world.importAll()],
-  freeze: [3, (world, n) => world.order({ type: 'freeze', on: n % 3 === 0 })],
-  post: [3, (world, n) => world.order({ type: 'post', unit: unitAt(world, n), yes: n % 5 > 0 })],
-  alternative: [1, (world, n) => world.order({ type: 'alternative', unit: unitAt(world, n), why: 'Better' })],
+  freeze: [3, (world, n) => world.command({ type: 'freeze', on: n % 3 === 0 })],
+  post: [3, (world, n) => world.command({ type: 'post', unit: unitAt(world, n), yes: n % 5 > 0 })],
+  alternative: [
+    1,
+    (world, n) => world.command({ type: 'alternative', unit: unitAt(world, n), why: 'Better' }),
+  ],
   park: [
     1,
-    (world, n) => world.order({ type: 'park', unit: unitAt(world, n), class: 'out-of-scope', why: 'No' }),
+    (world, n) => world.command({ type: 'park', unit: unitAt(world, n), class: 'out-of-scope', why: 'No' }),
   ],
-  unpark: [1, (world, n) => world.order({ type: 'unpark', unit: unitAt(world, n) })],
+  unpark: [1, (world, n) => world.command({ type: 'unpark', unit: unitAt(world, n) })],
 };
 
 const acts = fc.array(
@@ -46,13 +49,13 @@ test.each(['local', 'pr', 'contribute'])(
         world.onStep = promiseKeeper(world, met);
         for (let n = 0; n < 3; n++) world.openIssue();
         world.importAll();
-        world.order({ type: 'autopilot', on: true });
+        world.command({ type: 'autopilot', on: true });
         for (const [name, n] of played) ACTS[name][1](world, n);
 
         // Left alone, with a person who says yes to everything, every run comes to its end.
         for (let n = 0; n < 3000 && !world.run.outcome; n++) {
-          if (world.run.github.frozen) world.order({ type: 'freeze', on: false });
-          if (n % 5 === 0) world.order({ type: 'post', unit: unitAt(world, n / 5), yes: true });
+          if (world.run.github.frozen) world.command({ type: 'freeze', on: false });
+          if (n % 5 === 0) world.command({ type: 'post', unit: unitAt(world, n / 5), yes: true });
           world.perform((n * n) % 997);
         }
         expect(world.run.outcome, world.ledger().join('\n')).not.toBe(null);
@@ -79,7 +82,7 @@ function promiseKeeper(world, met) {
 
   return ({ input, before, events }) => {
     const lines = events.flatMap(({ type, text }) => (type === 'logged' ? text : []));
-    if (input.order?.type === 'post' && input.order.yes) approved.add(input.order.unit);
+    if (input.command?.type === 'post' && input.command.yes) approved.add(input.command.unit);
     if (input.count) {
       t0 ??= { issues: world.issues.size, pulls: world.pulls.size };
       expect(run.github.census.now).toEqual({ issues: [...world.issues], pulls: [...world.pulls.keys()] });

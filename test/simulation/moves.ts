@@ -59,6 +59,10 @@ export const MOVES = {
     world.now += 600 * MINUTE;
     supervisor.sleptMs += 600 * MINUTE;
   }),
+  setClockBack: supervised((world) => {
+    world.now -= 300 * MINUTE;
+    feed(world, { type: 'clock-jumped', ms: -300 * MINUTE });
+  }),
   header(world) {
     world.header = world.dice.chance(0.15) ? null : someCap(world.dice);
   },

@@ -1,4 +1,4 @@
-import type { Delivery } from '../../src/core/words.ts';
+import type { Mode } from '../../src/core/delivery/modes.ts';
 import { finishStopping, leaveAlone, seeThrough } from './ending.ts';
 import { diceFrom } from './model/dice.ts';
 import { someCap, somePolicy } from './model/setup.ts';
@@ -32,7 +32,7 @@ const PROMISES = [
 ];
 
 /** A repository with a run and a few units, a cap and a config of the seed's choosing, and every promise watched. */
-export function begin(seed: number, delivery: Delivery, trace: World['trace'] = null): World {
+export function begin(seed: number, delivery: Mode, trace: World['trace'] = null): World {
   const dice = diceFrom(seed);
   const world = newWorld({ cap: someCap(dice), policy: somePolicy(dice), delivery });
   Object.assign(world, { dice, trace, trouble: dice.pick([0.05, 0.15, 0.3]) });

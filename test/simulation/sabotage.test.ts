@@ -32,8 +32,8 @@ const FAULTS: [number, string, string, string][] = [
   [
     4,
     'survivors are overlooked',
-    'closureTried',
-    '(step, attempt) => real(step, attempt, { survivors: [] })',
+    'INPUTS.closure',
+    '(input, step) => real({ ...input, survivors: [] }, step)',
   ],
   [
     4,
@@ -90,6 +90,12 @@ const FAULTS: [number, string, string, string][] = [
     `(step, unit, attempt, end) => end.kind === 'died' || real(step, unit, attempt, end)`,
   ],
   [5, 'no checks yet is green', 'whyNotReady', '(unit) => (isPublished(unit) ? null : real(unit))'],
+  [
+    5,
+    'a pull request is merged with no trial',
+    'pullEffect',
+    `(run, unit) => { const effect = real(run, unit); return effect?.type === 'github/merge' ? { ...effect, onto: run.baseSha } : effect; }`,
+  ],
   [6, 'a draft goes out with no yes', 'draft', '(step, unit, words) => real(step, unit, words, true)'],
   [
     9,

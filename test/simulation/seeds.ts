@@ -1,11 +1,11 @@
-import type { Delivery } from '../../src/core/words.ts';
+import type { Mode } from '../../src/core/delivery/modes.ts';
 import { GITHUB_MOVES } from './model/github/others.ts';
 import type { World } from './model/world.ts';
 import { MOVES, type MoveName } from './moves.ts';
 import { begin, end, play } from './play.ts';
 
 const MOVES_A_SEED = 220;
-const DELIVERIES: Delivery[] = ['contribute', 'local', 'pr', 'local'];
+const DELIVERIES: Mode[] = ['contribute', 'local', 'pr', 'local'];
 
 /** What keeps a fleet moving, and how often each comes up. */
 export const ROUTINE = {
@@ -20,7 +20,12 @@ export const ROUTINE = {
 };
 
 const github = (...names: string[]) => names.map((name) => `github/${name}`);
-const RARE_EFFECTS = ['tell', 'await-base', ...github('dequeue', 'post', 'listen', 'fetch-rival', 'confirm')];
+const RARE_EFFECTS = [
+  'tell',
+  'await-base',
+  'promote',
+  ...github('dequeue', 'post', 'listen', 'fetch-rival', 'confirm'),
+];
 export const EFFECTS = [
   ...['launch', 'close', 'verify', 'check-base', 'try-merge', 'land', 'retire'],
   ...github('count', 'publish', 'watch', 'merge'),
@@ -31,7 +36,7 @@ export type Failure = { seed: number; error: Error };
 
 /** Each seed has its own few kinds of trouble: with all of them at once, no unit would ever get far. */
 export function simulate(seed: number, trace: World['trace'] = null): World {
-  const world = begin(seed, DELIVERIES[seed % DELIVERIES.length] as Delivery, trace);
+  const world = begin(seed, DELIVERIES[seed % DELIVERIES.length] as Mode, trace);
   const { dice } = world;
   world.fragile = dice.chance(0.1) ? EFFECTS : dice.pick([RARE_EFFECTS, RARE_EFFECTS, []]);
   const share = dice.pick([0.15, 0.3, 0.6]);

@@ -1,9 +1,9 @@
 import { appendFileSync, copyFileSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { configSchema } from '../../src/core/config.ts';
 import { createJournal, openJournal, replayJournal } from '../../src/storage/journal.ts';
 import { openStore } from '../../src/supervisor/store.ts';
+import { USUAL_POLICY } from '../simulation/model/setup.ts';
 import { scratch } from '../support/repo.ts';
 
 const SHA = 'a'.repeat(40);
@@ -15,9 +15,11 @@ const STARTED = {
     base: 'base',
     defaultBranch: 'main',
     forkPoint: SHA,
+    t0: '',
+    source: 'manual',
     delivery: 'local',
   },
-  policy: { ...configSchema.parse({}), builder: null, triager: null, checks: null },
+  policy: USUAL_POLICY,
   cap: { builders: 1, reviewers: 1, total: null },
   baseSha: SHA,
 };

@@ -1,5 +1,13 @@
 import { once } from 'node:events';
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { createServer } from 'node:http';
 import { basename, join } from 'node:path';
 import { execa } from 'execa';
@@ -33,6 +41,22 @@ describe.each(NAMES)('the journal "%s" of format 1', (name) => {
 
   test('gives the report that it gave', async () => {
     const { printed } = await restore(name);
+    expect(await printed('report')).toMatchObject(timeless(JSON.parse(stored(name, 'report.json'))));
+  });
+
+  test('gives that status and report once it is rewritten in format 2, and is kept beside that', async () => {
+    const { ok, printed, journal } = await restore(name);
+    await ok('pause');
+    await ok('stop');
+    const old = stored(name, 'journal.jsonl');
+    expect(readFileSync(journal.replace('.jsonl', '.v1.jsonl'), 'utf8')).toBe(old);
+
+    // Without what that supervisor went on to do.
+    const lines = readFileSync(journal, 'utf8').split('\n', old.split('\n').length - 1);
+    expect(lines[0]).toContain('"version":2');
+    writeFileSync(journal, `${lines.join('\n')}\n`);
+
+    expect(await printed('status')).toMatchObject(JSON.parse(stored(name, 'status.json')));
     expect(await printed('report')).toMatchObject(timeless(JSON.parse(stored(name, 'report.json'))));
   });
 
@@ -101,6 +125,7 @@ async function restore(name) {
   const ledgerFile = join(repo.dir, start.ledger);
   return {
     ok,
+    journal: join(state, start.id, 'journal.jsonl'),
     ledger: () => (existsSync(ledgerFile) ? readFileSync(ledgerFile, 'utf8') : ''),
     /** With the stored files' placeholders for whatever follows from where the repository is. */
     async printed(command) {

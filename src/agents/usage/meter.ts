@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import type { Usage } from '../../core/words.ts';
+import type { Usage } from '../../core/records.ts';
 import type { AttemptFolder } from '../../protocol/attempt-folder.ts';
-import type { Agent } from '../adapter.ts';
+
 import { readSettings, writeSettings } from '../settings.ts';
 import { amountAt, textAt } from '../table.ts';
 
@@ -14,9 +14,11 @@ export type Meter = () => Metered;
 /** Kept in the attempt's folder, so that a restarted supervisor counts from the same point. */
 export type Start = { at: number; checkout: string; conversation: string | null; records: string | null };
 
+export type Metering = { meter(start: Start, folder: AttemptFolder): Meter };
+
 const START = 'start.json';
 
-export function usageMeter(agent: Agent, folder: AttemptFolder): Meter {
+export function usageMeter(agent: { adapter: Metering }, folder: AttemptFolder): Meter {
   const start = readSettings(join(folder.agent, START));
   const [at, checkout] = [amountAt(start, 'at'), textAt(start, 'checkout')];
   if (at === null || checkout === undefined) return noMeter;

@@ -1,14 +1,15 @@
 import type { Command } from 'commander';
 import { counted } from '../../core/text.ts';
+import type { UnitState } from '../../core/unit/states.ts';
 import type { FleetView } from '../../core/view/types.ts';
-import type { UnitState } from '../../core/words.ts';
 import { query } from '../../protocol/client.ts';
 import { defineReporting } from '../define.ts';
 import { currentFleet } from '../fleet.ts';
 import { type JsonOption, print } from '../output.ts';
 import { sendCommand } from '../send-command.ts';
 
-const PLANS: Partial<Record<UnitState, string>> = {
+// biome-ignore format: those with nothing to go on with share a line
+const PLANS: Record<UnitState, string | null> = {
   triaging: 'triage goes on',
   held: 'each starts when it can',
   building: 'a live pane is adopted; otherwise the builder starts again in its worktree',
@@ -17,6 +18,7 @@ const PLANS: Partial<Record<UnitState, string>> = {
   reviewing: 'review goes on',
   checking: 'the pull request is watched again',
   merging: 'the merge goes on',
+  queued: null, built: null, reviewed: null, rejected: null, merged: null, delivered: null, parked: null,
 };
 
 export function registerResume(program: Command): void {
@@ -37,7 +39,7 @@ function findings({ run, units, panes }: FleetView): string {
     run.supervisorPid === null ? 'No supervisor runs; one is started now.' : 'Its supervisor is running.';
   const plans = Object.entries(PLANS).flatMap(([state, plan]) => {
     const ids = units.filter((unit) => unit.state === state).map((unit) => unit.id);
-    return ids.length > 0 ? `  ${state} (${ids.join(', ')}): ${plan}` : [];
+    return plan && ids.length > 0 ? `  ${state} (${ids.join(', ')}): ${plan}` : [];
   });
   return [
     `Found run ${run.id}, with ${counted(units.length, 'unit')} and ${counted(panes.length, 'pane')} on record. ${supervisor}`,

@@ -4,6 +4,7 @@ import type { Command } from 'commander';
 import { failed } from '../../core/problem.ts';
 import { command, query } from '../../protocol/client.ts';
 import type { Reply } from '../../protocol/messages.ts';
+import { mendServer } from '../../protocol/server-record.ts';
 import type { FleetPaths } from '../../storage/paths.ts';
 import { defineReporting } from '../define.ts';
 import { currentFleet } from '../fleet.ts';
@@ -23,7 +24,10 @@ export function registerStop(program: Command): void {
 
 async function stop(fleet: FleetPaths): Promise<Reply> {
   // A pane on record may have left processes behind that outlived its tmux server.
-  const mayLive = (await isUp(fleet)) || (await query(fleet, { type: 'status' }))?.panes.length;
+  const mayLive =
+    (await isUp(fleet)) ||
+    (await mendServer(fleet)) ||
+    (await query(fleet, { type: 'status' }))?.panes.length;
   if (!mayLive) return { status: 0, message: 'Nothing is running.', units: [] };
 
   const reply = await command(fleet, { type: 'stop' });

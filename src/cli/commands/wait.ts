@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
 import { failed } from '../../core/problem.ts';
 import { oneLine } from '../../core/text.ts';
+import { UNIT_STATES, type UnitState } from '../../core/unit/states.ts';
 import type { FleetView, UnitView } from '../../core/view/types.ts';
-import { UNIT_STATES, type UnitState } from '../../core/words.ts';
 import { defineReporting } from '../define.ts';
 import { currentFleet, queryRun } from '../fleet.ts';
 import { type JsonOption, show } from '../output.ts';

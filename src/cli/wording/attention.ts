@@ -1,3 +1,4 @@
+import { unhandled } from '../../core/problem.ts';
 import { oneLine, shortSha } from '../../core/text.ts';
 import type { Attention, FleetView } from '../../core/view/types.ts';
 
@@ -38,5 +39,7 @@ function remedies({ kind, unit, incident }: Attention, head?: string | null): st
       return ['drafts'];
     case 'setup':
       return [];
+    default:
+      return unhandled(kind);
   }
 }

@@ -1,5 +1,5 @@
+import type { Usage } from '../../core/records.ts';
 import type { FleetView, Gauge } from '../../core/view/types.ts';
-import type { Usage } from '../../core/words.ts';
 
 /** `builders 2/3 · reviewers 0/1`, and the total where the header caps all panes together. */
 export function gauges({ builders, reviewers, total }: FleetView['wip']): string {

@@ -1,6 +1,8 @@
 import type { AttemptEvent } from '../events.ts';
+import { type Handlers, handle } from '../handlers.ts';
 import { attemptKey, unitOf, wakingTime } from '../lookup.ts';
-import type { Attempt, AttemptStart, Run } from '../state.ts';
+import type { AttemptStart } from '../records.ts';
+import type { Attempt, Run } from '../state.ts';
 import { addUsage, UNKNOWN_USAGE, usageSince } from '../usage.ts';
 
 /** Work for this long after a nudge shows that the trouble was over, so the next starts its retries afresh. */
@@ -9,63 +11,45 @@ const RECOVERED_MS = 5 * 60_000;
 export function evolveAttempt(run: Run, event: AttemptEvent, at: number): void {
   const attempt = run.live.get(event.attempt);
   if (!attempt) throw new Error(`${event.type} for ${event.attempt}, which is not live`);
-  const now = wakingTime(run, at);
-  switch (event.type) {
-    case 'attempt/launched':
-      attempt.pane = event.pane;
-      attempt.launched = now;
-      break;
-    case 'attempt/ended':
-      attempt.end = event.end;
-      attempt.endedAt = at;
-      break;
-    case 'attempt/stuck':
-      attempt.stuck = true;
-      break;
-    case 'attempt/closed':
-      attempt.closedAt = at;
-      run.live.delete(attempt.key);
-      break;
-    case 'attempt/used': {
-      const unit = unitOf(run, attempt.unit);
-      const more = usageSince(attempt.usage, event.usage);
-      attempt.usage = event.usage;
-      unit.usage = addUsage(unit.usage, more);
-      run.usage = addUsage(run.usage, more);
-      break;
-    }
-    case 'attempt/conversed':
-      attempt.conversation = event.id;
-      break;
-    case 'attempt/stalled': {
-      const since = attempt.stall && attempt.stall.kind === event.stall?.kind ? attempt.stall.since : now;
-      if (!attempt.stall && now - attempt.nudged >= RECOVERED_MS) attempt.goOns = 0;
-      attempt.stall = event.stall && { ...event.stall, since };
-      break;
-    }
-    case 'attempt/asked':
-      attempt.asked ??= { questions: [], since: now };
-      attempt.asked.questions.push(event.question);
-      break;
-    case 'attempt/answered':
-      attempt.asked = null;
-      attempt.owedAnswer = true;
-      break;
-    case 'attempt/told':
-      attempt.owedAnswer = false;
-      break;
-    case 'attempt/nudged':
-      if (event.why === 'reminder') attempt.reminders++;
-      if (event.why === 'go-on') attempt.goOns++;
-      // An agent that is spoken to has a new turn before it, until its pane says otherwise.
-      if (event.why !== 'go-on' && event.text !== null) attempt.stall = null;
-      attempt.nudged = now;
-      break;
-    default:
-      event satisfies never;
-  }
-  keepPauses(attempt, now);
+  Object.assign(attempt, handle(CHANGES, event, attempt, run, at));
+  keepPauses(attempt, wakingTime(run, at));
 }
+
+const CHANGES: Handlers<AttemptEvent, [attempt: Attempt, run: Run, at: number], Partial<Attempt>> = {
+  'attempt/launched': ({ pane }, _, run, at) => ({ pane, launched: wakingTime(run, at) }),
+  'attempt/ended': ({ end }, _, __, at) => ({ end, endedAt: at }),
+  'attempt/stuck': () => ({ stuck: true }),
+  'attempt/closed'(_, { key }, run, at) {
+    run.live.delete(key);
+    return { closedAt: at };
+  },
+  'attempt/used'({ usage }, attempt, run) {
+    const more = usageSince(attempt.usage, usage);
+    for (const whole of [run, unitOf(run, attempt.unit)]) whole.usage = addUsage(whole.usage, more);
+    return { usage };
+  },
+  'attempt/conversed': ({ id }) => ({ conversation: id }),
+  'attempt/stalled'({ stall }, { stall: before, nudged, goOns }, run, at) {
+    const now = wakingTime(run, at);
+    const since = before && before.kind === stall?.kind ? before.since : now;
+    return {
+      stall: stall && { ...stall, since },
+      goOns: !before && now - nudged >= RECOVERED_MS ? 0 : goOns,
+    };
+  },
+  'attempt/asked': ({ question }, { asked }, run, at) => ({
+    asked: { questions: [...(asked?.questions ?? []), question], since: asked?.since ?? wakingTime(run, at) },
+  }),
+  'attempt/answered': () => ({ asked: null, owedAnswer: true }),
+  'attempt/told': () => ({ owedAnswer: false }),
+  'attempt/nudged': ({ why, text }, { reminders, goOns, stall }, run, at) => ({
+    reminders: reminders + Number(why === 'reminder'),
+    goOns: goOns + Number(why === 'go-on'),
+    // An agent that is spoken to has a new turn before it, until its pane says otherwise.
+    stall: why !== 'go-on' && text !== null ? null : stall,
+    nudged: wakingTime(run, at),
+  }),
+};
 
 export function reserve(run: Run, start: AttemptStart, at: number): void {
   const attempt: Attempt = {

@@ -1,6 +1,8 @@
+import type { GithubEvent } from '../delivery/events.ts';
+import { evolveGithub } from '../delivery/evolve.ts';
+import { newGithubRun } from '../delivery/state.ts';
 import type { AttemptEvent, Event, RunEvent, RunStarted, UnitEvent } from '../events.ts';
-import { evolveGithub, type GithubEvent } from '../github/events.ts';
-import { newGithubRun } from '../github/state.ts';
+import { type Handlers, handle } from '../handlers.ts';
 import type { Run } from '../state.ts';
 import { UNKNOWN_USAGE } from '../usage.ts';
 import { evolveAttempt, reserve } from './attempt.ts';
@@ -16,7 +18,7 @@ export function evolve(run: Run, event: Event, at: number): void {
   if (event.type.startsWith('unit/')) evolveUnit(run, event as UnitEvent, at);
   else if (event.type.startsWith('attempt/')) evolveAttempt(run, event as AttemptEvent, at);
   else if (event.type.startsWith('github/')) evolveGithub(run, event as GithubEvent);
-  else evolveRun(run, event as RunEvent, at);
+  else Object.assign(run, handle(CHANGES, event as RunEvent, run, at));
 }
 
 export function newRun({ start, policy, cap, baseSha }: RunStarted, at: number): Run {
@@ -31,10 +33,13 @@ export function newRun({ start, policy, cap, baseSha }: RunStarted, at: number):
     autopilot: false,
     baseSha,
     basePassed: null,
+    passed: null,
     landing: null,
     baseCheckedOut: null,
     sync: null,
     synced: null,
+    promotion: null,
+    promoted: null,
     units: new Map(),
     dropped: new Map(),
     live: new Map(),
@@ -44,71 +49,38 @@ export function newRun({ start, policy, cap, baseSha }: RunStarted, at: number):
     outcome: null,
     github: newGithubRun(),
     seq: 0,
-    asleepMs: 0,
+    skewMs: 0,
   };
 }
 
-function evolveRun(run: Run, event: RunEvent, at: number): void {
-  switch (event.type) {
-    case 'logged':
-      break;
-    case 'configured':
-      run.policy = event.policy;
-      run.configError = event.error;
-      if (event.error) run.obstructedAt = at;
-      break;
-    case 'cap-set':
-      run.cap = event.cap;
-      run.capError = null;
-      run.capHistory.push({ at, cap: event.cap });
-      break;
-    case 'cap-unreadable':
-      run.capError = event.why;
-      run.obstructedAt = at;
-      break;
-    case 'autopilot-set':
-      run.autopilot = event.on;
-      break;
-    case 'slept':
-      run.asleepMs += event.ms;
-      break;
-    case 'base-set':
-      run.baseSha = event.sha;
-      break;
-    case 'base-passed':
-      run.basePassed = event.checks;
-      break;
-    case 'base-checked-out':
-      run.baseCheckedOut = event.path;
-      if (event.path) run.obstructedAt = at;
-      break;
-    case 'landing-set':
-      run.landing = event.landing;
-      break;
-    case 'sync-asked':
-      run.sync = { sha: event.sha, seq: run.seq };
-      break;
-    case 'sync-ended':
-      run.sync = null;
-      run.synced = { ok: event.ok, text: event.text };
-      break;
-    case 'incident':
-      run.incidents.push({ ...event.incident, id: run.seq, at });
-      break;
-    case 'acknowledged':
-      run.incidents = run.incidents.filter(({ id }) => id !== event.incident);
-      break;
-    case 'outcome-set':
-      run.outcome = event.outcome;
-      break;
-    case 'unit-added':
-      run.dropped.delete(event.unit);
-      run.units.set(event.unit, newUnit(event, at, run.seq));
-      break;
-    case 'reserved':
-      reserve(run, event.start, at);
-      break;
-    default:
-      event satisfies never;
-  }
-}
+const CHANGES: Handlers<RunEvent, [run: Run, at: number], Partial<Run> | undefined> = {
+  logged: () => undefined,
+  configured: ({ policy, error }, _, at) => ({
+    policy,
+    configError: error,
+    ...(error && { obstructedAt: at }),
+  }),
+  'cap-set': ({ cap }, run, at) => ({ cap, capError: null, capHistory: [...run.capHistory, { at, cap }] }),
+  'cap-unreadable': ({ why }, _, at) => ({ capError: why, obstructedAt: at }),
+  'autopilot-set': ({ on }) => ({ autopilot: on }),
+  'clock-jumped': ({ ms }, run) => ({ skewMs: run.skewMs + ms }),
+  'base-set': ({ sha }) => ({ baseSha: sha }),
+  'base-passed': ({ checks }) => ({ basePassed: checks }),
+  'base-checked-out': ({ path }, _, at) => ({ baseCheckedOut: path, obstructedAt: at }),
+  'base-released': () => ({ baseCheckedOut: null }),
+  'merge-passed': ({ seq, checks, landing }) => ({ passed: { seq, checks, ...landing } }),
+  'landing-began': ({ landing }) => ({ landing }),
+  'landing-ended': () => ({ landing: null }),
+  'sync-asked': ({ sha }, { seq }) => ({ sync: { sha, seq } }),
+  'sync-ended': ({ result }) => ({ sync: null, synced: result }),
+  'promotion-asked': ({ sha, by }, { seq }) => ({ promotion: { sha, by, seq } }),
+  'promotion-ended': ({ result }) => ({ promotion: null, promoted: result }),
+  incident: ({ incident }, run, at) => void run.incidents.push({ ...incident, id: run.seq, at }),
+  acknowledged: ({ incident }, run) => ({ incidents: run.incidents.filter(({ id }) => id !== incident) }),
+  'outcome-set': ({ outcome }) => ({ outcome }),
+  'unit-added'(added, run, at) {
+    run.dropped.delete(added.unit);
+    return void run.units.set(added.unit, newUnit(added, at, run.seq));
+  },
+  reserved: ({ start }, run, at) => void reserve(run, start, at),
+};

@@ -1,98 +1,71 @@
+import { newGithubUnit } from '../delivery/state.ts';
 import type { RunEvent, UnitEvent } from '../events.ts';
-import { newGithubUnit } from '../github/state.ts';
-import { unitOf } from '../lookup.ts';
+import { type Handlers, handle } from '../handlers.ts';
+import { headOf, unitOf } from '../lookup.ts';
 import type { Run, Unit } from '../state.ts';
+import type { UnitState } from '../unit/states.ts';
 import { UNKNOWN_USAGE } from '../usage.ts';
-import type { UnitState } from '../words.ts';
 
 export function evolveUnit(run: Run, event: UnitEvent, at: number): void {
   const unit = run.dropped.get(event.unit) ?? unitOf(run, event.unit);
-  switch (event.type) {
-    case 'unit/task-set':
-      unit.task = event.task;
-      break;
-    case 'unit/dropped':
-      run.units.delete(unit.id);
-      run.dropped.set(unit.id, unit);
-      break;
-    case 'unit/moved':
-      // What comes in for a parked unit changes only where it goes on from.
-      if (unit.park) unit.park = { ...unit.park, from: event.to };
-      else enter(run, unit, event.to, at);
-      unit.rest = event.rest ?? null;
-      break;
-    case 'unit/branch-cut':
-      unit.startSha = event.startSha;
-      unit.author = event.author;
-      break;
-    case 'unit/worktree-set':
-      unit.worktree = event.worktree;
-      unit.kept = event.kept;
-      break;
-    case 'unit/head-pinned':
-      unit.head = event.head;
-      forgetJudgement(unit);
-      break;
-    case 'unit/verdicts-voided':
-      for (const verdict of unit.verdicts) verdict.void ||= verdict.sha === unit.head?.sha;
-      forgetJudgement(unit);
-      break;
-    case 'unit/checked':
-      unit.checkLogs.push(...event.logs.map((log) => ({ sha: event.sha, ...log })));
-      break;
-    case 'unit/verified':
-      unit.evidence = event.evidence;
-      unit.findings = [];
-      unit.doneToVerifiedMs.push(at - unit.since);
-      break;
-    case 'unit/round-opened':
-      unit.seats = event.seats;
-      break;
-    case 'unit/verdict-given':
-      unit.verdicts.push({ at, void: false, ...event.verdict });
-      break;
-    case 'unit/round-ended':
-      unit.rounds++;
-      unit.seats = [];
-      unit.reviewedSha = event.passed ? (unit.head?.sha ?? null) : null;
-      break;
-    case 'unit/findings-set':
-      unit.findings = event.findings;
-      break;
-    case 'unit/spent':
-      unit.spent[event.budget] = event.count;
-      break;
-    case 'unit/granted':
-      unit.grants.push(event.grant);
-      break;
-    case 'unit/merged':
-      setMerge(run, unit, event.commit);
-      break;
-    case 'unit/triaged':
-      unit.triage = event.triage;
-      break;
-    case 'unit/answered':
-      unit.answers.push({ question: event.question, answer: event.answer });
-      break;
-    case 'unit/checkpointed':
-      unit.checkpoint = event.checkpoint;
-      break;
-    case 'unit/error-set':
-      unit.lastError = event.error;
-      break;
-    case 'unit/parked':
-      unit.park = event.park;
-      enter(run, unit, 'parked', at);
-      break;
-    case 'unit/unparked':
-      unit.park = null;
-      unit.rest = null;
-      enter(run, unit, event.to, at);
-      break;
-    default:
-      event satisfies never;
-  }
+  Object.assign(unit, handle(CHANGES, event, unit, run, at));
 }
+
+const CHANGES: Handlers<UnitEvent, [unit: Unit, run: Run, at: number], Partial<Unit> | undefined> = {
+  'unit/task-set': ({ task }) => ({ task }),
+  'unit/dropped': (_, unit, run) => void (run.units.delete(unit.id) && run.dropped.set(unit.id, unit)),
+  // What comes in for a parked unit changes only where it goes on from.
+  'unit/moved': ({ to, rest = null }, unit, run, at) =>
+    unit.park ? { rest, park: { ...unit.park, from: to } } : enter(run, unit, to, at, { rest }),
+  'unit/carried': ({ to, rest, evidence }, unit, run, at) =>
+    enter(run, unit, to, at, { rest, evidence, reviewedSha: evidence && headOf(unit) }),
+  'unit/branch-cut': ({ startSha, author }) => ({ startSha, author }),
+  'unit/worktree-made': () => ({ worktree: 'present', kept: null }),
+  'unit/worktree-retiring': () => ({ worktree: 'retiring', kept: null }),
+  'unit/worktree-retired': () => ({ worktree: 'retired', kept: null }),
+  'unit/worktree-kept': ({ kept }) => ({ worktree: 'present', kept }),
+  'unit/head-pinned'({ head }, unit) {
+    forgetJudgement(unit);
+    return { head };
+  },
+  'unit/verdicts-voided'(_, unit) {
+    for (const verdict of unit.verdicts) verdict.void ||= verdict.sha === unit.head?.sha;
+    return void forgetJudgement(unit);
+  },
+  'unit/checked': ({ sha, logs }, unit) => void unit.checkLogs.push(...logs.map((log) => ({ sha, ...log }))),
+  'unit/verified': ({ evidence }, unit, _, at) => ({
+    evidence,
+    findings: [],
+    doneToVerifiedMs: [...unit.doneToVerifiedMs, at - unit.since],
+  }),
+  'unit/round-opened': ({ seats }) => ({ seats }),
+  'unit/verdict-given': ({ verdict }, unit, _, at) =>
+    void unit.verdicts.push({ at, void: false, ...verdict }),
+  'unit/round-ended': ({ passed }, unit) => ({
+    rounds: unit.rounds + 1,
+    seats: [],
+    reviewedSha: passed ? headOf(unit) : null,
+  }),
+  'unit/findings-set': ({ findings }) => ({ findings }),
+  'unit/spent': ({ budget, count }, unit) => ({ spent: { ...unit.spent, [budget]: count } }),
+  'unit/granted': ({ grant }, unit) => void unit.grants.push(grant),
+  'unit/merged': ({ commit }, { lost }) => ({
+    // A merge that comes back brings its verification and review back with it.
+    ...(commit === lost?.commit && { evidence: lost.evidence, reviewedSha: lost.sha }),
+    mergeCommit: commit,
+    lost: null,
+  }),
+  'unit/merge-lost': (_, { head, mergeCommit: commit, evidence }, run) => ({
+    mergeCommit: null,
+    lost: head && commit ? { base: run.baseSha, sha: head.sha, commit, evidence } : null,
+  }),
+  'unit/triaged': ({ triage }) => ({ triage }),
+  'unit/answered': ({ question, answer }, unit) => void unit.answers.push({ question, answer }),
+  'unit/checkpointed': ({ checkpoint }) => ({ checkpoint }),
+  'unit/error-set': ({ error }) => ({ lastError: error }),
+  'unit/parked': ({ park }, unit, run, at) => enter(run, unit, 'parked', at, { park }),
+  'unit/unparked': ({ to }, unit, run, at) => enter(run, unit, to, at, { park: null, rest: null }),
+};
 
 export function newUnit(added: Extract<RunEvent, { type: 'unit-added' }>, at: number, seq: number): Unit {
   return {
@@ -135,25 +108,14 @@ export function newUnit(added: Extract<RunEvent, { type: 'unit-added' }>, at: nu
   };
 }
 
-function enter(run: Run, unit: Unit, state: UnitState, at: number): void {
+function enter(run: Run, unit: Unit, state: UnitState, at: number, more: Partial<Unit>): Partial<Unit> {
   unit.state = state;
   unit.since = at;
   unit.entered[state] = at;
   unit.seq = run.seq;
-  if (state !== 'building') return;
+  if (state !== 'building') return more;
   forgetJudgement(unit);
-  unit.lost = null;
-}
-
-/** A merge that comes back brings its verification and review back with it. */
-function setMerge(run: Run, unit: Unit, commit: string | null): void {
-  const { lost, head, mergeCommit, evidence } = unit;
-  if (commit === lost?.commit) Object.assign(unit, { evidence: lost.evidence, reviewedSha: lost.sha });
-  unit.lost =
-    !commit && head && mergeCommit
-      ? { base: run.baseSha, sha: head.sha, commit: mergeCommit, evidence }
-      : null;
-  unit.mergeCommit = commit;
+  return { lost: null, ...more };
 }
 
 /** Verification and review speak of one head and one task, and do not outlive a change to either. */

@@ -1,21 +1,18 @@
-import { panesOf } from '../lookup.ts';
+import type { UnitInput } from '../delivery/inputs.ts';
+import { modeOf } from '../delivery/modes.ts';
+import type { Rival } from '../delivery/records.ts';
+import { mayAutostart } from '../delivery/state.ts';
+import { panesOf, triagerOf } from '../lookup.ts';
 import { refused } from '../problem.ts';
-import { requireBuilder } from '../rules/dispatch.ts';
+import { isAssist } from '../roles.ts';
 import { closeWorkers } from '../rules/ending.ts';
-import { triagerOf } from '../rules/starting.ts';
+import { requireBuilder } from '../rules/refusals.ts';
 import type { Attempt, Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 import { counted, shortSha } from '../text.ts';
-import { setUnit } from './events.ts';
-import { mayAutostart } from './importing.ts';
-import type { UnitInput } from './inputs.ts';
+import { note } from './note.ts';
 import { draft, withdrawPosts } from './posts.ts';
-import type { Rival } from './state.ts';
 import { assistText } from './wording.ts';
-
-/** A reviewer of a rival pull request has no seat in any round of the unit's own. */
-export const isAssist = ({ role, seat }: Pick<Attempt, 'role' | 'seat'>): boolean =>
-  role === 'reviewer' && seat === null;
 
 export function askAssist(step: Step, unit: Unit, by: string): void {
   const { run } = step;
@@ -29,13 +26,8 @@ export function askAssist(step: Step, unit: Unit, by: string): void {
   if (hasComment(unit)) throw refused(`${unit.id} has had its assist comment drafted already.`);
   if (!hasAttemptsLeft(run, unit))
     throw refused(`The rival of ${unit.id} has had all its reviews (limits.attempts).`);
-  setUnit(step, unit, { assistAsked: true, ...(unit.github.assist?.done && { assist: null }) });
+  note(step, { type: 'github/assist-asked', unit: unit.id });
   step.log(unit.id, `${by} asks for a review of rival #${rival.number}`);
-}
-
-/** After `stop`, no pane starts unasked. */
-export function forgetAssists(step: Step): void {
-  for (const unit of step.run.units.values()) setUnit(step, unit, { assistAsked: false });
 }
 
 /** The rival whose head is to be fetched for review. A unit makes one assist comment at most. */
@@ -50,13 +42,11 @@ export function rivalFetched(
   { number, sha }: UnitInput<'github/rival-fetched'>,
 ): void {
   if (rivalToFetch(step.run, unit)?.number !== number) return;
-  const rivals = unit.github.rivals.map((rival) => (rival.number === number ? { ...rival, sha } : rival));
-  setUnit(step, unit, { rivals, assist: { number, sha, from: unit.attempts.length, done: false } });
+  step.emit({ type: 'github/assist-began', unit: unit.id, number, sha, from: unit.attempts.length });
 }
 
 /** The covered units whose rival awaits a reviewer. */
 export function awaitingAssist(run: Run): Unit[] {
-  if (run.delivery !== 'contribute') return [];
   return [...run.units.values()].filter(
     (unit) =>
       unit.github.assist?.done === false &&
@@ -95,7 +85,7 @@ export function followAssist(step: Step, unit: Unit): void {
     if (panesOf(unit).some(isAssist))
       closeWorkers(step, unit, 'the rival pull request is no longer as it was');
     withdrawPosts(step, unit, ({ kind }) => kind === 'assist');
-    return void setUnit(step, unit, { assist: null });
+    return step.emit({ type: 'github/assist-outdated', unit: unit.id });
   }
   if (assist.done || panesOf(unit).length > 0 || findingsToConfirm(unit)) return;
   const end = lastWord(unit);
@@ -106,12 +96,12 @@ export function followAssist(step: Step, unit: Unit): void {
 function finish(step: Step, unit: Unit, result: string): void {
   const { assist } = unit.github;
   if (!assist) return;
-  setUnit(step, unit, { assist: { ...assist, done: true }, assistAsked: false });
+  step.emit({ type: 'github/assist-ended', unit: unit.id });
   step.log(unit.id, `review of rival #${assist.number} at ${shortSha(assist.sha)}: ${result}`);
 }
 
 const coveringRival = (run: Run, unit: Unit): Rival | null =>
-  (run.delivery === 'contribute' &&
+  (modeOf(run).guest &&
     run.github.tracker === run.github.upstream &&
     unit.park?.class === 'externally-covered' &&
     unit.github.rivals[0]) ||

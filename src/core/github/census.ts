@@ -1,15 +1,16 @@
-import { hasEnded } from '../rules/outcome.ts';
+import type { Count } from '../delivery/inputs.ts';
+import { modeOf } from '../delivery/modes.ts';
+import type { Census, Numbers } from '../delivery/records.ts';
 import type { Run } from '../state.ts';
 import type { Step } from '../step.ts';
 import { counted } from '../text.ts';
-import { setRun } from './events.ts';
-import type { Count } from './inputs.ts';
+import { hasEnded } from '../unit/states.ts';
+import { note } from './note.ts';
 import { followIssue } from './rivals.ts';
-import type { Census, Numbers } from './state.ts';
 
-export const usesGithub = (run: Run): boolean => run.delivery !== 'local' || run.github.tracker !== null;
+export const usesGithub = (run: Run): boolean => modeOf(run).opensPulls || run.github.tracker !== null;
 
-/** The seq at which the run came to its end, if it has and that is not counted yet. */
+/** The `seq` at which the run came to its end, if it has and that is not counted yet. */
 export function uncountedEnd(run: Run): number | null {
   if (!usesGithub(run) || run.live.size > 0) return null;
   let seq = 0;
@@ -17,7 +18,7 @@ export function uncountedEnd(run: Run): number | null {
     if (!hasEnded(unit)) return null;
     seq = Math.max(seq, unit.seq);
   }
-  return seq > run.github.closedTurn ? seq : null;
+  return seq > run.github.closedSeq ? seq : null;
 }
 
 /** Both denominators go into the ledger at the start, whenever they change and at the close. */
@@ -28,7 +29,7 @@ export function countTaken(step: Step, count: Count, closes: number | null): voi
   for (const unit of run.units.values()) followIssue(step, unit, count);
   const { census } = run.github;
   if (closes === null || closes !== uncountedEnd(run) || !census) return;
-  setRun(step, { closedTurn: closes });
+  step.emit({ type: 'github/close-counted', seq: closes });
   write(step, `DENOMINATORS at the close: ${comparison(census)}`);
 }
 
@@ -38,8 +39,8 @@ export function record(step: Step, count: Count, inFull: boolean): void {
   const now = { issues, pulls: count.pulls.map(({ number }) => number) };
   const known = step.run.github.census?.repository === repository ? step.run.github.census : null;
   const census = { repository, t0: known?.t0 ?? now, now };
-  setRun(step, { api: count.api });
-  const changed = setRun(step, { census });
+  note(step, { type: 'github/api-chosen', api: count.api });
+  const changed = note(step, { type: 'github/counted', census });
   if (!known || inFull) {
     const how = `REST, every page: issues?state=open in ${counted(pages.issues, 'page')} less the pull requests among them, pulls?state=open in ${counted(pages.pulls, 'page')}`;
     const both = `${counted(issues.length, 'open issue')}${listed(issues)}, ${counted(now.pulls.length, 'open pull request')}${listed(now.pulls)}`;

@@ -1,13 +1,15 @@
+import type { GithubInput } from '../delivery/inputs.ts';
 import { wakingTime } from '../lookup.ts';
 import type { Step } from '../step.ts';
-import { setRun } from './events.ts';
-import type { GithubInput } from './inputs.ts';
 
 /** A fault is named once, and so is its end. Nothing local waits for either. */
 export function faultSeen(step: Step, fault: Extract<GithubInput, { type: 'github/fault' }>['fault']): void {
   const known = step.run.github.fault;
   if (known?.kind === fault?.kind) return;
-  setRun(step, { fault: fault && { ...fault, since: known?.since ?? wakingTime(step.run, step.now) } });
+  const since = known?.since ?? wakingTime(step.run, step.now);
+  step.emit(
+    fault ? { type: 'github/fault-seen', fault: { ...fault, since } } : { type: 'github/fault-ended' },
+  );
   step.log(null, fault ? `${fault.text} The local fleet carries on.` : 'GitHub answers again');
 }
 
@@ -15,7 +17,7 @@ export function faultSeen(step: Step, fault: Extract<GithubInput, { type: 'githu
 export function outlastFault(step: Step): void {
   const { fault } = step.run.github;
   if (fault && !fault.stuck && isOverdue(step, fault.since))
-    setRun(step, { fault: { ...fault, stuck: true } });
+    step.emit({ type: 'github/fault-seen', fault: { ...fault, stuck: true } });
 }
 
 export function isOverdue({ run, now }: Step, since: number): boolean {

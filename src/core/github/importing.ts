@@ -1,12 +1,12 @@
+import type { Count, GithubInput } from '../delivery/inputs.ts';
 import { unitOf } from '../lookup.ts';
 import { refused } from '../problem.ts';
 import { addUnit } from '../rules/backlog.ts';
-import type { Run, Unit } from '../state.ts';
+import type { Run } from '../state.ts';
 import type { Step } from '../step.ts';
 import { counted } from '../text.ts';
 import { record } from './census.ts';
-import { setRun, setUnit } from './events.ts';
-import type { Count, GithubInput } from './inputs.ts';
+import { note } from './note.ts';
 import { followIssue } from './rivals.ts';
 
 export const issueUnit = (number: number): string => `gh-${number}`;
@@ -17,7 +17,7 @@ export function imported(
 ): void {
   const { run } = step;
   requireTracker(run, count.repository);
-  setRun(step, { tracker: count.repository });
+  note(step, { type: 'github/tracker-chosen', repository: count.repository });
   record(step, count, true);
   const isNew = newIssues(run, count);
   const fresh = issues.filter(({ number }) => isNew(number));
@@ -30,12 +30,12 @@ export function imported(
   for (const { number, task, stranger } of fresh) {
     addUnit(step, { unit: issueUnit(number), task, agent: undefined, after: [] });
     const unit = unitOf(run, issueUnit(number));
-    setUnit(step, unit, { issue: number, stranger });
+    step.emit({ type: 'github/issue-linked', unit: unit.id, issue: number, stranger });
     if (stranger) step.log(unit.id, `waits to be dispatched by hand: ${stranger} has no known write access`);
   }
   for (const number of labels.length > 0 ? chosen : []) {
     const unit = run.units.get(issueUnit(number));
-    if (unit && !unit.startSha && setUnit(step, unit, { stranger: null }))
+    if (unit && !unit.startSha && note(step, { type: 'github/issue-accepted', unit: unit.id }))
       step.log(unit.id, 'chosen by label');
   }
   for (const unit of run.units.values()) followIssue(step, unit, count);
@@ -58,7 +58,3 @@ export function newIssues(run: Run, { repository, pulls }: Count): (number: numb
   return (number) =>
     !ids.has(issueUnit(number)) && !finished.has(`${repository}#${number}`) && !ours.has(number);
 }
-
-/** Autopilot takes no stranger's words unasked, and no issue before this run has counted its rivals. */
-export const mayAutostart = (run: Run, { github }: Unit): boolean =>
-  github.stranger === null && (github.issue === null || run.github.census !== null);

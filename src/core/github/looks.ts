@@ -1,10 +1,10 @@
+import type { Seen } from '../delivery/inputs.ts';
 import { park } from '../rules/parks.ts';
 import { sendBack } from '../rules/routing.ts';
 import type { Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 import { shortSha } from '../text.ts';
-import { setPull, setUnit } from './events.ts';
-import type { Seen } from './inputs.ts';
+import { note } from './note.ts';
 import { isJudged, isPublished, lookAtHead, openThreads } from './standing.ts';
 import { takeThreads } from './threads.ts';
 import { othersWords } from './wording.ts';
@@ -17,7 +17,7 @@ export function looked(step: Step, unit: Unit, seen: Seen): void {
   if (pull?.pushed !== sha) return;
   const wasGreen = lookAtHead(unit)?.checks === 'passed';
   const threads = seen.threads.map(({ id, bot, stranger }) => ({ id, bot, stranger }));
-  setPull(step, unit, { state: 'open', look: { sha, checks, pending, blocked, threads } });
+  note(step, { type: 'github/looked', unit: unit.id, look: { sha, checks, pending, blocked, threads } });
   if (!isJudged(unit) || !isPublished(unit)) return;
 
   const at = `#${pull.number} at ${shortSha(sha)}`;
@@ -46,7 +46,7 @@ export function keepFlags(step: Step, unit: Unit): void {
     BOT: look?.checks === 'passed' && open?.every(({ bot }) => !bot) === true,
     FOLLOWED_UP: open?.length === 0 && unit.reviewedSha !== null,
   };
-  if (!setUnit(step, unit, { flags })) return;
+  if (!note(step, { type: 'github/flags-changed', unit: unit.id, flags })) return;
   const on = `#${pull.number} at ${shortSha(pull.pushed)}`;
   if (flags.BOT && !before.BOT) step.log(unit.id, `BOT=t no finding of a review bot is open on ${on}`);
   if (flags.FOLLOWED_UP && !before.FOLLOWED_UP) {

@@ -1,13 +1,13 @@
+import type { UnitInput } from '../delivery/inputs.ts';
+import type { Post } from '../delivery/records.ts';
 import { pin } from '../pin.ts';
 import { refused } from '../problem.ts';
-import { needsGrant, requireUnparkable } from '../rules/parks.ts';
+import { needsGrant } from '../rules/budgets.ts';
+import { requireUnparkable } from '../rules/parks.ts';
 import { answer } from '../rules/questions.ts';
 import type { Unit } from '../state.ts';
 import type { Step } from '../step.ts';
-import { setUnit } from './events.ts';
-import type { UnitInput } from './inputs.ts';
 import { draft, withdrawPosts } from './posts.ts';
-import type { Post } from './state.ts';
 import { questionText } from './wording.ts';
 
 /** The command is the person's yes. */
@@ -26,7 +26,7 @@ export function askOnIssue(step: Step, unit: Unit, text: string | undefined, by:
   const key = `question-${pin(`${unit.home} ${posts.length} ${words}`).slice(0, 8)}`;
   const place = { repository: tracker, number: issue, thread: null };
   draft(step, unit, { key, kind: 'question', ...place, text: words }, true);
-  setUnit(step, unit, { asked: key });
+  step.emit({ type: 'github/question-asked', unit: unit.id, key });
   step.log(unit.id, `${by} puts its question on issue #${issue}`);
 }
 
@@ -54,5 +54,5 @@ export function forgetQuestion(step: Step, unit: Unit): void {
   const discarded = posts.some(({ key, state }) => key === asked && state === 'discarded');
   if (unit.park?.class === 'needs-human' && !discarded) return;
   withdrawPosts(step, unit, ({ key }) => key === asked);
-  setUnit(step, unit, { asked: null });
+  step.emit({ type: 'github/question-dropped', unit: unit.id });
 }

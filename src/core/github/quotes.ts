@@ -1,4 +1,4 @@
-import type { Confirmed } from './inputs.ts';
+import type { Confirmed } from '../delivery/inputs.ts';
 
 const PLACE = /^\s*`?([^\n`]+?):(\d+)/;
 

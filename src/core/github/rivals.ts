@@ -1,14 +1,13 @@
+import type { Count } from '../delivery/inputs.ts';
+import { modeOf } from '../delivery/modes.ts';
+import type { Rival } from '../delivery/records.ts';
 import { refused } from '../problem.ts';
 import { raiseIncident, withdrawIncidents } from '../rules/incidents.ts';
 import { park, requireUnparkable, unpark } from '../rules/parks.ts';
 import type { Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 import type { ParkClass } from '../words.ts';
-import { setRun, setUnit } from './events.ts';
-import type { Count } from './inputs.ts';
-import type { Rival } from './state.ts';
-
-const RIVAL = 'a rival for work in flight';
+import { note } from './note.ts';
 
 /** Acts on what a count says of one unit's issue. Each fact acts once, so a person's `unpark` stands. */
 export function followIssue(step: Step, unit: Unit, count: Count): void {
@@ -26,7 +25,7 @@ export function followIssue(step: Step, unit: Unit, count: Count): void {
       ({ number, ours, closes }) => !ours && number !== unit.github.pull?.number && closes.includes(issue),
     )
     .map(({ number, sha, author }) => ({ number, sha, author }));
-  if (!setUnit(step, unit, { rivals })) return;
+  if (!note(step, { type: 'github/rivals-seen', unit: unit.id, rivals })) return;
   const fresh = rivals.filter(({ number }) => !known.some((rival) => rival.number === number));
   if (fresh.length > 0) return meet(step, unit, fresh);
   if (rivals.length > 0 || unit.park?.class !== 'externally-covered') return;
@@ -43,9 +42,9 @@ export function freeze(step: Step, on: boolean, by: string): void {
   if (on === (step.run.github.frozen !== null)) {
     return step.log(null, `new pull requests are ${on ? 'frozen already' : 'not frozen'}`);
   }
-  setRun(step, { frozen: on ? `by ${by}` : null });
+  step.emit(on ? { type: 'github/frozen', why: `by ${by}` } : { type: 'github/unfrozen' });
   step.log(null, `new pull requests ${on ? 'frozen' : 'unfrozen'} by ${by}`);
-  if (!on) withdrawIncidents(step, ({ text }) => text.startsWith(RIVAL));
+  if (!on) withdrawIncidents(step, ({ cause }) => cause === 'rival');
 }
 
 export function directAlternative(step: Step, unit: Unit, why: string, by: string): void {
@@ -53,7 +52,7 @@ export function directAlternative(step: Step, unit: Unit, why: string, by: strin
   if (rivals.length === 0) throw refused(`${unit.id} has no rival pull request, so it needs no directive.`);
   const covered = unit.park?.class === 'externally-covered';
   if (covered) requireUnparkable(step, unit);
-  setUnit(step, unit, { directive: { why } });
+  note(step, { type: 'github/alternative-directed', unit: unit.id, why });
   const numbers = rivals.map(({ number }) => `#${number}`).join(', ');
   step.log(unit.id, `DIRECTIVE by ${by}: offer an alternative to ${numbers}: ${why}`);
   if (covered) unpark(step, unit, 'an alternative was directed');
@@ -66,17 +65,23 @@ function meet(step: Step, unit: Unit, rivals: Rival[]): void {
   if (unit.state === 'delivered' || unit.park) return step.log(unit.id, claim);
   if (!begun) return parkAs(step, unit, 'externally-covered', claim);
 
-  const freezes = step.run.delivery !== 'local';
+  const freezes = modeOf(step.run).opensPulls;
   const choice = `To give way: panefleet park ${unit.id} --class externally-covered --why TEXT.`;
   const goOn = `New pull requests are frozen, and reviews go on. ${choice} To offer ours too: panefleet alternative ${unit.id} --why TEXT. Then: panefleet unfreeze`;
-  raiseIncident(step, { unit: null, text: `${RIVAL}, ${unit.id}: ${claim}. ${freezes ? goOn : choice}` });
+  const text = `a rival for work in flight, ${unit.id}: ${claim}. ${freezes ? goOn : choice}`;
+  raiseIncident(step, {
+    unit: null,
+    cause: 'rival',
+    of: `${unit.id} ${rivals.map(({ number }) => number)}`,
+    text,
+  });
   if (freezes && !step.run.github.frozen)
-    setRun(step, { frozen: `${claim}, which ${unit.id} is working on` });
+    step.emit({ type: 'github/frozen', why: `${claim}, which ${unit.id} is working on` });
 }
 
 function resolve(step: Step, unit: Unit, why: string): void {
   const displaced = unit.park?.class === 'needs-human' ? unit.park : null;
-  setUnit(step, unit, { issueClosed: true, rivals: [], displaced });
+  step.emit({ type: 'github/issue-closed', unit: unit.id, displaced });
   const stillWaits = !unit.park || ['needs-human', 'externally-covered'].includes(unit.park.class);
   if (unit.state === 'delivered' || !stillWaits) return step.log(unit.id, why);
   parkAs(step, unit, 'externally-resolved', why);
@@ -84,7 +89,7 @@ function resolve(step: Step, unit: Unit, why: string): void {
 
 function reopen(step: Step, unit: Unit): void {
   const { displaced } = unit.github;
-  setUnit(step, unit, { issueClosed: false, displaced: null });
+  step.emit({ type: 'github/issue-reopened', unit: unit.id });
   if (unit.park?.class !== 'externally-resolved') return;
   if (displaced) park(step, unit, displaced);
   else if (!unit.park.spent) unpark(step, unit, 'its issue was reopened');

@@ -1,6 +1,7 @@
-import { isPinned } from '../rules/drift.ts';
+import { modeOf } from '../delivery/modes.ts';
+import type { Look, OpenThread, Post } from '../delivery/records.ts';
 import type { Run, Unit } from '../state.ts';
-import type { Look, OpenThread, Post } from './state.ts';
+import { isPinned } from '../unit/states.ts';
 
 /** Its pinned head stands verified, and it is on its way. */
 export const isJudged = (unit: Unit): boolean => isPinned(unit) && unit.evidence !== null;
@@ -38,10 +39,11 @@ export function strangersThreads(unit: Unit): OpenThread[] {
 /** Whether the pinned head is to be pushed now. A freeze holds new pull requests only. */
 export function mayPublish(run: Run, unit: Unit): boolean {
   const { pull, rivals, directive } = unit.github;
-  if (run.delivery === 'local' || !isJudged(unit) || isPublished(unit)) return false;
-  if (run.delivery === 'contribute' && !unit.reviewedSha) return false;
+  const { guest } = modeOf(run);
+  if (!isJudged(unit) || isPublished(unit)) return false;
+  if (guest && !unit.reviewedSha) return false;
   if (pull) return pull.state === 'open';
-  const givesWay = run.delivery === 'contribute' && rivals.length > 0 && !directive;
+  const givesWay = guest && rivals.length > 0 && !directive;
   return !run.github.frozen && !givesWay && pullPost(unit)?.state === 'due';
 }
 

@@ -1,10 +1,10 @@
+import type { SeenThread } from '../delivery/inputs.ts';
 import { headOf } from '../lookup.ts';
 import { refused } from '../problem.ts';
 import type { Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 import { counted, oneLine } from '../text.ts';
-import { setPull, setUnit } from './events.ts';
-import type { SeenThread } from './inputs.ts';
+import { note } from './note.ts';
 import { draft } from './posts.ts';
 import { awaitsAcceptance, replyKey, strangersThreads } from './standing.ts';
 import { othersWords, replyText } from './wording.ts';
@@ -19,8 +19,10 @@ export function takeThreads(step: Step, unit: Unit, threads: SeenThread[]): stri
     );
   if (fresh.length === 0) return [];
   const from = unit.attempts.length;
-  setUnit(step, unit, {
-    taken: [...taken, ...fresh.map(({ id, thread }) => ({ id, thread, sha: headOf(unit), from }))],
+  step.emit({
+    type: 'github/threads-taken',
+    unit: unit.id,
+    threads: fresh.map(({ id, thread }) => ({ id, thread, sha: headOf(unit), from })),
   });
   return fresh.map(({ id, bot, place, text }) =>
     [
@@ -34,9 +36,9 @@ export function takeThreads(step: Step, unit: Unit, threads: SeenThread[]): stri
 export function acceptThreads(step: Step, unit: Unit, by: string): void {
   const threads = strangersThreads(unit);
   if (threads.length === 0) throw refused(`No review thread of ${unit.id} waits for you.`);
-  setUnit(step, unit, { accepted: [...unit.github.accepted, ...threads.map(({ id }) => id)] });
+  step.emit({ type: 'github/threads-accepted', unit: unit.id, ids: threads.map(({ id }) => id) });
   // The next look hands them to a builder.
-  setPull(step, unit, { look: null });
+  note(step, { type: 'github/look-outdated', unit: unit.id });
   step.log(
     unit.id,
     `${by} lets ${counted(threads.length, 'review thread')} by strangers through to a builder`,
@@ -47,7 +49,7 @@ export function acceptThreads(step: Step, unit: Unit, by: string): void {
 export function replyToThreads(step: Step, unit: Unit): void {
   const { taken, pull } = unit.github;
   if (taken.length === 0 || !pull) return;
-  setUnit(step, unit, { taken: [] });
+  step.emit({ type: 'github/threads-answered', unit: unit.id });
   const head = headOf(unit);
   const replies = taken.map((each) => ({ ...each, answer: answerTo(unit, each.id, each.from) }));
   // A thread that was neither fixed nor answered is still open, and the next look takes it again.

@@ -1,8 +1,8 @@
+import type { Confirmed } from '../delivery/inputs.ts';
 import { headOf } from '../lookup.ts';
 import { fenced } from '../prompts/parts.ts';
 import type { Run, Unit } from '../state.ts';
 import { counted, oneLine, plainText, shortSha } from '../text.ts';
-import type { Confirmed } from './inputs.ts';
 
 const MOST_PROSE = 4000;
 const MOST_FINDINGS = 10;

@@ -1,4 +1,5 @@
-import type { Criterion, Unit } from '../state.ts';
+import type { Criterion } from '../records.ts';
+import type { Unit } from '../state.ts';
 
 /** What a prompt is made from, besides the unit. */
 export type PromptFacts = {

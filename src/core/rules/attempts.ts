@@ -1,11 +1,13 @@
-import { isAssist } from '../github/assists.ts';
+import { rivalUnderReview } from '../delivery/state.ts';
 import type { InputOf } from '../inputs.ts';
 import { unitOf } from '../lookup.ts';
-import type { Attempt, PaneRef } from '../state.ts';
+import type { PaneRef } from '../records.ts';
+import { isAssist, poolOf, type Role } from '../roles.ts';
+import type { Attempt } from '../state.ts';
 import type { Step } from '../step.ts';
 import { lastWords, oneLine, shortSha } from '../text.ts';
 import { endAttempt } from './ending.ts';
-import { gauge, poolOf } from './slots.ts';
+import { gauge } from './slots.ts';
 import { describeCriteria, pinOf } from './task.ts';
 
 export function startChosen(
@@ -19,21 +21,22 @@ export function startChosen(
 
 export function worktreeMade(step: Step, { unit }: Attempt): void {
   if (unitOf(step.run, unit).worktree === 'present') return;
-  step.emit({ type: 'unit/worktree-set', unit, worktree: 'present', kept: null });
+  step.emit({ type: 'unit/worktree-made', unit });
 }
 
 export function launched(step: Step, attempt: Attempt, pane: PaneRef): void {
   if (attempt.pane) return;
   const { run } = step;
-  const { id, task, rounds, github } = unitOf(run, attempt.unit);
+  const unit = unitOf(run, attempt.unit);
+  const { id, task, rounds } = unit;
   step.emit({ type: 'attempt/launched', attempt: attempt.key, pane });
   const worker = `${attempt.role} ${pane.id} attempt ${attempt.n} · ${gauge(run, poolOf(attempt.role))}`;
-  const lines = {
+  const lines: Record<Role, string> = {
     builder: `dispatched · ${worker} · task ${shortSha(pinOf(task))}, ${describeCriteria(task)}`,
     reviewer: `review of ${shortSha(attempt.sha ?? '')} by ${attempt.agent}, round ${rounds + 1} · ${worker}`,
     triager: `triage by ${attempt.agent} · ${worker}`,
   };
-  const assist = `review of rival #${github.assist?.number} by ${attempt.agent} · ${worker}`;
+  const assist = `review of rival #${rivalUnderReview(unit)} by ${attempt.agent} · ${worker}`;
   step.log(id, isAssist(attempt) ? assist : lines[attempt.role]);
 }
 

@@ -1,9 +1,13 @@
-import type { NewTask, PreparedCommand } from '../inputs.ts';
-import { branchOf, panesOf } from '../lookup.ts';
+import type { PreparedCommand } from '../inputs.ts';
+import { branchOf, panesOf, standingOf } from '../lookup.ts';
 import { badInput, refused } from '../problem.ts';
-import type { Run, Task, Unit } from '../state.ts';
+import type { Criterion, Task } from '../records.ts';
+import type { NewTask } from '../results.ts';
+import { ROLES } from '../roles.ts';
+import type { Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 import { shortSha } from '../text.ts';
+import { MOST_CRITERIA } from '../words.ts';
 import { closeWorkers, requireNotLanding } from './ending.ts';
 import { requireId } from './ids.ts';
 import { describeCriteria, pinOf, withCriteria } from './task.ts';
@@ -20,7 +24,7 @@ export function addUnit(step: Step, { unit: id, task: asked, agent, after }: Add
     throw badInput(`${id} cannot come after ${missing}: there is no such unit.\nAdd that first.`);
 
   const { listed, given, ...rest } = asked;
-  const task = withCriteria({ ...rest, criteria: [] }, criteriaFrom(listed, given));
+  const task = withCriteria({ ...rest, criteria: [] }, criteriaFrom(id, listed, given));
   step.emit({
     type: 'unit-added',
     unit: id,
@@ -34,10 +38,10 @@ export function addUnit(step: Step, { unit: id, task: asked, agent, after }: Add
 
 /** Criteria that did not come from the old prompt's own list stay: a debt is never dropped. */
 export function editUnit(step: Step, unit: Unit, edit: Pick<NewTask, 'prompt' | 'title' | 'listed'>): void {
-  const state = unit.park?.from ?? unit.state;
+  const state = standingOf(unit);
   if (state === 'merged') throw refused(`${unit.id} is merged already.\nAdd a new unit for the change.`);
   if (edit.prompt === unit.task.prompt) return;
-  if (panesOf(unit).some(({ role }) => role !== 'reviewer')) {
+  if (panesOf(unit).some(({ role }) => !ROLES[role].judgesHead)) {
     throw refused(
       `A worker is on ${unit.id}, and its task is pinned.\nClose it first: panefleet close ${unit.id}`,
     );
@@ -46,7 +50,7 @@ export function editUnit(step: Step, unit: Unit, edit: Pick<NewTask, 'prompt' | 
 
   const kept = unit.task.criteria.filter(({ listed }) => !listed);
   const blank: Task = { ...unit.task, prompt: edit.prompt, title: edit.title, criteria: [] };
-  const task = withCriteria(blank, [...criteriaFrom(edit.listed, []), ...kept]);
+  const task = withCriteria(blank, [...criteriaFrom(unit.id, edit.listed, []), ...kept]);
   step.emit({ type: 'unit/task-set', unit: unit.id, task });
   step.log(
     unit.id,
@@ -103,7 +107,11 @@ function requireNewId(run: Run, id: string): void {
   if (former) throw badInput(`${former.id} was dropped, and its branch keeps that name.\nChoose another id.`);
 }
 
-const criteriaFrom = (listed: string[], given: string[]) => [
-  ...listed.map((text) => ({ text, listed: true })),
-  ...given.map((text) => ({ text })),
-];
+function criteriaFrom(id: string, listed: string[], given: string[]): Omit<Criterion, 'id'>[] {
+  const count = listed.length + given.length;
+  if (count > MOST_CRITERIA)
+    throw badInput(
+      `${id} has ${count} criteria, and the limit is ${MOST_CRITERIA}.\nSplit it into several units.`,
+    );
+  return [...listed.map((text) => ({ text, listed: true })), ...given.map((text) => ({ text }))];
+}

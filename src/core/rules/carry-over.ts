@@ -1,20 +1,25 @@
-import { carryGithub } from '../github/carry-over.ts';
+import { carryGithub } from '../delivery/carry-over.ts';
+import { modeOf } from '../delivery/modes.ts';
+import { isInBase } from '../delivery/state.ts';
 import { unitOf } from '../lookup.ts';
-import type { Budget, Run, Unit } from '../state.ts';
+import type { Budget } from '../records.ts';
+import type { Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 import { counted } from '../text.ts';
-import type { UnitState } from '../words.ts';
-import { isPinned } from './drift.ts';
+import { isFinished, isPinned, type UnitState } from '../unit/states.ts';
 import { raiseIncident } from './incidents.ts';
 import { park as parkUnit } from './parks.ts';
 
 /**
  * Unfinished units and parks go on in the next run, on their own branches and in their own worktrees,
  * with their answers and what they have spent. A head is verified and reviewed again, against the new BASE.
- * `lacks` are the units that the old run merged, and that the new BASE does not have.
+ * One that was delivered goes on as it is, for as long as its pull request is to be followed.
+ * `lacks` are the units whose work the old run's BASE has, and the new one does not.
  */
 export function carryOver(step: Step, old: Run, lacks: string[] = []): void {
-  const carried = [...old.units.values()].filter(({ state }) => state !== 'merged' && state !== 'delivered');
+  const carried = [...old.units.values()].filter(
+    (unit) => !isFinished(unit) || (!isInBase(unit) && modeOf(step.run).guest),
+  );
   const ids = new Set(carried.map(({ id }) => id));
   for (const unit of carried) {
     const { id, task, agent, startSha, head, park } = unit;
@@ -28,8 +33,8 @@ export function carryOver(step: Step, old: Run, lacks: string[] = []): void {
       home,
     });
     if (startSha) step.emit({ type: 'unit/branch-cut', unit: id, startSha, author: unit.author });
-    if (unit.worktree !== 'none')
-      step.emit({ type: 'unit/worktree-set', unit: id, worktree: unit.worktree, kept: null });
+    const worktree = WORKTREES[unit.worktree];
+    if (worktree) step.emit({ type: worktree, unit: id });
     if (head) step.emit({ type: 'unit/head-pinned', unit: id, head });
     // A code-closed unit is merged in this run only if this BASE has it.
     const lacking = lacks.includes(id);
@@ -48,27 +53,51 @@ export function carryOver(step: Step, old: Run, lacks: string[] = []): void {
         unit: id,
         park: { ...park, from: lacking ? 'verifying' : restart({ ...unit, state: park.from }, true) },
       });
-    else step.move(unitOf(step.run, id), restart(unit, false), unit.rest);
+    else if (isFinished(unit))
+      step.emit({ type: 'unit/carried', unit: id, to: unit.state, rest: null, evidence: unit.evidence });
+    else
+      step.emit({
+        type: 'unit/carried',
+        unit: id,
+        to: restart(unit, false),
+        rest: unit.rest,
+        evidence: null,
+      });
     step.log(
       id,
       `carried over from ${old.id}, ${park ? `parked ${park.class}: ${park.why}` : unitOf(step.run, id).state}`,
     );
   }
   carryGithub(step, old);
-  if (lacks.length > 0) pointOutLacks(step, old, lacks);
+  if (lacks.length > 0) {
+    const text = `BASE lacks ${counted(lacks.length, 'unit')} that run ${old.id} merged into ${old.base}.`;
+    const mend = modeOf(step.run).ownsBase ? ` To build on that work: panefleet init --from ${old.base}` : '';
+    raiseIncident(step, { unit: null, cause: 'base-lacks', of: old.id, text: text + mend });
+  }
+  parkForLacks(step, old, new Set(lacks));
 }
 
-/** Merged work is not left behind in silence, and nothing is built without what it comes after. */
-function pointOutLacks(step: Step, old: Run, lacks: string[]): void {
-  raiseIncident(step, {
-    unit: null,
-    text: `BASE lacks ${counted(lacks.length, 'unit')} that run ${old.id} merged into ${old.base}. To build on that work: panefleet init --from ${old.base}`,
-  });
+const WORKTREES = {
+  none: null,
+  present: 'unit/worktree-made',
+  retiring: 'unit/worktree-retiring',
+  retired: 'unit/worktree-retired',
+} as const satisfies Record<Unit['worktree'], unknown>;
+
+/** Nothing is built without what it comes after. */
+function parkForLacks(step: Step, old: Run, lacks: Set<string>): void {
+  const isLeftBehind = (other: Unit) =>
+    lacks.has(other.id) || !(isInBase(other) || step.run.units.has(other.id));
   for (const unit of step.run.units.values()) {
-    const missing = unitOf(old, unit.id).after.find((other) => lacks.includes(other));
-    if (missing === undefined || unit.startSha || (unit.park && !unit.park.dependency)) continue;
-    const why = `it comes after ${missing}, which is merged into ${old.base} and not into ${step.run.base}`;
-    parkUnit(step, unit, { class: 'needs-human', why });
+    const missing = unitOf(old, unit.id)
+      .after.map((id) => unitOf(old, id))
+      .find(isLeftBehind);
+    if (!missing || unit.startSha || (unit.park && !unit.park.dependency)) continue;
+    const where = isInBase(missing) ? `merged into ${old.base} and not` : `${missing.state}, and not merged`;
+    parkUnit(step, unit, {
+      class: 'needs-human',
+      why: `it comes after ${missing.id}, which is ${where} into ${step.run.base}`,
+    });
   }
 }
 

@@ -1,13 +1,16 @@
-import { isAssist } from '../github/assists.ts';
 import type { InputOf } from '../inputs.ts';
 import { unitOf } from '../lookup.ts';
-import type { Attempt, End, Unit } from '../state.ts';
+import { unhandled } from '../problem.ts';
+import type { End } from '../records.ts';
+import type { FinalReport } from '../reports.ts';
+import { isAssist, poolOf, ROLES, writes } from '../roles.ts';
+import type { Attempt, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 import { workerDied } from './deaths.ts';
 import { raiseIncident, withdrawIncidents } from './incidents.ts';
 import { park } from './parks.ts';
 import { reviewerReported } from './reviews.ts';
-import { gauge, poolOf } from './slots.ts';
+import { gauge } from './slots.ts';
 import { triagerReported } from './triage.ts';
 import { builderReported } from './verification.ts';
 
@@ -17,15 +20,20 @@ export function closureTried(step: Step, attempt: Attempt, { survivors, trouble 
   const { end, key } = attempt;
   if (!end) return;
   const unit = unitOf(run, attempt.unit);
-  const stuck = `the closure of ${key} cannot be verified, so it keeps its slot`;
+
   if (trouble || survivors.length > 0) {
     if (attempt.stuck) return;
     step.emit({ type: 'attempt/stuck', attempt: key });
     const why = trouble ?? `${survivors.join(', ')} would not end`;
-    return raiseIncident(step, { unit: unit.id, text: `${stuck}: ${why}` });
+    return raiseIncident(step, {
+      unit: unit.id,
+      cause: 'stuck',
+      of: key,
+      text: `the closure of ${key} cannot be verified, so it keeps its slot: ${why}`,
+    });
   }
   step.emit({ type: 'attempt/closed', attempt: key });
-  if (attempt.stuck) withdrawIncidents(step, ({ text }) => text.startsWith(stuck));
+  if (attempt.stuck) withdrawIncidents(step, ({ cause, of }) => cause === 'stuck' && of === key);
   const pane = attempt.pane ? `pane ${attempt.pane.id} closed, verified` : 'slot released';
   step.log(unit.id, `${end.why} · ${pane} · ${gauge(run, poolOf(attempt.role))}`);
   settle(step, unit, attempt, end);
@@ -34,15 +42,12 @@ export function closureTried(step: Step, attempt: Attempt, { survivors, trouble 
 function settle(step: Step, unit: Unit, attempt: Attempt, end: End): void {
   // The review of a rival pull request is no step of the unit's own.
   if (isAssist(attempt)) return;
-  const leavesBuilding = attempt.role === 'builder' && unit.state === 'building';
+  const leavesBuilding = writes(attempt) && stillWanted(unit, attempt);
   switch (end.kind) {
     case 'reported':
       if (unit.spent.deaths > 0) step.emit({ type: 'unit/spent', unit: unit.id, budget: 'deaths', count: 0 });
       if (unit.lastError) step.emit({ type: 'unit/error-set', unit: unit.id, error: null });
-      if (end.report.kind === 'done') builderReported(step, unit, end.report);
-      else if (end.report.kind === 'verdict') reviewerReported(step, unit, attempt, end.report);
-      else triagerReported(step, unit, end.report);
-      break;
+      return takeReport(step, unit, attempt, end.report);
     case 'parked':
       if (stillWanted(unit, attempt)) park(step, unit, end.park);
       break;
@@ -54,11 +59,24 @@ function settle(step: Step, unit: Unit, attempt: Attempt, end: End): void {
     case 'closed':
       if (leavesBuilding) step.move(unit, 'stopped', end.kind);
       break;
+    default:
+      unhandled(end);
+  }
+}
+
+function takeReport(step: Step, unit: Unit, attempt: Attempt, report: FinalReport): void {
+  switch (report.kind) {
+    case 'done':
+      return builderReported(step, unit, report);
+    case 'verdict':
+      return reviewerReported(step, unit, attempt, report);
+    case 'triaged':
+      return triagerReported(step, unit, report);
+    default:
+      return unhandled(report);
   }
 }
 
 /** Whether the unit is still at the step that this attempt was started for. */
-function stillWanted(unit: Unit, { role, sha }: Attempt): boolean {
-  if (role === 'reviewer') return unit.state === 'reviewing' && sha === unit.head?.sha;
-  return unit.state === (role === 'builder' ? 'building' : 'triaging');
-}
+const stillWanted = (unit: Unit, { role, sha }: Attempt): boolean =>
+  unit.state === ROLES[role].state && (!ROLES[role].judgesHead || sha === unit.head?.sha);

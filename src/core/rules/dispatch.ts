@@ -1,21 +1,22 @@
-import { forgetAssists } from '../github/assists.ts';
-import { builderOf, panesOf, unitsIn } from '../lookup.ts';
-import { badInput, refused } from '../problem.ts';
+import { stopDelivery } from '../delivery/delivery.ts';
+import { panesOf, unitsIn } from '../lookup.ts';
+import { refused } from '../problem.ts';
+import { dropPromotion } from '../queue/transfers.ts';
+import { ROLES, writes } from '../roles.ts';
 import type { Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
-import { BUILT_IN_AGENTS, type UnitState } from '../words.ts';
+import { allows, awaits, type UnitState } from '../unit/states.ts';
 import { closeWorkers, endAttempt, requireNotLanding } from './ending.ts';
+import { cannot, requireBuilder } from './refusals.ts';
 import { openRound } from './reviews.ts';
 import { startWorkers, whyHeld } from './starting.ts';
-
-const AWAITS_A_BUILDER: UnitState[] = ['queued', 'held', 'stopped', 'rejected'];
 
 export function dispatch(step: Step, units: Unit[]): void {
   for (const unit of units) {
     if (unit.state === 'building') {
       throw refused(`${unit.id} has a builder already.\nFor a fresh one: panefleet respawn ${unit.id}`);
     }
-    if (!AWAITS_A_BUILDER.includes(unit.state)) throw cannot('dispatched', unit);
+    if (!awaits(unit, 'builder')) throw cannot('dispatched', unit);
     requireBuilder(step.run, unit);
   }
   hold(step, units);
@@ -30,8 +31,10 @@ export function close(step: Step, unit: Unit, by: string): void {
 
 export function respawn(step: Step, unit: Unit, by: string): void {
   const why = `respawned by ${by}`;
-  if (unit.state === 'reviewing' || unit.state === 'triaging') return closeWorkers(step, unit, why);
-  if (['parked', 'merged', 'merging'].includes(unit.state)) throw cannot('respawned', unit);
+  if (!allows(unit, 'respawn')) throw cannot('respawned', unit);
+  // Reviewers and triagers start again by themselves.
+  if (Object.values(ROLES).some(({ state, writes }) => state === unit.state && !writes))
+    return closeWorkers(step, unit, why);
   if (panesOf(unit).some(({ end }) => end?.kind === 'reported' || end?.kind === 'parked')) {
     throw refused(
       `The worker of ${unit.id} has just reported.\nSee what came of it: panefleet status ${unit.id}`,
@@ -49,7 +52,8 @@ export function stop(step: Step, by: string): void {
   for (const attempt of run.live.values())
     endAttempt(step, attempt, { kind: 'interrupted', why: `stopped by ${by}` });
   for (const unit of run.units.values()) rest(step, unit, 'interrupted');
-  forgetAssists(step);
+  stopDelivery(step);
+  dropPromotion(step, 'The fleet was stopped before it was done.');
   step.log(null, `stopped by ${by} · all work is kept`);
 }
 
@@ -72,7 +76,7 @@ export function resume(step: Step): void {
 }
 
 export const interruptedUnits = (run: Run): Unit[] =>
-  unitsIn(run, 'queued', 'stopped', 'rejected', 'built').filter(
+  unitsIn(run, (unit) => awaits(unit, 'builder') || unit.state === 'built').filter(
     ({ rest, triage }) => rest === 'interrupted' || (rest === 'triage-interrupted' && !triage),
   );
 
@@ -85,11 +89,6 @@ function hold(step: Step, units: Unit[]): void {
     if (unit.state === 'held' && panesOf(unit).length === 0)
       step.log(unit.id, `held: ${whyHeld(step.run, unit)}`);
   }
-}
-
-export function cannot(verb: string, unit: Unit): Error {
-  const advice = unit.park ? `First: panefleet unpark ${unit.id}` : `See: panefleet status ${unit.id}`;
-  return refused(`${unit.id} is ${unit.state}, so it cannot be ${verb}.\n${advice}`);
 }
 
 /** Takes a unit out of any step that would start a pane. A builder's unit follows when its pane has closed. */
@@ -109,13 +108,5 @@ const hasLostItsBuilder = (unit: Unit): boolean =>
 
 function beforeHeld(unit: Unit): UnitState {
   if (unit.findings.length > 0) return 'rejected';
-  return unit.startSha || unit.attempts.some(({ role }) => role === 'builder') ? 'stopped' : 'queued';
-}
-
-export function requireBuilder(run: Run, unit: Unit): void {
-  if (builderOf(run, unit)) return;
-  throw badInput(
-    `No agent can build ${unit.id}: none of ${BUILT_IN_AGENTS.join(', ')} is on PATH.\n` +
-      'Install one, or name your own as "builder" in panefleet.json.',
-  );
+  return unit.startSha || unit.attempts.some(writes) ? 'stopped' : 'queued';
 }

@@ -2,24 +2,11 @@ import type { InputOf } from '../inputs.ts';
 import type { Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 import { shortSha } from '../text.ts';
-import type { UnitState } from '../words.ts';
+import { isPinned } from '../unit/states.ts';
 import { closeWorkers } from './ending.ts';
 import { raiseIncident, withdrawIncidents } from './incidents.ts';
-import { markMerged } from './merges.ts';
+import { markMerged } from './merged.ts';
 import { spend } from './routing.ts';
-
-const PINNED: UnitState[] = [
-  'verifying',
-  'built',
-  'reviewing',
-  'reviewed',
-  'checking',
-  'merging',
-  'delivered',
-];
-
-/** Whether the unit's branch has to stay at its pinned head. */
-export const isPinned = (unit: Unit): boolean => PINNED.includes(unit.state);
 
 /** A moved branch voids the verdicts and spends no round. Its new head is verified like any other. */
 export function branchMoved(step: Step, moved: { unit: string; pinned: string; head: string }): void {
@@ -31,30 +18,35 @@ export function branchMoved(step: Step, moved: { unit: string; pinned: string; h
   const move = `from ${shortSha(moved.pinned)} to ${shortSha(moved.head)}`;
   raiseIncident(step, {
     unit: unit.id,
+    cause: 'branch-moved',
+    of: `${moved.pinned} ${moved.head}`,
     text: `its branch moved ${move} after worker_done; verdicts are void, and the new head is verified afresh`,
   });
   verifyAgain(step, unit, moved.head, 'its branch moved');
   spend(step, unit, 'drifts', move);
 }
 
-/** Under local delivery only the merge queue and `sync` move BASE. */
+/** Where BASE is a local branch, only the merge queue and `sync` move BASE. */
 export function baseMoved(step: Step, { expected, head, lacks }: Omit<InputOf<'base-moved'>, 'type'>): void {
   const { run } = step;
   if (run.landing || run.baseSha !== expected) return;
-  withdrawIncidents(step, ({ holds }) => holds?.kind === 'merges' && holds.baseSha !== head);
+  withdrawIncidents(step, ({ cause, of }) => cause === 'base-moved' && of !== head);
   if (head === expected) return regainMerges(step);
   raiseIncident(step, {
     unit: null,
     text: `BASE moved from ${shortSha(expected)} to ${shortSha(head)} outside the merge queue, so merges are held. To accept it: panefleet ack`,
-    holds: { kind: 'merges', baseSha: head },
+    cause: 'base-moved',
+    of: head,
   });
   for (const unit of lacks.flatMap((id) => run.units.get(id) ?? [])) {
     if (!unit.head || !unit.mergeCommit) continue;
     raiseIncident(step, {
       unit: unit.id,
+      cause: 'merge-lost',
+      of: unit.mergeCommit,
       text: 'it is recorded as merged, but BASE does not contain it; it is verified again',
     });
-    step.emit({ type: 'unit/merged', unit: unit.id, commit: null });
+    step.emit({ type: 'unit/merge-lost', unit: unit.id });
     verifyAgain(step, unit, unit.head.sha, 'BASE lost it');
   }
 }

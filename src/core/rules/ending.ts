@@ -1,6 +1,7 @@
 import { workersOf } from '../lookup.ts';
 import { refused } from '../problem.ts';
-import type { Attempt, End, Run, Unit } from '../state.ts';
+import type { End } from '../records.ts';
+import type { Attempt, Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 
 /** Begins to close a pane. The first reason stands; what follows from it waits for verified closure. */

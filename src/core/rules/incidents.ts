@@ -1,11 +1,14 @@
 import { badInput } from '../problem.ts';
+import type { Breach } from '../records.ts';
 import type { Incident, Run } from '../state.ts';
 import type { Step } from '../step.ts';
 import { oneLine, shortSha } from '../text.ts';
 
-export function raiseIncident(step: Step, raised: Omit<Incident, 'id' | 'at'>): void {
+export function raiseIncident(step: Step, raised: Breach): void {
   const incident = { ...raised, text: oneLine(raised.text) };
-  if (step.run.incidents.some(({ unit, text }) => unit === incident.unit && text === incident.text)) return;
+  const isSame = ({ unit, cause, of }: Breach) =>
+    unit === raised.unit && cause === raised.cause && of === raised.of;
+  if (step.run.incidents.some(isSame)) return;
   step.emit({ type: 'incident', incident });
   step.log(incident.unit, `${incident.unit ? 'INCIDENT' : 'RUN-LEVEL INCIDENT'}: ${incident.text}`);
 }
@@ -16,13 +19,13 @@ export function acknowledge(step: Step, id: number | undefined, by: string): voi
   if (id !== undefined && chosen.length === 0) {
     throw badInput(`There is no open incident ${id}.\nTo list them: panefleet status`);
   }
-  for (const { id: incident, unit, text, holds } of chosen) {
+  for (const { id: incident, unit, text, cause, of } of chosen) {
     step.emit({ type: 'acknowledged', incident });
     step.log(unit, `acknowledged by ${by}: ${oneLine(text, 120)}`);
-    if (holds?.kind !== 'merges') continue;
-    step.emit({ type: 'base-set', sha: holds.baseSha });
+    if (cause !== 'base-moved') continue;
+    step.emit({ type: 'base-set', sha: of });
     step.emit({ type: 'base-passed', checks: null });
-    step.log(null, `BASE accepted at ${shortSha(holds.baseSha)}`);
+    step.log(null, `BASE accepted at ${shortSha(of)}`);
   }
 }
 
@@ -31,8 +34,8 @@ export function withdrawIncidents(step: Step, matches: (incident: Incident) => b
   for (const { id } of step.run.incidents.filter(matches)) step.emit({ type: 'acknowledged', incident: id });
 }
 
-export const isHeld = (run: Run, kind: 'merges' | 'starts'): boolean =>
-  run.incidents.some(({ holds }) => holds?.kind === kind);
+export const hasIncident = (run: Run, cause: Breach['cause']): boolean =>
+  run.incidents.some((incident) => incident.cause === cause);
 
 export const agentIsPaused = (run: Run, agent: string | null): boolean =>
-  run.incidents.some(({ holds }) => holds?.kind === 'agent' && holds.agent === agent);
+  run.incidents.some(({ cause, of }) => cause === 'agent-paused' && of === agent);

@@ -1,5 +1,6 @@
 import { wakingTime } from '../lookup.ts';
-import type { Attempt, Park, Run } from '../state.ts';
+import type { Park } from '../records.ts';
+import type { Attempt, Run } from '../state.ts';
 import type { Step } from '../step.ts';
 import { dollars } from '../usage.ts';
 import { endAttempt } from './ending.ts';

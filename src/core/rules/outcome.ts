@@ -1,9 +1,9 @@
-import { awaitsGithub } from '../github/effects.ts';
-import type { Run, Unit } from '../state.ts';
+import { awaitsGithub } from '../delivery/effects.ts';
+import { modeOf } from '../delivery/modes.ts';
+import type { Run } from '../state.ts';
 import type { Step } from '../step.ts';
-
-export const hasEnded = ({ state }: Unit): boolean =>
-  state === 'merged' || state === 'delivered' || state === 'parked';
+import { hasEnded } from '../unit/states.ts';
+import type { Outcome } from '../words.ts';
 
 export function keepOutcome(step: Step): void {
   const { run } = step;
@@ -18,12 +18,12 @@ export function keepOutcome(step: Step): void {
   step.log(null, `OUTCOME ${outcome}: ${tally.join(', ')} · peak live panes ${run.peakPanes}`);
 }
 
-function outcomeOf(run: Run): string | null {
+function outcomeOf(run: Run): Outcome | null {
   if (run.units.size === 0 || run.live.size > 0 || awaitsGithub(run)) return null;
   let parked = false;
   for (const unit of run.units.values()) {
     if (!hasEnded(unit) || (run.outcome === null && unit.worktree === 'retiring')) return null;
     parked ||= unit.state === 'parked';
   }
-  return (run.delivery === 'contribute' ? 'CONTRIBUTED' : 'DRY') + (parked ? '-WITH-PARKED' : '');
+  return `${modeOf(run).outcome}${parked ? '-WITH-PARKED' : ''}`;
 }

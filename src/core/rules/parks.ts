@@ -1,22 +1,20 @@
+import { standingOf } from '../lookup.ts';
 import { refused } from '../problem.ts';
-import type { Park, Run, Unit } from '../state.ts';
+import type { Park } from '../records.ts';
+import type { Unit } from '../state.ts';
 import type { Step } from '../step.ts';
-import type { UnitState } from '../words.ts';
+import { STATES } from '../unit/states.ts';
+import { needsGrant } from './budgets.ts';
 import { closeWorkers, requireNotLanding } from './ending.ts';
-import { isSpent } from './routing.ts';
-
-/** Where a step begins, for the states that lie in the middle of one. */
-const START_OF: Partial<Record<UnitState, UnitState>> = { building: 'held', merging: 'reviewed' };
 
 export function park(step: Step, unit: Unit, reason: Omit<Park, 'from'>): void {
   closeWorkers(step, unit, 'its unit was parked');
-  step.emit({ type: 'unit/parked', unit: unit.id, park: { ...reason, from: unit.park?.from ?? unit.state } });
+  step.emit({ type: 'unit/parked', unit: unit.id, park: { ...reason, from: standingOf(unit) } });
   step.log(unit.id, `parked ${reason.class}: ${reason.why}`);
 }
 
 export function unpark(step: Step, unit: Unit, why: string): void {
-  const from = unit.park?.from ?? unit.state;
-  step.emit({ type: 'unit/unparked', unit: unit.id, to: START_OF[from] ?? from });
+  step.emit({ type: 'unit/unparked', unit: unit.id, to: STATES[standingOf(unit)].unparksTo });
   step.log(unit.id, `unparked to ${unit.state}: ${why}`);
 }
 
@@ -50,11 +48,6 @@ export function requireUnparkable(step: Step, unit: Unit): void {
   if (!park) throw refused(`${id} is ${state}, not parked.`);
   if (needsGrant(step.run, unit))
     throw refused(`${id} has spent its budget: ${park.why}\nFor one more: panefleet grant ${id} --why TEXT`);
-}
-
-export function needsGrant(run: Run, unit: Unit): boolean {
-  const spent = unit.park?.spent;
-  return spent !== undefined && spent !== 'limit' && isSpent(run, unit, spent);
 }
 
 /** Buys exactly one more of whatever ran out; ahead of that, one more round. */

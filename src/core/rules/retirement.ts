@@ -1,9 +1,8 @@
 import { panesOf } from '../lookup.ts';
+import type { Kept } from '../records.ts';
 import type { Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
-import type { UnitState } from '../words.ts';
-
-const AT_REST: UnitState[] = ['queued', 'stopped', 'merged', 'delivered', 'parked'];
+import { allows } from '../unit/states.ts';
 
 export const unitsWithWorktrees = (run: Run): Unit[] =>
   [...run.units.values(), ...run.dropped.values()].filter(
@@ -13,19 +12,20 @@ export const unitsWithWorktrees = (run: Run): Unit[] =>
 /** Git decides whether the work in a worktree is safe; this only leaves out those still in use. */
 export function askClean(step: Step): void {
   for (const unit of unitsWithWorktrees(step.run)) {
-    const inUse = step.run.units.has(unit.id) && (!AT_REST.includes(unit.state) || panesOf(unit).length > 0);
+    const inUse = step.run.units.has(unit.id) && (!allows(unit, 'clean') || panesOf(unit).length > 0);
     if (!inUse) retire(step, unit);
   }
 }
 
 export function retire(step: Step, { id, worktree }: Unit): void {
-  if (worktree === 'present')
-    step.emit({ type: 'unit/worktree-set', unit: id, worktree: 'retiring', kept: null });
+  if (worktree === 'present') step.emit({ type: 'unit/worktree-retiring', unit: id });
 }
 
-export function retired(step: Step, id: string, kept: string | null): void {
+export function retired(step: Step, id: string, kept: Kept | null): void {
   const unit = step.run.units.get(id) ?? step.run.dropped.get(id);
   if (unit?.worktree !== 'retiring') return;
-  step.emit({ type: 'unit/worktree-set', unit: id, worktree: kept === null ? 'retired' : 'present', kept });
-  step.log(id, kept === null ? 'WT_CLEAN=t worktree retired' : `worktree kept: ${kept}`);
+  step.emit(
+    kept ? { type: 'unit/worktree-kept', unit: id, kept } : { type: 'unit/worktree-retired', unit: id },
+  );
+  step.log(id, kept ? `worktree kept: ${kept.why}` : 'WT_CLEAN=t worktree retired');
 }

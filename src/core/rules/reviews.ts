@@ -1,11 +1,14 @@
-import { headOf, panesOf } from '../lookup.ts';
+import { headOf, panesOf, unitsIn } from '../lookup.ts';
 import { badInput, refused } from '../problem.ts';
-import type { Attempt, FinalReport, Unit, Verdict } from '../state.ts';
+import type { Verdict } from '../records.ts';
+import type { FinalReport } from '../reports.ts';
+import type { Attempt, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 import { oneLine, shortSha } from '../text.ts';
-import { cannot } from './dispatch.ts';
+import { allows, awaits } from '../unit/states.ts';
 import { closeWorkers, requireNotLanding } from './ending.ts';
 import { unpark } from './parks.ts';
+import { cannot } from './refusals.ts';
 import { sendBack } from './routing.ts';
 
 export function askReview(step: Step, unit: Unit): void {
@@ -49,14 +52,16 @@ export function reviewerReported(
 }
 
 /** A round ends when every reviewer has spoken, and passes only if all passed the same SHA. */
-export function concludeRound(step: Step, unit: Unit): void {
-  const verdicts = unit.seats.flatMap((_, seat) => verdictAt(unit, seat) ?? []);
-  if (verdicts.length > 0 && verdicts.length === unit.seats.length) endRound(step, unit, verdicts);
+export function concludeRounds(step: Step): void {
+  for (const unit of unitsIn(step.run, 'reviewing')) {
+    const verdicts = unit.seats.flatMap((_, seat) => verdictAt(unit, seat) ?? []);
+    if (verdicts.length > 0 && verdicts.length === unit.seats.length) endRound(step, unit, verdicts);
+  }
 }
 
 export function approve(step: Step, unit: Unit, sha: string, by: string): void {
   if (unit.head) requireHead(unit, sha);
-  if (unit.reviewedSha && !unit.park && unit.state !== 'rejected' && unit.state !== 'held') return;
+  if (unit.reviewedSha && !unit.park && !awaits(unit, 'builder')) return;
   if (unit.state !== 'built' && unit.state !== 'reviewing') throw cannot('approved', unit);
   closeWorkers(step, unit, `approved by ${by}`);
   endRound(step, unit, [give(step, unit, { by, seat: null, pass: true, findings: [] })]);
@@ -68,8 +73,7 @@ export function reject(
   { findings, sha }: { findings: string[]; sha?: string },
   by: string,
 ): void {
-  const open = ['built', 'reviewing', 'reviewed', 'checking', 'merging', 'delivered', 'rejected'];
-  if (!open.includes(unit.state) && !isParkedUnjudged(unit)) throw cannot('rejected', unit);
+  if (!allows(unit, 'reject') && !isParkedUnjudged(unit)) throw cannot('rejected', unit);
   if (sha !== undefined) requireHead(unit, sha);
   requireNotLanding(step.run, unit);
   if (unit.park) unpark(step, unit, `by ${by}`);

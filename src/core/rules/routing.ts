@@ -1,6 +1,8 @@
-import type { Budget, Run, Unit } from '../state.ts';
+import type { Budget } from '../records.ts';
+import type { Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 import { counted, oneLine } from '../text.ts';
+import { isSpent } from './budgets.ts';
 import { closeWorkers } from './ending.ts';
 import { park } from './parks.ts';
 
@@ -11,8 +13,6 @@ const ROUTES = {
   ci: { budget: 'failures', says: 'CI failed' },
   merge: { budget: 'failures', says: 'merge failed' },
 } as const satisfies Record<string, { budget: Budget; says: string }>;
-
-const MOST_DRIFTS = 3;
 
 const SPENT: Record<Budget, (count: number) => string> = {
   rounds: (count) => `${counted(count, 'failed review round')} (limits.rounds)`,
@@ -40,13 +40,6 @@ export function spend(step: Step, unit: Unit, budget: Budget, last: string): voi
   const reason =
     unit.park ?? ({ class: 'needs-human', why: `${SPENT[budget](count)}; the last: ${last}` } as const);
   park(step, unit, { ...reason, spent: budget });
-}
-
-export function isSpent(run: Run, unit: Unit, budget: Budget): boolean {
-  const { rounds, attempts } = run.policy.limits;
-  const limit = { rounds, failures: attempts, deaths: attempts, drifts: MOST_DRIFTS }[budget];
-  const granted = unit.grants.filter((grant) => grant.budget === budget).length;
-  return limit !== null && unit.spent[budget] >= limit + granted;
 }
 
 /** A finding opens with a line that can stand for it; logs and quotations follow. */

@@ -1,13 +1,12 @@
-import type { Policy } from '../state.ts';
+import type { Cap, Policy } from '../records.ts';
 import type { Step } from '../step.ts';
-import type { Cap } from '../words.ts';
-import { describeCap } from './slots.ts';
+import { describeCap, isSameCap } from './slots.ts';
 
 /** A changed cap applies at once. A lowered one closes nothing: it only keeps new panes from starting. */
 export function capRead(step: Step, { builders, reviewers, total }: Cap): void {
   const cap = { builders, reviewers, total };
   const before = describeCap(step.run.cap);
-  const changed = describeCap(cap) !== before;
+  const changed = !isSameCap(cap, step.run.cap);
   if (!changed && step.run.capError === null) return;
   step.emit({ type: 'cap-set', cap });
   step.log(

@@ -1,15 +1,17 @@
+import type { Cap } from '../records.ts';
+import { poolOf } from '../roles.ts';
 import type { Attempt, Run } from '../state.ts';
-import type { Cap, Pool, Role } from '../words.ts';
+import type { Pool } from '../words.ts';
 
 export const DEFAULT_CAP = { builders: 3, reviewers: 1, total: null } satisfies Cap;
-
-export const poolOf = (role: Role): Pool => (role === 'builder' ? 'builders' : 'reviewers');
 
 /** A pane holds its slot from before it starts until its closure is verified, whatever its unit is doing. */
 export function freeSlots(run: Run, pool: Pool): number {
   if (run.capError !== null) return 0;
+  // A pane that no journal knows, and that would not end, may be of any role.
+  const strays = run.incidents.filter(({ cause }) => cause === 'stray-pane').length;
   const inPool = capOf(run.cap, pool) - panesIn(run, pool).length;
-  return Math.max(0, Math.min(inPool, (run.cap.total ?? Infinity) - run.live.size));
+  return Math.max(0, Math.min(inPool, (run.cap.total ?? Infinity) - run.live.size) - strays);
 }
 
 export const capOf = (cap: Cap, pool: Pool): number => cap[pool] ?? cap.total ?? DEFAULT_CAP[pool];
@@ -33,6 +35,9 @@ export function whyNoSlot(run: Run, pool: Pool): string | null {
   const named = holders.length > 6 ? [...holders.slice(0, 5), '…'] : holders;
   return named.length > 0 ? `${gauge(run, pool)} (${named.join(', ')})` : gauge(run, pool);
 }
+
+export const isSameCap = (a: Cap, b: Cap): boolean =>
+  a.builders === b.builders && a.reviewers === b.reviewers && a.total === b.total;
 
 export const describeCap = (cap: Cap): string =>
   Object.entries(cap)

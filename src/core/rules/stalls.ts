@@ -1,6 +1,8 @@
 import { wakingTime } from '../lookup.ts';
+import { unhandled } from '../problem.ts';
+import type { Stall } from '../records.ts';
 import { GO_ON, MOST_REMINDERS, reminder } from '../reminder.ts';
-import type { Attempt, Stall } from '../state.ts';
+import type { Attempt } from '../state.ts';
 import type { Step } from '../step.ts';
 import { pauseAgent } from './deaths.ts';
 
@@ -46,7 +48,8 @@ export function nudgeStalled(step: Step): void {
 
 /** Whether the supervisor has nothing left to try for a stalled agent. */
 export function needsPerson({ stall, reminders, goOns }: Attempt): boolean {
-  switch (stall?.kind) {
+  if (!stall) return false;
+  switch (stall.kind) {
     case 'dialog':
     case 'waiting':
       return true;
@@ -54,7 +57,9 @@ export function needsPerson({ stall, reminders, goOns }: Attempt): boolean {
       return reminders >= MOST_REMINDERS;
     case 'errored':
       return goOns >= MOST_RETRIES_AFTER_ERRORS;
-    default:
+    case 'throttled':
       return false;
+    default:
+      return unhandled(stall.kind);
   }
 }

@@ -1,8 +1,9 @@
-import { awaitingAssist } from '../github/assists.ts';
-import { builderOf, panesOf, unitsIn } from '../lookup.ts';
-import type { AttemptStart, Run, Unit } from '../state.ts';
+import { deliveryOf } from '../delivery/delivery.ts';
+import { builderOf, panesOf, triagerOf, unitsIn } from '../lookup.ts';
+import type { AttemptStart } from '../records.ts';
+import { type Role, writes } from '../roles.ts';
+import type { Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
-import type { Role } from '../words.ts';
 import { autopilotPicks } from './autopilot.ts';
 import { unmetDependencies } from './dependencies.ts';
 import { agentIsPaused } from './incidents.ts';
@@ -41,11 +42,10 @@ function startBuilders(step: Step): void {
     if (freeSlots(run, 'builders') === 0) return;
     const agent = builderOf(run, unit);
     if (!agent || whyUnready(run, unit)) continue;
-    const budgeted = unit.state !== 'held' || !unit.attempts.some(({ role }) => role === 'builder');
+    const budgeted = unit.state !== 'held' || !unit.attempts.some(writes);
     step.move(unit, 'building');
     // Before it is made again, or a crash in between would leave a worktree that nothing ever retires.
-    if (unit.worktree === 'retired')
-      step.emit({ type: 'unit/worktree-set', unit: unit.id, worktree: 'present', kept: null });
+    if (unit.worktree === 'retired') step.emit({ type: 'unit/worktree-made', unit: unit.id });
     reserve(step, unit, { role: 'builder', agent, sha: null, seat: null, budgeted });
   }
 }
@@ -64,18 +64,15 @@ function startJudges(step: Step): void {
   for (const unit of unitsIn(run, 'triaging')) {
     if (panesOf(unit).length === 0) start(unit, 'triager', triagerOf(run, unit), run.baseSha, null);
   }
-  for (const unit of awaitingAssist(run)) {
+  for (const unit of deliveryOf(run).assistsDue(run)) {
     start(unit, 'reviewer', run.policy.reviewers[0] ?? triagerOf(run, unit), run.baseSha, null);
   }
 }
 
-export const triagerOf = (run: Run, unit: Unit): string | null =>
-  run.policy.triager ?? run.policy.reviewers[0] ?? builderOf(run, unit);
-
 function reserve(step: Step, unit: Unit, start: Omit<AttemptStart, 'unit' | 'n' | 'resumes'>): void {
   const earlier = unit.attempts.filter(({ role }) => role === start.role);
   const last = earlier.at(-1);
-  const goesOn = start.role === 'builder' && last?.end?.kind === 'interrupted' && last.agent === start.agent;
+  const goesOn = writes(start) && last?.end?.kind === 'interrupted' && last.agent === start.agent;
   step.emit({
     type: 'reserved',
     start: { ...start, unit: unit.id, n: earlier.length + 1, resumes: goesOn ? last.key : null },

@@ -1,9 +1,9 @@
-import { unitsIn } from '../lookup.ts';
+import { standingOf, triagerOf, unitsIn } from '../lookup.ts';
 import { refused } from '../problem.ts';
-import type { FinalReport, Run, Unit } from '../state.ts';
+import type { FinalReport } from '../reports.ts';
+import type { Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
-import { cannot, requireBuilder } from './dispatch.ts';
-import { triagerOf } from './starting.ts';
+import { cannot, requireBuilder } from './refusals.ts';
 import { describeCriteria, withCriteria } from './task.ts';
 
 export const untriaged = (run: Run): Unit[] =>
@@ -41,7 +41,7 @@ export function triagerReported(
     unit.id,
     `triaged: build, size ${size}, ${describeCriteria(task)}${evidence ? ` · ${evidence}` : ''}`,
   );
-  if ((unit.park?.from ?? unit.state) === 'triaging') step.move(unit, 'queued');
+  if (standingOf(unit) === 'triaging') step.move(unit, 'queued');
 }
 
 /** When no unit is left in triage, one line fixes what is built and what is parked. */

@@ -1,10 +1,12 @@
 import type { InputOf } from '../inputs.ts';
 import { unitOf } from '../lookup.ts';
-import type { Claim } from '../reports.ts';
-import type { Evidence, FinalReport, Unit } from '../state.ts';
+import { unhandled } from '../problem.ts';
+import type { Criterion, Evidence } from '../records.ts';
+import type { FinalReport } from '../reports.ts';
+import type { Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 import { counted, shortSha } from '../text.ts';
-import { delegationFaults, manifestFaults } from './claims.ts';
+import { delegationFaults, delegations, manifestFaults } from './claims.ts';
 import { branchMoved } from './drift.ts';
 import { park } from './parks.ts';
 import { sendBack } from './routing.ts';
@@ -18,7 +20,7 @@ export function builderReported(step: Step, unit: Unit, done: Extract<FinalRepor
   const criteria = unit.task.criteria.map(({ id }) => id);
   const faults = [...manifestFaults(criteria, claims), ...delegationFaults(step.run, unit, claims)];
   if (faults.length > 0) return sendBack(step, unit, 'verification', faults);
-  for (const claim of claims) delegate(step, unit, claim);
+  for (const [to, debts] of delegations(unit, claims)) delegate(step, unit, unitOf(step.run, to), debts);
   step.move(unit, 'verifying');
 }
 
@@ -40,20 +42,20 @@ export function verified(step: Step, { unit: id, sha, result, logs }: InputOf<'v
       });
     case 'moved':
       return branchMoved(step, { unit: id, pinned: sha, head: result.head });
+    default:
+      return unhandled(result);
   }
 }
 
-function delegate(step: Step, unit: Unit, claim: Claim): void {
-  const criterion = unit.task.criteria.find(({ id }) => id === claim.id);
-  if (claim.status !== 'delegated' || !criterion) return;
-  const taker = unitOf(step.run, claim.to);
-  const task = withCriteria(taker.task, [{ text: criterion.text, from: { unit: unit.id, id: claim.id } }]);
-  if (task.criteria.length === taker.task.criteria.length) return;
-  step.emit({ type: 'unit/task-set', unit: taker.id, task });
-  step.log(
-    unit.id,
-    `${claim.id} delegated to ${taker.id}, as its C${task.criteria.length}: ${criterion.text}`,
+function delegate(step: Step, unit: Unit, taker: Unit, debts: Criterion[]): void {
+  const task = withCriteria(
+    taker.task,
+    debts.map(({ id, text }) => ({ text, from: { unit: unit.id, id } })),
   );
+  const taken = task.criteria.slice(taker.task.criteria.length);
+  if (taken.length > 0) step.emit({ type: 'unit/task-set', unit: taker.id, task });
+  for (const { id, text, from } of taken)
+    step.log(unit.id, `${from?.id} delegated to ${taker.id}, as its ${id}: ${text}`);
 }
 
 function describe({ task, head }: Unit, { commits, checks, flaky, redFirst }: Evidence): string {

@@ -1,22 +1,17 @@
-import { isAssist } from '../github/assists.ts';
 import type { InputOf } from '../inputs.ts';
 import { unitOf } from '../lookup.ts';
-import type { Attempt, FinalReport } from '../state.ts';
+import { unhandled } from '../problem.ts';
+import type { Usage } from '../records.ts';
+import type { FinalReport } from '../reports.ts';
+import { isAssist, ROLES } from '../roles.ts';
+import type { Attempt } from '../state.ts';
 import type { Step } from '../step.ts';
 import { shortSha } from '../text.ts';
-import type { Role, Usage } from '../words.ts';
 import { endAttempt } from './ending.ts';
 import { raiseIncident } from './incidents.ts';
 import { ask } from './questions.ts';
 
 type Report = InputOf<'reported'>['report'];
-
-/** The one final report that each role may make, besides `park`. */
-const REPORT_OF: Record<Role, FinalReport['kind']> = {
-  builder: 'done',
-  reviewer: 'verdict',
-  triager: 'triaged',
-};
 
 /** A report counts only for the attempt that it came from, and only until that attempt ends. */
 export function reported(step: Step, attempt: Attempt, report: Report): void {
@@ -42,12 +37,16 @@ export function reported(step: Step, attempt: Attempt, report: Report): void {
       } as const;
       return endAttempt(step, attempt, { kind: 'parked', why: 'worker_done: park', park });
     }
-    default:
-      if (report.kind !== REPORT_OF[attempt.role]) {
+    case 'done':
+    case 'verdict':
+    case 'triaged':
+      if (report.kind !== ROLES[attempt.role].report) {
         const text = `${key} sent a report that is not a ${attempt.role}'s to make (${report.kind}); it was ignored`;
-        return raiseIncident(step, { unit, text });
+        return raiseIncident(step, { unit, cause: 'bad-report', of: key, text });
       }
       return endAttempt(step, attempt, { kind: 'reported', why: describe(attempt, report), report });
+    default:
+      return unhandled(report);
   }
 }
 
@@ -67,5 +66,7 @@ function describe(attempt: Attempt, report: FinalReport): string {
       return `worker_done: ${attempt.agent} ${report.pass ? 'passes' : 'fails'} ${isAssist(attempt) ? 'the rival' : shortSha(attempt.sha ?? '')}`;
     case 'triaged':
       return `worker_done: build, size ${report.size}`;
+    default:
+      return unhandled(report);
   }
 }

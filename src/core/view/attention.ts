@@ -1,7 +1,8 @@
-import { githubAttention } from '../github/view.ts';
+import { deliveryOf } from '../delivery/delivery.ts';
+import { githubAttention } from '../delivery/view.ts';
 import { headOf } from '../lookup.ts';
+import { whyMergesWait } from '../queue/order.ts';
 import { whyBudgetIsSpent } from '../rules/limits.ts';
-import { whyMergesWait } from '../rules/merges.ts';
 import { isParkedUnjudged } from '../rules/reviews.ts';
 import { firstLine } from '../rules/routing.ts';
 import { needsPerson } from '../rules/stalls.ts';
@@ -61,12 +62,13 @@ function unitNeed(run: Run, unit: Unit): Need | null {
     }
     return [park.spent ? 'budget' : 'parked', park.why];
   }
+  const merge = state === 'reviewed' && deliveryOf(run).mergeNeed(run, unit);
+  if (merge) return ['merge', merge];
   if (state === 'built' && run.policy.reviewers.length === 0)
     return ['approval', `${shortSha(headOf(unit))} awaits your approval`];
   if (run.autopilot || unit.rest === 'closed') return null;
   if (state === 'built') return ['approval', `${shortSha(headOf(unit))} awaits review`];
-  if (state === 'reviewed' && run.delivery === 'local')
-    return ['merge', `${shortSha(headOf(unit))} is ready to merge`];
+
   if (state === 'stopped') return ['stopped', unit.attempts.at(-1)?.end?.why ?? 'it has no builder'];
   return state === 'rejected'
     ? ['stopped', `awaits a repair: ${unit.findings.map(firstLine).join('; ')}`]

@@ -1,9 +1,12 @@
+import { byId } from '../rules/task.ts';
 import type { Attempt, Run, Unit } from '../state.ts';
 import type { AttemptView, Surroundings, Timeline, UnitDetail } from './types.ts';
 import { unitView } from './unit.ts';
 
 export function unitDetail(run: Run, unit: Unit, around: Surroundings): UnitDetail {
   const { task, head } = unit;
+  // A claim stands only for as long as its head stands verified.
+  const claims = byId((unit.evidence && head?.claims) || []);
   return {
     ...unitView(run, unit, around),
     entered: unit.entered,
@@ -12,8 +15,7 @@ export function unitDetail(run: Run, unit: Unit, around: Surroundings): UnitDeta
     startSha: unit.startSha,
     summary: head?.summary || null,
     criteria: task.criteria.map((criterion) => {
-      // A claim stands only for as long as its head stands verified.
-      const claim = unit.evidence ? head?.claims.find(({ id }) => id === criterion.id) : undefined;
+      const claim = claims.get(criterion.id);
       return {
         ...criterion,
         status: claim?.status ?? 'open',

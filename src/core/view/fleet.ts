@@ -1,6 +1,6 @@
+import { githubIsBusy } from '../delivery/effects.ts';
+import { githubRunView } from '../delivery/view.ts';
 import { effectsDue } from '../effects.ts';
-import { githubIsBusy } from '../github/effects.ts';
-import { githubRunView } from '../github/view.ts';
 import { capOf, panesIn } from '../rules/slots.ts';
 import { needsPerson } from '../rules/stalls.ts';
 import type { Attempt, Run } from '../state.ts';
@@ -99,7 +99,7 @@ function readingOf(run: Run, attempt: Attempt, around: Surroundings): Reading {
   if (!read) return { ...blank, activity: 'starting', reason: 'its checkout is being prepared' };
   if (asked && !read.dialog) {
     const reason = `asks: ${oneLine(asked.questions.join(' / '), 400)}`;
-    return { ...read, activity: 'needs-input', reason, since: asked.since + run.asleepMs, quietSince: null };
+    return { ...read, activity: 'needs-input', reason, since: asked.since + run.skewMs, quietSince: null };
   }
   if (read.activity === 'idle' && stall && needsPerson(attempt)) {
     return { ...read, activity: 'needs-input', reason: stall.detail, quietSince: null };

@@ -1,4 +1,6 @@
+import { writes } from '../roles.ts';
 import type { Attempt, Run, Unit } from '../state.ts';
+import { isFinished } from '../unit/states.ts';
 import { addUsage, UNKNOWN_USAGE } from '../usage.ts';
 import { unitDetail } from './detail.ts';
 import { runView } from './fleet.ts';
@@ -49,14 +51,14 @@ function wasteOf(attempts: Attempt[], now: number): Waste {
 }
 
 function throughput(units: Unit[], attempts: Attempt[]): number | null {
-  const finished = units.filter(({ state }) => state === 'merged' || state === 'delivered');
+  const finished = units.filter(isFinished);
   const first = attempts.reduce((earliest, { reservedAt }) => Math.min(earliest, reservedAt), Infinity);
   const last = finished.reduce((latest, { since }) => Math.max(latest, since), -Infinity);
   return last > first ? Math.round((finished.length * 36_000_000) / (last - first)) / 10 : null;
 }
 
 function reworkOf({ attempts }: Unit): number {
-  const builders = attempts.filter(({ role }) => role === 'builder');
+  const builders = attempts.filter(writes);
   const firstDone = builders.findIndex(({ end }) => end?.kind === 'reported');
   return firstDone < 0 ? 0 : builders.length - firstDone - 1;
 }

@@ -1,6 +1,9 @@
-import type { GithubRunView, GithubUnitView } from '../github/view.ts';
-import type { Attempt, CheckLog, Criterion, Evidence, Unit } from '../state.ts';
-import type { Activity, Cap, Delivery, ParkClass, Role, UnitState, Usage } from '../words.ts';
+import type { Mode } from '../delivery/modes.ts';
+import type { Cap, CheckLog, Criterion, End, Evidence, Usage } from '../records.ts';
+import type { Role } from '../roles.ts';
+import type { Attempt, Unit } from '../state.ts';
+import type { UnitState } from '../unit/states.ts';
+import type { Activity, Outcome, ParkClass } from '../words.ts';
 
 /** What `status --json` prints and the dashboard draws. Times are milliseconds since the epoch. */
 export type FleetView = {
@@ -21,9 +24,9 @@ export type RunView = {
   ledger: string;
   base: string;
   baseSha: string;
-  delivery: Delivery;
+  delivery: Mode;
   t0: string;
-  outcome: string | null;
+  outcome: Outcome | null;
   supervisorPid: number | null;
   tmuxSocket: string;
   autopilot: boolean;
@@ -34,6 +37,24 @@ export type RunView = {
   reviewers: string[];
   usage: Usage;
   github: GithubRunView;
+};
+
+export type GithubRunView = {
+  /** Why new pull requests are frozen. */
+  frozen: string | null;
+  /** What keeps GitHub from answering. */
+  fault: string | null;
+  /** How many issues and pull requests are open, once they have been counted. */
+  open: { repository: string; issues: number; pulls: number } | null;
+};
+
+export type GithubUnitView = {
+  issue: number | null;
+  pull: { number: number; url: string; checks: 'pending' | 'passed' | 'failed' } | null;
+  /** Other people's open pull requests that claim its issue. */
+  rivals: number[];
+  /** What waits for a person's yes, word for word. */
+  drafts: { key: string; what: string; text: string }[];
 };
 
 export type Flags = {
@@ -129,7 +150,7 @@ export type AttemptView = {
   agent: string;
   startedAt: number;
   closedAt: number | null;
-  end: { kind: 'reported' | 'parked' | 'died' | 'interrupted' | 'closed'; why: string } | null;
+  end: { kind: End['kind']; why: string } | null;
   usage: Usage;
   /** The file with its pane's last screens, once it is closed. It is absent if the pane never started. */
   transcript: string | null;

@@ -1,9 +1,10 @@
-import { githubFlags, githubNote, githubUnitView } from '../github/view.ts';
+import { githubFlags, githubNote, githubUnitView } from '../delivery/view.ts';
 import { branchOf, builderOf, panesOf } from '../lookup.ts';
+import { unhandled } from '../problem.ts';
+import { whyMergesWait } from '../queue/order.ts';
 import { unmetDependencies } from '../rules/dependencies.ts';
 import { agentIsPaused } from '../rules/incidents.ts';
 import { whyBudgetIsSpent } from '../rules/limits.ts';
-import { whyMergesWait } from '../rules/merges.ts';
 import { firstLine } from '../rules/routing.ts';
 import { whyNoSlot } from '../rules/slots.ts';
 import { whyHeld } from '../rules/starting.ts';
@@ -15,7 +16,7 @@ export const unitViews = (run: Run, around: Surroundings): UnitView[] =>
   [...run.units.values()].map((unit) => unitView(run, unit, around));
 
 export function unitView(run: Run, unit: Unit, around: Surroundings): UnitView {
-  const note = githubNote(run, unit) ?? noteOn(run, unit);
+  const note = noteOn(run, unit);
   const { PR_OPEN, BOT, FOLLOWED_UP } = githubFlags(run, unit);
   return {
     id: unit.id,
@@ -46,7 +47,9 @@ export function unitView(run: Run, unit: Unit, around: Surroundings): UnitView {
 }
 
 /** Why a unit is where it is, or what it waits for. */
-export function noteOn(run: Run, unit: Unit): string | null {
+export const noteOn = (run: Run, unit: Unit): string | null => githubNote(run, unit) ?? ownNote(run, unit);
+
+function ownNote(run: Run, unit: Unit): string | null {
   switch (unit.state) {
     case 'queued': {
       const waits = unmetDependencies(run, unit).map(({ id }) => id);
@@ -70,10 +73,16 @@ export function noteOn(run: Run, unit: Unit): string | null {
     case 'merging':
       return whyMergesWait(run);
     case 'merged':
-      return unit.kept && `worktree kept: ${unit.kept}`;
+      return unit.kept && `worktree kept: ${unit.kept.why}`;
     case 'parked':
       return `${unit.park?.class}: ${unit.park?.why}`;
-    default:
+    case 'building':
+    case 'verifying':
+    case 'reviewed':
+    case 'checking':
+    case 'delivered':
       return null;
+    default:
+      return unhandled(unit.state);
   }
 }

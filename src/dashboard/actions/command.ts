@@ -2,8 +2,8 @@ import type { RawCommand } from '../../core/commands.ts';
 import { messageOf, Problem, refused } from '../../core/problem.ts';
 import { counted } from '../../core/text.ts';
 import type { UnitView } from '../../core/view/types.ts';
-import type { App } from '../app.ts';
 import { currentUnit, targets } from '../model/selection.ts';
+import type { App } from '../model/state.ts';
 import { say } from './notice.ts';
 
 type Outcome = { status: number; message: string; taken: boolean };

@@ -1,7 +1,5 @@
-import type { Action, App } from '../app.ts';
 import type { KeyGroup } from '../keys/binding.ts';
-import type { Choice } from '../model/dialog.ts';
-import { viewOf } from '../model/state.ts';
+import { type Action, type App, type Choice, viewOf } from '../model/state.ts';
 import type { Line } from '../text/line.ts';
 import { scrollRange } from '../widgets/dialog.ts';
 

@@ -1,9 +1,9 @@
 import { refused } from '../../core/problem.ts';
 import { shortSha } from '../../core/text.ts';
-import type { Action, App } from '../app.ts';
 import { commentsOn, type Diff } from '../model/diff.ts';
 import { field } from '../model/field.ts';
-import { type DiffPage, readerAt, type State } from '../model/state.ts';
+import { type DiffPage, readerAt } from '../model/page.ts';
+import type { Action, App, State } from '../model/state.ts';
 import { prose } from '../text/wrap.ts';
 import { current } from './command.ts';
 import { openForm } from './form.ts';

@@ -1,6 +1,6 @@
 import { oneLine } from '../../core/text.ts';
-import type { Action, App } from '../app.ts';
 import { isReading, matcher, readerOf, searchOf, unitById } from '../model/selection.ts';
+import type { Action, App } from '../model/state.ts';
 
 import { graphemes } from '../text/line.ts';
 

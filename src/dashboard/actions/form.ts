@@ -1,7 +1,6 @@
 import { messageOf } from '../../core/problem.ts';
-import type { Action, App } from '../app.ts';
-import type { Dialog, Form } from '../model/dialog.ts';
 import { entered, type Field, insert, moveByLine, togglePick } from '../model/field.ts';
+import type { Action, App, Dialog, Form } from '../model/state.ts';
 import { editText } from '../terminal/editor.ts';
 import type { Line } from '../text/line.ts';
 import { complain } from './notice.ts';

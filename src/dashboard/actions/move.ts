@@ -1,6 +1,6 @@
-import type { Action, App } from '../app.ts';
+import { readerAt, type Tab } from '../model/page.ts';
 import { currentPane, currentUnit, isUnseen, shownUnits } from '../model/selection.ts';
-import { readerAt, type Tab, viewOf } from '../model/state.ts';
+import { type Action, type App, viewOf } from '../model/state.ts';
 import { tiling } from '../model/tiling.ts';
 import { say } from './notice.ts';
 import { scroll, setReader } from './read.ts';

@@ -1,6 +1,6 @@
 import { messageOf, Problem } from '../../core/problem.ts';
-import type { App } from '../app.ts';
-import type { Notice } from '../model/state.ts';
+import type { Notice } from '../model/page.ts';
+import type { App } from '../model/state.ts';
 import { prose } from '../text/wrap.ts';
 import { noticeText } from '../widgets/notice.ts';
 

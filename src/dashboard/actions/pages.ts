@@ -1,8 +1,8 @@
 import { failed, refused } from '../../core/problem.ts';
-import type { Action, App } from '../app.ts';
+import { type Page, readerAt } from '../model/page.ts';
 
 import { currentPane, panesOf } from '../model/selection.ts';
-import { type Page, readerAt } from '../model/state.ts';
+import type { Action, App } from '../model/state.ts';
 import type { KeptFile } from '../model/target.ts';
 import { attach } from '../terminal/attach.ts';
 import { span } from '../text/line.ts';

@@ -1,7 +1,7 @@
-import type { Action, App } from '../app.ts';
+import { type Reader, readerAt } from '../model/page.ts';
 import { findLine, inView, scrolled } from '../model/scroll.ts';
 import { readerOf } from '../model/selection.ts';
-import { type Reader, readerAt } from '../model/state.ts';
+import type { Action, App } from '../model/state.ts';
 import { documentOf } from '../widgets/reader.ts';
 
 export function setReader(app: App, change: Partial<Reader>): void {

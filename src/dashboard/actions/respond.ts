@@ -1,11 +1,10 @@
-import type { GithubUnitView } from '../../core/github/view.ts';
 import { refused } from '../../core/problem.ts';
 import { counted } from '../../core/text.ts';
-import type { Dialog, PaneView } from '../../core/view/types.ts';
+import type { Dialog, GithubUnitView, PaneView } from '../../core/view/types.ts';
 import { PARK_CLASSES } from '../../core/words.ts';
-import type { Action, App } from '../app.ts';
 import { field } from '../model/field.ts';
 import { currentItems, currentPane } from '../model/selection.ts';
+import type { Action, App } from '../model/state.ts';
 import { span } from '../text/line.ts';
 import { prose } from '../text/wrap.ts';
 import { chosen, current, named, send, submit } from './command.ts';

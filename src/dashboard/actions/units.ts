@@ -1,7 +1,7 @@
 import type { UnitView } from '../../core/view/types.ts';
-import type { Action, App } from '../app.ts';
 import { field, listIn } from '../model/field.ts';
 import { panesOf, unitById } from '../model/selection.ts';
+import type { Action, App } from '../model/state.ts';
 import { prose } from '../text/wrap.ts';
 import { chosen, current, named, send, submit } from './command.ts';
 import { confirm } from './dialog.ts';

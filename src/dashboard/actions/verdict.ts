@@ -1,9 +1,9 @@
 import { refused } from '../../core/problem.ts';
 import { counted, oneLine, shortSha } from '../../core/text.ts';
 import type { UnitView } from '../../core/view/types.ts';
-import type { Action, App } from '../app.ts';
 import { type Comment, commentsOn } from '../model/diff.ts';
 import { field } from '../model/field.ts';
+import type { Action, App } from '../model/state.ts';
 import { type Line, span } from '../text/line.ts';
 import { prose } from '../text/wrap.ts';
 import { chosen, named, send, submit } from './command.ts';

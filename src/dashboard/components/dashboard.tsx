@@ -1,6 +1,8 @@
 import { Box, Text } from 'ink';
 import type { ReactNode } from 'react';
-import { type Size, type State, type View, viewOf } from '../model/state.ts';
+import { unhandled } from '../../core/problem.ts';
+import type { Size } from '../model/page.ts';
+import { type State, type View, viewOf } from '../model/state.ts';
 import { tiling } from '../model/tiling.ts';
 import { header } from '../widgets/header.ts';
 import { hints } from '../widgets/hints.ts';
@@ -62,5 +64,7 @@ function Body(shape: Shape): ReactNode {
     case 'detail':
     case 'text':
       return <Panel widget={reader} flexGrow={1} scrolls />;
+    default:
+      return unhandled(shape);
   }
 }

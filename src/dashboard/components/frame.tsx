@@ -1,6 +1,6 @@
 import { renderToString } from 'ink';
 import type { ReactNode } from 'react';
-import type { Size } from '../model/state.ts';
+import type { Size } from '../model/page.ts';
 import { readColours } from '../text/ansi.ts';
 import { fit, type Line } from '../text/line.ts';
 import { dialogBody } from '../widgets/dialog.ts';

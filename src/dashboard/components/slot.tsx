@@ -1,6 +1,6 @@
 import { Box, type BoxProps, type DOMElement } from 'ink';
 import { createContext, type ReactNode, useContext, useLayoutEffect, useRef } from 'react';
-import type { Size } from '../model/state.ts';
+import type { Size } from '../model/page.ts';
 import type { Widget } from '../widgets/widget.ts';
 
 type Filling = {

@@ -1,6 +1,6 @@
 import { Box } from 'ink';
 import type { ReactNode } from 'react';
-import type { Size } from '../model/state.ts';
+import type { Size } from '../model/page.ts';
 import { diffFiles } from '../widgets/diff.ts';
 import { inbox } from '../widgets/inbox.ts';
 import { ledgerTail } from '../widgets/ledger.ts';

@@ -5,7 +5,7 @@ import type { UnitDetail } from '../../core/view/types.ts';
 import { startsEntry } from '../../ledger/entry.ts';
 import { followLedger } from '../../ledger/follow.ts';
 import { lastLines } from '../../ledger/last-lines.ts';
-import type { Loaded } from '../model/state.ts';
+import type { Loaded } from '../model/page.ts';
 
 const MOST_FILE_BYTES = 16 * 2 ** 20;
 const EXCERPT_BYTES = 16_384;

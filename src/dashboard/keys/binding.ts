@@ -1,6 +1,4 @@
-import type { App } from '../app.ts';
-import type { Dialog } from '../model/dialog.ts';
-import { type State, type View, viewOf } from '../model/state.ts';
+import { type App, type Dialog, type State, type View, viewOf } from '../model/state.ts';
 
 /** Where a key is pressed: in a view, in a dialog, or while typing after `/`. */
 export type Scope = View | Dialog['kind'] | 'finding';

@@ -1,11 +1,11 @@
+import { unhandled } from '../../core/problem.ts';
 import { pickChoice } from '../actions/dialog.ts';
 import { goToHunk } from '../actions/diff.ts';
 import { typeToFind } from '../actions/find.ts';
 import { goToField, typeInForm } from '../actions/form.ts';
 import { focusOn, select, selectTile, showTab } from '../actions/move.ts';
 import { openFile } from '../actions/pages.ts';
-import type { Action } from '../app.ts';
-import type { State } from '../model/state.ts';
+import type { Action, State } from '../model/state.ts';
 import type { Target } from '../model/target.ts';
 import type { Input } from '../terminal/input.ts';
 import { type Line, slice } from '../text/line.ts';
@@ -27,6 +27,8 @@ export function actionFor(input: Input, state: State, screen: Line[]): Action | 
       return wheel(state, input.by);
     case 'background':
       return undefined;
+    default:
+      return unhandled(input);
   }
 }
 
@@ -76,5 +78,7 @@ function clicked(state: State, target: Target | undefined): Action | undefined {
       return goToHunk(target.index, 'in place');
     case undefined:
       return undefined;
+    default:
+      return unhandled(target);
   }
 }

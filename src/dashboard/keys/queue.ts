@@ -1,6 +1,6 @@
 import { complain } from '../actions/notice.ts';
-import type { App } from '../app.ts';
 import { currentUnit, isUnseen } from '../model/selection.ts';
+import type { App } from '../model/state.ts';
 import type { Input } from '../terminal/input.ts';
 import type { Line } from '../text/line.ts';
 import { actionFor } from './lookup.ts';

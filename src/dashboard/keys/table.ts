@@ -1,5 +1,6 @@
+import { modeOf } from '../../core/delivery/modes.ts';
+import type { UnitState } from '../../core/unit/states.ts';
 import type { Attention } from '../../core/view/types.ts';
-import type { UnitState } from '../../core/words.ts';
 import * as dialog from '../actions/dialog.ts';
 import * as diff from '../actions/diff.ts';
 import * as find from '../actions/find.ts';
@@ -12,8 +13,9 @@ import * as run from '../actions/run.ts';
 import * as units from '../actions/units.ts';
 import * as verdict from '../actions/verdict.ts';
 import { erase, type Field, moveAcross, moveToEdge } from '../model/field.ts';
+import { TABS } from '../model/page.ts';
 import { currentItems, currentPane, currentUnit, readerOf, targets } from '../model/selection.ts';
-import { type State, TABS } from '../model/state.ts';
+import type { State } from '../model/state.ts';
 import { type Binding, type KeyGroup, type Scope, scopeOf } from './binding.ts';
 
 const LISTS: Scope[] = ['units', 'panes', 'timeline'];
@@ -86,7 +88,7 @@ export const KEY_GROUPS: KeyGroup[] = [
     { keys: ['I'], in: RUN, help: 'Import open issues from GitHub', run: run.importIssues },
     { keys: ['F'], in: LISTS, help: 'Freeze new pull requests, and unfreeze', run: run.toggleFreeze, hint: 'unfreeze', when: ({ fleet }) => fleet?.run.github.frozen },
     { keys: ['S'], in: LISTS, help: 'Sync: merge the default branch into BASE', run: run.sync },
-    { keys: ['M'], in: LISTS, help: 'Promote: merge BASE into the default branch', run: run.promote, hint: 'promote', when: ({ fleet }) => fleet?.run.outcome && fleet.run.delivery === 'local' },
+    { keys: ['M'], in: LISTS, help: 'Promote: merge BASE into the default branch', run: run.promote, hint: 'promote', when: ({ fleet }) => fleet?.run.outcome && modeOf(fleet.run).ownsBase },
     { keys: ['C'], in: LISTS, help: 'Clean: retire worktrees whose work is safe', run: run.clean },
     { keys: ['Q'], in: RUN, help: 'Stop the fleet, keeping all work', run: run.stop },
     { keys: ['U'], in: RUN, help: 'Resume a stopped fleet', run: run.ask({ type: 'resume' }), hint: 'resume', rank: 'first', when: ({ fleet }) => fleet?.run.supervisorPid === null },

@@ -1,6 +1,6 @@
 import { type Line, span, widthOf } from '../text/line.ts';
 import { wrap } from '../text/wrap.ts';
-import type { Position, Size } from './state.ts';
+import type { Position, Size } from './page.ts';
 
 /** Lines that are styled and wrapped only when they come into view, however many there are. */
 export type Document = {

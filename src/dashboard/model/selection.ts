@@ -1,7 +1,8 @@
+import { awaits, hasEnded } from '../../core/unit/states.ts';
 import type { Attention, FleetView, PaneView, UnitView } from '../../core/view/types.ts';
-import type { UnitState } from '../../core/words.ts';
+import type { Reader } from './page.ts';
 import { rememberLast } from './remember.ts';
-import type { Reader, State } from './state.ts';
+import type { State } from './state.ts';
 
 /** The units that the filter lets through. The selected one stays, whatever becomes of it. */
 export function shownUnits({ fleet, filter, selected }: State): UnitView[] {
@@ -69,10 +70,8 @@ export function currentItems(state: State): Attention[] {
   return items.sort((a, b) => Number(b === focused) - Number(a === focused));
 }
 
-const FINISHED: UnitState[] = ['built', 'reviewed', 'merged', 'delivered', 'parked'];
-
 export const isUnseen = ({ seen }: State, unit: UnitView): boolean =>
-  FINISHED.includes(unit.state) && seen.get(unit.id) !== unit.since;
+  (hasEnded(unit) || awaits(unit, 'decision')) && seen.get(unit.id) !== unit.since;
 
 export const readerOf = ({ pages, ledger }: State): Reader => (pages.at(-1) ?? ledger).reader;
 

@@ -1,33 +1,12 @@
-import type { FleetView, Timeline, UnitDetail } from '../../core/view/types.ts';
+import type { FleetView, Timeline } from '../../core/view/types.ts';
 import type { Pool } from '../../core/words.ts';
+import type { Data } from '../data/data.ts';
 import type { Seen } from '../data/seen.ts';
-import type { Dialog } from './dialog.ts';
-import type { Comment, Diff } from './diff.ts';
-
-export type Size = { width: number; height: number };
-
-export const TABS = ['units', 'panes', 'timeline', 'ledger'] as const;
-export type Tab = (typeof TABS)[number];
-
-/** A line of a document and a row of it as wrapped; or its end, wherever that comes to be. */
-export type Position = { line: number; row: number } | 'end';
-export type Reader = { top: Position; search: string; match: number | null };
-
-export const readerAt = (top: Position = { line: 0, row: 0 }): Reader => ({ top, search: '', match: null });
-
-/** A view that opens over a tab, and that Esc leaves. */
-export type Page = { unit: string; reader: Reader } & (
-  | { name: 'detail' }
-  | { name: 'diff'; diff: Diff; hunk: number }
-  | { name: 'text'; title: string; lines: string[] }
-);
-
-export type DiffPage = Extract<Page, { name: 'diff' }>;
-
-export type Notice = { text: string; tone: 'good' | 'warn' | 'bad' };
-
-/** `excerpt` is the end of the last transcript or, before there is one, the start of the task. */
-export type Loaded = { detail: UnitDetail; excerpt: { of: 'task' | 'transcript'; lines: string[] } };
+import type { Terminal } from '../terminal/terminal.ts';
+import type { Line } from '../text/line.ts';
+import type { Comment } from './diff.ts';
+import type { Field } from './field.ts';
+import { type Loaded, type Notice, type Page, type Reader, readerAt, type Size, type Tab } from './page.ts';
 
 export type State = {
   size: Size;
@@ -66,6 +45,49 @@ export type State = {
   ledgerTail: string[];
   ledger: { lines: string[]; unit: string | null; reader: Reader };
 };
+
+export type Choice = { label: Line; pick: Action };
+
+/** The text of each field by its name. */
+type Values = (name: string) => string;
+
+export type Form = {
+  kind: 'form';
+  fields: Field[];
+  at: number;
+  error: string | null;
+  /** If it throws, the form comes back with what was typed. */
+  submit(app: App, values: Values): void | Promise<void>;
+};
+
+/**
+ * A dialog's actions are bound when it opens, to the unit, the head or the question that it shows.
+ * `text` stands above its controls, and scrolls from `top` where it does not fit.
+ */
+export type Dialog = { title: string; text: Line[]; top: number } & (
+  | { kind: 'help'; groups: { title: string; bindings: { keys: string[]; help: string }[] }[] }
+  | { kind: 'message' }
+  | { kind: 'confirm'; yes: Action }
+  | { kind: 'choice'; choices: Choice[]; at: number }
+  | Form
+);
+
+/** What a key or a click has to work with. */
+export type App = {
+  readonly state: State;
+  /** Changes the state; the screen follows. */
+  set(change: Partial<State>): void;
+  /** Waits a moment for the state to show something, and goes on if it does not. */
+  until(holds: (state: State) => boolean): Promise<void>;
+  /** The inside of the panel that scrolls: the dialog's if one is open. */
+  viewport(): Size;
+  data: Data;
+  terminal: Terminal;
+  quit(): void;
+};
+
+/** Keys that were typed ahead wait for an action's promise. What it throws is shown to the person. */
+export type Action = (app: App) => void | Promise<void>;
 
 export const startingState = (size: Size, banner: string | null): State => ({
   size,

@@ -1,4 +1,4 @@
-import type { Tab } from './state.ts';
+import type { Tab } from './page.ts';
 
 /** A file that the fleet keeps for a unit. A log or a transcript opens at its end. */
 export type KeptFile = { kind: 'file'; unit: string; title: string; path: string; top?: 'end' };

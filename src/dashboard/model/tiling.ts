@@ -1,5 +1,6 @@
 import type { PaneView } from '../../core/view/types.ts';
-import type { Size, State } from './state.ts';
+import type { Size } from './page.ts';
+import type { State } from './state.ts';
 
 type Tiling = { across: number; down: number; panes: PaneView[]; first: number };
 

@@ -1,5 +1,5 @@
+import type { Cap } from '../../core/records.ts';
 import type { AttemptView, Timeline } from '../../core/view/types.ts';
-import type { Cap } from '../../core/words.ts';
 
 /** Time as columns: the first starts at `start`, and each is `step` long. `end` is the last thing that happened. */
 export type Scale = { start: number; step: number; end: number; columns: number };

@@ -1,6 +1,6 @@
 import { StringDecoder } from 'node:string_decoder';
 import { oneLine } from '../../core/text.ts';
-import type { Size } from '../model/state.ts';
+import type { Size } from '../model/page.ts';
 import type { Line } from '../text/line.ts';
 import { type Input, readInputs } from './input.ts';
 import { repaint } from './painter.ts';

@@ -1,7 +1,7 @@
 import { oneLine } from '../../core/text.ts';
-import type { Dialog } from '../model/dialog.ts';
+import type { Size } from '../model/page.ts';
 import { rememberLast } from '../model/remember.ts';
-import type { Size } from '../model/state.ts';
+import type { Dialog } from '../model/state.ts';
 import { gap, type Line, listRow, span } from '../text/line.ts';
 import { wrap } from '../text/wrap.ts';
 import { formRows } from './form.ts';

@@ -1,8 +1,9 @@
 import { counted, shortSha } from '../../core/text.ts';
 import { type Comment, commentsOn, type DiffLine } from '../model/diff.ts';
+import type { DiffPage } from '../model/page.ts';
 import type { Document } from '../model/scroll.ts';
 import { unitById } from '../model/selection.ts';
-import type { DiffPage, State } from '../model/state.ts';
+import type { State } from '../model/state.ts';
 import { gap, type Line, listRow, span, spread } from '../text/line.ts';
 import { readable } from '../text/wrap.ts';
 import { cursorMark, DOT } from './marks.ts';

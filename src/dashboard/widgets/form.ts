@@ -1,6 +1,6 @@
-import type { Form } from '../model/dialog.ts';
 import { type Field, offered } from '../model/field.ts';
-import type { Size } from '../model/state.ts';
+import type { Size } from '../model/page.ts';
+import type { Form } from '../model/state.ts';
 import { gap, graphemes, joined, type Line, listRow, slice, span, widthOf } from '../text/line.ts';
 import { expandTabs, paragraph, wrap } from '../text/wrap.ts';
 import { cursorMark } from './marks.ts';

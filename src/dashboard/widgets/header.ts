@@ -1,6 +1,7 @@
 import { counted } from '../../core/text.ts';
 import type { FleetView, Gauge } from '../../core/view/types.ts';
-import { type State, TABS, viewOf } from '../model/state.ts';
+import { TABS } from '../model/page.ts';
+import { type State, viewOf } from '../model/state.ts';
 import { gap, joined, type Line, span, spread, truncate, widthOf } from '../text/line.ts';
 import { cost, DOT } from './marks.ts';
 import type { Widget } from './widget.ts';

@@ -1,9 +1,9 @@
-import type { KeyGroup } from '../keys/binding.ts';
+import type { Dialog } from '../model/state.ts';
 import { fit, type Line, span } from '../text/line.ts';
 import { wrap } from '../text/wrap.ts';
 
 /** The keys, in two columns where there is room. */
-export function helpRows(table: KeyGroup[], width: number): Line[] {
+export function helpRows(table: Extract<Dialog, { kind: 'help' }>['groups'], width: number): Line[] {
   const columnWidth = width > 140 ? (width >> 1) - 2 : width;
   const groups = table.map(({ title, bindings }) => {
     const rows = bindings.flatMap(({ keys, help }) =>

@@ -1,6 +1,8 @@
+import type { Usage } from '../../core/records.ts';
 import { counted, oneLine } from '../../core/text.ts';
+import type { UnitState } from '../../core/unit/states.ts';
 import type { Attention, Flags, UnitView } from '../../core/view/types.ts';
-import type { Activity, UnitState, Usage } from '../../core/words.ts';
+import type { Activity } from '../../core/words.ts';
 import { joined, type Line, type Span, span } from '../text/line.ts';
 
 // Each state has its word and its sign. Colour only repeats them.

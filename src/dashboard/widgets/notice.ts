@@ -1,5 +1,5 @@
 import { plainText } from '../../core/text.ts';
-import type { Notice, Size } from '../model/state.ts';
+import type { Notice, Size } from '../model/page.ts';
 import { fit, type Line, span } from '../text/line.ts';
 import { paragraph } from '../text/wrap.ts';
 

@@ -1,7 +1,7 @@
 import { counted, oneLine, shortSha } from '../../core/text.ts';
 import type { Attention, PaneView, UnitView } from '../../core/view/types.ts';
+import type { Loaded } from '../model/page.ts';
 import { currentItems, currentPane, currentUnit } from '../model/selection.ts';
-import type { Loaded } from '../model/state.ts';
 import { joined, type Line, span, truncate } from '../text/line.ts';
 import { expandTabs, paragraph, wrap } from '../text/wrap.ts';
 import { activityMark, age, cost, DOT, kindMark, pipeline, pullMark, stateMark } from './marks.ts';

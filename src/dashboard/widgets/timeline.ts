@@ -1,5 +1,5 @@
+import type { Role } from '../../core/roles.ts';
 import type { AttemptView } from '../../core/view/types.ts';
-import type { Role } from '../../core/words.ts';
 import type { State } from '../model/state.ts';
 import { capsOver, columnOf, peaks, type Scale, scaleOf } from '../model/timeline.ts';
 import { fit, gap, joined, type Line, span } from '../text/line.ts';

@@ -1,4 +1,5 @@
-import type { Size, State } from '../model/state.ts';
+import type { Size } from '../model/page.ts';
+import type { State } from '../model/state.ts';
 import type { Line } from '../text/line.ts';
 
 /** The room that a widget has, the time, and the screens of the panes in view. */

@@ -1,4 +1,4 @@
-import { accessSync, constants, readFileSync } from 'node:fs';
+import { accessSync, constants, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 import { crc32 } from 'node:zlib';
@@ -44,7 +44,7 @@ function writeCache(file: string, seed: number, script: Script): void {
     const code = script.createCachedData();
     const sum = Buffer.alloc(4);
     sum.writeUInt32LE(crc32(code, seed));
-    replaceFile(file, Buffer.concat([code, sum]), { mode: 0o644 });
+    replaceFile(file, Buffer.concat([code, sum]), { mode: statSync(dirname(file)).mode & 0o644 });
   } catch {
     // A read-only install or a full disk only starts slower.
   }

@@ -1,5 +1,5 @@
 import type { Command } from '../../core/commands.ts';
-import type { PreparedCommand } from '../../core/inputs.ts';
+import { modeOf } from '../../core/delivery/modes.ts';
 import { panesOf, unitOf } from '../../core/lookup.ts';
 import { requireDroppable } from '../../core/rules/backlog.ts';
 import { changedCap } from '../../core/rules/slots.ts';
@@ -7,6 +7,7 @@ import { unitView } from '../../core/view/unit.ts';
 import type { Reply } from '../../protocol/messages.ts';
 import type { ActiveRun } from '../active-run.ts';
 import { carryOutGithub, catchUp } from '../github/commands.ts';
+import { type Asker, done, type Said } from './asker.ts';
 import {
   awaitClean,
   awaitClosed,
@@ -16,14 +17,9 @@ import {
   capReply,
   stateReply,
 } from './outcomes.ts';
-import { promoteBase, syncBase } from './promote.ts';
 import { pick, send } from './talk.ts';
 import { prepareAdd, taskFrom } from './tasks.ts';
-
-export type Said = Omit<Reply, 'units'>;
-
-/** Who asks, from where, and the way to put their command to the rules. */
-export type Asker = { by: string; cwd: string; request: string; put(command: PreparedCommand): void };
+import { askToPromote, syncBase } from './transfers.ts';
 
 type RunCommand = Exclude<Command, { type: 'init' | 'stop' }>;
 
@@ -52,7 +48,7 @@ export const unitsNamedIn = (command: Command): string[] => [
 async function act(active: ActiveRun, command: RunCommand, asker: Asker): Promise<Said> {
   const { paths, store, ledger } = active;
   const { put } = asker;
-  const done = (message: string): Said => ({ status: 0, message });
+
   switch (command.type) {
     case 'add':
       put(await prepareAdd(active, command, asker.cwd));
@@ -106,7 +102,7 @@ async function act(active: ActiveRun, command: RunCommand, asker: Asker): Promis
     case 'pick':
       return pick(active, command, asker.by);
     case 'merge':
-      if (store.run.delivery !== 'local') return carryOutGithub(active, command, asker);
+      if (modeOf(store.run).opensPulls) await catchUp(active);
       put(command);
       return awaitMerge(store, command.unit);
     case 'ack': {
@@ -121,9 +117,9 @@ async function act(active: ActiveRun, command: RunCommand, asker: Asker): Promis
     case 'clean':
       return awaitClean(store, () => put(command));
     case 'sync':
-      return syncBase(active, put);
+      return syncBase(active, asker);
     case 'promote':
-      return promoteBase(active, asker.by);
+      return askToPromote(active, asker);
     case 'resume':
       await catchUp(active);
       return awaitResumed(store, () => put(command));

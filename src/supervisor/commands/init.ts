@@ -1,12 +1,12 @@
 import { appendFileSync, existsSync, mkdirSync, statSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import type { CommandOf } from '../../core/commands.ts';
+import { modeOf } from '../../core/delivery/modes.ts';
 import type { RunStarted } from '../../core/events.ts';
 import { newRun } from '../../core/evolve/evolve.ts';
 import { badInput, messageOf, refused } from '../../core/problem.ts';
 import { carryOver } from '../../core/rules/carry-over.ts';
 import { requireId } from '../../core/rules/ids.ts';
-import { changedCap, DEFAULT_CAP, describeCap } from '../../core/rules/slots.ts';
+import { changedCap, DEFAULT_CAP, isSameCap } from '../../core/rules/slots.ts';
 import type { Run } from '../../core/state.ts';
 import { beginStep } from '../../core/step.ts';
 import { counted, shortSha } from '../../core/text.ts';
@@ -14,16 +14,13 @@ import { branchHeads } from '../../git/branches.ts';
 import { checkGit } from '../../git/version.ts';
 import { readHeader } from '../../ledger/read.ts';
 import { writeCap } from '../../ledger/write-cap.ts';
-import { replaceFile } from '../../storage/files.ts';
+import { storeFile } from '../../storage/files.ts';
 import { createJournal } from '../../storage/journal.ts';
 import type { FleetPaths } from '../../storage/paths.ts';
 import type { Services } from '../context.ts';
 import { remoteBase } from '../github/base.ts';
-import { localBase, mergedElsewhere } from './local-base.ts';
-
-/** `cwd` is where the command was typed. */
-export type Init = Omit<CommandOf<'init'>, 'type'> & { cwd: string };
-export type Base = { base: string; baseSha: string; defaultBranch: string };
+import { type Init, mergedElsewhere } from './base.ts';
+import { localBase } from './local-base.ts';
 
 /**
  * Checks all that can be checked and makes BASE, then returns the function that starts the run. That
@@ -33,7 +30,7 @@ export async function planRun(
   services: Services,
   init: Init,
   old: Run | null,
-): Promise<(request?: string) => string> {
+): Promise<(cause?: string) => string> {
   const { paths, settings } = services;
   await checkGit();
   settings.startAfresh();
@@ -54,10 +51,9 @@ export async function planRun(
 
   const { delivery } = settings.config();
   const wanted = { ...init, base: init.base ?? adopted?.base ?? undefined };
-  const { baseSha, ...branches } =
-    delivery === 'local'
-      ? await localBase(paths, id, wanted, adopted?.forkPoint)
-      : await remoteBase(services, wanted);
+  const { baseSha, ...branches } = modeOf({ delivery }).ownsBase
+    ? await localBase(paths, id, wanted, adopted?.forkPoint)
+    : await remoteBase(services, wanted);
   const ledger = named ?? usualLedger(paths, id);
   const cap = changedCap(adopted?.wip ?? DEFAULT_CAP, init);
   const t0 = adopted?.t0 ?? new Date().toISOString().replace(/\.\d+/, '');
@@ -71,12 +67,12 @@ export async function planRun(
     delivery,
   };
 
-  const lacks = delivery === 'local' && old ? await mergedElsewhere(paths, old, baseSha) : [];
+  const lacks = old ? await mergedElsewhere(paths, old, baseSha) : [];
 
-  return (request) => {
+  return (cause) => {
     requireAtRest(old);
     requireWritable(ledger);
-    if (adopted && (!adopted.wip || describeCap(adopted.wip) !== describeCap(cap))) writeCap(ledger, cap);
+    if (adopted && (!adopted.wip || !isSameCap(adopted.wip, cap))) writeCap(ledger, cap);
     const started: RunStarted = { type: 'run-started', start, policy: settings.policy(), cap, baseSha };
     const step = beginStep(newRun(started, Date.now()), Date.now());
     const checks = started.policy.checks
@@ -87,8 +83,8 @@ export async function planRun(
       `run started on ${start.base} at ${shortSha(baseSha)}, with ${delivery} delivery and ${checks}`,
     );
     if (old) carryOver(step, old, lacks);
-    createJournal(paths.journal(id), started, { at: step.now, request, events: step.events });
-    replaceFile(paths.current, id);
+    createJournal(paths.journal(id), started, { at: step.now, cause, events: step.events });
+    storeFile(paths.current, id);
     return id;
   };
 }

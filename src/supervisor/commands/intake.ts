@@ -1,19 +1,18 @@
-import { userInfo } from 'node:os';
 import { type Command, commandSchema } from '../../core/commands.ts';
 import type { PreparedCommand } from '../../core/inputs.ts';
-import { badInput } from '../../core/problem.ts';
+import { refused } from '../../core/problem.ts';
 import { describeCap } from '../../core/rules/slots.ts';
 import type { Run } from '../../core/state.ts';
-import { counted } from '../../core/text.ts';
+import { counted, oneLine } from '../../core/text.ts';
 import type { Env } from '../../core/words.ts';
-import type { Reply, Request } from '../../protocol/messages.ts';
-import { ledgerOf } from '../../storage/places.ts';
+import { MARKER } from '../../panes/processes.ts';
+import { type CommandMessage, parseOrRefuse, type Reply } from '../../protocol/messages.ts';
+import { actorIn } from '../../protocol/sender.ts';
+import { ledgerOf, markerOf } from '../../storage/places.ts';
 import type { Services } from '../context.ts';
 import type { CurrentRun } from '../current-run.ts';
 import { carryOut, unitsNamedIn } from './carry-out.ts';
 import { stopRun } from './stop.ts';
-
-export type CommandCall = Extract<Request, { type: 'command' }>;
 
 /** Commands whose client's environment the unit's panes and checks get. */
 const STARTS_WORK: Command['type'][] = ['dispatch', 'respawn', 'review', 'triage', 'merge'];
@@ -22,11 +21,11 @@ const STARTS_WORK: Command['type'][] = ['dispatch', 'respawn', 'review', 'triage
 export async function takeCommand(
   services: Services,
   current: CurrentRun,
-  call: CommandCall,
+  message: CommandMessage,
 ): Promise<Reply> {
-  const { id: request, cwd, env } = call;
-  const command = parse(call.command);
-  const by = env.USER ?? env.LOGNAME ?? userInfo().username;
+  const { id, cwd, env, actor } = message;
+  const command = parseOrRefuse(commandSchema, message.command);
+  const by = actor.kind === 'coordinator' ? `coordinator ${oneLine(actor.name, 80)}` : actor.name;
   // A run that cannot be read still has panes to end.
   if (command.type === 'stop')
     return { ...(await stopRun(await current.open().catch(() => null), by)), units: [] };
@@ -34,22 +33,31 @@ export async function takeCommand(
   await Promise.all([services.settings.settled(), current.now()?.ledger.settled()]);
   noteEnvironment(services, current.now()?.store.run, command, env);
   if (command.type === 'init')
-    return startedReply(services, (await current.start({ ...command, cwd }, request)).store.run);
+    return startedReply(services, (await current.start({ ...command, cwd }, id)).store.run);
 
   const active = await current.ensure(cwd);
   const { store } = active;
   // Throws where no config has ever been readable.
   services.settings.config();
   const put = (command: PreparedCommand) => {
-    if (!store.hasDone(request)) store.feed({ type: 'command', command, by }, request);
+    if (!store.hasDone(id)) store.feed({ type: 'command', command, by }, id);
   };
-  return carryOut(active, command, { by, cwd, request, put });
+  return carryOut(active, command, { by, cwd, id, put });
 }
 
-function parse(command: unknown): Command {
-  const parsed = commandSchema.safeParse(command);
-  if (parsed.success) return parsed.data;
-  throw badInput(parsed.error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`).join('; '));
+/** Deciding is not a worker's, whatever its client says that it is. */
+export function refuseWorker(
+  { paths }: Services,
+  run: Run | undefined,
+  { actor, env, command }: CommandMessage,
+): void {
+  const isMarked = [...(run?.live.values() ?? [])].some(
+    (attempt) => markerOf(paths, attempt) === env[MARKER],
+  );
+  if (!isMarked && actor.kind !== 'worker' && actorIn(env, paths).kind !== 'worker') return;
+  throw refused(
+    `${oneLine(command.type, 40)} is a person's decision, and this is one of the fleet's own panes.\nTo ask for it: "$PANEFLEET" ask QUESTION`,
+  );
 }
 
 /** Whoever switches autopilot on is the one who asks for all work but that which is already held. */

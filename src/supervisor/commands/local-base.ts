@@ -1,17 +1,15 @@
 import { badInput, refused } from '../../core/problem.ts';
-import type { Run } from '../../core/state.ts';
 import { shortSha } from '../../core/text.ts';
 import {
   branchHead,
   defaultBranch,
   ensureBranch,
   findCommit,
-  isAncestor,
   isBranchName,
   resolveCommit,
 } from '../../git/branches.ts';
 import type { FleetPaths } from '../../storage/paths.ts';
-import type { Base, Init } from './init.ts';
+import type { Base, Init } from './base.ts';
 
 /** Finds or cuts the integration branch of a new run. */
 export async function localBase(
@@ -50,16 +48,4 @@ export async function localBase(
     (await findCommit(root, `refs/remotes/origin/${base}`)) ?? (forkPoint && findCommit(root, forkPoint));
   const sha = (from === undefined && (await implied())) || fromSha;
   return { base, baseSha: await ensureBranch(root, base, sha), defaultBranch: main };
-}
-
-/** The units that the old run merged, and that the new BASE does not have. */
-export async function mergedElsewhere({ root }: FleetPaths, old: Run, baseSha: string): Promise<string[]> {
-  // A commit that git has pruned since is not in BASE either.
-  const has = (sha: string) => isAncestor(root, sha, baseSha).catch(() => false);
-  if (old.delivery !== 'local' || (await has(old.baseSha))) return [];
-  const lacks: string[] = [];
-  for (const { id, mergeCommit } of [...old.units.values()]) {
-    if (mergeCommit && !(await has(mergeCommit))) lacks.push(id);
-  }
-  return lacks;
 }

@@ -1,13 +1,18 @@
+import { modeOf } from '../../core/delivery/modes.ts';
+import { isHandedOver } from '../../core/delivery/state.ts';
+import { adviceForNoChecks } from '../../core/github/standing.ts';
 import { panesOf, unitOf } from '../../core/lookup.ts';
+import { whyMergesWait } from '../../core/queue/order.ts';
+import { poolOf } from '../../core/roles.ts';
 import { interruptedUnits } from '../../core/rules/dispatch.ts';
-import { whyMergesWait } from '../../core/rules/merges.ts';
 import { unitsWithWorktrees } from '../../core/rules/retirement.ts';
-import { capOf, describeCap, freeSlots, gauge, poolOf } from '../../core/rules/slots.ts';
+import { capOf, describeCap, freeSlots, gauge } from '../../core/rules/slots.ts';
 import type { Attempt, Run, Unit } from '../../core/state.ts';
 import { oneLine, shortSha } from '../../core/text.ts';
+import { isPinned } from '../../core/unit/states.ts';
 import { noteOn } from '../../core/view/unit.ts';
 import type { Store } from '../store.ts';
-import type { Said } from './carry-out.ts';
+import { done, type Said } from './asker.ts';
 
 // Each waits for what a command set going, and words what came of it.
 
@@ -28,17 +33,11 @@ export async function awaitClosed(store: Store, id: string): Promise<Said> {
 
 /** Until each unit's new pane is up, has failed to start, or is known to have to wait. */
 export async function awaitStarted(store: Store, ids: string[]): Promise<Said> {
-  const since = Date.now();
   const known = (run: Run) => ids.flatMap((id) => run.units.get(id) ?? []);
-  const starting = new Set(
-    known(store.run).flatMap((unit) =>
-      panesOf(unit)
-        .filter(({ end }) => !end)
-        .map(({ key }) => key),
-    ),
+  const earlier = new Set(
+    known(store.run).flatMap(({ attempts }) => attempts.flatMap(({ key, end }) => (end ? key : []))),
   );
-  const fresh = (unit: Unit) =>
-    unit.attempts.find(({ key, reservedAt }) => starting.has(key) || reservedAt >= since);
+  const fresh = (unit: Unit) => unit.attempts.find(({ key }) => !earlier.has(key));
   const isDecided = (unit: Unit) => {
     const attempt = fresh(unit);
     return attempt
@@ -93,20 +92,27 @@ export async function awaitResumed(store: Store, ask: () => void): Promise<Said>
   return { status: status === 1 ? 1 : 0, message: lines.join('\n') };
 }
 
+/** Waits for the checks and for GitHub's answer, but not for CI, approvals or GitHub's own merge queue. */
 export async function awaitMerge(store: Store, id: string): Promise<Said> {
   await store.until((run) => {
     const unit = run.units.get(id);
-    return unit?.state === 'merging' ? whyMergesWait(run) !== null : unit?.worktree !== 'retiring';
+    if (unit?.state !== 'merging') return unit?.worktree !== 'retiring';
+    return whyMergesWait(run) !== null || isHandedOver(unit) || Boolean(whyGithubWaits(run));
   });
   const { run } = store;
   const unit = unitOf(run, id);
-  if (unit.mergeCommit)
-    return { status: 0, message: `${id} is merged into ${run.base} at ${shortSha(unit.mergeCommit)}.` };
+  if (unit.mergeCommit) return done(`${id} is merged into ${run.base} at ${shortSha(unit.mergeCommit)}.`);
+  const stands = `Not merged. ${stateOf(run, unit)}`;
+  if (unit.park || !isPinned(unit)) return { status: 1, message: stands };
+  const goesOn =
+    (unit.state === 'merging' || unit.github.mergeAsked) && 'This head is merged by itself when it can be.';
   return {
-    status: unit.state === 'rejected' || unit.park ? 1 : 3,
-    message: `Not merged. ${stateOf(run, unit)}`,
+    status: 3,
+    message: [stands, whyGithubWaits(run), goesOn, adviceForNoChecks(unit)].filter(Boolean).join('\n'),
   };
 }
+
+const whyGithubWaits = (run: Run) => modeOf(run).opensPulls && run.github.fault?.text;
 
 export async function awaitClean(store: Store, ask: () => void): Promise<Said> {
   const ids = unitsWithWorktrees(store.run).map(({ id }) => id);
@@ -118,9 +124,9 @@ export async function awaitClean(store: Store, ask: () => void): Promise<Said> {
   const lines = ids.map((id) => {
     const { worktree, kept, state } = store.run.dropped.get(id) ?? unitOf(store.run, id);
     if (worktree === 'retired') return `${id}: retired`;
-    return oneLine(`${id}: kept, because ${tried.has(id) ? kept : `it is ${state}, and not merged`}`);
+    return oneLine(`${id}: kept, because ${tried.has(id) ? kept?.why : `it is ${state}, and not merged`}`);
   });
-  const failed = lines.some((line) => line.includes('its removal failed'));
+  const failed = unitsWithWorktrees(store.run).some(({ id, kept }) => tried.has(id) && kept?.failed);
   return { status: failed ? 1 : 0, message: lines.join('\n') || 'There is no worktree to retire.' };
 }
 

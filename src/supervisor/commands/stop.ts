@@ -1,7 +1,7 @@
 import { counted } from '../../core/text.ts';
+import { logTrouble } from '../../storage/log.ts';
 import type { ActiveRun } from '../active-run.ts';
-import { logTrouble } from '../log.ts';
-import type { Said } from './carry-out.ts';
+import type { Said } from './asker.ts';
 
 /** Closes a run's panes on the record. The supervisor then ends any that are left, and itself. */
 export async function stopRun(active: ActiveRun | null, by: string): Promise<Said> {

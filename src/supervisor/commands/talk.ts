@@ -2,15 +2,14 @@ import type { CommandOf } from '../../core/commands.ts';
 import { unitOf, workersOf } from '../../core/lookup.ts';
 import { failed, messageOf, Problem, refused } from '../../core/problem.ts';
 import type { ActiveRun } from '../active-run.ts';
-import { pickOption, sendMessage } from '../workers/typing.ts';
-import type { Asker, Said } from './carry-out.ts';
+import type { Asker, Said } from './asker.ts';
 
 export async function send(
-  { store, tmux, workers }: ActiveRun,
+  { store, workers }: ActiveRun,
   { unit: id, text }: CommandOf<'send'>,
-  { by, request }: Asker,
+  { by, id: cause }: Asker,
 ): Promise<Said> {
-  if (store.hasDone(request)) {
+  if (store.hasDone(cause)) {
     throw failed(
       `The supervisor was restarted while it typed to ${id}, and the message is not typed again.\nTo see what arrived: panefleet peek ${id}`,
     );
@@ -19,9 +18,9 @@ export async function send(
   const worker = workers.get(workersOf(unit).findLast(({ pane }) => pane)?.key ?? '');
   if (!worker)
     throw refused(`${id} is not running: it is ${unit.state}.\nTo see why: panefleet status ${id}`);
-  const note = () => store.feed({ type: 'noted', unit: id, text: `message from ${by}: ${text}` }, request);
-  await sendMessage(tmux, worker, text, note).catch((error) => {
-    if (store.hasDone(request))
+  const note = () => store.feed({ type: 'noted', unit: id, text: `message from ${by}: ${text}` }, cause);
+  await worker.send(text, note).catch((error) => {
+    if (store.hasDone(cause))
       store.insist({ type: 'noted', unit: id, text: `that message was not delivered: ${messageOf(error)}` });
     const status = error instanceof Problem ? error.status : 1;
     throw new Problem(status, `Not sent to ${id}: ${messageOf(error)}.\nTo look: panefleet attach ${id}`);
@@ -30,7 +29,7 @@ export async function send(
 }
 
 export async function pick(
-  { store, tmux, workers }: ActiveRun,
+  { store, workers }: ActiveRun,
   command: CommandOf<'pick'>,
   by: string,
 ): Promise<Said> {
@@ -38,7 +37,7 @@ export async function pick(
   const worker = workers.get(command.attempt);
   if (!attempt || attempt.end || !worker) throw refused('That pane has closed, so nothing was pressed.');
   const question = attempt.stall?.detail ?? 'a dialog';
-  const label = await pickOption(tmux, worker, command.fingerprint, command.option);
+  const label = await worker.pick(command.fingerprint, command.option);
   store.insist({ type: 'noted', unit: attempt.unit, text: `${by} picked "${label}" at: ${question}` });
   return { status: 0, message: `${attempt.unit}: picked "${label}".` };
 }

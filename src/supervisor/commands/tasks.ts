@@ -1,7 +1,8 @@
 import { resolveAgent } from '../../agents/resolve.ts';
 import type { CommandOf } from '../../core/commands.ts';
-import type { NewTask, PreparedCommand } from '../../core/inputs.ts';
+import type { PreparedCommand } from '../../core/inputs.ts';
 import { acceptanceCriteria } from '../../core/markdown.ts';
+import type { NewTask } from '../../core/results.ts';
 import { oneLine } from '../../core/text.ts';
 import { checkoutRoot } from '../../git/history.ts';
 import { missionTask } from '../../missions/task.ts';

@@ -1,46 +1,41 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Landed, MergeTrial } from '../../core/inputs.ts';
+import { modeOf } from '../../core/delivery/modes.ts';
 import { branchOf, unitOf } from '../../core/lookup.ts';
-import type { CheckLog, Landing } from '../../core/state.ts';
+import type { Trial } from '../../core/queue/order.ts';
+import type { Landing } from '../../core/records.ts';
+import type { Landed, MergeTrial } from '../../core/results.ts';
 import { shortSha } from '../../core/text.ts';
 import { checkedOutAt, ensureBranch } from '../../git/branches.ts';
 import { landMerge } from '../../git/land.ts';
 import { makeMerge } from '../../git/merge.ts';
-import type { Context } from '../context.ts';
+import type { Context, Job } from '../context.ts';
 import { judge } from './checks.ts';
 
 const LOOK_AGAIN_MS = 1000;
 
 /** Makes the merge commit, on no branch, and checks it. BASE does not move yet. */
-export async function tryMerge(
-  context: Context,
-  { unit: id, sha, onto }: Omit<Landing, 'commit'>,
-  signal: AbortSignal,
-): Promise<{ result: MergeTrial; logs: CheckLog[] }> {
-  const { paths, store } = context;
+export async function tryMerge(job: Job, { unit: id, sha, onto }: Trial): Promise<MergeTrial> {
+  const { paths, store, signal } = job;
   const { base, defaultBranch } = store.run;
-  const path = await checkedOutAt(paths, base);
-  if (path) return { result: { kind: 'checked-out', path }, logs: [] };
+  const path = modeOf(store.run).ownsBase && (await checkedOutAt(paths, base));
+  if (path) return { kind: 'checked-out', path };
 
   const unit = id === null ? null : unitOf(store.run, id);
   const message = unit ? `Merge ${unit.id}: ${unit.task.title}` : `Merge ${defaultBranch} into ${base}`;
-  const merge = await makeMerge(paths, { baseSha: onto, sha, message, signal });
-  if (merge.kind === 'contained') return { result: merge, logs: [] };
-  const advice = `\nRun \`git merge ${onto}\` to bring in ${base}, mend the result, and commit it.`;
+  const merge = await makeMerge(paths, { baseSha: onto, sha, message, keepAs: 'merge', signal });
+  if (merge.kind === 'contained') return { kind: 'ready', commit: onto };
+  const advice = `\nRun \`git merge ${onto}\` to bring in ${base}, mend the result, and commit it. Do not rebase.`;
   if (merge.kind === 'conflict') {
     const finding = `it conflicts with ${base} at ${shortSha(onto)} in ${merge.files.slice(0, 20).join(', ')}`;
-    return { result: { kind: 'failed', findings: [finding + advice] }, logs: [] };
+    return { kind: 'failed', findings: [finding + advice] };
   }
-  const { result, logs } = await judge(
-    context,
-    { sha: merge.commit, unit, name: `${id ?? 'run'}+merge` },
-    onto,
-    signal,
-  );
-  if (result.kind === 'passed') return { result: { kind: 'ready', commit: merge.commit }, logs };
-  if (result.kind === 'inconclusive') return { result, logs };
-  const findings = result.findings.map((finding) => `merged with ${base}, ${finding}\n${advice}`);
-  return { result: { kind: 'failed', findings }, logs };
+  const result = await judge(job, { sha: merge.commit, unit, name: `${id ?? 'run'}+merge` }, onto);
+  if (result.kind === 'passed') return { kind: 'ready', commit: merge.commit };
+  if (result.kind === 'inconclusive') return result;
+  return {
+    kind: 'failed',
+    findings: result.findings.map((each) => `merged with ${base}, ${each}\n${advice}`),
+  };
 }
 
 export async function land(context: Context, landing: Landing): Promise<Landed> {
@@ -56,6 +51,6 @@ export async function land(context: Context, landing: Landing): Promise<Landed> 
   return { kind: 'moved', head: result.head ?? sha };
 }
 
-export async function awaitBase({ paths, store }: Context, signal: AbortSignal): Promise<void> {
+export async function awaitBase({ paths, store, signal }: Job): Promise<void> {
   while (await checkedOutAt(paths, store.run.base)) await sleep(LOOK_AGAIN_MS, undefined, { signal });
 }

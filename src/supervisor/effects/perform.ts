@@ -2,60 +2,47 @@ import type { Effect } from '../../core/effects.ts';
 import type { Input } from '../../core/inputs.ts';
 import { unitOf } from '../../core/lookup.ts';
 import { messageOf } from '../../core/problem.ts';
-import type { Heads } from '../branches.ts';
-import type { Context } from '../context.ts';
-import { writeAnswers } from '../workers/folder.ts';
-import type { Workers } from '../workers/workers.ts';
+import { refOf, worktreeRef } from '../context.ts';
 import { whyBaseIsRed } from './checks.ts';
-import { closeAttempt } from './close.ts';
+import { closeAttempt, type Performer } from './close.ts';
 import { launchAttempt } from './launch.ts';
 import { awaitBase, land, tryMerge } from './merge.ts';
-import { retire } from './retire.ts';
+import { promoteBase } from './promote.ts';
 import { givenRoom } from './room.ts';
 import { verify } from './verify.ts';
 
-export type Performer = Context & { workers: Workers; heads: Heads };
-
 /** Carries out one effect and feeds its result back, unless it was called off on the way. */
-export async function perform(context: Performer, effect: Effect, signal: AbortSignal): Promise<void> {
-  const { store, paths } = context;
-  const report = (input: Input) => signal.aborted || store.feed(input);
+export async function perform(context: Performer, effect: Effect): Promise<void> {
+  const { store, settings, workplace, signal, logs } = context;
+  const report = (input: Input): void => void (signal.aborted || store.feed(input));
   const unsure = (error: unknown) => ({ kind: 'inconclusive', why: messageOf(error) }) as const;
-  const failing = (error: unknown) => ({ result: unsure(error), logs: [] });
-  const unlessFull = <Result>(step: () => Promise<Result>, hasFailed: (result: Result) => boolean) =>
-    givenRoom(context, signal, step, hasFailed);
 
-  if ('attempt' in effect) {
-    const attempt = store.run.live.get(effect.attempt);
-    if (!attempt) return;
-    if (effect.type === 'close') return closeAttempt(context, attempt);
-    if (effect.type === 'launch') {
-      const why = await unlessFull(
-        () => launchAttempt(context, attempt, signal).then(() => null, messageOf),
-        Boolean,
-      );
-      return void (why !== null && report({ type: 'launch-failed', attempt: attempt.key, why }));
-    }
-    writeAnswers(paths, store.run, attempt);
-    return void report({ type: 'told', attempt: attempt.key });
-  }
+  const withRoom = <Result>(step: () => Promise<Result>) => givenRoom(context, step);
+  const attempt = 'attempt' in effect ? store.run.live.get(effect.attempt) : undefined;
+
   switch (effect.type) {
+    case 'launch':
+      if (!attempt) return;
+      return withRoom(() => launchAttempt(context, attempt)).catch((error) =>
+        report({ type: 'launch-failed', attempt: attempt.key, why: messageOf(error) }),
+      );
+    case 'close':
+      return attempt && closeAttempt(context, attempt);
+    case 'tell':
+      if (attempt) await workplace.tell(refOf(context, attempt), unitOf(store.run, attempt.unit).answers);
+      return report({ type: 'told', attempt: effect.attempt });
     case 'verify': {
       const { unit, sha } = effect;
-      const found = await unlessFull(
-        () => verify(context, unitOf(store.run, unit), sha, signal).catch(failing),
-        isBad,
-      );
-      return void report({ type: 'verified', unit, sha, ...found });
+      const result = await withRoom(() => verify(context, unitOf(store.run, unit), sha)).catch(unsure);
+      return report({ type: 'verified', unit, sha, result, logs });
     }
     case 'check-base': {
-      const red = await unlessFull(() => whyBaseIsRed(context, effect.sha, signal).catch(messageOf), Boolean);
-      return void report({ type: 'base-checked', checks: effect.checks, red });
+      const red = await withRoom(() => whyBaseIsRed(context, effect.sha)).catch(messageOf);
+      return report({ type: 'base-checked', checks: effect.checks, red });
     }
     case 'try-merge': {
-      const { unit, sha, onto } = effect;
-      const tried = await unlessFull(() => tryMerge(context, effect, signal).catch(failing), isBad);
-      return void report({ type: 'merge-tried', unit, sha, onto, ...tried });
+      const result = await withRoom(() => tryMerge(context, effect)).catch(unsure);
+      return report({ ...effect, type: 'merge-tried', result, logs });
     }
     case 'land': {
       const result = await land(context, effect.landing).catch(unsure);
@@ -63,18 +50,24 @@ export async function perform(context: Performer, effect: Effect, signal: AbortS
       return result.kind === 'landed' ? undefined : context.heads.check();
     }
     case 'await-base':
-      await awaitBase(context, signal);
-      return void report({ type: 'base-released' });
-    case 'retire':
-      return void report({
-        type: 'retired',
-        unit: effect.unit,
-        kept: await retire(context, effect.unit).catch(messageOf),
-      });
+      await awaitBase(context);
+      return report({ type: 'base-released' });
+    case 'promote': {
+      const failure = (error: unknown) => ({ kind: 'failed', text: messageOf(error) }) as const;
+      const result = await promoteBase(context, effect.sha).catch(failure);
+      return report({ type: 'promoted', seq: effect.seq, result });
+    }
+    case 'retire': {
+      const { run } = store;
+      const unit = run.dropped.get(effect.unit) ?? unitOf(run, effect.unit);
+      // A head that is confirmed on the remote is safe, though a squash leaves it in no branch.
+      const safe = [run.baseSha, ...(unit.github.pull ? [unit.github.pull.pushed] : [])];
+      const kept = await workplace
+        .retire({ ...worktreeRef(unit), safe, copy: settings.config().copy })
+        .catch((error) => ({ why: messageOf(error), failed: false }));
+      return report({ type: 'retired', unit: unit.id, kept });
+    }
     default:
       return (await import('../github/perform.ts')).performGithub(context, effect, signal);
   }
 }
-
-const isBad = ({ result }: { result: { kind: string } }): boolean =>
-  result.kind === 'failed' || result.kind === 'inconclusive';

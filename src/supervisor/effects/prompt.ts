@@ -1,14 +1,14 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isAssist } from '../../core/github/assists.ts';
 import { unitOf } from '../../core/lookup.ts';
+import { unhandled } from '../../core/problem.ts';
 import { builderPrompt } from '../../core/prompts/builder.ts';
 import { reviewerPrompt } from '../../core/prompts/reviewer.ts';
 import { triagerPrompt } from '../../core/prompts/triager.ts';
 import { resumePacket } from '../../core/resume-packet.ts';
+import { isAssist } from '../../core/roles.ts';
 import type { Attempt, Unit } from '../../core/state.ts';
 import { diffBetween } from '../../git/diff.ts';
-import { gitState } from '../../git/history.ts';
 import { readPrompt } from '../../storage/files.ts';
 import { GUARD_RULES } from '../../worker/guard/rules.ts';
 import type { Context } from '../context.ts';
@@ -51,12 +51,14 @@ export async function composePrompt(context: Context, attempt: Attempt, checkout
         cut: diff.cut,
       });
     }
+    default:
+      return unhandled(attempt.role);
   }
 }
 
 /** Every builder but a unit's first starts from where the last one left off. */
 async function packetFor(
-  { paths, store }: Context,
+  { paths, store, workplace }: Context,
   unit: Unit,
   attempt: Attempt,
   checkout: string,
@@ -64,5 +66,5 @@ async function packetFor(
   if (attempt.n === 1 && unit.home === store.run.id) return null;
   const file = unit.checkpoint && join(paths.state, unit.checkpoint.file);
   const checkpoint = file && existsSync(file) ? readFileSync(file, 'utf8') : null;
-  return resumePacket({ checkpoint, git: await gitState(checkout, unit.startSha) });
+  return resumePacket({ checkpoint, git: await workplace.gitState(checkout, unit.startSha) });
 }

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Effect, effectsDue } from '../../core/effects.ts';
 import { changeLanes, effectId } from '../../core/reconcile.ts';
+import { logTrouble } from '../../storage/log.ts';
 import type { Context } from '../context.ts';
-import { logTrouble } from '../log.ts';
 
 type Running = { id: string; abort: AbortController; ended: Promise<void> };
 

@@ -1,88 +1,56 @@
-import type { Verification } from '../../core/inputs.ts';
 import { branchOf } from '../../core/lookup.ts';
-import type { CheckLog, Unit } from '../../core/state.ts';
+import { describeFailure } from '../../core/ran.ts';
+import type { Verification } from '../../core/results.ts';
+import type { Unit } from '../../core/state.ts';
 import { shortSha } from '../../core/text.ts';
 import { branchHead } from '../../git/branches.ts';
 import { negativeControl } from '../../git/control.ts';
 import { claimEvidence, type Evidence } from '../../git/evidence.ts';
 import { gitIdentity } from '../../git/identity.ts';
-import type { Context } from '../context.ts';
+import type { Job } from '../context.ts';
 import { baseHead } from './checkout.ts';
-import { judge, logsOf, runOnce } from './checks.ts';
-import { describeFailure, failureIn } from './lines.ts';
-
-type Verdict = { result: Verification; logs: CheckLog[] };
+import { judge, runOnce } from './checks.ts';
 
 /** Asks git and the project's checks about a pinned head. */
-export async function verify(
-  context: Context,
-  unit: Unit,
-  sha: string,
-  signal: AbortSignal,
-): Promise<Verdict> {
-  const { paths, settings } = context;
+export async function verify(job: Job, unit: Unit, sha: string): Promise<Verification> {
+  const { paths, settings } = job;
   const [head, baseSha, author] = await Promise.all([
     branchHead(paths.root, branchOf(unit)),
-    baseHead(context),
+    baseHead(job),
     unit.author ?? gitIdentity(paths.root, settings.env(unit.id)),
   ]);
-  if (head && head !== sha) return { result: { kind: 'moved', head }, logs: [] };
+  if (head && head !== sha) return { kind: 'moved', head };
 
-  const startSha = unit.startSha ?? baseSha;
-  const facts = await claimEvidence(
-    paths.root,
-    { startSha, head: sha, baseSha, others: unit.github.theirs },
-    author,
-  );
+  const claim = { startSha: unit.startSha ?? baseSha, head: sha, baseSha, others: unit.github.theirs };
+  const facts = await claimEvidence(paths.root, claim, author);
   // A head from an earlier run that a person merged by hand is nothing for a builder to mend.
   if (unit.attempts.length === 0 && facts.standsOn === sha) {
     const why = `BASE contains it already. To close it: panefleet park ${unit.id} --class externally-resolved --why TEXT`;
-    return { result: { kind: 'inconclusive', why }, logs: [] };
+    return { kind: 'inconclusive', why };
   }
-  const findings = faultsIn(facts, startSha, `${author.name} <${author.email}>`);
-  if (findings.length > 0) return { result: { kind: 'failed', findings }, logs: [] };
+  const findings = faultsIn(facts, claim.startSha, `${author.name} <${author.email}>`);
+  if (findings.length > 0) return { kind: 'failed', findings };
 
-  const { result, logs } = await judge(
-    context,
-    { sha, unit, name: `${unit.id}+verify` },
-    facts.standsOn,
-    signal,
-  );
-  if (result.kind !== 'passed') return { result, logs };
+  const result = await judge(job, { sha, unit, name: `${unit.id}+verify` }, facts.standsOn);
+  if (result.kind !== 'passed') return result;
   const { checks, flaky } = result;
   const evidence = { commits: facts.commits.length, checks, flaky, redFirst: null };
-  if (!unit.task.fix || checks === 0) return { result: { kind: 'passed', evidence }, logs };
+  if (!unit.task.fix || checks === 0) return { kind: 'passed', evidence };
 
   // The negative control: a test that passes without the fix shows nothing about the fix.
   const { testFiles } = settings.config();
   const control = await negativeControl(paths, { head: sha, ...facts }, testFiles);
-  const rejected = (finding: string): Verification => ({
-    kind: 'failed',
-    findings: [`negative control: ${finding}`],
-  });
-  if (!control) {
-    return {
-      result: rejected(`a fix needs a test, and no changed file matches testFiles (${testFiles.join(', ')})`),
-      logs,
-    };
-  }
-  const ran = await runOnce(context, { sha: control.sha, unit, name: `${unit.id}+control` }, signal);
-  const all = [...logs, ...logsOf(context, ran, 'negative control: ')];
-  const failure = failureIn(ran);
-  if (!failure) {
-    const tests = control.testFiles.slice(0, 10).join(', ');
-    return {
-      result: rejected(`the checks pass with only the test changes (${tests}), so no test shows the bug`),
-      logs: all,
-    };
-  }
-  if (failure.kind === 'setup' || failure.outcome !== 'failed') {
-    return {
-      result: { kind: 'inconclusive', why: `in the negative control, ${describeFailure(failure)}` },
-      logs: all,
-    };
-  }
-  return { result: { kind: 'passed', evidence: { ...evidence, redFirst: control.redFirst } }, logs: all };
+  const label = 'negative control: ';
+  const rejected = (finding: string): Verification => ({ kind: 'failed', findings: [label + finding] });
+  if (!control)
+    return rejected(`a fix needs a test, and no changed file matches testFiles (${testFiles.join(', ')})`);
+  const failure = await runOnce(job, { sha: control.sha, unit, name: `${unit.id}+control`, label });
+  const tests = control.testFiles.slice(0, 10).join(', ');
+  if (!failure)
+    return rejected(`the checks pass with only the test changes (${tests}), so no test shows the bug`);
+  if (failure.kind === 'setup' || failure.outcome !== 'failed')
+    return { kind: 'inconclusive', why: `in the negative control, ${describeFailure(failure)}` };
+  return { kind: 'passed', evidence: { ...evidence, redFirst: control.redFirst } };
 }
 
 /** The rules tell a builder to undo with a new commit, which cannot mend this. */

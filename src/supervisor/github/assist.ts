@@ -1,6 +1,6 @@
+import type { Confirmed } from '../../core/delivery/inputs.ts';
 import { assistPrompt } from '../../core/github/assist-prompt.ts';
 import { findingsToConfirm } from '../../core/github/assists.ts';
-import type { Confirmed } from '../../core/github/inputs.ts';
 import { confirm, pathOf } from '../../core/github/quotes.ts';
 import { failed } from '../../core/problem.ts';
 import type { PromptFacts } from '../../core/prompts/parts.ts';

@@ -1,7 +1,7 @@
 import { badInput } from '../../core/problem.ts';
 import { isBranchName } from '../../git/branches.ts';
 import { fetchRef, remoteDefaultBranch } from '../../git/remotes.ts';
-import type { Base, Init } from '../commands/init.ts';
+import type { Base, Init } from '../commands/base.ts';
 import type { Services } from '../context.ts';
 import { upstreamRemote } from './remotes.ts';
 

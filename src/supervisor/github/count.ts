@@ -1,5 +1,6 @@
+import type { Count } from '../../core/delivery/inputs.ts';
+import { modeOf } from '../../core/delivery/modes.ts';
 import { claimedIssues } from '../../core/github/closing.ts';
-import type { Count } from '../../core/github/inputs.ts';
 import { serially } from '../../core/serially.ts';
 import { unlessMissing } from '../../github/fault.ts';
 import { type Issue, issueEnd, listOpenIssues } from '../../github/issues.ts';
@@ -9,7 +10,7 @@ import type { Visit } from './visit.ts';
 
 /** One loop: both denominators, and BASE where that is on the remote. */
 export async function loop(visit: Visit, closes: number | null): Promise<void> {
-  const upstream = visit.store.run.delivery === 'local' ? null : await findUpstream(visit);
+  const upstream = modeOf(visit.store.run).opensPulls ? await findUpstream(visit) : null;
   if (upstream) visit.tell({ type: 'github/upstream-found', repository: upstream.repository.name });
   await countAgain(visit, closes);
   if (upstream) await followBase(visit, upstream);

@@ -1,6 +1,6 @@
 import type { CommandOf } from '../../core/commands.ts';
+import type { ImportedIssue } from '../../core/delivery/inputs.ts';
 import { issueUnit, newIssues, requireTracker } from '../../core/github/importing.ts';
-import type { ImportedIssue } from '../../core/github/inputs.ts';
 import { issuePrompt } from '../../core/github/wording.ts';
 import { acceptanceCriteria } from '../../core/markdown.ts';
 import { pin } from '../../core/pin.ts';
@@ -10,9 +10,9 @@ import { counted, oneLine } from '../../core/text.ts';
 import type { Issue } from '../../github/issues.ts';
 import { canWrite, readRepository } from '../../github/repository.ts';
 import { addressIn } from '../../github/token.ts';
+import { storePrompts } from '../../storage/files.ts';
 import type { Context } from '../context.ts';
 import { withCount } from './count.ts';
-import { storePrompts } from './prompts.ts';
 import { repositoryIn } from './remotes.ts';
 import { sessionOf } from './session.ts';
 import { beginVisit, type Visit } from './visit.ts';

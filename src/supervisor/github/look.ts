@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Seen } from '../../core/github/inputs.ts';
+import type { Seen } from '../../core/delivery/inputs.ts';
+import type { Pull as Recorded } from '../../core/delivery/records.ts';
 import { isJudged, lookAtHead } from '../../core/github/standing.ts';
-import type { Pull as Recorded } from '../../core/github/state.ts';
 import { branchOf } from '../../core/lookup.ts';
 import { failed } from '../../core/problem.ts';
 import type { Unit } from '../../core/state.ts';
@@ -10,7 +10,7 @@ import { findCommit, isAncestor } from '../../git/branches.ts';
 import { fetchRef } from '../../git/remotes.ts';
 import { type Check, failureOf, listChecks } from '../../github/checks.ts';
 import { type Pull, readPull } from '../../github/pulls.ts';
-import { findPushPlace, findUpstream, followBase } from './places.ts';
+import { fetchBase, findPushPlace, findUpstream, followBase } from './places.ts';
 import { threadsAwaitingReply } from './threads.ts';
 import type { Visit } from './visit.ts';
 
@@ -78,12 +78,14 @@ async function reportEnd(visit: Visit, unit: Unit, pull: Pull): Promise<void> {
   const { root } = visit.paths;
   const { base, head, mergeCommit: commit, number } = pull;
   if (pull.state === 'merged' && base === visit.store.run.base) {
-    const baseSha = await followBase(visit, await findUpstream(visit));
+    const baseSha = await fetchBase(visit, await findUpstream(visit));
     if (!commit || !(await findCommit(root, commit)) || !(await isAncestor(root, commit, baseSha))) {
       throw failed(
         `GitHub says that #${number} is merged, and ${base} at ${shortSha(baseSha)} does not show it yet.`,
       );
     }
+    // In one go with the end, or the merge would be tried again on the BASE that has it.
+    visit.tell({ type: 'github/base-seen', sha: baseSha });
   }
   visit.tell({ type: 'github/ended', unit: unit.id, head: head.sha, base, commit });
 }

@@ -1,19 +1,22 @@
-import type { Pull } from '../../core/github/state.ts';
+import type { Pull } from '../../core/delivery/records.ts';
 import type { Unit } from '../../core/state.ts';
 import { Fault, isFault } from '../../github/fault.ts';
 import { joinQueue, leaveQueue, mergePull, type Queue, readQueue } from '../../github/merge.ts';
 import { readRepository } from '../../github/repository.ts';
 import { look } from './look.ts';
-import { checkMergedResult } from './merged-result.ts';
+import { findUpstream, followBase } from './places.ts';
 import type { Visit } from './visit.ts';
 
 /** GitHub also refuses while BASE is moving or it has yet to notice a conflict, which a later look shows. */
 const MOST_REFUSALS = 3;
 
-/** Each try looks first, so a merge that went through unseen is proven and not repeated. */
-export function merger(sha: string): (visit: Visit, unit: Unit) => Promise<void> {
+/**
+ * Has GitHub merge a head whose merge `onto` BASE has passed, or hands it to GitHub's own merge queue, which needs
+ * no such trial. Each try looks first, so a merge that went through unseen is proven and not repeated.
+ */
+export function merger(sha: string, onto: string | null): (visit: Visit, unit: Unit) => Promise<void> {
   let refusals = 0;
-  let isChecked = false;
+
   return async (visit, unit) => {
     if (!(await look(visit, unit)) || !unit.github.pull || unit.state !== 'merging') return;
     const { pull } = unit.github;
@@ -22,11 +25,8 @@ export function merger(sha: string): (visit: Visit, unit: Unit) => Promise<void>
       if (pull.queue || !isFault(error, 'refused', 'missing')) throw error;
     });
     const isQueued = queue && (queue.enabled || pull.queue);
-    if (!isQueued && !isChecked) {
-      isChecked = await checkMergedResult(visit, unit, sha);
-      // Checks take a while, so the next try looks again.
-      if (isChecked) return;
-    }
+    // On a BASE that has moved, the merge is tried again.
+    if (!isQueued && (await followBase(visit, await findUpstream(visit))) !== onto) return;
     try {
       if (isQueued) return await passQueue(visit, unit, pull, queue, sha);
       await mergePull(visit.github, pull.repository, pull.number, sha, await methodFor(visit, pull));
@@ -50,7 +50,7 @@ export async function dequeue(visit: Visit, unit: Unit): Promise<void> {
   if (!pull) return;
   const queue = await readQueue(visit.github, pull.repository, pull.number);
   if (queue.queued) await leaveQueue(visit.github, queue);
-  visit.tell({ type: 'github/dequeued', unit: unit.id, reason: 'withdrawn' });
+  visit.tell({ type: 'github/dequeued', unit: unit.id, reason: 'withdrawn', mendable: false });
 }
 
 async function passQueue(visit: Visit, unit: Unit, pull: Pull, queue: Queue, sha: string): Promise<void> {
@@ -60,7 +60,12 @@ async function passQueue(visit: Visit, unit: Unit, pull: Pull, queue: Queue, sha
   if (!pull.queue || removals === pull.queue.removals) return joinQueue(visit.github, queue, sha);
   // A merge, too, takes a pull request out of the queue.
   if (/^merged?$/i.test(reason ?? '') || !(await look(visit, unit))) return;
-  visit.tell({ type: 'github/dequeued', unit: unit.id, reason: reason ?? 'no reason given' });
+  visit.tell({
+    type: 'github/dequeued',
+    unit: unit.id,
+    reason: reason ?? 'no reason given',
+    mendable: /fail|conflict/i.test(reason ?? ''),
+  });
 }
 
 async function methodFor({ github, store }: Visit, { repository }: Pull) {

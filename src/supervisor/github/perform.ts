@@ -1,6 +1,6 @@
-import type { GithubEffect } from '../../core/github/effects.ts';
+import type { GithubEffect } from '../../core/delivery/effects.ts';
 import { unitOf } from '../../core/lookup.ts';
-import { failed } from '../../core/problem.ts';
+import { failed, unhandled } from '../../core/problem.ts';
 import type { Unit } from '../../core/state.ts';
 import { fetchRef } from '../../git/remotes.ts';
 import type { Context } from '../context.ts';
@@ -33,7 +33,7 @@ export function performGithub(
     case 'github/watch':
       return keepAt(look);
     case 'github/merge':
-      return keepAt(merger(effect.sha));
+      return keepAt(merger(effect.sha, effect.onto));
     case 'github/dequeue':
       return keepAt(dequeue);
     case 'github/post':
@@ -44,6 +44,8 @@ export function performGithub(
       return keepAt((visit, unit) => fetchRival(visit, unit, effect.number));
     case 'github/confirm':
       return confirmFindings(context, current(), effect.sha);
+    default:
+      return unhandled(effect);
   }
 }
 

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type GithubEffect, githubEffects } from '../../core/github/effects.ts';
+import { type GithubEffect, githubEffects } from '../../core/delivery/effects.ts';
 import { messageOf } from '../../core/problem.ts';
 import { oneLine } from '../../core/text.ts';
 import { Fault } from '../../github/fault.ts';
@@ -54,8 +54,8 @@ export async function pollNow(context: Context): Promise<void> {
   control.abort();
   const isBehind = ({ type, lane }: GithubEffect & { lane: string }) =>
     (POLLS.includes(type) || session.failing.has(lane)) && (session.answered.get(lane) ?? 0) <= count;
-  const deadline = Date.now() + CATCH_UP_MS;
-  while (Date.now() < deadline && githubEffects(context.store.run).some(isBehind)) await sleep(20);
+  const deadline = performance.now() + CATCH_UP_MS;
+  while (performance.now() < deadline && githubEffects(context.store.run).some(isBehind)) await sleep(20);
 }
 
 /** Reports a fault, and returns when it is worth trying again. */

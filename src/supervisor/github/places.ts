@@ -1,3 +1,4 @@
+import { modeOf } from '../../core/delivery/modes.ts';
 import { messageOf } from '../../core/problem.ts';
 import { fetchRef, listRemotes, type Remote } from '../../git/remotes.ts';
 import { Fault, unlessMissing } from '../../github/fault.ts';
@@ -23,7 +24,7 @@ export async function findUpstream(visit: Visit): Promise<Place> {
     const mend = 'Check its URL, and that the token may see it.';
     throw new Fault('setup', `The remote ${remote.name} is no repository on ${visit.api}. ${mend}`);
   }
-  if (delivery === 'contribute' && repository.parent && repository.parent === github.tracker) {
+  if (modeOf({ delivery }).guest && repository.parent && repository.parent === github.tracker) {
     const mend = `Add ${repository.parent} as the remote upstream.`;
     throw new Fault(
       'setup',
@@ -36,7 +37,7 @@ export async function findUpstream(visit: Visit): Promise<Place> {
 /** Where branches are pushed: under `contribute`, never to the repository itself. */
 export async function findPushPlace(visit: Visit, upstream: Place): Promise<Place> {
   const { delivery, policy } = visit.store.run;
-  if (delivery !== 'contribute') return upstream;
+  if (!modeOf({ delivery }).guest) return upstream;
   const { fork } = policy.github;
   const { name } = upstream.repository;
   for (const remote of await listRemotes(visit.paths.root)) {
@@ -51,12 +52,17 @@ export async function findPushPlace(visit: Visit, upstream: Place): Promise<Plac
 }
 
 /** Fetches BASE, which new units are cut from. */
-export async function followBase(visit: Visit, { remote }: Place): Promise<string> {
+export async function followBase(visit: Visit, place: Place): Promise<string> {
+  const sha = await fetchBase(visit, place);
+  visit.tell({ type: 'github/base-seen', sha });
+  return sha;
+}
+
+export async function fetchBase(visit: Visit, { remote }: Place): Promise<string> {
   const { base } = visit.store.run;
   const sha = await fetchRef(visit.paths.root, remote, base, visit.remote);
   if (!sha)
     throw new Fault('setup', `BASE is gone: ${remote} has no branch ${base}. Restore it, or: panefleet init`);
-  visit.tell({ type: 'github/base-seen', sha });
   return sha;
 }
 

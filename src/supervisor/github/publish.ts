@@ -4,11 +4,10 @@ import { failed } from '../../core/problem.ts';
 import type { Unit } from '../../core/state.ts';
 import { shortSha } from '../../core/text.ts';
 import { isAncestor } from '../../git/branches.ts';
-import { fastForward } from '../../git/fast-forward.ts';
 import { fetchRef, pushCommit, remoteHead } from '../../git/remotes.ts';
 import { isFault } from '../../github/fault.ts';
 import { openPullOnce } from '../../github/pulls.ts';
-import { worktreeOf } from '../../storage/places.ts';
+import { worktreeRef } from '../context.ts';
 import { countAgain } from './count.ts';
 import { findPushPlace, findUpstream } from './places.ts';
 import type { Visit } from './visit.ts';
@@ -62,7 +61,7 @@ async function takeRemoteHead(visit: Visit, unit: Unit, remote: string, sha: str
   }
   if (
     (await isAncestor(paths.root, sha, head)) &&
-    (await fastForward(worktreeOf(paths, unit), branch, head))
+    (await visit.workplace.fastForward(worktreeRef(unit), head))
   ) {
     return store.feed({ type: 'branch-moved', unit: unit.id, pinned: sha, head });
   }

@@ -1,4 +1,5 @@
 import type { Config } from '../../core/config.ts';
+import { modeOf } from '../../core/delivery/modes.ts';
 import { badInput } from '../../core/problem.ts';
 import { listRemotes, type Remote } from '../../git/remotes.ts';
 
@@ -10,7 +11,7 @@ export async function upstreamRemote(
   const remotes = await listRemotes(root);
   // A clone of a fork has the fork as origin, and by custom the original as upstream.
   const names =
-    delivery === 'contribute' && github.remote === 'origin' ? ['upstream', 'origin'] : [github.remote];
+    modeOf({ delivery }).guest && github.remote === 'origin' ? ['upstream', 'origin'] : [github.remote];
   const [remote] = names.flatMap((name) => remotes.filter((each) => each.name === name));
   if (remote) return remote;
   throw badInput(

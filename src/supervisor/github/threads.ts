@@ -1,4 +1,5 @@
-import type { SeenThread } from '../../core/github/inputs.ts';
+import type { SeenThread } from '../../core/delivery/inputs.ts';
+import { modeOf } from '../../core/delivery/modes.ts';
 import { replyKey } from '../../core/github/standing.ts';
 import type { Comment } from '../../github/comments.ts';
 import { type Author, canWrite } from '../../github/repository.ts';
@@ -17,9 +18,7 @@ export async function threadsAwaitingReply(
   const viewer = await github.viewer();
   // A contributor who replies by hand has answered. In their own repository they are a reviewer.
   const isOwnReply = ({ comments }: Thread, { author }: Comment) =>
-    visit.store.run.delivery === 'contribute' &&
-    author.login === viewer &&
-    comments[0]?.author.login !== viewer;
+    modeOf(visit.store.run).guest && author.login === viewer && comments[0]?.author.login !== viewer;
   const unanswered = (await listThreads(github, repository, number)).flatMap((thread) => {
     const last = awaitingReply(thread);
     return last && !isOwnReply(thread, last) ? { ...thread, last } : [];

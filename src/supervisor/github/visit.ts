@@ -1,4 +1,4 @@
-import type { GithubInput } from '../../core/github/inputs.ts';
+import type { GithubInput } from '../../core/delivery/inputs.ts';
 import type { RemoteOptions } from '../../git/remotes.ts';
 import type { Github } from '../../github/client.ts';
 import type { Context } from '../context.ts';

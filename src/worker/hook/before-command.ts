@@ -5,7 +5,9 @@ import { shellQuote } from '../../core/text.ts';
 import { type AttemptFolder, readBrief, spool } from '../../protocol/attempt-folder.ts';
 import { judgeCommand, type Ruling } from '../guard/judge.ts';
 import { BACKGROUND_REFUSAL } from '../guard/rules.ts';
-import type { Answer } from '../hook.ts';
+
+/** What a hook has to say: an objection, which the agent reads, or JSON for the CLI. */
+export type Answer = { objection: string } | { output: Table } | null;
 
 const SHELL_TOOLS = ['Bash', 'run_shell_command'];
 

@@ -85,7 +85,7 @@ test('a worker_done that waited for the supervisor counts, however long it was d
 
 test('time asleep counts for no limit', () => {
   const fleet = building();
-  fleet.wait(600, { type: 'slept', ms: 600 * 60_000 });
+  fleet.wait(600, { type: 'clock-jumped', ms: 600 * 60_000 });
   fleet.wait(119);
   expect(fleet.states()).toEqual({ a: 'building' });
   fleet.wait(1);

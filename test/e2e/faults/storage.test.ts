@@ -1,9 +1,20 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { appendFileSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { crc32 } from 'node:zlib';
+import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { BINARY, isAlive, makeFleet } from '../../support/fleet.ts';
-import { read, startBuilders, supervisorOf } from './faults.ts';
+import { githubFleet } from '../../support/github/fleet.ts';
+import { approved, read, startBuilders, supervisorOf } from './faults.ts';
 
 const unitsOf = async (fleet) => (await fleet.status()).units.map(({ id }) => id);
 
@@ -26,7 +37,20 @@ test('a torn last line of the journal is dropped, and the run goes on', async ()
   expect(await unitsOf(fleet)).toEqual(['api', 'web']);
 });
 
+/** A journal with one more line, whose checksum is good. */
+const withEvent = (event) => (text) => {
+  const rest = JSON.stringify({ at: 1, events: [event] }).slice(1);
+  return `${text}{"sum":"${crc32(rest).toString(16).padStart(8, '0')}",${rest}\n`;
+};
+
 test.for([
+  ['an unknown event', withEvent({ type: 'unit/teleported', unit: 'api' }), /no such event: .*teleported/],
+  [
+    'an unknown state',
+    withEvent({ type: 'unit/moved', unit: 'api', to: 'flying' }),
+    /no such event: .*flying/,
+  ],
+  ['an event that lacks a part', withEvent({ type: 'unit/merged', unit: 'api' }), /no such event/],
   ['damage in the middle', (text) => text.replace('"api"', '"apj"'), /damaged at line \d+.*left as it is/],
   ['a newer format', (text) => text.replace(/"version":\d+/, '"version":99'), /version 99.*\nUpgrade/],
 ])('a journal with %s is refused and left untouched', async ([, spoil, message]) => {
@@ -43,6 +67,23 @@ test.for([
   writeFileSync(journal, whole);
   await fleet.add('web');
   expect(await unitsOf(fleet)).toEqual(['api', 'web']);
+});
+
+test("once a damaged run's folder is moved away, the next run closes the pane that it does not know", async () => {
+  const fleet = makeFleet();
+  await fleet.init({ builders: 1 });
+  await startBuilders(fleet, { api: 'echo $$ >"$STAGE/pid"; commit half.txt; mark api; stay' });
+  appendFileSync(fleet.paths.journal('test'), 'damage\n');
+  await expect.poll(async () => (await fleet.run('resume')).stderr).toContain('move its folder away');
+
+  renameSync(fleet.paths.run('test'), `${fleet.stage}/damaged`);
+  await fleet.init({ id: 'next', builders: 1 });
+  await startBuilders(fleet, { web: 'mark web; stay' });
+
+  expect(fleet.peakLivePanes()).toBe(1);
+  expect(await isAlive(fleet.staged('pid'))).toBe(false);
+  expect(fleet.ledger()).toContain("which this run's journal does not know, is closed");
+  expect(fleet.repo.git('show', 'panefleet/test/api:half.txt')).toBe('api 1');
 });
 
 /** The kernel then cuts the supervisor's writes short and refuses them, as on a full disk. */
@@ -149,5 +190,36 @@ test.runIf(mayMount)(
     expect((await dispatching).status).toBe(0);
     for (const id of ['api', 'web']) await fleet.reaches(id, 'built');
     expect(fleet.staged('starts')).toBe('api.builder.1\nweb.builder.1\n');
+  },
+);
+
+test.runIf(mayMount).for(['local', 'pr'])(
+  'under %s delivery a merge waits for room on a nearly full disk, though clearing up has freed some',
+  async (delivery) => {
+    // It needs 2 MB, which it gives back, and only for a merged result.
+    const hungry =
+      'git rev-parse -q --verify HEAD^2 || exit 0; head -c 2000000 /dev/zero >big; s=$?; rm big; exit $s';
+    const config = { checks: [hungry], reviewers: [] };
+    const { fleet } =
+      delivery === 'pr' ? await githubFleet('pr', { config, init: false }) : { fleet: makeFleet({ config }) };
+    const disk = fleet.paths.checkouts('');
+    mkdirSync(disk);
+    await execa('unshare', onSmallDisk(disk, process.execPath, BINARY, 'init'), {
+      cwd: fleet.repo.dir,
+      env: fleet.env,
+      extendEnv: false,
+    });
+    const filler = `/proc/${await supervisorOf(fleet)}/root${disk}/filler`;
+    writeFileSync(filler, Buffer.alloc(3_000_000));
+    await approved(fleet, 'api');
+
+    const merging = fleet.run('merge', 'api');
+    await expect.poll(fleet.ledger).toContain(`the disk of ${disk} is full`);
+    expect((await fleet.unit('api')).state).toBe('merging');
+    rmSync(filler);
+
+    await fleet.reaches('api', 'merged');
+    await merging;
+    expect(fleet.staged('starts')).toBe('api.builder.1\n');
   },
 );

@@ -1,5 +1,6 @@
-import type { Input, Verification } from '../../../src/core/inputs.ts';
+import type { Input } from '../../../src/core/inputs.ts';
 import { branchOf, unitOf } from '../../../src/core/lookup.ts';
+import type { Verification } from '../../../src/core/results.ts';
 import type { Unit } from '../../../src/core/state.ts';
 import { witness } from '../promises/watch.ts';
 import { performGithub } from './github/effects.ts';
@@ -43,10 +44,9 @@ export function* perform(world: World, job: Job): Work {
         red: git.isGreen(effect.sha) ? null : 'red',
       });
     case 'try-merge': {
-      const { unit, sha, onto } = effect;
       const result = tryMerge(world, effect);
       yield;
-      return report({ type: 'merge-tried', unit, sha, onto, result, logs: [] });
+      return report({ ...effect, type: 'merge-tried', result, logs: [] });
     }
     case 'land':
       return yield* land(world, effect.landing);
@@ -54,13 +54,29 @@ export function* perform(world: World, job: Job): Work {
       yield;
       while (world.baseCheckedOut && !job.calledOff) yield 'blocked';
       return report({ type: 'base-released' });
+    case 'promote': {
+      const main = git.branches.get('main') as string;
+      const conflicts = git.conflict(main, effect.sha);
+      yield;
+      if (!conflicts && !git.contains(main, effect.sha))
+        git.branches.set('main', git.commit([main, effect.sha]));
+      yield;
+      return report({
+        type: 'promoted',
+        seq: effect.seq,
+        result: { kind: conflicts ? 'refused' : 'done', text: 'so' },
+      });
+    }
     case 'retire': {
       const branch = branchOf(run.dropped.get(effect.unit) ?? unitOf(run, effect.unit));
       const head = git.branches.get(branch);
       const safe = [run.baseSha, git.branches.get(remoteOf(branch)) ?? git.root];
       const unsafe =
         git.worktrees.get(branch)?.dirty || (head && !safe.some((sha) => git.contains(sha, head)));
-      const kept = git.worktrees.has(branch) && unsafe ? 'it holds work that is found nowhere else' : null;
+      const kept =
+        git.worktrees.has(branch) && unsafe
+          ? { why: 'it holds work that is found nowhere else', failed: false }
+          : null;
       yield;
       if (!kept) {
         witness(world, 'removing', branch);

@@ -1,7 +1,7 @@
-import type { Landed, MergeTrial } from '../../../src/core/inputs.ts';
 import { branchOf, unitOf } from '../../../src/core/lookup.ts';
 import { pinsOf } from '../../../src/core/reconcile.ts';
-import type { Landing } from '../../../src/core/state.ts';
+import type { Landing } from '../../../src/core/records.ts';
+import type { Landed, MergeTrial } from '../../../src/core/results.ts';
 import { witness } from '../promises/watch.ts';
 import { feed, runOf } from './supervisor.ts';
 import { misbehaves, type Work, type World } from './world.ts';
@@ -13,8 +13,8 @@ export function baseHead(world: World): string {
 
 export function tryMerge(world: World, { sha, onto }: { sha: string; onto: string }): MergeTrial {
   const { git } = world;
-  if (world.baseCheckedOut) return { kind: 'checked-out', path: '/checkout' };
-  if (git.contains(onto, sha)) return { kind: 'contained' };
+  if (world.baseCheckedOut && world.delivery === 'local') return { kind: 'checked-out', path: '/checkout' };
+  if (git.contains(onto, sha)) return { kind: 'ready', commit: onto };
   if (git.conflict(onto, sha)) return { kind: 'failed', findings: ['it conflicts with BASE'] };
   const commit = git.commit([onto, sha]);
   if (!runOf(world).policy.checks || git.isGreen(commit)) return { kind: 'ready', commit };
@@ -58,7 +58,10 @@ export function* compareHeads(world: World): Work {
   yield;
   const restore = (unit: string | null, branch: string, sha: string) => {
     if (!branches.has(branch)) branches.set(branch, sha);
-    feed(world, { type: 'incident', unit, text: `the branch ${branch} was deleted, and is restored` });
+    feed(world, {
+      type: 'incident',
+      breach: { unit, cause: 'branch-deleted', of: sha, text: `${branch} is restored` },
+    });
   };
   for (const { unit, branch, pinned } of pins) {
     const head = heads.get(branch);

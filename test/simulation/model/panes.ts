@@ -1,5 +1,6 @@
 import { branchOf, unitOf } from '../../../src/core/lookup.ts';
-import type { Attempt, PaneRef } from '../../../src/core/state.ts';
+import type { PaneRef } from '../../../src/core/records.ts';
+import type { Attempt } from '../../../src/core/state.ts';
 import { witness } from '../promises/watch.ts';
 import { baseHead, compareHeads } from './merges.ts';
 import { feed, runOf } from './supervisor.ts';

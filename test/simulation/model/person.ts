@@ -1,12 +1,13 @@
 import type { PreparedCommand } from '../../../src/core/inputs.ts';
 import type { Unit } from '../../../src/core/state.ts';
-import { PARK_CLASSES, type UnitState } from '../../../src/core/words.ts';
+import type { UnitState } from '../../../src/core/unit/states.ts';
+import { PARK_CLASSES } from '../../../src/core/words.ts';
 import { checkHeads } from './merges.ts';
 import { observe } from './panes.ts';
 import { boot, feed, reconcile, refresh, runOf, startRun } from './supervisor.ts';
 import { fresh, type World } from './world.ts';
 
-const LOOKS_AT_GIT = ['approve', 'reject', 'review', 'merge', 'sync', 'ack', 'resume'];
+const LOOKS_AT_GIT = ['approve', 'reject', 'review', 'merge', 'sync', 'promote', 'ack', 'resume'];
 
 /** A command starts the supervisor if there is none, and meets the world as it is. */
 export function sendCommand(world: World, make: (world: World) => PreparedCommand): boolean {
@@ -111,6 +112,7 @@ export const COMMANDS = {
   autopilot: ({ dice }) => ({ type: 'autopilot', on: dice.chance(0.8) }),
   clean: () => ({ type: 'clean' }),
   sync: ({ git }) => ({ type: 'sync', sha: git.branches.get('main') as string }),
+  promote: () => ({ type: 'promote' }),
   stop: () => ({ type: 'stop' }),
   resume: () => ({ type: 'resume' }),
 } satisfies Record<string, (world: World) => PreparedCommand>;

@@ -1,6 +1,5 @@
 import { configSchema } from '../../../src/core/config.ts';
-import type { Policy } from '../../../src/core/state.ts';
-import type { Cap } from '../../../src/core/words.ts';
+import type { Cap, Policy } from '../../../src/core/records.ts';
 import type { Dice } from './dice.ts';
 
 const { limits, github } = configSchema.parse({});

@@ -2,9 +2,10 @@ import { decide } from '../../../src/core/decide.ts';
 import { effectsDue } from '../../../src/core/effects.ts';
 import type { RunStarted } from '../../../src/core/events.ts';
 import { evolve, newRun } from '../../../src/core/evolve/evolve.ts';
-import type { Input, NewTask } from '../../../src/core/inputs.ts';
+import type { Input } from '../../../src/core/inputs.ts';
 import { Problem } from '../../../src/core/problem.ts';
 import { adoption, changeLanes, effectId } from '../../../src/core/reconcile.ts';
+import type { NewTask } from '../../../src/core/results.ts';
 import { carryOver } from '../../../src/core/rules/carry-over.ts';
 import type { Run } from '../../../src/core/state.ts';
 import { beginStep } from '../../../src/core/step.ts';
@@ -25,7 +26,7 @@ export function feed(world: World, input: Input): boolean {
   const supervisor = world.supervisor as Supervisor;
   const { sleptMs } = supervisor;
   supervisor.sleptMs = 0;
-  if (sleptMs > 0) feed(world, { type: 'slept', ms: sleptMs });
+  if (sleptMs !== 0) feed(world, { type: 'clock-jumped', ms: sleptMs });
 
   const step = beginStep(supervisor.run, world.now);
   try {

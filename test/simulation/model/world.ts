@@ -1,7 +1,9 @@
+import type { Mode } from '../../../src/core/delivery/modes.ts';
 import type { Effect } from '../../../src/core/effects.ts';
 import type { InputOf } from '../../../src/core/inputs.ts';
-import type { Attempt, Policy, Run, Stall } from '../../../src/core/state.ts';
-import type { Cap, Delivery, Role } from '../../../src/core/words.ts';
+import type { Cap, Policy, Stall } from '../../../src/core/records.ts';
+import type { Role } from '../../../src/core/roles.ts';
+import type { Attempt, Run } from '../../../src/core/state.ts';
 import type { Watch } from '../promises/watch.ts';
 import { type Dice, diceFrom } from './dice.ts';
 import { newGit } from './git.ts';
@@ -53,7 +55,7 @@ export type Supervisor = {
   stopping: boolean;
 };
 
-export type Setup = { cap: Cap; policy: Policy; delivery: Delivery };
+export type Setup = { cap: Cap; policy: Policy; delivery: Mode };
 
 export type World = ReturnType<typeof newWorld>;
 

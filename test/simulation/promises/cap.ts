@@ -1,5 +1,5 @@
 import { attemptKey } from '../../../src/core/lookup.ts';
-import type { Cap } from '../../../src/core/words.ts';
+import type { Cap } from '../../../src/core/records.ts';
 import { livePanes, markerOf, type World } from '../model/world.ts';
 import { Broken, type Watch } from './watch.ts';
 

@@ -21,18 +21,16 @@ export function githubHasConsent(world: World): Watch {
       if (command?.type === 'merge') asked.add(`${command.unit} ${run.units.get(command.unit)?.head?.sha}`);
       const saysYes = (command?.type === 'post' && command.yes) || command?.type === 'ask-issue';
       for (const event of events) {
-        if (event.type === 'github/post-set' && event.post && saysYes && event.unit === command.unit)
-          approved.add(event.post.text);
+        const drafted = event.type === 'github/post-drafted' ? event.post.key : undefined;
+        const key = event.type === 'github/post-decided' ? event.key : drafted;
+        if (key && saysYes && event.unit === command.unit)
+          approved.add(run.units.get(event.unit)?.github.posts.find((post) => post.key === key)?.text);
         if (event.type === 'unit/moved' && event.to === 'merging' && run.autopilot && run.policy.autoMerge)
           asked.add(`${event.unit} ${run.units.get(event.unit)?.head?.sha}`);
         const timedOut = event.type === 'unit/parked' && event.park.why.includes('limits.ciMinutes');
         // A reopened issue brings back the park that its unit had before.
         const restored =
-          timedOut &&
-          events.some(
-            (set) =>
-              set.type === 'github/unit-set' && set.unit === event.unit && set.fields.issueClosed === false,
-          );
+          timedOut && events.some((set) => set.type === 'github/issue-reopened' && set.unit === event.unit);
         if (timedOut && !restored && !seen.has(event.unit) && world.awake - bootedAt < 60_000)
           throw new Broken(8, `${event.unit} is parked for waiting, by a supervisor that has not looked yet`);
       }

@@ -57,13 +57,13 @@ export function onlyEvidenceMerges(world: World): Watch {
       throw new Broken(6, `${unit} goes in at ${sha}, which only [${passes}] passed for its task`);
   }
 
-  function closed(pane: Pane, run: Run, turns: Set<string>): void {
+  function closed(pane: Pane, run: Run, moves: Set<string>): void {
     const facts = factsOf(pane.unit);
     const { final, brief } = pane;
     if (final?.kind === 'triaged') facts.owed.push(...final.criteria);
     if (final?.kind !== 'done') return;
     facts.builder = pane;
-    if (!turns.has('verifying')) return;
+    if (!moves.has('verifying')) return;
     for (const claim of final.claims) {
       const text = brief.criteria.find(({ id }) => id === claim.id)?.text as string;
       if (claim.status !== 'delegated') continue;
@@ -101,15 +101,15 @@ export function onlyEvidenceMerges(world: World): Watch {
       if (command?.type === 'approve')
         factsOf(command.unit).verdicts.push({ sha: command.sha, by: 'person', pass: true, brief: null });
       for (const event of events) {
-        if (event.type === 'unit/merged' && event.commit)
+        if (event.type === 'unit/merged')
           requireEvidence(event.unit, run.units.get(event.unit)?.head?.sha ?? '');
         if (event.type !== 'attempt/closed') continue;
         const pane = world.panes.get(markerOf(run, { key: event.attempt }));
         const attempt = pane && run.units.get(pane.unit)?.attempts.find(({ key }) => key === pane.key);
-        const turns = events.flatMap((move) =>
+        const moves = events.flatMap((move) =>
           move.type === 'unit/moved' && move.unit === pane?.unit ? move.to : [],
         );
-        if (pane && attempt?.end?.kind === 'reported') closed(pane, run, new Set(turns));
+        if (pane && attempt?.end?.kind === 'reported') closed(pane, run, new Set(moves));
       }
     },
     spawning({ role, unit }) {
@@ -124,7 +124,12 @@ export function onlyEvidenceMerges(world: World): Watch {
       else if (!factsOf(unit).verified.has(sha))
         throw new Broken(5, `${unit} pushes ${sha}, which is not verified`);
     },
-    merging: ({ unit, sha }) => requireEvidence(unit, sha),
+    merging({ unit, sha }) {
+      requireEvidence(unit, sha);
+      const base = git.branches.get(world.base) as string;
+      if (checks && !world.hub.hasQueue && !git.isGreen(git.commit([base, sha])))
+        throw new Broken(5, `the pull request of ${unit} turns BASE red`);
+    },
     landing({ unit, sha, onto, commit }) {
       if (unit) requireEvidence(unit, sha);
       if (!git.joins(commit, [onto, sha])) throw new Broken(6, `${commit} brings more into BASE than ${sha}`);

@@ -1,5 +1,5 @@
 import type { Limits } from '../../../src/core/config.ts';
-import type { End } from '../../../src/core/state.ts';
+import type { End } from '../../../src/core/records.ts';
 import { markerOf, type Pane, type World } from '../model/world.ts';
 import { Broken, type Watch } from './watch.ts';
 

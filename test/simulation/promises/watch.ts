@@ -1,6 +1,8 @@
 import type { Event } from '../../../src/core/events.ts';
-import type { Input, NewTask } from '../../../src/core/inputs.ts';
-import type { Landing, Run } from '../../../src/core/state.ts';
+import type { Input } from '../../../src/core/inputs.ts';
+import type { Landing } from '../../../src/core/records.ts';
+import type { NewTask } from '../../../src/core/results.ts';
+import type { Run } from '../../../src/core/state.ts';
 import type { Pane, World } from '../model/world.ts';
 
 /** What the checks hear of. Those in "-ing" come just before the deed. */

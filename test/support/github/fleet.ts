@@ -10,7 +10,10 @@ export const PASS = '"$PANEFLEET" verdict pass';
  * A fleet whose repository is hosted on the mock. Its builders build and its reviewer passes, unless
  * they are scripted otherwise. Under `contribute` we have no write access, and a fork.
  */
-export async function githubFleet(delivery, { config = {}, github = {}, access = {}, ...settings } = {}) {
+export async function githubFleet(
+  delivery,
+  { config = {}, github = {}, access = {}, init = true, ...settings } = {},
+) {
   const hub = await mockGithub();
   const repo = makeRepo();
   const ours = delivery === 'contribute' ? {} : { me: 'write' };
@@ -25,7 +28,7 @@ export async function githubFleet(delivery, { config = {}, github = {}, access =
     config: { delivery, reviewers: ['scripted'], github: { pollSeconds: 0.5, ...github }, ...config },
   });
   fleet.script({ builder: 'build', reviewer: PASS });
-  await fleet.init();
+  if (init) await fleet.init();
   return {
     hub,
     upstream,

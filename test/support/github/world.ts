@@ -44,7 +44,7 @@ export function modelWorld(delivery) {
       world.events.push(...structuredClone(step.events));
       world.onStep({ input, before, events: step.events });
     },
-    order: (order) => world.feed({ type: 'order', order, by: 'person' }),
+    command: (command) => world.feed({ type: 'command', command, by: 'person' }),
 
     importAll() {
       const chosen = [...world.issues];
@@ -114,7 +114,12 @@ export function modelWorld(delivery) {
         feed({ type: 'github/ended', unit, head: sha, base: 'main', commit: 'merged' });
       },
       'try-merge': () =>
-        feed({ type: 'merge-tried', unit, sha, onto: run.baseSha, logs: [], result: { kind: 'contained' } }),
+        feed({
+          ...effectsDue(run).find(({ lane }) => lane === 'merge'),
+          type: 'merge-tried',
+          logs: [],
+          result: { kind: 'ready', commit: run.baseSha },
+        }),
       'github/fetch-rival': () => feed({ type: 'github/rival-fetched', unit, number, sha: 'head' }),
       'github/confirm'() {
         const findings = [{ path: 'a', line: 1, quote: 'a', says: 'wrong' }];

@@ -1,6 +1,6 @@
+import type { GithubEffect } from '../../../../src/core/delivery/effects.ts';
+import type { Count, GithubInput } from '../../../../src/core/delivery/inputs.ts';
 import { findingsToConfirm } from '../../../../src/core/github/assists.ts';
-import type { GithubEffect } from '../../../../src/core/github/effects.ts';
-import type { Count, GithubInput } from '../../../../src/core/github/inputs.ts';
 import type { Unit } from '../../../../src/core/state.ts';
 import { witness } from '../../promises/watch.ts';
 import { feed, runOf } from '../supervisor.ts';
@@ -54,7 +54,7 @@ function* tryOnce(visit: Visit, effect: GithubEffect): Work {
     case 'github/watch':
       return void (yield* look(visit, unit));
     case 'github/merge':
-      return yield* merge(visit, unit, effect.sha);
+      return yield* merge(visit, unit, effect);
     case 'github/dequeue':
       return yield* dequeue(visit, unit);
     case 'github/post':

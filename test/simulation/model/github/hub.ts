@@ -1,4 +1,4 @@
-import type { SeenThread } from '../../../../src/core/github/inputs.ts';
+import type { SeenThread } from '../../../../src/core/delivery/inputs.ts';
 import { misbehaves, type World } from '../world.ts';
 
 export const REPOSITORY = 'owner/project';

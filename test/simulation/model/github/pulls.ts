@@ -2,7 +2,6 @@ import { isJudged, pullPost } from '../../../../src/core/github/standing.ts';
 import { branchOf } from '../../../../src/core/lookup.ts';
 import type { Unit } from '../../../../src/core/state.ts';
 import { witness } from '../../promises/watch.ts';
-import { tryMerge } from '../merges.ts';
 import { feed, runOf } from '../supervisor.ts';
 import { misbehaves, type Work } from '../world.ts';
 import { countAgain, followBase, type Visit } from './effects.ts';
@@ -67,7 +66,7 @@ export function* look(visit: Visit, unit: Unit): Generator<undefined, boolean> {
   return state === 'open' && sha === record.pushed;
 }
 
-export function* merge(visit: Visit, unit: Unit, sha: string): Work {
+export function* merge(visit: Visit, unit: Unit, { sha, onto }: { sha: string; onto: string | null }): Work {
   const { world, goOn, tell } = visit;
   const { git, hub } = world;
   if (!(yield* look(visit, unit)) || !unit.github.pull || unit.state !== 'merging') return;
@@ -77,10 +76,14 @@ export function* merge(visit: Visit, unit: Unit, sha: string): Work {
     if (!queue) tell({ type: 'github/queueing', unit: unit.id, removals: pull.removals });
     if (pull.queued) return;
     if (queue && queue.removals !== pull.removals) {
-      if (yield* look(visit, unit)) tell({ type: 'github/dequeued', unit: unit.id, reason: 'failed checks' });
+      if (yield* look(visit, unit))
+        tell({ type: 'github/dequeued', unit: unit.id, reason: 'failed checks', mendable: true });
       return;
     }
-  } else if (runOf(world).policy.checks && !(yield* passesMerged(visit, unit, sha))) return;
+  } else {
+    followBase(visit);
+    if (runOf(world).baseSha !== onto) return;
+  }
   goOn();
   witness(world, 'merging', { unit: unit.id, sha });
   yield;
@@ -91,22 +94,9 @@ export function* merge(visit: Visit, unit: Unit, sha: string): Work {
   yield;
 }
 
-/** With no merge queue to do it, the merged result is checked here. */
-function* passesMerged(visit: Visit, unit: Unit, sha: string): Generator<undefined, boolean> {
-  const { world, tell } = visit;
-  followBase(visit);
-  const onto = runOf(world).baseSha;
-  const trial = tryMerge(world, { sha, onto });
-  const result =
-    trial.kind === 'failed' || trial.kind === 'inconclusive' ? trial : { kind: 'passed' as const };
-  yield;
-  tell({ type: 'github/merge-checked', unit: unit.id, sha, onto, result, logs: [] });
-  return result.kind === 'passed';
-}
-
 export function* dequeue({ world, tell }: Visit, unit: Unit): Work {
   const pull = world.hub.pulls.get(unit.github.pull?.number ?? 0);
   if (pull) leaveQueue(pull);
   yield;
-  tell({ type: 'github/dequeued', unit: unit.id, reason: 'withdrawn' });
+  tell({ type: 'github/dequeued', unit: unit.id, reason: 'withdrawn', mendable: false });
 }

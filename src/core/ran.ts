@@ -1,0 +1,28 @@
+import { lastWords, oneLine } from './text.ts';
+
+export type CheckResult = {
+  outcome: 'passed' | 'failed' | 'cannot-start' | 'timed-out';
+  /** As a shell gives it, so 128 + n for a signal; `null` if the command never started or was timed out. */
+  exitCode: number | null;
+  ms: number;
+  log: string;
+  /** The log's last lines, safe for a terminal. */
+  tail: string;
+};
+
+/** A line of `setup` or `checks`, or one of a mission's own commands, and how it went. */
+export type Ran = CheckResult & { kind: 'setup' | 'check' | 'mission check'; command: string };
+
+export const failureIn = (ran: Ran[]): Ran | undefined => ran.find(({ outcome }) => outcome !== 'passed');
+
+/** In one line, with the last thing that it printed. */
+export function describeFailure({ kind, command, outcome, exitCode, tail }: Ran): string {
+  const how = {
+    passed: 'passed',
+    failed: `failed with status ${exitCode}`,
+    'cannot-start': 'cannot start',
+    'timed-out': 'timed out at limits.checkMinutes',
+  }[outcome];
+  const last = lastWords(tail.trim().split('\n'));
+  return `the ${kind} \`${oneLine(command, 120)}\` ${how}${last && `: ${last}`}`;
+}

@@ -1,0 +1,197 @@
+import * as z from 'zod';
+import { configSchema } from './config.ts';
+import { MODE_NAMES } from './delivery/modes.ts';
+import { claimSchema, finalReportSchema } from './reports.ts';
+import { ROLE_NAMES } from './roles.ts';
+import { flag, number, text, textOrNull, texts } from './schema.ts';
+import { UNIT_STATES } from './unit/states.ts';
+import { PARK_CLASSES } from './words.ts';
+
+// What events hold, and so the journal. Rules import only the types, and load no zod.
+
+/** What is fixed when a run starts. */
+export const runStartSchema = z.object({
+  id: text,
+  /** Relative to the user's checkout, so that the repository can move. */
+  ledger: text,
+  base: text,
+  defaultBranch: text,
+  forkPoint: text,
+  t0: text,
+  source: text,
+  delivery: z.enum(MODE_NAMES),
+});
+export type RunStart = z.infer<typeof runStartSchema>;
+
+/** The part of the config that rules read. `checks` is the pin of the setup and check commands; `null` with none. */
+export const policySchema = configSchema
+  .pick({ reviewers: true, triage: true, autoMerge: true, limits: true, github: true })
+  .extend({ builder: textOrNull, triager: textOrNull, checks: textOrNull });
+export type Policy = z.infer<typeof policySchema>;
+
+/** The ledger header's `WIP:` field. `total` caps all panes together; `null` is a part left unsaid. */
+export const capSchema = z.object({
+  builders: number.nullable(),
+  reviewers: number.nullable(),
+  total: number.nullable(),
+});
+export type Cap = z.infer<typeof capSchema>;
+
+/** Totals for one attempt so far. `null` is unknown, which is never shown as 0. */
+export const usageSchema = z.object({ tokens: number.nullable(), usd: number.nullable() });
+export type Usage = z.infer<typeof usageSchema>;
+
+/** A checked merge commit that BASE can be moved to, for a unit or (`null`) for `sync`. */
+export const landingSchema = z.object({ unit: textOrNull, sha: text, onto: text, commit: text });
+export type Landing = z.infer<typeof landingSchema>;
+
+/** How a `sync` or a `promote` ended. */
+export const transferSchema = z.object({ kind: z.enum(['done', 'refused', 'failed']), text });
+export type Transfer = z.infer<typeof transferSchema>;
+
+const criterionSchema = z.object({
+  id: text,
+  text,
+  /** It comes from the prompt's own list, so editing the prompt replaces it. */
+  listed: flag.optional(),
+  /** Set where the criterion is a debt taken over from another unit. */
+  from: z.object({ unit: text, id: text }).optional(),
+});
+export type Criterion = z.infer<typeof criterionSchema>;
+
+export const taskSchema = z.object({
+  /** The pin of the prompt, which is stored under that name beside the journal. */
+  prompt: text,
+  title: text,
+  criteria: z.array(criterionSchema),
+  fix: flag,
+  /** A mission's own verification commands. */
+  verification: texts,
+});
+export type Task = z.infer<typeof taskSchema>;
+
+export const stateSchema = z.enum(UNIT_STATES);
+
+/** Why a unit rests: a person closed it, so autopilot leaves it; or `stop` or a reboot did, so `resume` goes on. */
+export const restSchema = z.enum(['closed', 'interrupted', 'triage-interrupted']);
+export type Rest = z.infer<typeof restSchema>;
+
+export const budgetSchema = z.enum(['rounds', 'failures', 'deaths', 'drifts']);
+export type Budget = z.infer<typeof budgetSchema>;
+
+/** `limit` is one of time or money. */
+const spentSchema = z.enum([...budgetSchema.options, 'limit']);
+
+export const grantSchema = z.object({ budget: spentSchema, by: text, why: text });
+export type Grant = z.infer<typeof grantSchema>;
+
+export const parkSchema = z.object({
+  class: z.enum(PARK_CLASSES),
+  why: text,
+  /** The state that `unpark` returns to the start of. */
+  from: stateSchema,
+  /** What a worker asked and nobody answered. */
+  questions: texts.optional(),
+  /** The budget that ran out. */
+  spent: spentSchema.optional(),
+  /** The unit that it waits for. */
+  dependency: text.optional(),
+  /** Its workers died of the same error twice running. */
+  repeated: flag.optional(),
+});
+export type Park = z.infer<typeof parkSchema>;
+
+export const headSchema = z.object({ sha: text, summary: text, claims: z.array(claimSchema) });
+export type Head = z.infer<typeof headSchema>;
+
+export const checkLogSchema = z.object({ command: text, ok: flag, ms: number, log: text });
+export type CheckLog = z.infer<typeof checkLogSchema>;
+
+export const evidenceSchema = z.object({
+  commits: number,
+  /** How many checks ran; none where none are configured. */
+  checks: number,
+  flaky: flag,
+  /** For a `--fix` unit whose negative control ran: whether a failing test was committed first. */
+  redFirst: flag.nullable(),
+});
+export type Evidence = z.infer<typeof evidenceSchema>;
+
+export const verdictSchema = z.object({
+  sha: text,
+  round: number,
+  by: text,
+  /** The reviewer's place among the round's reviewers; `null` for a person. */
+  seat: number.nullable(),
+  pass: flag,
+  findings: texts,
+});
+export type Verdict = z.infer<typeof verdictSchema>;
+
+export const triageSchema = z.object({ size: text, evidence: text, frozen: flag });
+export type Triage = z.infer<typeof triageSchema>;
+
+export const checkpointSchema = z.object({ file: text, nextAction: textOrNull });
+export type Checkpoint = z.infer<typeof checkpointSchema>;
+
+/** Why a worktree was not retired: it holds work, or its removal `failed`. */
+export const keptSchema = z.object({ why: text, failed: flag });
+export type Kept = z.infer<typeof keptSchema>;
+
+/** Why an attempt's pane is closed. */
+export const endSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('reported'), why: text, report: finalReportSchema }),
+  z.object({ kind: z.literal('parked'), why: text, park: parkSchema.omit({ from: true }) }),
+  /** It exited or never started. `error` is what tells one way of dying from another. */
+  z.object({ kind: z.literal('died'), why: text, error: textOrNull }),
+  /** By `stop`, or with the tmux server. */
+  z.object({ kind: z.literal('interrupted'), why: text }),
+  /** By a person, or because its work no longer counts. */
+  z.object({ kind: z.literal('closed'), why: text }),
+]);
+export type End = z.infer<typeof endSchema>;
+
+/**
+ * A live agent that is not working. It is `idle` after a turn with no report, where the supervisor is
+ * the one to remind it, and `waiting` where only a person can get it going.
+ */
+export const stallSchema = z.object({
+  kind: z.enum(['dialog', 'throttled', 'errored', 'idle', 'waiting']),
+  detail: text,
+});
+export type Stall = z.infer<typeof stallSchema>;
+
+export const paneSchema = z.object({ id: text, marker: text, pid: number, startedAt: text });
+export type PaneRef = z.infer<typeof paneSchema>;
+
+export const authorSchema = z.object({ name: text, email: text });
+export type Author = z.infer<typeof authorSchema>;
+
+export const attemptStartSchema = z.object({
+  unit: text,
+  role: z.enum(ROLE_NAMES),
+  n: number,
+  agent: text,
+  /** The commit that a reviewer or triager looks at. */
+  sha: textOrNull,
+  seat: number.nullable(),
+  /** The key of the interrupted attempt whose conversation this one goes on with. */
+  resumes: textOrNull,
+  /** Its death would spend the unit's budget, as that of a person's respawn does not. */
+  budgeted: flag,
+});
+export type AttemptStart = z.infer<typeof attemptStartSchema>;
+
+export const breachSchema = z.object({
+  unit: textOrNull,
+  /** Until they are acknowledged, the first four hold merges, autopilot, one agent and one slot. */
+  cause: z.enum([
+    ...(['base-moved', 'base-red', 'agent-paused', 'stray-pane'] as const),
+    ...(['stuck', 'bad-report', 'disk-full', 'branch-moved', 'branch-deleted', 'merge-lost'] as const),
+    ...(['base-lacks', 'rival', 'remote-moved', 'merged-unreviewed', 'not-posted', 'other'] as const),
+  ]),
+  /** The commit, agent, attempt or folder that the cause is about. With the two above, it tells one from another. */
+  of: text,
+  text,
+});
+export type Breach = z.infer<typeof breachSchema>;

@@ -1,0 +1,33 @@
+import { unitOf } from '../lookup.ts';
+import { unhandled } from '../problem.ts';
+import type { Run } from '../state.ts';
+import { timeline, unitDetail } from './detail.ts';
+import { fleetView } from './fleet.ts';
+import { runReport } from './report.ts';
+import type { FleetView, RunReport, Surroundings, Timeline, UnitDetail } from './types.ts';
+
+export type Answers = { status: FleetView; detail: UnitDetail; timeline: Timeline; report: RunReport };
+
+/** Questions that the journal can answer when no supervisor runs. */
+export type Query =
+  { type: 'status' } | { type: 'detail'; unit: string } | { type: 'timeline' } | { type: 'report' };
+
+export function answerQuery(
+  run: Run,
+  around: Surroundings,
+  query: Query,
+  now: number,
+): Answers[Query['type']] {
+  switch (query.type) {
+    case 'status':
+      return fleetView(run, around);
+    case 'detail':
+      return unitDetail(run, unitOf(run, query.unit), around);
+    case 'timeline':
+      return timeline(run, around);
+    case 'report':
+      return runReport(run, around, now);
+    default:
+      return unhandled(query);
+  }
+}

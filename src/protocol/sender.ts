@@ -1,0 +1,19 @@
+import { userInfo } from 'node:os';
+import type { FleetPaths } from '../storage/paths.ts';
+
+/** A supervisor takes messages of this version and later ones, whose envelope only ever gains fields. */
+export const PROTOCOL_VERSION = 1;
+
+export const ACTOR_KINDS = ['person', 'coordinator', 'worker'] as const;
+export type Actor = { kind: (typeof ACTOR_KINDS)[number]; name: string };
+
+/** Who speaks, as far as an environment shows. */
+export function actorIn(env: NodeJS.ProcessEnv, { state }: FleetPaths): Actor {
+  if (env.PANEFLEET?.startsWith(`${state}/`)) return { kind: 'worker', name: env.PANEFLEET_UNIT ?? '' };
+  if (env.PANEFLEET_COORDINATOR) return { kind: 'coordinator', name: env.PANEFLEET_COORDINATOR };
+  return { kind: 'person', name: env.USER ?? env.LOGNAME ?? userInfo().username };
+}
+
+/** The line that carries a message. */
+export const lineFor = <Body extends object>(fleet: FleetPaths, body: Body): string =>
+  `${JSON.stringify({ protocol: PROTOCOL_VERSION, actor: actorIn(process.env, fleet), ...body })}\n`;

@@ -1,0 +1,9 @@
+import type { PreparedCommand } from '../../core/inputs.ts';
+import type { Reply } from '../../protocol/messages.ts';
+
+export type Said = Omit<Reply, 'units'>;
+
+/** Who asks, from where, the command's id, and the way to put their command to the rules. */
+export type Asker = { by: string; cwd: string; id: string; put(command: PreparedCommand): void };
+
+export const done = (message: string): Said => ({ status: 0, message });

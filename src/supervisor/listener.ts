@@ -1,0 +1,41 @@
+import { join } from 'node:path';
+import { nextAction } from '../core/resume-packet.ts';
+import type { Attempt } from '../core/state.ts';
+import { storeFile } from '../storage/files.ts';
+import type { Listener } from '../workplace/interface.ts';
+import type { Context } from './context.ts';
+
+/** Puts what is heard of an attempt to the rules. */
+export function listenerFor(
+  { paths, store }: Context,
+  { key, unit }: Attempt,
+  changed: () => void,
+): Listener {
+  return {
+    changed,
+    quietMinutes: () => store.run.policy.limits.quietMinutes,
+    isLive: () => store.run.live.get(key)?.end === null,
+    ended: store.insist,
+    stall(stall) {
+      const known = store.run.live.get(key)?.stall;
+      if (stall?.kind !== known?.kind || stall?.detail !== known?.detail)
+        store.feed({ type: 'stalled', attempt: key, stall });
+    },
+    badReport(why) {
+      const text = `a report of ${key} was ignored: ${why}`;
+      store.feed({ type: 'incident', breach: { unit, cause: 'bad-report', of: key, text } });
+    },
+    report(report, id) {
+      // A crash may come between storing a report and removing its file.
+      const cause = id && `${key}/${id}`;
+      if (cause && store.hasDone(cause)) return;
+      if (report.kind !== 'checkpoint') return store.feed({ type: 'reported', attempt: key, report }, cause);
+      const file = join(store.run.id, 'checkpoints', `${key}.${id?.replace(/json$/, 'md')}`);
+      storeFile(join(paths.state, file), report.text);
+      store.feed(
+        { type: 'checkpointed', attempt: key, checkpoint: { file, nextAction: nextAction(report.text) } },
+        cause,
+      );
+    },
+  };
+}

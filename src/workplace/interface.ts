@@ -1,0 +1,105 @@
+import type { Config } from '../core/config.ts';
+import type { AttemptInput } from '../core/inputs.ts';
+import type { Ran } from '../core/ran.ts';
+import type { Kept, PaneRef, Stall } from '../core/records.ts';
+import type { Report } from '../core/reports.ts';
+import type { GitState } from '../core/resume-packet.ts';
+import type { Unit } from '../core/state.ts';
+import type { Reading } from '../core/view/types.ts';
+import type { Env } from '../core/words.ts';
+import type { Brief } from '../protocol/attempt-folder.ts';
+
+/** `marker` names its pane, and marks its processes. */
+export type AttemptRef = { run: string; key: string; marker: string };
+
+/** The config in force, the environment of whoever asked for the work, and what calls it off. */
+export type Setting = { config: Config; env: Env; signal: AbortSignal };
+
+export type WorktreeRef = { home: string; unit: string; branch: string };
+
+/** A unit's own worktree, with its branch made at `sha` if need be; or with none, a throwaway checkout of `sha`. */
+export type CheckoutSpec = { key: string; sha: string; worktree: (WorktreeRef & { first: boolean }) | null };
+
+export type Made = { path: string; isNew: boolean; warnings: string[] };
+
+export type Adopted = { found: { pane: PaneRef | undefined; fenced: boolean }[]; strays: PaneRef[] };
+
+export type Watched = AttemptRef & { agent: string; since: number; config: Config | null };
+
+export type Closing = AttemptRef & { pane?: PaneRef | null; worktree?: WorktreeRef | null };
+
+export type LaunchSpec = AttemptRef & {
+  agent: string;
+  brief: Omit<Brief, 'journal' | 'copied'>;
+  prompt: string;
+  answers: Unit['answers'];
+  /** The conversation to go on with. */
+  resume: string | null;
+};
+
+/** `name` is unique among the checks that run at once. `own` are a mission's commands. */
+export type CheckSpec = { run: string; name: string; sha: string; own: string[] };
+
+/** What is heard of an observed attempt. A report is kept, and given again, until `report` returns. */
+export type Listener = {
+  quietMinutes(): number | null;
+  /** False once it is being closed. */
+  isLive(): boolean;
+  report(report: Exclude<Report, { kind: 'heartbeat' }>, id?: string): void;
+  badReport(why: string): void;
+  stall(stall: Stall | null): void;
+  ended(input: Extract<AttemptInput, { type: 'exited' | 'vanished' }>): void;
+  /** Its reading is another. */
+  changed(): void;
+};
+
+export type Observed = {
+  reading(): Reading;
+  /** Takes in the reports that wait. */
+  drain(): void;
+  measure(): void;
+  /** Time alone can change a reading. */
+  tick(): void;
+  /** Types a message and submits it. Throws unless it is seen to arrive. */
+  send(text: string, beforeTyping?: () => void): Promise<void>;
+  nudge(text: string): Promise<void>;
+  /** Returns the label of the option that it picked. */
+  pick(fingerprint: string, option: number): Promise<string>;
+  stop(): void;
+};
+
+/**
+ * All that happens on an attempt's machine. It knows nothing of the journal: it is told what to do in plain
+ * data, and says what came of it. Whatever fails for want of disk space throws `NoRoom`.
+ */
+export type Workplace = {
+  /** Throws if the agent or a `copy` file is missing, before anything is made. */
+  requireReady(agent: string, setting: Setting): Promise<void>;
+  checkout(spec: CheckoutSpec, setting: Setting): Promise<Made>;
+  setUp(spec: AttemptRef & { cwd: string }, setting: Setting): Promise<Ran[]>;
+  gitState(path: string, since: string | null): Promise<GitState>;
+  launch(spec: LaunchSpec, setting: Setting): Promise<{ pane: PaneRef; conversation: string | null }>;
+  /** For a new supervisor: what is left of each attempt, and the panes that are none of theirs. */
+  adopt(attempts: AttemptRef[]): Promise<Adopted>;
+  observe(attempt: Watched, listener: Listener): Observed;
+  /** Hands an `ask` that waits the unit's answers. */
+  tell(attempt: AttemptRef, answers: Unit['answers']): Promise<void>;
+  /** `undefined` once the pane is gone. */
+  screen(attempt: AttemptRef, colour: boolean): Promise<string | undefined>;
+  /** Returns the function that stops it. */
+  streamScreens(attempts: AttemptRef[], onFrame: (key: string, text: string) => void): () => void;
+  /** Returns the pids that survive. Throws if it cannot tell. */
+  close(attempt: Closing): Promise<number[]>;
+  /** Removes a closed attempt's throwaway checkout. */
+  discard(attempt: AttemptRef): Promise<void>;
+  /** Setup and checks in a fresh checkout, which is gone afterwards. */
+  check(spec: CheckSpec, setting: Setting): Promise<Ran[]>;
+  /** Moves a worktree on to a later commit, if nothing is lost by it. Returns whether it is there. */
+  fastForward(worktree: WorktreeRef, sha: string): Promise<boolean>;
+  /** Removes a worktree if all that it holds is in the commits that are `safe`. */
+  retire(worktree: WorktreeRef & { safe: string[]; copy: string[] }): Promise<Kept | null>;
+  /** Clears away the checks and checkouts that an earlier supervisor left, but for those of these attempts. */
+  sweep(live: string[]): Promise<void>;
+  /** The folder whose disk is full, or so nearly full that it explains a failure that `said` this. */
+  fullDisk(said?: string): Promise<string | null>;
+};

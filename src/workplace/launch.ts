@@ -1,0 +1,51 @@
+import type { Agent } from '../agents/adapter.ts';
+import { paneEnvironment, withFence } from '../agents/environment.ts';
+import { launchAgent } from '../agents/launch.ts';
+import { findProgram, resolveAgent } from '../agents/resolve.ts';
+import { failed } from '../core/problem.ts';
+import type { Env } from '../core/words.ts';
+import { checkCopySources } from '../git/copies.ts';
+import { launchPane } from '../panes/launch.ts';
+import type { FleetPaths } from '../storage/paths.ts';
+import { prepareFolder, writeAnswers } from './folder.ts';
+import type { LaunchSpec, Setting } from './interface.ts';
+import { folderOf, type Machine } from './places.ts';
+
+export function requireReady(paths: FleetPaths, name: string, { config, env }: Setting): void {
+  const agent = resolveAgent(name, config);
+  // A program inside the checkout can be looked for only once that exists.
+  if (!/^[^/].*\//.test(agent.program)) requireProgram(agent, env);
+  checkCopySources(paths, config.copy);
+}
+
+export async function launch({ paths, tmux }: Machine, spec: LaunchSpec, { config, env: given }: Setting) {
+  const { key, marker, brief, prompt, answers, resume } = spec;
+  const { role, checkout } = brief;
+  const agent = resolveAgent(spec.agent, config);
+  requireProgram(agent, given, checkout);
+
+  const folder = folderOf(paths, spec);
+  prepareFolder(folder, { ...brief, copied: config.copy, journal: paths.journal(spec.run) }, prompt);
+  if (answers.length > 0) writeAnswers(folder, answers);
+  const env = {
+    ...withFence(paneEnvironment(given, config.passEnv, agent), folder.fence),
+    PANEFLEET: folder.command,
+    PANEFLEET_UNIT: brief.unit,
+    PANEFLEET_ROLE: role,
+    PANEFLEET_ATTEMPT: String(brief.attempt),
+    PANEFLEET_PROMPT_FILE: folder.prompt,
+  };
+  const places = { root: paths.root, commonDir: paths.commonDir, folder, checkout };
+  const {
+    argv,
+    env: own,
+    conversation,
+  } = launchAgent(agent, { ...places, role, config, prompt, env, resume });
+  const pane = await launchPane(tmux, { key, marker, cwd: checkout, argv, env: { ...env, ...own } });
+  return { pane: { ...pane, marker }, conversation };
+}
+
+function requireProgram({ name, program }: Agent, env: Env, cwd?: string): void {
+  if (findProgram(program, env.PATH ?? '/usr/bin:/bin', cwd)) return;
+  throw failed(`the agent ${name} runs ${program}, which is not on PATH or cannot be run`);
+}

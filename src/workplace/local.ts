@@ -1,0 +1,57 @@
+import { fastForward } from '../git/fast-forward.ts';
+import { gitState } from '../git/history.ts';
+import { retireWorktree } from '../git/retire.ts';
+import { removeThrowaway } from '../git/throwaway.ts';
+import { capturePane } from '../panes/capture.ts';
+import type { Tmux } from '../panes/connection.ts';
+import { previewPanes } from '../panes/preview.ts';
+import { startWatcher } from '../panes/watch.ts';
+import { logTrouble } from '../storage/log.ts';
+import type { FleetPaths } from '../storage/paths.ts';
+import { worktreeOf } from '../storage/places.ts';
+import { adopt } from './adopt.ts';
+import { check } from './check.ts';
+import { makeCheckout, setUp, sweep } from './checkouts.ts';
+import { closeAttempt } from './close.ts';
+import { writeAnswers } from './folder.ts';
+import type { Workplace } from './interface.ts';
+import { launch, requireReady } from './launch.ts';
+import { observe } from './observe.ts';
+import { folderOf, throwawayOf } from './places.ts';
+import { fullDisk } from './room.ts';
+
+/** One pane is a preview, and many are tiles. */
+const PREVIEW_EVERY_MS = 200;
+const TILES_EVERY_MS = 500;
+
+/** The workplace of this machine. */
+export function localWorkplace(paths: FleetPaths, tmux: Tmux): Workplace {
+  const watcher = startWatcher(tmux, (error) => logTrouble('watching the panes', error));
+  const machine = { paths, tmux, watcher };
+  return {
+    requireReady: async (agent, setting) => requireReady(paths, agent, setting),
+    checkout: (...args) => makeCheckout(paths, ...args),
+    setUp: (...args) => setUp(paths, ...args),
+    gitState,
+    launch: (...args) => launch(machine, ...args),
+    adopt: (attempts) => adopt(machine, attempts),
+    observe: (...args) => observe(machine, ...args),
+    tell: async (attempt, answers) => writeAnswers(folderOf(paths, attempt), answers),
+    screen: ({ marker }, colour) => capturePane(tmux, marker, { colour }),
+    streamScreens(attempts, onFrame) {
+      const keys = new Map(attempts.map(({ marker, key }) => [marker, key]));
+      return previewPanes(tmux, watcher, {
+        markers: [...keys.keys()],
+        everyMs: attempts.length === 1 ? PREVIEW_EVERY_MS : TILES_EVERY_MS,
+        onFrame: (marker, text) => onFrame(keys.get(marker) ?? '', text),
+      });
+    },
+    close: (...args) => closeAttempt(machine, ...args),
+    discard: ({ key }) => removeThrowaway(paths, throwawayOf(paths, key)),
+    check: (...args) => check(paths, ...args),
+    fastForward: (worktree, sha) => fastForward(worktreeOf(paths, worktree), worktree.branch, sha),
+    retire: (worktree) => retireWorktree(paths, { path: worktreeOf(paths, worktree), ...worktree }),
+    sweep: (live) => sweep(paths, live),
+    fullDisk: async (said) => fullDisk(paths, said),
+  };
+}

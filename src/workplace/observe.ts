@@ -1,0 +1,122 @@
+import { type FSWatcher, watch } from 'node:fs';
+import type { Agent } from '../agents/adapter.ts';
+import { type HeldMessage, heldMessage } from '../agents/held-message.ts';
+import { resolveAgent } from '../agents/resolve.ts';
+import { usageMeter } from '../agents/usage/meter.ts';
+import type { Config } from '../core/config.ts';
+import type { Report } from '../core/reports.ts';
+import { oneLine } from '../core/text.ts';
+import { isLockHeld } from '../panes/server.ts';
+import { guarded } from '../storage/log.ts';
+import type { Listener, Observed, Watched } from './interface.ts';
+import { trackLiveness } from './liveness.ts';
+import { folderOf, type Machine } from './places.ts';
+import { drainSpool } from './spool.ts';
+import { nudge, pickOption, sendMessage } from './typing.ts';
+
+const METER_EVERY_MS = 3000;
+
+/** Follows one launched attempt: its pane, its spool and its usage. */
+export function observe({ paths, tmux, watcher }: Machine, attempt: Watched, listener: Listener): Observed {
+  const { key, marker } = attempt;
+  const folder = folderOf(paths, attempt);
+  const agent = agentOf(attempt.agent, attempt.config);
+  const liveness = trackLiveness(agent, attempt.since);
+  const meter = usageMeter(agent, folder);
+  const reading = () => liveness.reading(Date.now(), listener.quietMinutes());
+  const typist = { agent, marker, reading, liveness };
+  let shown = '';
+  const metered = { at: -Infinity, text: '' };
+  let held = heldMessage(agent, folder);
+
+  function look(): void {
+    const { activity, dialog, heartbeat, quietSince } = reading();
+    listener.stall(liveness.stall(Date.now()));
+    const now = `${activity} ${dialog?.fingerprint} ${heartbeat?.at} ${quietSince}`;
+    if (now !== shown) listener.changed();
+    shown = now;
+  }
+
+  function take(report: Report, name: string): void {
+    if (report.kind === 'heartbeat') return liveness.beat(oneLine(report.note, 200), Date.now());
+    if (report.kind === 'hook' && report.activity) liveness.hear(report.activity, report.reason, Date.now());
+    listener.report(report, name);
+  }
+
+  const drain = guarded(`reading the reports of ${key}`, () => {
+    drainSpool(folder.spool, take, listener.badReport);
+    look();
+  });
+
+  const measure = guarded(`reading the usage of ${key}`, () => {
+    metered.at = performance.now();
+    const { tokens, usd, conversation } = meter();
+    const text = JSON.stringify([tokens, usd, conversation]);
+    if (text === metered.text) return;
+    if (conversation) listener.report({ kind: 'hook', reason: 'record', conversation });
+    if (tokens || usd) listener.report({ kind: 'usage', tokens, usd });
+    metered.text = text;
+  });
+
+  /** If it does not arrive, it is tried again when the screen next changes. */
+  function deliver(message: HeldMessage): void {
+    held = null;
+    sendMessage(tmux, typist, message.text).then(message.delivered, () => {
+      held = message;
+    });
+  }
+
+  /** A worker may have reported a moment before it went, and that report comes first. */
+  function ended(input: Parameters<Listener['ended']>[0]): void {
+    if (drain()) listener.ended(input);
+    else setTimeout(ended, 1000, input);
+  }
+
+  let spoolWatcher: FSWatcher | undefined;
+  guarded(`watching the reports of ${key}`, () => {
+    spoolWatcher = watch(folder.spool, (_, name) => name?.endsWith('.tmp') || drain()).on('error', () => {});
+  })();
+  const unwatch = watcher.watch(marker, {
+    text: true,
+    onScreen: guarded(`reading the screen of ${key}`, (screen) => {
+      liveness.see(screen, Date.now());
+      look();
+      if (held?.isDue(screen)) deliver(held);
+    }),
+    onExit: (exit) => ended({ type: 'exited', attempt: key, ...exit }),
+    async onVanish() {
+      if (!listener.isLive()) return;
+
+      const withServer = !(await isLockHeld(paths.tmuxSocket).catch(() => false));
+      ended({ type: 'vanished', attempt: key, withServer });
+    },
+  });
+
+  return {
+    reading,
+    drain,
+    measure,
+    /** The spool is read now and then too, in case its watch missed a report. */
+    tick(): void {
+      if (performance.now() - metered.at < METER_EVERY_MS) return look();
+      measure();
+      drain();
+    },
+    send: (text, beforeTyping) => sendMessage(tmux, typist, text, beforeTyping),
+    nudge: (text) => nudge(tmux, typist, text),
+    pick: (fingerprint, option) => pickOption(tmux, typist, fingerprint, option),
+    stop(): void {
+      unwatch();
+      spoolWatcher?.close();
+    },
+  };
+}
+
+/** A live pane is still watched when its agent has gone from the config. */
+function agentOf(agent: string, config: Config | null): Agent {
+  try {
+    return resolveAgent(agent, config ?? { agents: {} });
+  } catch {
+    return resolveAgent(agent, { agents: { [agent]: { command: [agent], args: [], rules: [] } } });
+  }
+}
