@@ -18,7 +18,7 @@ const MOST_KILLS_A_RUN = 60;
 const LONGEST_LIFE = 3;
 const BACK_WITHIN_MS = 2000;
 
-const { tryConnect } = await loadSource('src/protocol/client.ts');
+const { tryConnect } = await loadSource('src/protocol/connect.ts');
 const wanted = Number(parseArgs({ options: { kills: { type: 'string', default: '200' } } }).values.kills);
 assert(wanted >= 1, '--kills takes a number above 0.');
 

@@ -6,6 +6,7 @@ import { atCleanUp, run, scratch } from './processes.mjs';
 export const CLI = join(root, 'dist/panefleet.cjs');
 
 const client = await loadSource('src/protocol/client.ts');
+const { tryConnect } = await loadSource('src/protocol/connect.ts');
 const { subscribe } = await loadSource('src/protocol/subscription.ts');
 
 Object.assign(process.env, { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' });
@@ -30,9 +31,9 @@ export async function startFleet({ files = 200, builders, reviewers = 1, configO
     paths,
     cli,
     /** For setting up, without a process for each command. */
-    command: (request) => client.command(paths, request),
+    command: (asked) => client.command(paths, asked),
     query: (question) => client.query(paths, question),
-    connect: () => client.tryConnect(paths),
+    connect: () => tryConnect(paths),
     subscribe: (view) => subscribe(paths, { view, problem: console.error }),
   };
 }

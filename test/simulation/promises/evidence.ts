@@ -27,6 +27,7 @@ export function onlyEvidenceMerges(world: World): Watch {
   const debts = new Map<string, string[]>();
   let checks: string | null = null;
   const checked = new Set<string>();
+  const tried = new Set<string>();
 
   function requireEvidence(unit: string, sha: string): void {
     const { prompt, listed, owed, builder, verified, verdicts, panels } = factsOf(unit);
@@ -95,6 +96,8 @@ export function onlyEvidenceMerges(world: World): Watch {
       }
       if (input.type === 'merge-tried' && input.result.kind === 'ready' && checks)
         checked.add(input.result.commit);
+      if (input.type === 'merge-tried' && input.result.kind === 'ready')
+        tried.add(`${input.sha} ${input.onto}`);
       const command = input.type === 'command' ? input.command : undefined;
       if (command?.type === 'edit') Object.assign(factsOf(command.unit), command.task, { verdicts: [] });
       if (command?.type === 'reject') factsOf(command.unit).verdicts = [];
@@ -127,8 +130,8 @@ export function onlyEvidenceMerges(world: World): Watch {
     merging({ unit, sha }) {
       requireEvidence(unit, sha);
       const base = git.branches.get(world.base) as string;
-      if (checks && !world.hub.hasQueue && !git.isGreen(git.commit([base, sha])))
-        throw new Broken(5, `the pull request of ${unit} turns BASE red`);
+      if (!world.hub.hasQueue && !tried.has(`${sha} ${base}`))
+        throw new Broken(5, `the pull request of ${unit} is merged onto a BASE that it was not tried on`);
     },
     landing({ unit, sha, onto, commit }) {
       if (unit) requireEvidence(unit, sha);
