@@ -10,15 +10,23 @@ export async function validators() {
   const { SCHEMAS } = await loadSource('src/storage/line-schemas.ts');
   const code = { source: true, esm: true };
   const ajv = new Ajv({ code, discriminator: true, messages: false, strict: false, inlineRefs: false });
-  for (const [name, schema] of Object.entries(SCHEMAS)) {
+  // A function for each event: V8 neither optimises one as large as their union, nor compiles only a part of it.
+  const { event, ...lines } = SCHEMAS;
+  const parts = [
+    ...Object.entries(lines),
+    ...event.options.map((schema) => [schema.shape.type.value, schema]),
+  ];
+  for (const [place, [, schema]] of parts.entries()) {
     const { $schema, ...json } = schema.toJSONSchema({ io: 'input', target: 'draft-7', override: tagUnion });
     // Under `not`, no code is made to describe faults.
-    ajv.addSchema({ not: { not: json } }, name);
+    ajv.addSchema({ not: { not: json } }, `fits${place}`);
   }
-  const names = Object.keys(SCHEMAS);
-  const contents = `${standalone(ajv, Object.fromEntries(names.map((name) => [name, name])))}
-    const compiled = { ${names} };
-    export const fits = (name, value) => compiled[name](value);`;
+  const exported = Object.fromEntries(parts.map((_, place) => [`fits${place}`, `fits${place}`]));
+  const table = (from, to) => parts.map(([name], place) => `['${name}', fits${place}]`).slice(from, to);
+  const contents = `${standalone(ajv, exported)}
+    const lines = new Map([${table(0, Object.keys(lines).length)}]);
+    const events = new Map([${table(Object.keys(lines).length)}]);
+    export const fits = (name, value) => (lines.get(name) ?? events.get(value?.type))?.(value) ?? false;`;
   return {
     name: 'validators',
     setup: (esbuild) => esbuild.onLoad({ filter: /storage[/\\]line-schemas\.ts$/ }, () => ({ contents })),

@@ -16,6 +16,7 @@ import { evolve, newRun } from '../core/evolve/evolve.ts';
 import { badInput, failed, messageOf } from '../core/problem.ts';
 import type { Run } from '../core/state.ts';
 import { oneLine } from '../core/text.ts';
+import { readRange } from '../files/read.ts';
 import { storeFile } from './files.ts';
 import { fromFormat1, type OldEvent } from './format-1.ts';
 import { fits, type Parts } from './line-schemas.ts';
@@ -32,7 +33,7 @@ export type Journal = {
   close(): void;
 };
 
-const NEWLINE = 0x0a;
+const [NEWLINE, BRACE] = [0x0a, 0x7b];
 
 /** Every line begins `{"sum":"<8 hex digits>",`, the CRC-32 of the rest of it. */
 const SUM_BYTES = '{"sum":"00000000",'.length;
@@ -58,11 +59,15 @@ export function replayJournal(file: string, onEntry?: (entry: Entry) => void): {
     end >= 0;
     line++, end = bytes.indexOf(NEWLINE, start)
   ) {
-    const sum = Number.parseInt(bytes.toString('latin1', start + 8, start + 16), 16);
     try {
-      if (sum !== crc32(bytes.subarray(start + SUM_BYTES, end)))
+      if (
+        sumAt(bytes, start) !==
+        crc32(new Uint8Array(bytes.buffer, bytes.byteOffset + start + SUM_BYTES, end - start - SUM_BYTES))
+      )
         throw new Error('its checksum does not match');
-      const stored = JSON.parse(bytes.toString('utf8', start, end));
+      // The sum is left out of the JSON, in which each would become a string that V8 keeps in a table.
+      bytes[start + SUM_BYTES - 1] = BRACE;
+      const stored = JSON.parse(bytes.toString('utf8', start + SUM_BYTES - 1, end));
       if (run) {
         const entry = apply(run, parse('entry', stored), version);
         onEntry?.(entry);
@@ -78,9 +83,9 @@ export function replayJournal(file: string, onEntry?: (entry: Entry) => void): {
 
 /** Rewrites a journal of an earlier format, and keeps the old file beside it. Only the supervisor may. */
 export function upgradeJournal(file: string): void {
-  const bytes = readFileSync(file);
-  const version = versionOf(file, bytes);
+  const version = versionOf(file, readRange(file, 0, 64));
   if (version === JOURNAL_VERSION) return;
+  const bytes = readFileSync(file);
   const lines = [HEADER, `${bytes.toString().split('\n', 2)[1]}\n`];
   replayJournal(file, (entry) => lines.push(lineOf(entry)));
   storeFile(file.replace(/jsonl$/, `v${version}.jsonl`), bytes);
@@ -114,6 +119,9 @@ export function openJournal(file: string, wholeSize: number): Journal {
     close: () => closeSync(fd),
   };
 }
+
+const sumAt = (bytes: Buffer, line: number): number =>
+  Number.parseInt(bytes.toString('latin1', line + 8, line + 16), 16);
 
 function lineOf(entry: object): string {
   const rest = JSON.stringify(entry).slice(1);
