@@ -1,6 +1,9 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { crc32 } from 'node:zlib';
 import Ajv from 'ajv';
 import standalone from 'ajv/dist/standalone/index.js';
-import { loadSource } from './source.mjs';
+import { loadSource, root } from './source.mjs';
 
 /**
  * An esbuild plugin that puts compiled code in place of the journal's schemas. Loading zod and parsing with it
@@ -24,6 +27,7 @@ export async function validators() {
   const exported = Object.fromEntries(parts.map((_, place) => [`fits${place}`, `fits${place}`]));
   const table = (from, to) => parts.map(([name], place) => `['${name}', fits${place}]`).slice(from, to);
   const contents = `${standalone(ajv, exported)}
+    export const RULES_SUM = ${rulesSum()};
     const lines = new Map([${table(0, Object.keys(lines).length)}]);
     const events = new Map([${table(Object.keys(lines).length)}]);
     export const fits = (name, value) => (lines.get(name) ?? events.get(value?.type))?.(value) ?? false;`;
@@ -31,6 +35,15 @@ export async function validators() {
     name: 'validators',
     setup: (esbuild) => esbuild.onLoad({ filter: /storage[/\\]line-schemas\.ts$/ }, () => ({ contents })),
   };
+}
+
+/** Of all that shapes a snapshot. */
+function rulesSum() {
+  const core = readdirSync(join(root, 'src/core'), { recursive: true }).map((name) => `core/${name}`);
+  return [...core.filter((name) => name.endsWith('.ts')).sort(), 'supervisor/store.ts'].reduce(
+    (sum, name) => crc32(readFileSync(join(root, 'src', name)), sum),
+    0,
+  );
 }
 
 /** So that the one member which the tag names is tried, and not each. */

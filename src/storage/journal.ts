@@ -20,6 +20,8 @@ import { readRange } from '../files/read.ts';
 import { storeFile } from './files.ts';
 import { fromFormat1, type OldEvent } from './format-1.ts';
 import { fits, type Parts } from './line-schemas.ts';
+import type { Snapshot } from './snapshot.ts';
+import { readSnapshot } from './snapshot.ts';
 
 export const JOURNAL_VERSION = 2;
 
@@ -27,7 +29,8 @@ export const JOURNAL_VERSION = 2;
 export type Entry = { at: number; cause?: string; events: Event[] };
 
 export type Journal = {
-  append(entry: Entry): void;
+  /** Returns the file's new size. */
+  append(entry: Entry): number;
   /** False once the file was moved, replaced, or written to by another. */
   isInPlace(): boolean;
   close(): void;
@@ -46,23 +49,22 @@ export function createJournal(file: string, started: RunStarted, first: Entry): 
 }
 
 /**
- * Rebuilds a run, calling `onEntry` on the way. `size` ends at the last whole line: one that a crash
- * cut short was never acknowledged. Any other damage is refused, and the file is left as it is.
+ * Rebuilds a run, calling `onEntry` for each entry past its snapshot. `size` ends at the last whole line: one that
+ * a crash cut short was never acknowledged. Any other damage is refused, and the file is left as it is.
  */
-export function replayJournal(file: string, onEntry?: (entry: Entry) => void): { run: Run; size: number } {
+export function replayJournal(
+  file: string,
+  onEntry?: (entry: Entry) => void,
+  onNotes?: (notes: string) => void,
+): Snapshot {
   const bytes = readFileSync(file);
-  let start = bytes.indexOf(NEWLINE) + 1;
   const version = versionOf(file, bytes);
-  let run: Run | undefined;
-  for (
-    let line = 2, end = bytes.indexOf(NEWLINE, start);
-    end >= 0;
-    line++, end = bytes.indexOf(NEWLINE, start)
-  ) {
+  let { run, size: start = bytes.indexOf(NEWLINE) + 1, notes } = readSnapshot(file, bytes) ?? {};
+  if (notes) onNotes?.(notes.toString());
+  for (let end = bytes.indexOf(NEWLINE, start); end >= 0; end = bytes.indexOf(NEWLINE, start)) {
     try {
       if (
-        sumAt(bytes, start) !==
-        crc32(new Uint8Array(bytes.buffer, bytes.byteOffset + start + SUM_BYTES, end - start - SUM_BYTES))
+        bytes.toString('latin1', start, start + SUM_BYTES) !== sumOf(bytes.subarray(start + SUM_BYTES, end))
       )
         throw new Error('its checksum does not match');
       // The sum is left out of the JSON, in which each would become a string that V8 keeps in a table.
@@ -73,7 +75,7 @@ export function replayJournal(file: string, onEntry?: (entry: Entry) => void): {
         onEntry?.(entry);
       } else run = newRun(parse('start', stored).started, stored.at);
     } catch (error) {
-      throw damaged(file, line, messageOf(error));
+      throw damaged(file, bytes.toString('latin1', 0, start).split('\n').length, messageOf(error));
     }
     start = end + 1;
   }
@@ -109,6 +111,7 @@ export function openJournal(file: string, wholeSize: number): Journal {
         writeFileSync(fd, line);
         fdatasyncSync(fd);
         size += line.length;
+        return size;
       } catch (error) {
         ftruncateSync(fd, size);
         throw failed(
@@ -120,12 +123,11 @@ export function openJournal(file: string, wholeSize: number): Journal {
   };
 }
 
-const sumAt = (bytes: Buffer, line: number): number =>
-  Number.parseInt(bytes.toString('latin1', line + 8, line + 16), 16);
+const sumOf = (rest: string | Buffer): string => `{"sum":"${crc32(rest).toString(16).padStart(8, '0')}",`;
 
 function lineOf(entry: object): string {
   const rest = JSON.stringify(entry).slice(1);
-  return `{"sum":"${crc32(rest).toString(16).padStart(8, '0')}",${rest}\n`;
+  return `${sumOf(rest)}${rest}\n`;
 }
 
 function apply(run: Run, entry: Parts['entry'] & { request?: string }, version: number): Entry {

@@ -11,5 +11,7 @@ export const SCHEMAS = {
 
 export type Parts = { [Name in keyof typeof SCHEMAS]: z.infer<(typeof SCHEMAS)[Name]> };
 
-/** The build puts code that is compiled from the schemas in place of this file. */
+// The build puts compiled code in place of this file, and with it the checksum of the core's source.
+export const RULES_SUM = 0;
+
 export const fits = (name: keyof Parts, value: unknown): boolean => z.validate(SCHEMAS[name], value);

@@ -7,14 +7,15 @@ import type { Run } from '../core/state.ts';
 import { beginStep } from '../core/step.ts';
 import type { LedgerEntry } from '../ledger/format.ts';
 import { type Entry, type Journal, openJournal, replayJournal, upgradeJournal } from '../storage/journal.ts';
-import { logTrouble } from '../storage/log.ts';
+import { guarded, logTrouble } from '../storage/log.ts';
+import { writeSnapshot } from '../storage/snapshot.ts';
 import { watchClock } from './clock.ts';
 
 /** A run and its journal. Nothing is ever known of the run that is not on the disk. */
 export type Store = {
   /** Read it afresh each time: it is rebuilt after a write that failed. */
   readonly run: Run;
-  /** The ledger's lines up to when the store was opened. */
+  /** The ledger's lines so far. */
   lines: LedgerEntry[];
   /** Decides, stores, then tells the listeners. Throws if the input is refused or cannot be stored. */
   feed(input: Input, cause?: string): void;
@@ -32,27 +33,30 @@ export type Store = {
 
 const REMEMBERED_CAUSES = 1000;
 const RETRY_MS = 1000;
+const SNAPSHOT_EVERY_LINES = 2000;
 
 export function openStore(file: string): Store {
-  const lines: LedgerEntry[] = [];
-  const causes = new Set<string>();
-  const remember = ({ cause }: Entry) => {
-    if (cause) causes.add(cause);
-    if (causes.size > REMEMBERED_CAUSES) causes.delete(causes.values().next().value as string);
-  };
-  let lastAt = 0;
   upgradeJournal(file);
-  const replayed = replayJournal(file, (entry) => {
-    lastAt = entry.at;
-    remember(entry);
-    lines.push(...linesOf(entry));
-  });
+  const notes = { lines: [] as LedgerEntry[], causes: [] as string[], lastAt: 0, linesSaved: 0 };
+  const note = (entry: Entry) => {
+    notes.lastAt = entry.at;
+    notes.lines.push(...linesOf(entry));
+    if (entry.cause) notes.causes.push(entry.cause);
+  };
+  const replayed = replayJournal(file, note, (saved) => Object.assign(notes, JSON.parse(saved)));
   const journal = openJournal(file, replayed.size);
   const entries = new EventEmitter<{ entry: [Entry]; abandon: [Problem] }>().setMaxListeners(0);
   let { run } = replayed;
   let closed = false;
   let abandoned: Problem | undefined;
-  const jumpOfClock = watchClock(lastAt);
+  const jumpOfClock = watchClock(notes.lastAt);
+
+  const saveIfDue = guarded('saving a snapshot', (size: number) => {
+    if (notes.lines.length - notes.linesSaved < SNAPSHOT_EVERY_LINES) return;
+    Object.assign(notes, { linesSaved: notes.lines.length, causes: notes.causes.slice(-REMEMBERED_CAUSES) });
+    writeSnapshot(file, { run, size, notes: Buffer.from(JSON.stringify(notes)) });
+  });
+  saveIfDue(replayed.size);
 
   function feed(input: Input, cause?: string): void {
     if (closed) throw abandoned ?? new Error('The run was closed.');
@@ -63,15 +67,17 @@ export function openStore(file: string): Store {
       throw failed(`The journal ${file} was moved or replaced, so nothing was changed.`);
     const step = beginStep(run, Date.now());
     const entry = { at: step.now, cause, events: step.events };
+    let size: number;
     try {
       decide(step, input);
       if (step.events.length === 0) return;
-      journal.append(entry);
+      size = journal.append(entry);
     } catch (error) {
       if (step.events.length > 0) run = replayJournal(file).run;
       throw error;
     }
-    remember(entry);
+    note(entry);
+    saveIfDue(size);
     entries.emit('entry', entry);
   }
 
@@ -88,10 +94,10 @@ export function openStore(file: string): Store {
     get run() {
       return run;
     },
-    lines,
+    lines: notes.lines,
     feed,
     insist,
-    hasDone: (cause) => causes.has(cause),
+    hasDone: (cause) => notes.causes.includes(cause, -REMEMBERED_CAUSES),
     until: (holds) =>
       new Promise((resolve, reject) => {
         const look = () => {

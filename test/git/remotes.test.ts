@@ -17,7 +17,7 @@ function withRemote() {
   return { ...setting, remote, other, push };
 }
 
-test('remotes are listed as written, and resolved on request', async () => {
+test('remotes are listed as written', async () => {
   const { user, remote } = withRemote();
   user.git('remote', 'add', 'my.fork', 'short:');
   user.git('config', `url.${remote.dir}.insteadOf`, 'short:');

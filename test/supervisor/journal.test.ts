@@ -1,4 +1,12 @@
-import { appendFileSync, copyFileSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  copyFileSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { createJournal, openJournal, replayJournal } from '../../src/storage/journal.ts';
@@ -123,4 +131,47 @@ test.for([
   meddle(file);
 
   expect(note).toThrow(/moved or replaced, so nothing was changed/);
+});
+
+/** A journal long enough for its store to have saved a snapshot, with one entry past that. */
+function longJournal() {
+  const file = journalOf('first');
+  const journal = openJournal(file, replayJournal(file).size);
+  const lines = Array.from({ length: 2000 }, (_, place) => entry(`line ${place}`).events[0]);
+  journal.append({ at: 2, cause: 'early', events: [{ type: 'base-set', sha: 'b'.repeat(40) }, ...lines] });
+  journal.close();
+  openStore(file).close();
+  append(file, 'last');
+  return file;
+}
+
+test('a snapshot spares the entries before it, and gives the same run, lines and causes', () => {
+  const file = longJournal();
+  const opened = () => {
+    const store = openStore(file);
+    store.close();
+    return [store.run, store.lines, store.hasDone('early')];
+  };
+  expect(textsIn(file)).toEqual(['last']);
+  const quick = opened();
+
+  rmSync(`${file}.snapshot`);
+
+  expect(textsIn(file)).toHaveLength(3);
+  expect(quick).toEqual(opened());
+  expect(quick[2]).toBe(true);
+});
+
+test('a snapshot hides no damage to the journal, and a damaged one is passed over', () => {
+  const file = longJournal();
+  const spoil = (name, from, to) =>
+    writeFileSync(name, readFileSync(name, 'latin1').replace(from, to), 'latin1');
+  const whole = readFileSync(file);
+
+  spoil(file, 'line 7', 'line 8');
+  expect(() => replayJournal(file)).toThrow('damaged at line 4');
+
+  writeFileSync(file, whole);
+  spoil(`${file}.snapshot`, 'b'.repeat(40), 'c'.repeat(40));
+  expect(replayJournal(file).run.baseSha).toBe('b'.repeat(40));
 });

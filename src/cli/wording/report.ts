@@ -39,7 +39,8 @@ function unitRow(unit: ReportedUnit): string[] {
 }
 
 function measures(totals: RunReport['totals']): string[][] {
-  const verifiedMs = totals.medianDoneToVerifiedMs;
+  const wait = totals.medianDoneToVerifiedMs;
+  const exactly = (ms: number) => (ms < 60_000 ? `${(ms / 1000).toFixed(1)} s` : duration(ms));
   return [
     ['Attempts', String(totals.attempts)],
     ['Pane minutes', totals.minutes.toFixed(1)],
@@ -47,14 +48,7 @@ function measures(totals: RunReport['totals']): string[][] {
     ['Wasted on dead workers', waste(totals.wasted)],
     ['Peak live panes', String(totals.peakLivePanes)],
     ['Units finished an hour', totals.unitsPerHour?.toFixed(1) ?? '-'],
-    [
-      'Done to verified, median',
-      verifiedMs === null
-        ? '-'
-        : verifiedMs < 60_000
-          ? `${(verifiedMs / 1000).toFixed(1)} s`
-          : duration(verifiedMs),
-    ],
+    ['Done to verified, median', wait === null ? '-' : exactly(wait)],
     ['Attempts spent on rework', String(totals.reworkAttempts)],
     ['Voided verdicts', String(totals.voidedVerdicts)],
   ];

@@ -1,3 +1,4 @@
+import { checkFacts } from '../../core/evidence.ts';
 import { counted, duration, oneLine, shortSha } from '../../core/text.ts';
 import type { AttemptView, FleetView, PaneView, UnitDetail } from '../../core/view/types.ts';
 import { attentionLines } from './attention.ts';
@@ -26,7 +27,7 @@ export function unitText(unit: UnitDetail, view: FleetView, now: number): string
 
 /** The name and value of each fact that the unit has so far. */
 export function factsOf(unit: UnitDetail): [string, string][] {
-  const { park, github } = unit;
+  const { park, github, evidence } = unit;
   const facts: [string, string | null][] = [
     ['Why', park ? `${park.class}: ${park.why}` : unit.note],
     ['Next', unit.nextAction],
@@ -35,7 +36,10 @@ export function factsOf(unit: UnitDetail): [string, string][] {
     ['Worktree', unit.worktree],
     ['Prompt', unit.promptFile],
     ['Head', unit.headSha],
-    ['Verified', evidenceOf(unit)],
+    [
+      evidence?.checks ? 'Verified' : 'Unchecked',
+      evidence && [counted(evidence.commits, 'commit'), ...checkFacts(evidence)].join(', '),
+    ],
     ['Summary', unit.summary && `${unit.summary} (the builder's own words)`],
     ['Issue', github.issue === null ? null : `#${github.issue}`],
     ['Pull request', github.pull && `${github.pull.url}, checks ${github.pull.checks}`],
@@ -68,19 +72,6 @@ export function recordOf(unit: UnitDetail, now: number): [string, string[]][] {
     ['Grants', unit.grants.map(({ budget, by, why }) => `${budget}, by ${by}: ${why}`)],
     ['Attempts', unit.attempts.map((attempt) => attemptLine(attempt, now))],
   ];
-}
-
-function evidenceOf({ evidence }: UnitDetail): string | null {
-  if (!evidence) return null;
-  const { commits, checks, flaky, redFirst } = evidence;
-  return [
-    counted(commits, 'commit'),
-    checks > 0 ? `${counted(checks, 'check')} passed` : 'no checks configured',
-    flaky && 'flaky: passed on the second try',
-    redFirst !== null && `its tests fail without the fix${redFirst ? ', and were committed first' : ''}`,
-  ]
-    .filter(Boolean)
-    .join(', ');
 }
 
 function criterionLine({ id, text, status, to, from, evidence }: UnitDetail['criteria'][number]): string {

@@ -25,14 +25,8 @@ export function addUnit(step: Step, { unit: id, task: asked, agent, after }: Add
 
   const { listed, given, ...rest } = asked;
   const task = withCriteria({ ...rest, criteria: [] }, criteriaFrom(id, listed, given));
-  step.emit({
-    type: 'unit-added',
-    unit: id,
-    task,
-    agent: agent ?? null,
-    after: [...new Set(after)],
-    home: run.id,
-  });
+  const added = { unit: id, task, agent: agent ?? null, after: [...new Set(after)], home: run.id };
+  step.emit({ type: 'unit-added', ...added });
   step.log(id, `queued${after.length > 0 ? ` after ${after.join(', ')}` : ''} · ${task.title}`);
 }
 

@@ -24,14 +24,8 @@ export function carryOver(step: Step, old: Run, lacks: string[] = []): void {
   for (const unit of carried) {
     const { id, task, agent, startSha, head, park } = unit;
     const home = startSha ? unit.home : step.run.id;
-    step.emit({
-      type: 'unit-added',
-      unit: id,
-      task,
-      agent,
-      after: unit.after.filter((other) => ids.has(other)),
-      home,
-    });
+    const after = unit.after.filter((other) => ids.has(other));
+    step.emit({ type: 'unit-added', unit: id, task, agent, after, home });
     if (startSha) step.emit({ type: 'unit/branch-cut', unit: id, startSha, author: unit.author });
     const worktree = WORKTREES[unit.worktree];
     if (worktree) step.emit({ type: worktree, unit: id });
@@ -53,16 +47,13 @@ export function carryOver(step: Step, old: Run, lacks: string[] = []): void {
         unit: id,
         park: { ...park, from: lacking ? 'verifying' : restart({ ...unit, state: park.from }, true) },
       });
-    else if (isFinished(unit))
-      step.emit({ type: 'unit/carried', unit: id, to: unit.state, rest: null, evidence: unit.evidence });
-    else
-      step.emit({
-        type: 'unit/carried',
-        unit: id,
-        to: restart(unit, false),
-        rest: unit.rest,
-        evidence: null,
-      });
+    else {
+      const { state: to, rest, evidence } = unit;
+      const begins = isFinished(unit)
+        ? { to, rest: null, evidence }
+        : { to: restart(unit, false), rest, evidence: null };
+      step.emit({ type: 'unit/carried', unit: id, ...begins });
+    }
     step.log(
       id,
       `carried over from ${old.id}, ${park ? `parked ${park.class}: ${park.why}` : unitOf(step.run, id).state}`,

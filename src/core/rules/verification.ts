@@ -1,3 +1,4 @@
+import { checkFacts, standingWord } from '../evidence.ts';
 import type { InputOf } from '../inputs.ts';
 import { unitOf } from '../lookup.ts';
 import { unhandled } from '../problem.ts';
@@ -31,7 +32,7 @@ export function verified(step: Step, { unit: id, sha, result, logs }: InputOf<'v
   switch (result.kind) {
     case 'passed':
       step.emit({ type: 'unit/verified', unit: id, evidence: result.evidence });
-      step.log(id, `BUILD_DONE=t verified: head ${shortSha(sha)}, ${describe(unit, result.evidence)}`);
+      step.log(id, `BUILD_DONE=t ${describe(unit, result.evidence)}`);
       return step.move(unit, 'built');
     case 'failed':
       return sendBack(step, unit, 'verification', result.findings);
@@ -58,19 +59,15 @@ function delegate(step: Step, unit: Unit, taker: Unit, debts: Criterion[]): void
     step.log(unit.id, `${from?.id} delegated to ${taker.id}, as its ${id}: ${text}`);
 }
 
-function describe({ task, head }: Unit, { commits, checks, flaky, redFirst }: Evidence): string {
+function describe({ task, head }: Unit, evidence: Evidence): string {
   const delegated =
     head?.claims.flatMap((claim) => (claim.status === 'delegated' ? `${claim.id} to ${claim.to}` : [])) ?? [];
   const met = delegated.length > 0 ? ` met or delegated (${delegated.join(', ')})` : ' met';
   return [
-    counted(commits, 'commit'),
+    `${standingWord(evidence)}: head ${shortSha(head?.sha ?? '')}`,
+    counted(evidence.commits, 'commit'),
     'author ok',
     describeCriteria(task) + (task.criteria.length > 0 ? met : ''),
-    checks > 0
-      ? `${counted(checks, 'check')} passed${flaky ? ' on the retry (flaky)' : ''}`
-      : 'no checks configured',
-    ...(redFirst === null
-      ? []
-      : ['negative control failed as it should', redFirst ? 'red-first' : 'not red-first']),
+    ...checkFacts(evidence),
   ].join(', ');
 }

@@ -1,3 +1,4 @@
+import { checkFacts, standingWord } from '../../core/evidence.ts';
 import { counted, oneLine, shortSha } from '../../core/text.ts';
 import type { Attention, UnitDetail } from '../../core/view/types.ts';
 import { rememberLast } from '../model/remember.ts';
@@ -78,11 +79,9 @@ function headOf({ headSha, evidence, round }: UnitDetail): string | null {
   const facts = [
     shortSha(headSha),
     round > 0 && `round ${round}`,
-    evidence && `verified: ${counted(evidence.commits, 'commit')}`,
-    evidence &&
-      (evidence.checks > 0 ? `${counted(evidence.checks, 'check')} passed` : 'no checks configured'),
-    evidence?.flaky && 'flaky',
-    typeof evidence?.redFirst === 'boolean' && (evidence.redFirst ? 'red first' : 'not red first'),
+    ...(evidence
+      ? [`${standingWord(evidence)}: ${counted(evidence.commits, 'commit')}`, ...checkFacts(evidence)]
+      : []),
   ];
   return facts.filter(Boolean).join(' · ');
 }

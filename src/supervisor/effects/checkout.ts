@@ -1,9 +1,7 @@
-import { modeOf } from '../../core/delivery/modes.ts';
 import { unitOf } from '../../core/lookup.ts';
 import { failed } from '../../core/problem.ts';
 import { describeFailure, failureIn } from '../../core/ran.ts';
 import type { Attempt } from '../../core/state.ts';
-import { branchHead } from '../../git/branches.ts';
 import { gitIdentity } from '../../git/identity.ts';
 import type { CheckoutSpec, Setting } from '../../workplace/interface.ts';
 import { type Context, refOf, worktreeRef } from '../context.ts';
@@ -26,19 +24,10 @@ async function worktreeSpec(context: Context, attempt: Attempt): Promise<Checkou
   const { paths, settings, store } = context;
   // The start is journalled before the branch is cut, so that a second try after a crash cuts the same one.
   if (!unitOf(store.run, attempt.unit).startSha) {
-    const [startSha, author] = await Promise.all([
-      baseHead(context),
-      gitIdentity(paths.root, settings.env(attempt.unit)),
-    ]);
-    store.feed({ type: 'start-chosen', attempt: attempt.key, startSha, author });
+    const author = await gitIdentity(paths.root, settings.env(attempt.unit));
+    store.feed({ type: 'start-chosen', attempt: attempt.key, startSha: store.run.baseSha, author });
   }
   const unit = unitOf(store.run, attempt.unit);
   const sha = unit.head?.sha ?? unit.startSha ?? store.run.baseSha;
   return { key: attempt.key, sha, worktree: { ...worktreeRef(unit), first: unit.worktree === 'none' } };
-}
-
-/** Where BASE really stands. A person may have moved a local one. */
-export async function baseHead({ paths, store }: Context): Promise<string> {
-  const { base, baseSha } = store.run;
-  return (modeOf(store.run).ownsBase && (await branchHead(paths.root, base))) || baseSha;
 }

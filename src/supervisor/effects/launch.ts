@@ -32,18 +32,12 @@ export async function launchAttempt(context: Job, attempt: Attempt): Promise<voi
   store.insist({ type: 'launched', attempt: key, pane });
   // While that cannot be stored the launch stays due, and would be made again over the live pane.
   while (store.run.live.get(key)?.pane === null) await sleep(200, undefined, { signal });
-  if (resume && conversation !== resume) {
-    store.insist({
-      type: 'noted',
-      unit: attempt.unit,
-      text: 'its conversation was not found, so it begins a new one',
-    });
-  }
-  if (conversation) {
+  const text = 'its conversation was not found, so it begins a new one';
+  if (resume && conversation !== resume) store.insist({ type: 'noted', unit: attempt.unit, text });
+  if (conversation)
     store.insist({
       type: 'reported',
       attempt: key,
       report: { kind: 'hook', reason: 'launch', conversation },
     });
-  }
 }

@@ -17,11 +17,10 @@ export async function promoteBase({ paths, store, signal }: Job, sha: string): P
     }
     case 'contained':
       return { kind: 'done', text: `${into} has all of ${base} already` };
-    case 'promoted':
-      return {
-        kind: 'done',
-        text: `${base} (${shortSha(sha)}) is merged into ${into}, now at ${shortSha(result.commit)}`,
-      };
+    case 'promoted': {
+      const text = `${base} (${shortSha(sha)}) is merged into ${into}, now at ${shortSha(result.commit)}`;
+      return { kind: 'done', text };
+    }
     default:
       return unhandled(result);
   }

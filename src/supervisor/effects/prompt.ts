@@ -13,7 +13,6 @@ import { readPrompt } from '../../storage/files.ts';
 import { GUARD_RULES } from '../../worker/guard/rules.ts';
 import type { Context } from '../context.ts';
 import { composeAssistPrompt } from '../github/assist.ts';
-import { baseHead } from './checkout.ts';
 
 /** Enough for most changes, and little enough to leave the reviewer's context free. */
 const MOST_DIFF_BYTES = 80_000;
@@ -37,7 +36,7 @@ export async function composePrompt(context: Context, attempt: Attempt, checkout
     case 'reviewer': {
       if (isAssist(attempt)) return composeAssistPrompt(context, unit, facts, MOST_DIFF_BYTES);
       // All that a merge would bring, which for a unit carried over from another BASE is more than its own work.
-      const from = await baseHead(context);
+      const from = store.run.baseSha;
       const diff = await diffBetween(paths.root, {
         from,
         to: attempt.sha ?? '',

@@ -8,15 +8,15 @@ import { negativeControl } from '../../git/control.ts';
 import { claimEvidence, type Evidence } from '../../git/evidence.ts';
 import { gitIdentity } from '../../git/identity.ts';
 import type { Job } from '../context.ts';
-import { baseHead } from './checkout.ts';
 import { judge, runOnce } from './checks.ts';
 
 /** Asks git and the project's checks about a pinned head. */
 export async function verify(job: Job, unit: Unit, sha: string): Promise<Verification> {
   const { paths, settings } = job;
-  const [head, baseSha, author] = await Promise.all([
+  const { baseSha } = job.store.run;
+  const [head, author] = await Promise.all([
     branchHead(paths.root, branchOf(unit)),
-    baseHead(job),
+
     unit.author ?? gitIdentity(paths.root, settings.env(unit.id)),
   ]);
   if (head && head !== sha) return { kind: 'moved', head };
