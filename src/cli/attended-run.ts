@@ -63,8 +63,9 @@ function untilSettled(fleet: FleetPaths): Promise<FleetView> {
 
 function allDone({ run, units }: FleetView): string {
   if (units.length === 0) return 'There are no units. To add one: panefleet add ID --prompt TEXT';
+  const unchecked = units.filter((unit) => unit.unchecked).length;
   const ends = [...new Set(units.map((unit) => unit.state))].join(' or ');
-  return `${run.outcome ?? 'Done'}: ${counted(units.length, 'unit')} ${ends}. For the evidence: panefleet report`;
+  return `${run.outcome ?? 'Done'}: ${counted(units.length, 'unit')} ${ends}${unchecked > 0 ? `, ${unchecked} unchecked` : ''}. For the evidence: panefleet report`;
 }
 
 function whatIsLeft(view: FleetView, unfinished: UnitView[]): string {

@@ -16,6 +16,7 @@ import { registerResume } from './commands/resume.ts';
 import { registerStatus } from './commands/status.ts';
 import { registerSteps } from './commands/steps.ts';
 import { registerStop } from './commands/stop.ts';
+import { registerTrust } from './commands/trust.ts';
 import { registerWait } from './commands/wait.ts';
 import { registerWip } from './commands/wip.ts';
 import { registerWorkers } from './commands/workers.ts';
@@ -29,7 +30,7 @@ const GROUPS: Record<string, ((program: Command) => void)[]> = {
   Planning: [registerInit, registerBacklog, registerWip],
   Running: [registerAutopilot, registerWorkers, registerSteps, registerStop, registerResume],
   Watching: [registerStatus, registerPane, registerLedger, registerWait, registerReport],
-  Deciding: [registerDecisions],
+  Deciding: [registerDecisions, registerTrust],
   GitHub: [registerGithub],
   Missions: [registerMission],
   Tools: [registerDemo, registerDoctor, registerExplain, registerGuard, registerCompletion],

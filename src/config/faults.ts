@@ -1,7 +1,7 @@
 import { isAbsolute, normalize } from 'node:path';
 import { closest } from 'fastest-levenshtein';
 import * as z from 'zod';
-import { type Config, configSchema } from '../core/config.ts';
+import { configSchema, type SavedConfig } from '../core/config.ts';
 import { oneLine } from '../core/text.ts';
 import { BUILT_IN_AGENTS } from '../core/words.ts';
 
@@ -37,7 +37,7 @@ export function faultOfIssue(issue: z.core.$ZodIssue): Fault {
 }
 
 /** What the schema cannot see: names that lead nowhere, and paths that lead out. */
-export function* faultsOfMeaning(config: Config): Generator<Fault> {
+export function* faultsOfMeaning(config: SavedConfig): Generator<Fault> {
   const builtIn: readonly string[] = BUILT_IN_AGENTS;
   for (const [name, { use, command }] of Object.entries(config.agents)) {
     if (use || command || builtIn.includes(name)) continue;

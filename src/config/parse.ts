@@ -6,7 +6,7 @@ import {
   parseTree,
   printParseErrorCode,
 } from 'jsonc-parser';
-import { type Config, configSchema } from '../core/config.ts';
+import { configSchema, type SavedConfig } from '../core/config.ts';
 import { badInput, type Problem } from '../core/problem.ts';
 import { oneLine } from '../core/text.ts';
 import { type Fault, faultOfIssue, faultsOfMeaning } from './faults.ts';
@@ -26,7 +26,7 @@ const SYNTAX: Record<string, string> = {
 };
 
 /** Reads the text of panefleet.json. Comments and trailing commas are fine. */
-export function parseConfig(text: string): Config {
+export function parseConfig(text: string): SavedConfig {
   const problemAt = (offset: number, message: string): Problem => {
     const lines = text.slice(0, offset).split(/\r\n?|\n/);
     return badInput(

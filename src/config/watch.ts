@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
-import type { Config } from '../core/config.ts';
+import type { SavedConfig } from '../core/config.ts';
 import { messageOf } from '../core/problem.ts';
 import { watchSaves } from '../ledger/saves.ts';
 import { configFile, readConfig } from './read.ts';
 
 /** Without a file, `config` is the defaults and `isSaved` is false. */
-type ConfigReading = { config: Config; isSaved: boolean } | { problem: string };
+type ConfigReading = { config: SavedConfig; isSaved: boolean } | { problem: string };
 
 type ConfigWatcher = {
   /** Takes in any save that has not been noticed yet. Cheap when there is none. */

@@ -3,6 +3,7 @@ import { runAutopilot } from './rules/autopilot.ts';
 import { followDependencies } from './rules/dependencies.ts';
 import { enforceBudgets } from './rules/limits.ts';
 import { keepOutcome } from './rules/outcome.ts';
+import { followRedBase } from './rules/red-base.ts';
 import { concludeRounds } from './rules/reviews.ts';
 import { startWorkers } from './rules/starting.ts';
 import { freezeTriage } from './rules/triage.ts';
@@ -10,6 +11,7 @@ import type { Step } from './step.ts';
 
 const RULES = [
   enforceBudgets,
+  followRedBase,
   followDependencies,
   freezeTriage,
   concludeRounds,

@@ -49,6 +49,8 @@ export const commandSchema = z.discriminatedUnion('type', [
   /** Acknowledges one incident, or all. */
   typed('ack', { incident: z.int().optional() }),
   typed('autopilot', { on: z.boolean() }),
+  /** Puts panefleet.json in force as it is; with a pin, only if it is still the change that was shown. To `look` only reads it. */
+  typed('trust', { pin: z.string().optional(), look: z.boolean().optional() }),
   typed('clean', {}),
   typed('sync', {}),
   typed('promote', {}),

@@ -63,6 +63,8 @@ const TEST_FILES = [
   '**/*_{test,spec}.*',
   '**/test_*.py',
   '**/test.*',
+  '**/tests.{py,rs}',
+  '**/*.snap',
 ];
 
 export const configSchema = z.strictObject({
@@ -76,10 +78,19 @@ export const configSchema = z.strictObject({
     .optional()
     .describe('Who triages. Defaults to the first reviewer, else the builder.'),
   triage: z.boolean().default(false).describe('Autopilot triages each unit before it builds any.'),
-  checks: words.default([]).describe('Shell lines that must pass on every head and every merge.'),
-  setup: words.default([]).describe('Shell lines run in each new checkout.'),
+  checks: words
+    .optional()
+    .describe(
+      "Shell lines that must pass on every head and every merge. Defaults to the project's own tests; [] means none.",
+    ),
+  setup: words
+    .optional()
+    .describe(
+      "Shell lines run in each new checkout. With no checks key, defaults to the project's own install.",
+    ),
   copy: words.default([]).describe('Untracked files or folders copied from your checkout into each new one.'),
-  testFiles: words.default(TEST_FILES).describe('Globs that tell the tests of a --fix unit from its fix.'),
+  testFiles: words.default(TEST_FILES).describe('Globs that tell tests from the code that they test.'),
+  protect: words.default([]).describe("Globs that a unit may change only with a person's approval."),
   allow: words.default([]).describe('Agents may run commands that begin like these without asking.'),
   passEnv: words.default([]).describe('Credentials that panes and checks get after all.'),
   delivery: z.enum(MODE_NAMES).default('local').describe('Where finished work goes.'),
@@ -89,5 +100,11 @@ export const configSchema = z.strictObject({
   limits: limitsSchema.prefault({}),
 });
 
-export type Config = z.infer<typeof configSchema>;
+/** As panefleet.json says it. */
+export type SavedConfig = z.infer<typeof configSchema>;
+
+export type CheckLines = { setup: string[]; checks: string[] };
+
+/** With the project's own lines in place of those that it leaves unsaid. */
+export type Config = SavedConfig & CheckLines;
 export type Limits = Config['limits'];

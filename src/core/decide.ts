@@ -8,16 +8,16 @@ import { landed } from './queue/landing.ts';
 import { askPromotion, askSync, promoted } from './queue/transfers.ts';
 import { mergeTried } from './queue/trials.ts';
 import { launched, paneExited, paneVanished, startChosen, worktreeMade } from './rules/attempts.ts';
-import { baseChecked, setAutopilot } from './rules/autopilot.ts';
+import { setAutopilot } from './rules/autopilot.ts';
 import { addUnit, dropUnit, editUnit } from './rules/backlog.ts';
 import { closureTried } from './rules/closure.ts';
 import { close, dispatch, respawn, resume, stop } from './rules/dispatch.ts';
 import { baseMoved, branchMoved } from './rules/drift.ts';
-import { endAttempt } from './rules/ending.ts';
 import { acknowledge, raiseIncident } from './rules/incidents.ts';
 import { enforceDeadlines } from './rules/limits.ts';
 import { grant, parkByPerson, unparkByPerson } from './rules/parks.ts';
 import { answer } from './rules/questions.ts';
+import { baseChecked, launchFailed } from './rules/red-base.ts';
 import { askClean, retired } from './rules/retirement.ts';
 import { approve, askReview, reject } from './rules/reviews.ts';
 import { capRead, capUnreadable, configRead } from './rules/settings.ts';
@@ -57,9 +57,9 @@ const INPUTS: Handlers<Input, [Step]> = {
   incident: ({ breach }, step) => raiseIncident(step, breach),
   'cap-read': ({ cap }, step) => capRead(step, cap),
   'cap-unreadable': ({ why }, step) => capUnreadable(step, why),
-  'config-read': ({ policy, error }, step) => configRead(step, policy, error),
+  'config-read': (input, step) => configRead(step, input),
   verified: (input, step) => verified(step, input),
-  'base-checked': ({ checks, red }, step) => baseChecked(step, checks, red),
+  'base-checked': (input, step) => baseChecked(step, input),
   'merge-tried': (input, step) => mergeTried(step, input),
   landed: ({ result }, step) => landed(step, result),
   'base-released': (input, step) => step.emit(input),
@@ -71,9 +71,7 @@ const INPUTS: Handlers<Input, [Step]> = {
   'start-chosen': ofLive(startChosen),
   'worktree-made': ofLive(worktreeMade),
   launched: ofLive((step, attempt, { pane }) => launched(step, attempt, pane)),
-  'launch-failed': ofLive((step, attempt, { why }) =>
-    endAttempt(step, attempt, { kind: 'died', why: `could not start: ${why}`, error: why }),
-  ),
+  'launch-failed': ofLive(launchFailed),
   reported: ofLive((step, attempt, { report }) => reported(step, attempt, report)),
   checkpointed: ofLive((step, { unit }, { checkpoint }) => {
     step.emit({ type: 'unit/checkpointed', unit, checkpoint });

@@ -1,7 +1,8 @@
 import { type GithubEffect, githubEffects } from './delivery/effects.ts';
 import { checkSlots, passedMerge, type Trial } from './queue/order.ts';
 import type { Landing } from './records.ts';
-import { baseNeedsChecking } from './rules/autopilot.ts';
+import { baseIsWantedBy } from './rules/autopilot.ts';
+import { basePauseMs } from './rules/red-base.ts';
 import type { Run } from './state.ts';
 
 export type Work =
@@ -9,9 +10,9 @@ export type Work =
   | { type: 'close'; attempt: string }
   | { type: 'tell'; attempt: string }
   | { type: 'verify'; unit: string; sha: string; seq: number; checks: string | null }
-  | { type: 'check-base'; sha: string; checks: string }
+  | { type: 'check-base'; sha: string; checks: string; tries: number; pauseMs: number; for: string }
   | (Trial & { type: 'try-merge' })
-  | { type: 'promote'; sha: string; seq: number }
+  | { type: 'promote'; sha: string; seq: number; checks: string | null }
   | { type: 'land'; landing: Landing }
   | { type: 'await-base' }
   | { type: 'retire'; unit: string };
@@ -31,8 +32,7 @@ export function effectsDue(run: Run): Effect[] {
   }
   if (run.landing) due.push({ type: 'land', landing: run.landing, lane: 'merge' });
   else if (run.baseCheckedOut) due.push({ type: 'await-base', lane: 'merge' });
-  if (run.promotion)
-    due.push({ type: 'promote', sha: run.promotion.sha, seq: run.promotion.seq, lane: 'promote' });
+
   for (const units of [run.units, run.dropped]) {
     for (const { id, worktree } of units.values()) {
       if (worktree === 'retiring') due.push({ type: 'retire', unit: id, lane: `retire ${id}` });
@@ -47,10 +47,13 @@ function checksDue(run: Run): Effect[] {
   const slots = checkSlots(run);
   const due = slots.flatMap(({ kind, unit, sha, seq }): Effect | [] => {
     if (kind === 'verify') return { type: 'verify', unit, sha, seq, checks, lane: `verify ${unit}` };
+    if (kind === 'promote') return { type: 'promote', sha, seq, checks, lane: 'promote' };
     if (run.landing || passedMerge(run)) return [];
     return { type: 'try-merge', unit, sha, seq, onto: run.baseSha, checks, lane: 'merge' };
   });
-  if (checks && slots.length < (limits.parallelChecks ?? Infinity) && baseNeedsChecking(run))
-    due.push({ type: 'check-base', sha: run.baseSha, checks, lane: 'base' });
+  const wanted = slots.length < (limits.parallelChecks ?? Infinity) && baseIsWantedBy(run);
+  if (!checks || !wanted) return due;
+  const again = { tries: run.baseRed?.tries ?? 0, pauseMs: basePauseMs(run) };
+  due.push({ type: 'check-base', sha: run.baseSha, checks, ...again, for: wanted.id, lane: 'base' });
   return due;
 }

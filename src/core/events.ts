@@ -16,14 +16,20 @@ export const runStartedSchema = typed('run-started', {
 const runEventSchema = z.discriminatedUnion('type', [
   /** A line of the ledger. It is stored as written, so that a lost line comes back the same. */
   typed('logged', { unit: textOrNull, text }),
-  typed('configured', { policy: records.policySchema, error: textOrNull }),
+  typed('configured', {
+    policy: records.policySchema,
+    error: textOrNull,
+    change: records.configChangeSchema.optional(),
+  }),
   typed('cap-set', { cap: records.capSchema }),
   typed('cap-unreadable', { why: text }),
   typed('autopilot-set', { on: flag }),
   /** The machine slept, or its clock was set: back, where `ms` is negative. */
   typed('clock-jumped', { ms: number }),
   typed('base-set', { sha: text }),
+  /** With `null`, what was known of BASE is forgotten. Either way, no unit waits for it any more. */
   typed('base-passed', { checks: textOrNull }),
+  typed('base-failed', {}),
   typed('base-checked-out', { path: text }),
   typed('base-released', {}),
   typed('merge-passed', { landing: records.landingSchema, seq: number, checks: textOrNull }),
@@ -61,6 +67,8 @@ const unitEventSchema = z.discriminatedUnion('type', [
   typed('unit/verdicts-voided', { unit }),
   typed('unit/checked', { unit, sha: text, logs: z.array(records.checkLogSchema) }),
   typed('unit/verified', { unit, evidence: records.evidenceSchema }),
+  typed('unit/base-awaited', { unit }),
+  typed('unit/merge-owed', { unit, sha: text }),
   typed('unit/round-opened', { unit, seats: texts }),
   typed('unit/verdict-given', { unit, verdict: records.verdictSchema }),
   typed('unit/round-ended', { unit, passed: flag }),

@@ -7,6 +7,7 @@ import type {
   Cap,
   CheckLog,
   Checkpoint,
+  ConfigChange,
   Kept,
   PaneRef,
   Policy,
@@ -17,7 +18,7 @@ import type { Report } from './reports.ts';
 import type { Landed, MergeTrial, NewTask, Verification } from './results.ts';
 
 /** The commands that the supervisor carries out itself, or first looks something up for. */
-type Prepared = 'init' | 'import' | 'add' | 'edit' | 'wip' | 'send' | 'pick' | 'sync';
+type Prepared = 'init' | 'import' | 'add' | 'edit' | 'wip' | 'send' | 'pick' | 'sync' | 'trust';
 
 /** A person's command, as the rules take it. */
 export type PreparedCommand =
@@ -31,7 +32,7 @@ export type AttemptInput = { attempt: string } & (
   | { type: 'start-chosen'; startSha: string; author: Author | null }
   | { type: 'worktree-made' }
   | { type: 'launched'; pane: PaneRef }
-  | { type: 'launch-failed'; why: string }
+  | { type: 'launch-failed'; why: string; inSetup?: boolean }
   | { type: 'reported'; report: Exclude<Report, { kind: 'heartbeat' | 'checkpoint' }> }
   | { type: 'checkpointed'; checkpoint: Checkpoint }
   | { type: 'stalled'; stall: Stall | null }
@@ -51,9 +52,9 @@ export type Input =
   | { type: 'incident'; breach: Breach }
   | { type: 'cap-read'; cap: Cap }
   | { type: 'cap-unreadable'; why: string }
-  | { type: 'config-read'; policy: Policy; error: string | null }
+  | { type: 'config-read'; policy: Policy; error: string | null; change?: ConfigChange }
   | { type: 'verified'; unit: string; sha: string; result: Verification; logs: CheckLog[] }
-  | { type: 'base-checked'; checks: string; red: string | null }
+  | { type: 'base-checked'; sha: string; checks: string; red: string | null }
   | (Trial & { type: 'merge-tried'; result: MergeTrial; logs: CheckLog[] })
   | { type: 'landed'; result: Landed }
   | { type: 'base-released' }

@@ -1,3 +1,4 @@
+import type { Test } from './tests/names.ts';
 import { lastWords, oneLine } from './text.ts';
 
 export type CheckResult = {
@@ -10,8 +11,11 @@ export type CheckResult = {
   tail: string;
 };
 
-/** A line of `setup` or `checks`, or one of a mission's own commands, and how it went. */
-export type Ran = CheckResult & { kind: 'setup' | 'check' | 'mission check'; command: string };
+/** A line of `setup` or `checks`, one of a mission's own commands or a `probe` of ours, and how it went. */
+export type Ran = CheckResult & { kind: 'setup' | 'probe' | 'check' | 'mission check'; command: string };
+
+/** One run of setup and checks. `venv` is the user's virtualenv, if the run had to do without it. */
+export type Checked = { ran: Ran[]; tests: Test[]; venv?: string; leftovers?: string };
 
 export const failureIn = (ran: Ran[]): Ran | undefined => ran.find(({ outcome }) => outcome !== 'passed');
 
@@ -24,5 +28,6 @@ export function describeFailure({ kind, command, outcome, exitCode, tail }: Ran)
     'timed-out': 'timed out at limits.checkMinutes',
   }[outcome];
   const last = lastWords(tail.trim().split('\n'));
+  if (kind === 'probe') return last;
   return `the ${kind} \`${oneLine(command, 120)}\` ${how}${last && `: ${last}`}`;
 }

@@ -26,8 +26,12 @@ export type RunStart = z.infer<typeof runStartSchema>;
 /** The part of the config that rules read. `checks` is the pin of the setup and check commands; `null` with none. */
 export const policySchema = configSchema
   .pick({ reviewers: true, triage: true, autoMerge: true, limits: true, github: true })
-  .extend({ builder: textOrNull, triager: textOrNull, checks: textOrNull });
+  .extend({ builder: textOrNull, triager: textOrNull, checks: textOrNull, protect: texts.optional() });
 export type Policy = z.infer<typeof policySchema>;
+
+/** What panefleet.json would change, were a person to trust it. `pin` is that of the config that waits. */
+export const configChangeSchema = z.object({ pin: text, diff: texts });
+export type ConfigChange = z.infer<typeof configChangeSchema>;
 
 /** The ledger header's `WIP:` field. `total` caps all panes together; `null` is a part left unsaid. */
 export const capSchema = z.object({
@@ -101,17 +105,31 @@ export const parkSchema = z.object({
 });
 export type Park = z.infer<typeof parkSchema>;
 
-export const headSchema = z.object({ sha: text, summary: text, claims: z.array(claimSchema) });
+export const headSchema = z.object({
+  sha: text,
+  summary: text,
+  claims: z.array(claimSchema),
+  testsChanged: text.optional(),
+});
 export type Head = z.infer<typeof headSchema>;
 
 export const checkLogSchema = z.object({ command: text, ok: flag, ms: number, log: text });
 export type CheckLog = z.infer<typeof checkLogSchema>;
+
+/** The first of `count` tests of BASE that a head drops, skips or fails, and its builder's reason. */
+export const testChangesSchema = z.object({ changes: texts, count: number, reason: text });
+export type TestChanges = z.infer<typeof testChangesSchema>;
 
 export const evidenceSchema = z.object({
   commits: number,
   /** How many checks ran; none where none are configured. */
   checks: number,
   flaky: flag,
+  /** What failed and then passed, and why that is not held against the unit. */
+  flake: text.optional(),
+  tests: testChangesSchema.optional(),
+  /** The files under `protect` that it changes. */
+  protected: texts.optional(),
   /** For a `--fix` unit whose negative control ran: whether a failing test was committed first. */
   redFirst: flag.nullable(),
 });
@@ -188,7 +206,7 @@ export const breachSchema = z.object({
   cause: z.enum([
     ...(['base-moved', 'base-red', 'agent-paused', 'stray-pane'] as const),
     ...(['stuck', 'bad-report', 'disk-full', 'branch-moved', 'branch-deleted', 'merge-lost'] as const),
-    ...(['base-lacks', 'rival', 'remote-moved', 'merged-unreviewed', 'not-posted', 'other'] as const),
+    ...(['base-lacks', 'rival', 'remote-moved', 'merged-unreviewed', 'not-posted', 'debt', 'other'] as const),
   ]),
   /** The commit, agent, attempt or folder that the cause is about. With the two above, it tells one from another. */
   of: text,

@@ -11,7 +11,13 @@ export const claimSchema = z.discriminatedUnion('status', [
 export const manifestSchema = z.object({ criteria: z.array(claimSchema) });
 
 export const finalReportSchema = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('done'), sha, summary: z.string(), claims: z.array(claimSchema) }),
+  z.object({
+    kind: z.literal('done'),
+    sha,
+    summary: z.string(),
+    claims: z.array(claimSchema),
+    testsChanged: z.string().optional(),
+  }),
   z.object({ kind: z.literal('verdict'), pass: z.boolean(), findings: z.array(z.string()) }),
   z.object({
     kind: z.literal('triaged'),

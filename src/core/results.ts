@@ -5,18 +5,29 @@ import type { Evidence, Task } from './records.ts';
 /** `listed` are the criteria in the prompt's own list; `given` came beside it. */
 export type NewTask = Omit<Task, 'criteria'> & { listed: string[]; given: string[] };
 
+/** With `lacks`, the head has to take in that commit of BASE. It is `blameless` where that is all that is wrong. */
+export type Failed = { kind: 'failed'; findings: string[]; lacks?: string; blameless?: boolean };
+
+/** Nothing was shown either way, and no builder could mend that. */
+export type Inconclusive = { kind: 'inconclusive'; why: string };
+
+export type BaseRed = { kind: 'base-red'; why: string };
+
 export type Verification =
-  | { kind: 'passed'; evidence: Evidence }
-  | { kind: 'failed'; findings: string[] }
-  /** Nothing was shown either way, and no builder could mend that. */
-  | { kind: 'inconclusive'; why: string }
+  /** `testChanges` are the tests of BASE that the head drops, skips or fails. */
+  | { kind: 'passed'; evidence: Evidence; testChanges: string[] }
+  | Failed
+  | Inconclusive
+  | BaseRed
   | { kind: 'moved'; head: string };
 
 export type MergeTrial =
   /** `commit` is BASE itself where that has the head already. */
-  | { kind: 'ready'; commit: string }
+  | { kind: 'ready'; commit: string; flake?: string }
   | { kind: 'checked-out'; path: string }
-  | Extract<Verification, { kind: 'failed' | 'inconclusive' }>;
+  | Failed
+  | Inconclusive
+  | BaseRed;
 
 export type Landed =
   | { kind: 'landed' }

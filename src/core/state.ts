@@ -7,6 +7,7 @@ export type Run = Stored.RunStart & {
   policy: Stored.Policy;
   /** Why the saved config is not the one in force. */
   configError: string | null;
+  configChange: Stored.ConfigChange | null;
   cap: Stored.Cap;
   capError: string | null;
   capHistory: { at: number; cap: Stored.Cap }[];
@@ -17,6 +18,8 @@ export type Run = Stored.RunStart & {
   baseSha: string;
   /** The pin of the checks that BASE was last seen to pass. */
   basePassed: string | null;
+  /** How often running BASE has failed them, and whether it had passed them just before. */
+  baseRed: { sha: string; checks: string | null; tries: number; outage: boolean } | null;
   /** The last merge that passed its trial, with the `seq` of its place in the queue and the pin of its checks. */
   passed: (Stored.Landing & { seq: number; checks: string | null }) | null;
   /** The merge that BASE is being moved to. */
@@ -65,6 +68,12 @@ export type Unit = {
   head: Stored.Head | null;
   /** Set while the pinned head stands verified. */
   evidence: Stored.Evidence | null;
+  /** The changes to tests that an earlier head of it accounted for. */
+  explained: Stored.TestChanges | null;
+  /** Its step failed where BASE does too, and is tried again when BASE passes. */
+  awaitsBase: boolean;
+  /** The commit of BASE that its next head has to contain. */
+  owesMerge: string | null;
   /** The reviewers of the open round. */
   seats: string[];
   /** Rounds that came to an end. */

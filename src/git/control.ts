@@ -1,12 +1,8 @@
-import { randomUUID } from 'node:crypto';
-import { rmSync } from 'node:fs';
-import { join } from 'node:path';
-import picomatch from 'picomatch';
 import { changedFiles } from './diff.ts';
 import type { Commit, Evidence } from './evidence.ts';
-import { commitTree } from './merge.ts';
+import { matcher } from './globs.ts';
 import type { Repository } from './repository.ts';
-import { despitePruning, git } from './run.ts';
+import { commitWith } from './trees.ts';
 
 export type NegativeControl = {
   /** A commit on no branch: what the work stands on, plus only its changes to tests. */
@@ -26,30 +22,12 @@ export async function negativeControl(
   const tests = (await changedFiles(repo.root, standsOn, head)).filter(({ path }) => isTest(path));
   if (tests.length === 0) return null;
 
-  const env = { GIT_INDEX_FILE: join(repo.commonDir, `panefleet-index-${randomUUID()}`) };
-  const plain = ['-c', 'core.splitIndex=false', '-c', 'core.sparseCheckout=false'];
-  const input = tests.map(({ mode, blob, path }) => `${mode} ${blob}\t${path}\0`).join('');
-  try {
-    await git(repo.root, [...plain, 'read-tree', '--no-recurse-submodules', '--', standsOn], { env });
-    await git(repo.root, [...plain, 'update-index', '-z', '--index-info'], { env, input });
-    const wanted = { message: 'The tests of a fix, without the fix', keepAs: 'control' };
-    const commit = async () =>
-      commitTree(repo.root, await git(repo.root, [...plain, 'write-tree'], { env }), [standsOn], wanted);
-    return {
-      sha: await despitePruning(commit),
-      testFiles: tests.map(({ path }) => path),
-      redFirst: await beginsWithTests(repo.root, commits, isTest),
-    };
-  } finally {
-    rmSync(env.GIT_INDEX_FILE, { force: true });
-  }
-}
-
-/** Given one list, picomatch would let `!fixtures/**` match everything else instead of taking away. */
-function matcher(globs: string[]): (path: string) => boolean {
-  const ignore = globs.filter((glob) => /^!(?!\()/.test(glob));
-  const wanted = globs.filter((glob) => !ignore.includes(glob));
-  return picomatch(wanted, { dot: true, ignore: ignore.map((glob) => glob.slice(1)) });
+  const wanted = { message: 'The tests of a fix, without the fix', keepAs: 'control' };
+  return {
+    sha: await commitWith(repo, standsOn, tests, wanted),
+    testFiles: tests.map(({ path }) => path),
+    redFirst: await beginsWithTests(repo.root, commits, isTest),
+  };
 }
 
 async function beginsWithTests(

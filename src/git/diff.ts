@@ -5,6 +5,8 @@ export type DiffRequest = {
   to: string;
   /** Show only what `to` changed since it parted from `from`, as `from...to` does. */
   mergeBase?: boolean;
+  /** Pathspecs. */
+  paths?: string[];
   maxBytes?: number;
   signal?: AbortSignal;
 };
@@ -21,8 +23,11 @@ export type DiffFile = {
 /** `cut` says that the text stops early, at the end of a line. `fileCount` counts unlisted files too. */
 export type Diff = { text: string; cut: boolean; files: DiffFile[]; fileCount: number };
 
-/** A file's mode and object after the change, both zeros if it was deleted. */
-export type Change = { path: string; mode: string; blob: string };
+/** A file's mode and object, both zeros where there is none. */
+export type Entry = { path: string; mode: string; blob: string };
+
+/** A file after a change, and what it was before. */
+export type Change = Entry & { before: Entry };
 
 const MAX_BYTES = 4 * 1024 * 1024;
 const MAX_FILES = 5000;
@@ -38,7 +43,14 @@ const DIFF_TREE = [
 export async function diffBetween(root: string, request: DiffRequest): Promise<Diff> {
   const { to, maxBytes = MAX_BYTES, signal } = request;
   const parted = request.mergeBase ? await askGit(root, ['merge-base', '--', request.from, to]) : null;
-  const range = ['--find-renames', '--end-of-options', parted ?? request.from, to, '--'];
+  const range = [
+    '--find-renames',
+    '--end-of-options',
+    parted ?? request.from,
+    to,
+    '--',
+    ...(request.paths ?? []),
+  ];
   const [patch, listing] = await Promise.all([
     tryGit(root, [...DIFF_TREE, '--patch', ...range], { signal, cutAtBytes: maxBytes }),
     git(root, [...DIFF_TREE, '--raw', '--numstat', '-z', ...range], { signal }),
@@ -53,11 +65,24 @@ export async function diffBetween(root: string, request: DiffRequest): Promise<D
   };
 }
 
-/** Every file that differs. A rename is a deletion and an addition. */
-export async function changedFiles(root: string, from: string, to: string): Promise<Change[]> {
-  const raw = await git(root, [...DIFF_TREE, '--raw', '-z', '--end-of-options', from, to, '--']);
-  return [...raw.matchAll(/:\d+ (\d+) \w+ (\w+) \w+\0([^\0]+)\0/g)].map(
-    ([, mode = '', blob = '', path = '']) => ({ path, mode, blob }),
+export const exists = ({ mode }: Entry): boolean => Number(mode) !== 0;
+
+/** Every file that differs; with a pattern, in a line that matches it. A rename is a deletion and an addition. */
+export async function changedFiles(
+  root: string,
+  from: string,
+  to: string,
+  pattern?: string,
+): Promise<Change[]> {
+  const only = pattern ? [`-G${pattern}`] : [];
+  const raw = await git(root, [...DIFF_TREE, '--raw', '-z', ...only, '--end-of-options', from, to, '--']);
+  return [...raw.matchAll(/:(\d+) (\d+) (\w+) (\w+) \w+\0([^\0]+)\0/g)].map(
+    ([, oldMode = '', mode = '', oldBlob = '', blob = '', path = '']) => ({
+      path,
+      mode,
+      blob,
+      before: { path, mode: oldMode, blob: oldBlob },
+    }),
   );
 }
 

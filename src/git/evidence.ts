@@ -1,4 +1,5 @@
 import { isAncestor } from './branches.ts';
+import type { Change } from './diff.ts';
 import { changedFiles } from './diff.ts';
 import { gitIdentity, type Identity } from './identity.ts';
 import { askGit, git } from './run.ts';
@@ -21,7 +22,7 @@ export type Evidence = {
   /** The unit's own commits, oldest first. None if BASE already contains the head. */
   commits: Commit[];
   /** What differs between `standsOn` and the head. With none, the unit changes nothing of its own. */
-  files: string[];
+  files: Change[];
   /** As `Name <email>`. */
   foreignAuthors: string[];
 };
@@ -42,7 +43,7 @@ export async function claimEvidence(root: string, claim: Claim, identity?: Ident
     descends: mergeBase === startSha || (await isAncestor(root, startSha, head)),
     standsOn,
     commits,
-    files: (await changedFiles(root, standsOn, head)).map(({ path }) => path),
+    files: await changedFiles(root, standsOn, head),
     foreignAuthors: [...new Set(foreign.map(({ name, email }) => `${name} <${email}>`))],
   };
 }

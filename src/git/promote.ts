@@ -13,6 +13,8 @@ export type PromoteRequest = {
   /** The default branch. */
   into: string;
   message: string;
+  /** Says why the default branch may not move to that commit, if it may not. */
+  objection?: (commit: string) => Promise<string | null>;
   signal?: AbortSignal;
 };
 
@@ -39,6 +41,8 @@ export async function promote(repo: Repository, request: PromoteRequest): Promis
   if (merge.kind !== 'merged') return merge;
 
   const { commit } = merge;
+  const why = await request.objection?.(commit);
+  if (why) return blocked(why);
   const checkout = await checkedOutAt(repo, into);
   if (checkout) return throughCheckout(checkout, { into, from, commit });
   const landing = await landMerge(repo, { base: into, baseSha: from, commit, signal });

@@ -21,6 +21,7 @@ export function fleetPaths({ root, commonDir }: Repository) {
     tmuxSocket: join(sockets, `${name}.tmux`),
     server: join(state, '.server'),
     current: join(state, '.current'),
+    config: join(state, '.config.json'),
     log: join(state, '.supervisor.log'),
     programs: join(state, '.programs'),
     prompts: join(state, '.prompts'),

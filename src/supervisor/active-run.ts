@@ -1,10 +1,12 @@
+import { wasAtWork } from '../core/config-change.ts';
 import type { Problem } from '../core/problem.ts';
+import { describeFound } from '../core/project.ts';
 import type { Run } from '../core/state.ts';
 import type { Surroundings } from '../core/view/types.ts';
 import type { Header } from '../ledger/header.ts';
 import { keepLedger } from '../ledger/keeper.ts';
 import { removeOtherBuilds } from '../protocol/start.ts';
-import { guarded } from '../storage/log.ts';
+import { guarded, logTrouble } from '../storage/log.ts';
 import { ledgerOf } from '../storage/places.ts';
 import { surroundings } from '../storage/queries.ts';
 import { watchHeads } from './branches.ts';
@@ -23,6 +25,7 @@ export async function activateRun(services: Services, id: string, onChange: () =
   const { paths, settings } = services;
   const store = openStore(paths.journal(id));
   const context: Context = { ...services, store };
+  await settings.holdFor({ baseSha: () => store.run.baseSha, wasExposed: (at) => wasAtWork(store.run, at) });
   const ledger = keepLedger({
     file: ledgerOf(paths, store.run),
     header() {
@@ -44,7 +47,9 @@ export async function activateRun(services: Services, id: string, onChange: () =
         : { type: 'cap-unreadable', why: reading.problem },
     );
     const policy = settings.hasConfig() ? settings.policy() : store.run.policy;
-    store.feed({ type: 'config-read', policy, error: configError(context) });
+    const isNews = policy.checks !== store.run.policy.checks && settings.foundChecks();
+    store.feed({ type: 'config-read', policy, error: configError(context), change: settings.change() });
+    if (isNews) store.feed({ type: 'noted', unit: null, text: describeFound(settings.config()) });
     effects?.reconcile();
   }
 
@@ -63,6 +68,9 @@ export async function activateRun(services: Services, id: string, onChange: () =
   });
   effects = running;
   store.onEntry(onChange);
+  store.onEntry(
+    () => void settings.lookAt(store.run.baseSha).catch((error) => logTrouble('reading BASE', error)),
+  );
 
   const clock = setInterval(
     guarded('keeping time', () => {
@@ -106,7 +114,7 @@ const headerOf = ({ id, base, forkPoint, t0, source, cap }: Run): Header => ({
 
 function configError({ settings, store }: Context): string | null {
   const problem = settings.problem();
-  if (problem) return settings.hasConfig() ? `${problem} The last good config stays in force.` : problem;
+  if (problem || !settings.hasConfig()) return problem;
   const { delivery } = settings.config();
   if (delivery === store.run.delivery) return null;
   return `panefleet.json asks for ${delivery} delivery, and this run keeps ${store.run.delivery}. For a new run: panefleet init`;

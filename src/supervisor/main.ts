@@ -23,7 +23,7 @@ async function main([root = '', commonDir = '']: string[]): Promise<void> {
   // Where the socket was removed and another server took its place, that one's supervisor is in charge.
   if ((await keeperPid(tmux)) !== process.ppid) process.exit(0);
   await recordServer(paths, tmux).catch((error) => logTrouble('recording the tmux server', error));
-  const settings = await openSettings(root, tmux, () => supervisor.current.now()?.follow());
+  const settings = await openSettings(paths, tmux, () => supervisor.current.now()?.follow());
   const supervisor = supervise(
     { paths, workplace: localWorkplace(paths, tmux), settings },
     (why) => void leave(why),

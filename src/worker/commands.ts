@@ -23,7 +23,9 @@ const HELP = `Usage: "$PANEFLEET" COMMAND
   checkpoint --file FILE                    Saves your state for the next builder. FILE may be -.
   usage [--tokens N] [--usd X]              Gives this attempt's totals so far.
   ask QUESTION                              Waits for a person's answer, and prints it.
-  done [--summary TEXT] [--manifest FILE]   A builder's report. FILE may be -.
+  done [--summary TEXT] [--manifest FILE] [--tests-changed WHY]
+                                            A builder's report. FILE may be -. WHY is your reason for
+                                            removing, renaming, skipping or changing a test.
   verdict pass|fail [--finding TEXT]...     A reviewer's report.
   verdict build --size S|M|L [--fix] [--criterion TEXT]... [--evidence TEXT]
                                             A triager's report.

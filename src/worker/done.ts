@@ -16,8 +16,12 @@ export async function done(worker: Worker, args: string[]): Promise<void> {
   const { values, positionals } = readArguments(args, {
     summary: { type: 'string' },
     manifest: { type: 'string' },
+    'tests-changed': { type: 'string' },
   });
   const { manifest, summary = positionals.join(' ') } = values;
+  const testsChanged = values['tests-changed']?.trim();
+  if (testsChanged === '')
+    throw badInput('--tests-changed needs your reason: why the task calls for each change to a test.');
   const claims = manifest === undefined ? [] : await readManifest(manifest);
 
   // The manifest may lie uncommitted in the checkout, the one place where every agent may write.
@@ -47,7 +51,7 @@ export async function done(worker: Worker, args: string[]): Promise<void> {
     copyFileSync(join(brief.checkout, inside), join(folder.dir, 'manifest.json'));
     rmSync(join(brief.checkout, inside));
   }
-  await finish(worker, { kind: 'done', sha: head.sha, summary, claims });
+  await finish(worker, { kind: 'done', sha: head.sha, summary, claims, testsChanged });
 }
 
 async function readManifest(file: string): Promise<Claim[]> {

@@ -1,31 +1,68 @@
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { environmentFor, isPython, leakingVenv, withoutLinkedPrograms } from '../checks/own-checkout.ts';
+import { importProbe, namesPython } from '../checks/python.ts';
+import { arrangeReports, LINE } from '../checks/reporters.ts';
+import { readResults } from '../checks/results.ts';
 import { messageOf } from '../core/problem.ts';
-import type { Ran } from '../core/ran.ts';
+import type { Checked } from '../core/ran.ts';
+import { git, nulSeparated } from '../git/run.ts';
 import { openThrowaway, removeThrowaway } from '../git/throwaway.ts';
 import { allowedArguments } from '../missions/allowlist.ts';
 import type { FleetPaths } from '../storage/paths.ts';
 import type { CheckSpec, Setting } from './interface.ts';
 import { type Line, runLines, shellLines } from './lines.ts';
+import { placesOf } from './own-checkout.ts';
 import { checkMarker, throwawayOf } from './places.ts';
 import { requireRoom } from './room.ts';
 
-export async function check(paths: FleetPaths, spec: CheckSpec, setting: Setting): Promise<Ran[]> {
+export async function check(paths: FleetPaths, spec: CheckSpec, setting: Setting): Promise<Checked> {
   const { run, name, sha, own } = spec;
   const { setup, checks, copy } = setting.config;
   const cwd = throwawayOf(paths, name);
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'panefleet-check-')));
   try {
     await openThrowaway(paths, { path: cwd, sha, copy, signal: setting.signal }).catch((error) => {
       requireRoom(paths, messageOf(error));
       throw error;
     });
-    const lines = [
+    const places = placesOf(paths, cwd);
+    const probes = isPython(cwd, setting.env) || namesPython(checks) ? [importProbe(checks, places)] : [];
+    const lines: Line[] = [
       ...shellLines('setup', setup),
-      ...shellLines('check', checks),
-      ...own.map((command) => missionLine(cwd, command)),
+      ...probes.map((argv) => ({ kind: 'probe' as const, command: 'what Python imports', argv })),
+      ...[...shellLines('check', checks), ...own.map((command) => missionLine(cwd, command))].map(numbered),
     ];
-    return await runLines(paths, { run, name, cwd, lines, marker: checkMarker(paths, name) }, setting);
+    const env = arrangeReports(
+      withoutLinkedPrograms(environmentFor(setting.env, places), places, folder),
+      folder,
+    );
+    const marker = checkMarker(paths, name);
+    const ran = await runLines(paths, { run, name, cwd, lines, marker }, { ...setting, env });
+    const logs = ran.flatMap(({ kind, log }) => (kind === 'check' ? log : []));
+    return {
+      ran: ran.filter(({ kind, outcome }) => kind !== 'probe' || outcome !== 'passed'),
+      tests: await readResults({ checkout: cwd, folder, logs, leftXml: () => leftXml(cwd) }),
+      venv: leakingVenv(setting.env, places),
+    };
   } finally {
+    rmSync(folder, { recursive: true, force: true });
     await removeThrowaway(paths, cwd);
   }
+}
+
+const numbered = (line: Line, place: number): Line => ({
+  ...line,
+  argv: ['/usr/bin/env', `${LINE}=${place}`, ...line.argv],
+});
+
+async function leftXml(checkout: string): Promise<string[]> {
+  const installed = ['node_modules', '.venv', 'venv', 'vendor'].map((name) => `--exclude=${name}`);
+  const files = nulSeparated(
+    await git(checkout, ['ls-files', '--others', '-z', ...installed, '--', '*.xml']),
+  );
+  return files.map((file) => join(checkout, file));
 }
 
 function missionLine(checkout: string, command: string): Line {

@@ -1,6 +1,6 @@
 import type { Config } from '../core/config.ts';
 import type { AttemptInput } from '../core/inputs.ts';
-import type { Ran } from '../core/ran.ts';
+import type { Checked, Ran } from '../core/ran.ts';
 import type { Kept, PaneRef, Stall } from '../core/records.ts';
 import type { Report } from '../core/reports.ts';
 import type { GitState } from '../core/resume-packet.ts';
@@ -93,7 +93,7 @@ export type Workplace = {
   /** Removes a closed attempt's throwaway checkout. */
   discard(attempt: AttemptRef): Promise<void>;
   /** Setup and checks in a fresh checkout, which is gone afterwards. */
-  check(spec: CheckSpec, setting: Setting): Promise<Ran[]>;
+  check(spec: CheckSpec, setting: Setting): Promise<Checked>;
   /** Moves a worktree on to a later commit, if nothing is lost by it. Returns whether it is there. */
   fastForward(worktree: WorktreeRef, sha: string): Promise<boolean>;
   /** Removes a worktree if all that it holds is in the commits that are `safe`. */

@@ -17,6 +17,7 @@ import { writeAnswers } from './folder.ts';
 import type { Workplace } from './interface.ts';
 import { launch, requireReady } from './launch.ts';
 import { observe } from './observe.ts';
+import { settingIn } from './own-checkout.ts';
 import { folderOf, throwawayOf } from './places.ts';
 import { fullDisk } from './room.ts';
 
@@ -31,9 +32,10 @@ export function localWorkplace(paths: FleetPaths, tmux: Tmux): Workplace {
   return {
     requireReady: async (agent, setting) => requireReady(paths, agent, setting),
     checkout: (...args) => makeCheckout(paths, ...args),
-    setUp: (...args) => setUp(paths, ...args),
+    setUp: (spec, setting) => setUp(paths, spec, settingIn(paths, spec.cwd, setting)),
     gitState,
-    launch: (...args) => launch(machine, ...args),
+    launch: (spec, setting) =>
+      launch(machine, spec, settingIn(paths, spec.brief.checkout, setting, spec.agent)),
     adopt: (attempts) => adopt(machine, attempts),
     observe: (...args) => observe(machine, ...args),
     tell: async (attempt, answers) => writeAnswers(folderOf(paths, attempt), answers),

@@ -28,7 +28,7 @@ export function leaveAlone(world: World): void {
     passTime(world, (settled ? 3000 : 20) * MINUTE);
     if (!settled) continue;
     // An outage is waited out for a while only, and what waited for GitHub parks later.
-    if (world.journal.length > entries && !world.hub.down)
+    if (world.journal.length > entries && !world.hub.down && !runOf(world).baseRed)
       throw new Broken(8, 'the run was called settled, and went on');
     return witness(world, 'settled', runOf(world));
   }
@@ -40,6 +40,7 @@ export function seeThrough(world: World): void {
   const { git, policy } = world;
   world.trouble = 0;
   world.outages.clear();
+  world.serviceDown = false;
   world.baseCheckedOut = false;
   world.hub.down = false;
   reopenPulls(world);

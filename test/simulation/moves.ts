@@ -73,6 +73,9 @@ export const MOVES = {
     if (outages.size > 0) outages.clear();
     else outages.set(dice.pick(['maker', 'critic']), 'please log in');
   },
+  service(world) {
+    world.serviceDown = !world.serviceDown;
+  },
   /** Reports come twice, out of order, and from attempts that were closed long ago. */
   jumble: onPane(({ dice }, { spool, final }) => {
     if (!final) spool.reverse();

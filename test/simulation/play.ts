@@ -11,6 +11,7 @@ import { githubHasConsent } from './promises/consent.ts';
 import { decisionsStand } from './promises/decisions.ts';
 import { bothAreCounted } from './promises/denominators.ts';
 import { onlyEvidenceMerges } from './promises/evidence.ts';
+import { greenMeansGreen } from './promises/green.ts';
 import { waitsHaveLimits } from './promises/limits.ts';
 import { nothingLostOrRepeated } from './promises/memory.ts';
 import { doneEndsTheWorker, oneWriter, paneTellsWhoIsAlive } from './promises/panes.ts';
@@ -29,6 +30,7 @@ const PROMISES = [
   decisionsStand,
   bothAreCounted,
   githubHasConsent,
+  greenMeansGreen,
 ];
 
 /** A repository with a run and a few units, a cap and a config of the seed's choosing, and every promise watched. */

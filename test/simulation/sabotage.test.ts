@@ -45,7 +45,7 @@ const FAULTS: [number, string, string, string][] = [
     5,
     'a failed verification passes',
     'verified',
-    `(step, input) => real(step, input.result.kind === 'failed' ? { ...input, result: { kind: 'passed', evidence: { commits: 1, checks: 1, redFirst: null } } } : input)`,
+    `(step, input) => real(step, input.result.kind === 'failed' ? { ...input, result: { kind: 'passed', testChanges: [], evidence: { commits: 1, checks: 1, redFirst: null } } } : input)`,
   ],
   [5, 'a criterion may be left out', 'manifestFaults', '() => []'],
   [
@@ -135,6 +135,26 @@ const FAULTS: [number, string, string, string][] = [
     '(step, old, lacks) => real(step, { ...old, units: new Map([...old.units].map(([id, unit]) => [id, { ...unit, park: null }])) }, lacks)',
   ],
   [10, 'autopilot undoes a close', 'mayTake', '(run, unit) => real(run, { ...unit, rest: null })'],
+  [
+    11,
+    'a test may go with no reason',
+    'accountFor',
+    `(unit, changes) => real({ ...unit, head: { testsChanged: 'none given' } }, changes)`,
+  ],
+  [11, 'reviewers pass a protected file', 'awaitsApproval', '() => false'],
+  [
+    11,
+    'a red BASE is blamed on the builder',
+    'verified',
+    `(step, input) => real(step, input.result.kind === 'base-red' ? { ...input, result: { kind: 'failed', findings: ['red'] } } : input)`,
+  ],
+  [
+    11,
+    'met needs no evidence',
+    'manifestFaults',
+    `(ids, claims) => real(ids, claims.map((claim) => ({ ...claim, evidence: 'taken as read' })))`,
+  ],
+  [11, 'a debt is parked like any unit', 'park', '(step, unit, reason) => setAside(step, unit, reason)'],
 ];
 
 test.each(FAULTS)('promise %i is seen to break when %s', (promise, _, name, replacement) => {

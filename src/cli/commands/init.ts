@@ -1,12 +1,16 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { CommandOf } from '../../core/commands.ts';
+import { linesAt } from '../../git/project.ts';
+import { canAsk, saysYes } from '../ask.ts';
 import { defineReporting } from '../define.ts';
+import { currentFleet, queryRun } from '../fleet.ts';
 import type { JsonOption } from '../output.ts';
+import { print } from '../output.ts';
 import { sendCommand } from '../send-command.ts';
 import { text, wholeNumber } from '../values.ts';
 
-type Options = Omit<CommandOf<'init'>, 'type'> & JsonOption;
+type Options = Omit<CommandOf<'init'>, 'type'> & JsonOption & { writeChecks?: boolean };
 
 export function registerInit(program: Command): void {
   defineReporting(
@@ -22,7 +26,28 @@ export function registerInit(program: Command): void {
     .option('--base <branch>', 'the branch that units start from and merge into', text)
     .option('--from <ref>', "where a new BASE starts (default: the checkout's HEAD)", text)
     .option('--ledger <file>', 'the ledger to write, or to adopt if it exists', text)
-    .action(({ json, ledger, ...rest }: Options) =>
-      sendCommand({ type: 'init', ...rest, ledger: ledger && resolve(ledger) }, { json }),
-    );
+    .option(
+      '--write-checks',
+      "write the project's own install and test commands to panefleet.json, without asking",
+    )
+    .action(async ({ json, ledger, writeChecks, ...rest }: Options) => {
+      await sendCommand({ type: 'init', ...rest, ledger: ledger && resolve(ledger) }, { json });
+      if (!process.exitCode && (writeChecks || !json)) await offerChecks({ json, writeChecks });
+    });
+}
+
+async function offerChecks(options: Pick<Options, 'json' | 'writeChecks'>): Promise<void> {
+  const fleet = await currentFleet();
+  const { run } = await queryRun(fleet, { type: 'status' });
+  if (!run.checks) return;
+  const { readConfig } = await import('../../config/read.ts');
+  const saved = readConfig(fleet.root);
+  if (saved.checks) return;
+  if (!options.writeChecks && !canAsk(options))
+    return print('To keep them as they are, write them to panefleet.json; init --write-checks does that.');
+  if (!options.writeChecks && !(await saysYes('Write them to panefleet.json?'))) return;
+  const { writeLines } = await import('../../config/write.ts');
+  const found = await linesAt(fleet.root, run.baseSha);
+  writeLines(fleet.root, { ...found, setup: saved.setup ? [] : found.setup });
+  if (!options.json) print('They are in panefleet.json now.');
 }

@@ -52,9 +52,13 @@ async function wait(id: string, options: Options): Promise<void> {
       options.timeout === undefined
         ? undefined
         : AbortSignal.timeout(Math.min(Math.ceil(options.timeout * 1000), LONGEST_MS));
-    const judgeView = async ({ units, attention }: FleetView) => {
+    const judgeView = async ({ units, attention, run }: FleetView) => {
       if (await judge(units.find((unit) => unit.id === id))) return true;
       // Nothing else would end the wait of a script whose builder has died.
+      if (!limit && latest.awaitsBase && run.settled)
+        throw failed(
+          `${id} waits for BASE to pass the checks, which it does not.\nTo see why: panefleet status`,
+        );
       const need = !limit && attention.find(({ unit, kind }) => unit === id && kind === 'stopped');
       if (!need) return false;
       throw failed(

@@ -1,9 +1,12 @@
 import { existsSync } from 'node:fs';
 import { defaultBuilder, findProgram, resolveAgent } from '../../agents/resolve.ts';
 import { configFile, readConfig } from '../../config/read.ts';
-import { type Config, configSchema } from '../../core/config.ts';
+import type { SavedConfig } from '../../core/config.ts';
+import { configSchema } from '../../core/config.ts';
 import { failed } from '../../core/problem.ts';
+import { describeFound, NO_LINES, withLines } from '../../core/project.ts';
 import { BUILT_IN_AGENTS } from '../../core/words.ts';
+import { linesAt } from '../../git/project.ts';
 import { type Finding, finding } from './finding.ts';
 
 /** panefleet.json and the agents. Outside a repository, the agents that the defaults would use. */
@@ -18,19 +21,21 @@ export async function examineConfig(root: string | undefined): Promise<Finding[]
   const config = readConfig(root);
   return [
     file,
-    await finding('checks', () => checksOf(config), 'note'),
+    await finding('checks', () => checksOf(config, root), 'note'),
     ...(await examineAgents(config, root)),
   ];
 }
 
-function checksOf({ checks }: Config): string {
-  if (checks.length > 0) return checks.join('; ');
+async function checksOf(saved: SavedConfig, root: string): Promise<string> {
+  if (saved.checks?.length) return saved.checks.join('; ');
+  const config = withLines(saved, await linesAt(root, 'HEAD').catch(() => NO_LINES));
+  if (config.checks.length > 0) return describeFound(config);
   throw failed(
-    'None are configured, so nothing runs the tests.\nAdd them to panefleet.json: { "checks": ["npm test"] }',
+    'There are none, so all work is unchecked.\nAdd them to panefleet.json: { "checks": ["npm test"] }',
   );
 }
 
-function examineAgents(config: Config, root?: string): Promise<Finding[]> {
+function examineAgents(config: SavedConfig, root?: string): Promise<Finding[]> {
   const builder = config.builder ?? defaultBuilder(process.env.PATH);
   const needed = [builder, config.triager, ...config.reviewers].filter((name) => typeof name === 'string');
   const own = Object.keys(config.agents);
@@ -49,7 +54,7 @@ function examineAgents(config: Config, root?: string): Promise<Finding[]> {
   ]);
 }
 
-function programOf(name: string, config: Config, root?: string): string {
+function programOf(name: string, config: SavedConfig, root?: string): string {
   const { program } = resolveAgent(name, config);
   const path = findProgram(program, process.env.PATH, root);
   if (path) return path;

@@ -37,6 +37,7 @@ function remedies({ kind, unit, incident }: Attention, head?: string | null): st
     case 'thread':
     case 'post':
       return ['drafts'];
+    case 'trust':
     case 'setup':
       return [];
     default:

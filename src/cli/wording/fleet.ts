@@ -13,7 +13,16 @@ export function fleetText(view: FleetView, now: number, width?: number): string 
     rows.length > 0
       ? table([['UNIT', 'STATE', 'FOR', 'PANE', 'COST', 'TASK'], ...rows], width)
       : ['No units yet. To add one: panefleet add ID --prompt TEXT'];
-  return [...runLines(view), ...section('Needs you', attentionLines(view)), '', ...units].join('\n');
+  return [
+    ...runLines(view),
+    ...section('Needs you', attentionLines(view)),
+    ...section(
+      'The change of panefleet.json that waits',
+      (view.run.configChange?.diff ?? []).map((line) => oneLine(line)),
+    ),
+    '',
+    ...units,
+  ].join('\n');
 }
 
 function runLines({ run, wip }: FleetView): string[] {
@@ -29,7 +38,7 @@ function runLines({ run, wip }: FleetView): string[] {
     run.supervisorPid === null &&
       !run.outcome &&
       'No supervisor runs, so this is as it was last recorded. To go on: panefleet resume',
-    !run.checks && 'No checks are configured, so nothing runs the tests. Set "checks" in panefleet.json.',
+    !run.checks && 'There are no checks, so all work is unchecked. Set "checks" in panefleet.json.',
     run.github.frozen && `New pull requests are frozen: ${oneLine(run.github.frozen)}`,
   ].filter((line) => typeof line === 'string');
 }
@@ -37,7 +46,7 @@ function runLines({ run, wip }: FleetView): string[] {
 function unitRow(unit: UnitView, panes: PaneView[], now: number): string[] {
   return [
     unit.id,
-    unit.park ? `parked (${unit.park.class})` : unit.state,
+    unit.park ? `parked (${unit.park.class})` : `${unit.state}${unit.unchecked ? ', unchecked' : ''}`,
     duration(now - unit.since),
     panes.map((pane) => pane.activity).join(', ') || '-',
     unit.usage.usd === null ? '-' : dollars(unit.usage),

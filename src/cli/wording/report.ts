@@ -1,3 +1,4 @@
+import { testChangeLines } from '../../core/tests/account.ts';
 import { counted, duration, oneLine, shortSha } from '../../core/text.ts';
 import type { RunReport, Waste } from '../../core/view/types.ts';
 import { cost, dollars, tokens } from './figures.ts';
@@ -12,7 +13,12 @@ export function reportMarkdown({ run, units, totals }: RunReport, now: number): 
     literal(
       `${counted(units.length, 'unit')}${states.length > 0 ? `: ${states.join(', ')}` : ''}. Started ${run.t0}. BASE is ${run.base}, at ${shortSha(run.baseSha)}.`,
     ),
-    ...(run.checks ? [] : ['No checks are configured, so no tests were run on this work.']),
+    ...(run.checks ? [] : ['There are no checks, so this work is unchecked.']),
+    ...units.flatMap(({ id, evidence }) =>
+      evidence?.tests
+        ? listUnder(`**${literal(id)} changes tests**`, testChangeLines(evidence.tests)).join('\n')
+        : [],
+    ),
     markdownTable(
       ['Unit', 'End', 'Head', 'Rounds', 'Attempts', 'Minutes', 'Tokens', 'Dollars'],
       units.map(unitRow),
@@ -24,7 +30,8 @@ export function reportMarkdown({ run, units, totals }: RunReport, now: number): 
   return blocks.join('\n\n');
 }
 
-const endOf = ({ state, park }: ReportedUnit): string => (park ? `parked (${park.class})` : state);
+const endOf = ({ state, park, unchecked }: ReportedUnit): string =>
+  `${park ? `parked (${park.class})` : state}${unchecked ? ', unchecked' : ''}`;
 
 function unitRow(unit: ReportedUnit): string[] {
   const figures = [unit.round, unit.attempts.length, unit.minutes.toFixed(1)].map(String);
@@ -64,11 +71,12 @@ function unitBlocks(unit: ReportedUnit, now: number): string[] {
   const facts = [['Task', unit.title] as const, ...factsOf(unit), ...wasted].map(
     ([name, value]) => `- ${name}: ${literal(value)}`,
   );
-  const lists = recordOf(unit, now).flatMap(([heading, lines]) =>
-    lines.length > 0 ? [`- ${heading}:`, ...lines.map((line) => `  - ${literal(line)}`)] : [],
-  );
+  const lists = recordOf(unit, now).flatMap(([heading, lines]) => listUnder(heading, lines));
   return [`## ${literal(unit.id)}: ${endOf(unit)}`, [...facts, ...lists].join('\n')];
 }
+
+const listUnder = (heading: string, lines: string[]): string[] =>
+  lines.length > 0 ? [`- ${heading}:`, ...lines.map((line) => `  - ${literal(line)}`)] : [];
 
 function markdownTable(head: string[], rows: string[][]): string {
   const line = (cells: string[]): string => `| ${cells.map(literal).join(' | ')} |`;

@@ -1,4 +1,4 @@
-import { checkFacts } from '../../core/evidence.ts';
+import { cautionsOf, checkFacts } from '../../core/evidence.ts';
 import { counted, duration, oneLine, shortSha } from '../../core/text.ts';
 import type { AttemptView, FleetView, PaneView, UnitDetail } from '../../core/view/types.ts';
 import { attentionLines } from './attention.ts';
@@ -58,6 +58,7 @@ export function factsOf(unit: UnitDetail): [string, string][] {
 /** The unit's lists, each under its heading. */
 export function recordOf(unit: UnitDetail, now: number): [string, string[]][] {
   return [
+    ...cautionsOf(unit.evidence),
     ['Criteria', unit.criteria.map(criterionLine)],
     ['To mend', unit.findings],
     [

@@ -26,6 +26,7 @@ export function newRun({ start, policy, cap, baseSha }: RunStarted, at: number):
     ...start,
     policy,
     configError: null,
+    configChange: null,
     cap,
     capError: null,
     capHistory: [{ at, cap }],
@@ -33,6 +34,7 @@ export function newRun({ start, policy, cap, baseSha }: RunStarted, at: number):
     autopilot: false,
     baseSha,
     basePassed: null,
+    baseRed: null,
     passed: null,
     landing: null,
     baseCheckedOut: null,
@@ -55,8 +57,9 @@ export function newRun({ start, policy, cap, baseSha }: RunStarted, at: number):
 
 const CHANGES: Handlers<RunEvent, [run: Run, at: number], Partial<Run> | undefined> = {
   logged: () => undefined,
-  configured: ({ policy, error }, _, at) => ({
+  configured: ({ policy, error, change }, _, at) => ({
     policy,
+    configChange: change ?? null,
     configError: error,
     ...(error && { obstructedAt: at }),
   }),
@@ -65,7 +68,19 @@ const CHANGES: Handlers<RunEvent, [run: Run, at: number], Partial<Run> | undefin
   'autopilot-set': ({ on }) => ({ autopilot: on }),
   'clock-jumped': ({ ms }, run) => ({ skewMs: run.skewMs + ms }),
   'base-set': ({ sha }) => ({ baseSha: sha }),
-  'base-passed': ({ checks }) => ({ basePassed: checks }),
+  'base-passed'({ checks }, run) {
+    for (const unit of run.units.values()) unit.awaitsBase = false;
+    return { basePassed: checks, baseRed: null };
+  },
+  'base-failed': (_, { baseSha: sha, policy: { checks }, basePassed, baseRed }) => ({
+    basePassed: null,
+    baseRed: {
+      sha,
+      checks,
+      tries: (baseRed?.tries ?? 0) + 1,
+      outage: baseRed?.outage ?? basePassed === checks,
+    },
+  }),
   'base-checked-out': ({ path }, _, at) => ({ baseCheckedOut: path, obstructedAt: at }),
   'base-released': () => ({ baseCheckedOut: null }),
   'merge-passed': ({ seq, checks, landing }) => ({ passed: { seq, checks, ...landing } }),

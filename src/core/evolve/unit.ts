@@ -36,8 +36,12 @@ const CHANGES: Handlers<UnitEvent, [unit: Unit, run: Run, at: number], Partial<U
   'unit/verified': ({ evidence }, unit, _, at) => ({
     evidence,
     findings: [],
+    owesMerge: null,
+    explained: evidence.tests ?? unit.explained,
     doneToVerifiedMs: [...unit.doneToVerifiedMs, at - unit.since],
   }),
+  'unit/base-awaited': () => ({ awaitsBase: true }),
+  'unit/merge-owed': ({ sha }) => ({ owesMerge: sha }),
   'unit/round-opened': ({ seats }) => ({ seats }),
   'unit/verdict-given': ({ verdict }, unit, _, at) =>
     void unit.verdicts.push({ at, void: false, ...verdict }),
@@ -83,6 +87,9 @@ export function newUnit(added: Extract<RunEvent, { type: 'unit-added' }>, at: nu
     author: null,
     head: null,
     evidence: null,
+    explained: null,
+    awaitsBase: false,
+    owesMerge: null,
     seats: [],
     rounds: 0,
     verdicts: [],
@@ -113,6 +120,7 @@ function enter(run: Run, unit: Unit, state: UnitState, at: number, more: Partial
   unit.since = at;
   unit.entered[state] = at;
   unit.seq = run.seq;
+  unit.awaitsBase = false;
   if (state !== 'building') return more;
   forgetJudgement(unit);
   return { lost: null, ...more };

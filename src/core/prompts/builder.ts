@@ -6,7 +6,7 @@ import { conduct, criteriaList, join, list, type PromptFacts, section, settled }
 export function builderPrompt(
   unit: Unit,
   attempt: Attempt,
-  facts: PromptFacts & { packet: string | null },
+  facts: PromptFacts & { packet: string | null; protect: string[] },
 ): string {
   const { criteria, fix, verification } = unit.task;
   const earlier = unit.attempts.filter(({ role, n }) => role === 'builder' && n < attempt.n);
@@ -36,7 +36,11 @@ export function builderPrompt(
         ...(checks.length > 0
           ? [
               `These must pass in a fresh checkout of your last commit: ${checks.map((line) => `\`${line}\``).join(', ')}.`,
+              'The tests that are there now are run on your work too, as they are now. Add tests freely. If the task calls for removing, renaming, skipping or changing one, add `--tests-changed "WHY"` to `done`; without that the work comes back.',
             ]
+          : []),
+        ...(facts.protect.length > 0
+          ? [`A change to these waits for a person's approval: ${facts.protect.join(', ')}.`]
           : []),
         'On long work, save your state now and then: `"$PANEFLEET" checkpoint --file -` reads Markdown from standard input. Give it the headings CURRENT STATE, PROVEN FACTS, OPEN PROBLEMS and NEXT EXACT ACTION.',
         "Commit everything under git's configured identity, and leave the tree clean. Do not push, and merge in no branch unless you are told to.",

@@ -9,12 +9,13 @@ export type Entry = { unit: string | null; sha: string; seq: number };
 /** The merge of an entry onto BASE as it stands, under the checks with that pin. */
 export type Trial = Entry & { onto: string; checks: string | null };
 
-type Slot = (Entry & { kind: 'merge' }) | (Entry & { kind: 'verify'; unit: string });
+type Slot =
+  (Entry & { kind: 'merge' }) | (Entry & { kind: 'promote' }) | (Entry & { kind: 'verify'; unit: string });
 
 /** The head of the merge queue: one at a time, in order of arrival, however it is delivered. */
 export function nextMerge(run: Run): Entry | null {
   if (whyMergesWait(run)) return null;
-  const unit = unitsIn(run, 'merging').find((each) => !isHandedOver(each));
+  const unit = unitsIn(run, 'merging').find((each) => !isHandedOver(each) && !each.awaitsBase);
   if (run.sync && (!unit || run.sync.seq < unit.seq)) return { unit: null, ...run.sync };
   return unit ? entryOf(unit) : null;
 }
@@ -32,7 +33,9 @@ export const passedMerge = (run: Run): Run['passed'] =>
  * lands, or the next would take it from a verification that has just begun.
  */
 export function checkSlots(run: Run): Slot[] {
-  const slots: Slot[] = unitsIn(run, 'verifying').map((unit) => ({ kind: 'verify', ...entryOf(unit) }));
+  const ready = unitsIn(run, (unit) => unit.state === 'verifying' && !unit.awaitsBase);
+  const slots: Slot[] = ready.map((unit) => ({ kind: 'verify', ...entryOf(unit) }));
+  if (run.promotion) slots.push({ kind: 'promote', unit: null, ...run.promotion });
   const merge = nextMerge(run);
   if (merge && !(isOutOfReach(run) && passedMerge(run))) slots.push({ kind: 'merge', ...merge });
   return slots.sort((a, b) => a.seq - b.seq).slice(0, run.policy.limits.parallelChecks ?? undefined);

@@ -2,7 +2,8 @@ import type { InputOf } from '../inputs.ts';
 import { unitOf } from '../lookup.ts';
 import { unhandled } from '../problem.ts';
 import { park } from '../rules/parks.ts';
-import { firstLine, sendBack } from '../rules/routing.ts';
+import { awaitBase } from '../rules/red-base.ts';
+import { firstLine, sendBackFor } from '../rules/routing.ts';
 import type { Step } from '../step.ts';
 import { isCurrent, whyMergesWait } from './order.ts';
 
@@ -13,19 +14,23 @@ export function mergeTried(step: Step, tried: InputOf<'merge-tried'>): void {
   if (unit && logs.length > 0) step.emit({ type: 'unit/checked', unit, sha, logs });
   switch (result.kind) {
     case 'ready':
+      if (result.flake) step.log(unit, `the merged result passed on a retry: ${result.flake}`);
       return step.emit({
         type: 'merge-passed',
         landing: { unit, sha, onto, commit: result.commit },
         seq,
         checks,
       });
+    case 'base-red':
+      if (unit === null) return notMerged(step, null, `BASE is red, and stays so with it: ${result.why}`);
+      return awaitBase(step, unitOf(run, unit), result.why);
     case 'checked-out':
       return awaitCheckout(step, result.path);
     case 'inconclusive':
       return notMerged(step, unit, result.why);
     case 'failed':
       if (unit === null) return notMerged(step, null, result.findings.map(firstLine).join('; '));
-      return sendBack(step, unitOf(run, unit), 'merge', result.findings);
+      return sendBackFor(step, unitOf(run, unit), 'merge', result);
     default:
       return unhandled(result);
   }

@@ -1,13 +1,12 @@
-import { modeOf } from '../delivery/modes.ts';
 import { mayAutostart } from '../delivery/state.ts';
 import { builderOf, unitsIn } from '../lookup.ts';
 import type { Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
-import { shortSha } from '../text.ts';
 import { awaits } from '../unit/states.ts';
-import { agentIsPaused, hasIncident, raiseIncident, withdrawIncidents } from './incidents.ts';
+import { agentIsPaused, withdrawIncidents } from './incidents.ts';
+import { baseIsSound } from './red-base.ts';
 import { requireBuilder } from './refusals.ts';
-import { openRound } from './reviews.ts';
+import { awaitsApproval, openRound } from './reviews.ts';
 import { capOf } from './slots.ts';
 import { beginTriage, untriaged } from './triage.ts';
 
@@ -37,7 +36,7 @@ export function runAutopilot(step: Step): void {
 export function autopilotPicks(run: Run): Unit[] {
   if (!run.autopilot || !baseIsSound(run)) return [];
   const repairs = unitsIn(run, (unit) => isUnasked(unit) && unit.state !== 'queued');
-  const awaitingJudgement = unitsIn(run, (unit) => awaits(unit, 'judgement')).length;
+  const awaitingJudgement = unitsIn(run, (unit) => awaits(unit, 'judgement') && !awaitsApproval(unit)).length;
   const backedUp = awaitingJudgement >= 2 * capOf(run.cap, 'builders');
   const triaged = (unit: Unit) => (unit.triage ? unit.triage.frozen : !run.policy.triage);
   const fresh = backedUp
@@ -48,32 +47,17 @@ export function autopilotPicks(run: Run): Unit[] {
   );
 }
 
-/** Autopilot looks at BASE before it starts anyone: on a red BASE every builder would be paid to fail. */
-export function baseNeedsChecking(run: Run): boolean {
-  if (!run.autopilot || baseIsSound(run) || hasIncident(run, 'base-red')) return false;
-  return unitsIn(run, isUnasked).some((unit) => mayTake(run, unit));
-}
-
-export function baseChecked(step: Step, checks: string, red: string | null): void {
-  const base = `BASE at ${shortSha(step.run.baseSha)}`;
-  if (red === null) {
-    step.emit({ type: 'base-passed', checks });
-    return step.log(null, `${base} passes the checks`);
-  }
-  const { baseSha, defaultBranch } = step.run;
-  const sync = modeOf(step.run).ownsBase ? ` (a fix on ${defaultBranch} reaches BASE by panefleet sync)` : '';
-  raiseIncident(step, {
-    unit: null,
-    text: `autopilot starts no one, because the checks do not pass on ${base}: ${red}. Mend that${sync}, then: panefleet run`,
-    cause: 'base-red',
-    of: baseSha,
-  });
+/**
+ * Autopilot looks at BASE before it starts anyone: on a red BASE every builder would be paid to fail. Returns the
+ * unit that BASE is checked for, and so in whose environment.
+ */
+export function baseIsWantedBy(run: Run): Unit | undefined {
+  if (baseIsSound(run)) return undefined;
+  const wants = (unit: Unit) => run.autopilot && isUnasked(unit) && mayTake(run, unit);
+  return unitsIn(run, (unit) => unit.awaitsBase)[0] ?? [...run.units.values()].find(wants);
 }
 
 /** It awaits a builder that nobody has asked for. */
 const isUnasked = (unit: Unit): boolean => awaits(unit, 'builder') && unit.state !== 'held';
-
-const baseIsSound = ({ policy, basePassed }: Run): boolean =>
-  policy.checks === null || basePassed === policy.checks;
 
 const mayTake = (run: Run, unit: Unit): boolean => unit.rest !== 'closed' && mayAutostart(run, unit);

@@ -14,6 +14,10 @@ export function manifestFaults(criteria: string[], claims: Claim[]): string[] {
     claimed.add(id);
     return wanted.has(id) ? [] : `${oneLine(id, 40)} is not a criterion of this unit`;
   });
+  const unproven = claims.filter(
+    (claim) => claim.status === 'met' && wanted.has(claim.id) && !claim.evidence?.trim(),
+  );
+  faults.push(...unproven.map(({ id }) => `${id} is called met with no evidence; say how you know`));
   const missing = criteria.filter((id) => !claimed.has(id));
   return [...missing.map((id) => `${id} is neither met nor delegated`), ...faults];
 }

@@ -61,7 +61,7 @@ function regainMerges(step: Step): void {
   }
 }
 
-function verifyAgain(step: Step, unit: Unit, sha: string, why: string): void {
+export function verifyAgain(step: Step, unit: Unit, sha: string, why: string): void {
   closeWorkers(step, unit, why);
   step.emit({ type: 'unit/verdicts-voided', unit: unit.id });
   step.emit({

@@ -3,17 +3,31 @@ import { refused } from '../problem.ts';
 import type { Park } from '../records.ts';
 import type { Unit } from '../state.ts';
 import type { Step } from '../step.ts';
+import { oneLine } from '../text.ts';
 import { STATES } from '../unit/states.ts';
 import { needsGrant } from './budgets.ts';
 import { closeWorkers, requireNotLanding } from './ending.ts';
+import { raiseIncident, withdrawIncidents } from './incidents.ts';
 
+/** A debt ends only with a person's knowledge. */
 export function park(step: Step, unit: Unit, reason: Omit<Park, 'from'>): void {
+  setAside(step, unit, reason);
+  const debts = unit.task.criteria.flatMap(({ text, from }) =>
+    from && !step.run.dropped.has(from.unit) ? `${from.id} of ${from.unit} (${oneLine(text, 80)})` : [],
+  );
+  if (debts.length === 0 || reason.class === 'needs-human') return;
+  const text = `it parked ${reason.class}, so nobody meets ${debts.join(', ')}. To have that done: panefleet unpark ${unit.id}`;
+  raiseIncident(step, { unit: unit.id, cause: 'debt', of: unit.id, text });
+}
+
+function setAside(step: Step, unit: Unit, reason: Omit<Park, 'from'>): void {
   closeWorkers(step, unit, 'its unit was parked');
   step.emit({ type: 'unit/parked', unit: unit.id, park: { ...reason, from: standingOf(unit) } });
   step.log(unit.id, `parked ${reason.class}: ${reason.why}`);
 }
 
 export function unpark(step: Step, unit: Unit, why: string): void {
+  withdrawIncidents(step, ({ cause, of }) => cause === 'debt' && of === unit.id);
   step.emit({ type: 'unit/unparked', unit: unit.id, to: STATES[standingOf(unit)].unparksTo });
   step.log(unit.id, `unparked to ${unit.state}: ${why}`);
 }
@@ -34,7 +48,7 @@ export function parkByPerson(
   // Parking it anew must not be a way round a budget that ran out, nor lose what a worker asked.
   const { spent, questions } = unit.park ?? {};
   step.log(unit.id, `park decided by ${by}`);
-  park(step, unit, { class: kind, why, ...(spent && { spent }), ...(questions && { questions }) });
+  setAside(step, unit, { class: kind, why, ...(spent && { spent }), ...(questions && { questions }) });
 }
 
 export function unparkByPerson(step: Step, unit: Unit, by: string): void {

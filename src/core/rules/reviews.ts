@@ -55,9 +55,16 @@ export function reviewerReported(
 export function concludeRounds(step: Step): void {
   for (const unit of unitsIn(step.run, 'reviewing')) {
     const verdicts = unit.seats.flatMap((_, seat) => verdictAt(unit, seat) ?? []);
-    if (verdicts.length > 0 && verdicts.length === unit.seats.length) endRound(step, unit, verdicts);
+    const isFull = verdicts.length > 0 && verdicts.length === unit.seats.length;
+    if (isFull && !awaitsApproval(unit)) endRound(step, unit, verdicts);
   }
 }
+
+/** Reviewers can fail a head that changes protected files, but only a person passes it. */
+export const awaitsApproval = (unit: Unit): boolean =>
+  unit.state === 'reviewing' &&
+  unit.evidence?.protected !== undefined &&
+  unit.seats.every((_, seat) => verdictAt(unit, seat)?.pass);
 
 export function approve(step: Step, unit: Unit, sha: string, by: string): void {
   if (unit.head) requireHead(unit, sha);

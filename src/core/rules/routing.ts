@@ -1,4 +1,5 @@
 import type { Budget } from '../records.ts';
+import type { Failed } from '../results.ts';
 import type { Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 import { counted, oneLine } from '../text.ts';
@@ -12,7 +13,8 @@ const ROUTES = {
   review: { budget: 'rounds', says: 'review failed' },
   ci: { budget: 'failures', says: 'CI failed' },
   merge: { budget: 'failures', says: 'merge failed' },
-} as const satisfies Record<string, { budget: Budget; says: string }>;
+  behind: { budget: null, says: 'it needs a newer BASE' },
+} as const satisfies Record<string, { budget: Budget | null; says: string }>;
 
 const SPENT: Record<Budget, (count: number) => string> = {
   rounds: (count) => `${counted(count, 'failed review round')} (limits.rounds)`,
@@ -28,7 +30,12 @@ export function sendBack(step: Step, unit: Unit, failure: keyof typeof ROUTES, f
   step.emit({ type: 'unit/findings-set', unit: unit.id, findings });
   step.move(unit, 'rejected');
   step.log(unit.id, `rejected: ${says} · ${brief}`);
-  spend(step, unit, budget, brief);
+  if (budget) spend(step, unit, budget, brief);
+}
+
+export function sendBackFor(step: Step, unit: Unit, failure: 'verification' | 'merge', result: Failed): void {
+  if (result.lacks) step.emit({ type: 'unit/merge-owed', unit: unit.id, sha: result.lacks });
+  sendBack(step, unit, result.blameless ? 'behind' : failure, result.findings);
 }
 
 /** Counts one more, and parks the unit if that was the last that its budget and its grants allow. */

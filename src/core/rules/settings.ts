@@ -1,5 +1,9 @@
-import type { Cap, Policy } from '../records.ts';
+import type { InputOf } from '../inputs.ts';
+import { headOf, standingOf } from '../lookup.ts';
+import type { Cap } from '../records.ts';
 import type { Step } from '../step.ts';
+import { hasEnded, isPinned } from '../unit/states.ts';
+import { verifyAgain } from './drift.ts';
 import { describeCap, isSameCap } from './slots.ts';
 
 /** A changed cap applies at once. A lowered one closes nothing: it only keeps new panes from starting. */
@@ -21,12 +25,22 @@ export function capUnreadable(step: Step, why: string): void {
   step.log(null, `dispatch is held, because the header cannot be read: ${why}`);
 }
 
-export function configRead(step: Step, policy: Policy, error: string | null): void {
+export function configRead(step: Step, { policy, error, change }: InputOf<'config-read'>): void {
   const { run } = step;
-  if (error === run.configError && JSON.stringify(policy) === JSON.stringify(run.policy)) return;
+  const isSame = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
+  if (error === run.configError && isSame(policy, run.policy) && isSame(change ?? null, run.configChange))
+    return;
+  const protectsMore = policy.protect?.some((glob) => !run.policy.protect?.includes(glob));
   if (error !== run.configError) step.log(null, error ?? 'panefleet.json is in force again');
   if (policy.checks !== run.policy.checks) {
     step.log(null, policy.checks ? 'the checks have changed' : 'no checks are configured any more');
   }
-  step.emit({ type: 'configured', policy, error });
+  step.emit({ type: 'configured', policy, error, ...(change && { change }) });
+  for (const unit of protectsMore ? run.units.values() : []) {
+    const standing = { state: standingOf(unit) };
+    if (!unit.evidence || hasEnded(standing) || !isPinned(standing) || run.landing?.unit === unit.id)
+      continue;
+    step.log(unit.id, 'more files are protected now, so its head is verified afresh');
+    verifyAgain(step, unit, headOf(unit), 'more files are protected');
+  }
 }

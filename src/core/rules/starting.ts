@@ -53,7 +53,7 @@ function startBuilders(step: Step): void {
 function startJudges(step: Step): void {
   const { run } = step;
   const start = (unit: Unit, role: Role, agent: string | null, sha: string | null, seat: number | null) => {
-    if (agent && freeSlots(run, 'reviewers') > 0 && !agentIsPaused(run, agent)) {
+    if (agent && !unit.awaitsBase && freeSlots(run, 'reviewers') > 0 && !agentIsPaused(run, agent)) {
       reserve(step, unit, { role, agent, sha, seat, budgeted: true });
     }
   };

@@ -4,19 +4,23 @@ import { unitOf } from '../lookup.ts';
 import { unhandled } from '../problem.ts';
 import type { Criterion, Evidence } from '../records.ts';
 import type { FinalReport } from '../reports.ts';
+import type { Verification } from '../results.ts';
 import type { Unit } from '../state.ts';
 import type { Step } from '../step.ts';
+import { accountFor, testChangeLines, unexplained } from '../tests/account.ts';
 import { counted, shortSha } from '../text.ts';
 import { delegationFaults, delegations, manifestFaults } from './claims.ts';
 import { branchMoved } from './drift.ts';
 import { park } from './parks.ts';
-import { sendBack } from './routing.ts';
+import { awaitBase } from './red-base.ts';
+import { sendBack, sendBackFor } from './routing.ts';
 import { describeCriteria, withCriteria } from './task.ts';
 
 /** Pins the head. The manifest is judged here; git and the checks are asked next. */
 export function builderReported(step: Step, unit: Unit, done: Extract<FinalReport, { kind: 'done' }>): void {
-  const { sha, summary, claims } = done;
-  step.emit({ type: 'unit/head-pinned', unit: unit.id, head: { sha, summary, claims } });
+  const { kind, ...head } = done;
+  const { summary, claims } = head;
+  step.emit({ type: 'unit/head-pinned', unit: unit.id, head });
   if (summary) step.log(unit.id, `builder says: ${summary}`);
   const criteria = unit.task.criteria.map(({ id }) => id);
   const faults = [...manifestFaults(criteria, claims), ...delegationFaults(step.run, unit, claims)];
@@ -31,11 +35,11 @@ export function verified(step: Step, { unit: id, sha, result, logs }: InputOf<'v
   if (logs.length > 0) step.emit({ type: 'unit/checked', unit: id, sha, logs });
   switch (result.kind) {
     case 'passed':
-      step.emit({ type: 'unit/verified', unit: id, evidence: result.evidence });
-      step.log(id, `BUILD_DONE=t ${describe(unit, result.evidence)}`);
-      return step.move(unit, 'built');
+      return passed(step, unit, result);
     case 'failed':
-      return sendBack(step, unit, 'verification', result.findings);
+      return sendBackFor(step, unit, 'verification', result);
+    case 'base-red':
+      return awaitBase(step, unit, result.why);
     case 'inconclusive':
       return park(step, unit, {
         class: 'needs-human',
@@ -46,6 +50,19 @@ export function verified(step: Step, { unit: id, sha, result, logs }: InputOf<'v
     default:
       return unhandled(result);
   }
+}
+
+function passed(step: Step, unit: Unit, result: Extract<Verification, { kind: 'passed' }>): void {
+  const { testChanges } = result;
+  const tests = accountFor(unit, testChanges);
+  if (testChanges.length > 0 && !tests)
+    return sendBack(step, unit, 'verification', [unexplained(testChanges)]);
+  const evidence = { ...result.evidence, ...(tests && { tests }) };
+  step.emit({ type: 'unit/verified', unit: unit.id, evidence });
+  step.log(unit.id, `BUILD_DONE=t ${describe(unit, evidence)}`);
+  if (evidence.flake) step.log(unit.id, `flaky: ${evidence.flake}`);
+  if (tests) step.log(unit.id, testChangeLines(tests).join(' · '));
+  step.move(unit, 'built');
 }
 
 function delegate(step: Step, unit: Unit, taker: Unit, debts: Criterion[]): void {

@@ -3,7 +3,7 @@ import { githubAttention } from '../delivery/view.ts';
 import { headOf } from '../lookup.ts';
 import { whyMergesWait } from '../queue/order.ts';
 import { whyBudgetIsSpent } from '../rules/limits.ts';
-import { isParkedUnjudged } from '../rules/reviews.ts';
+import { awaitsApproval, isParkedUnjudged } from '../rules/reviews.ts';
 import { firstLine } from '../rules/routing.ts';
 import { needsPerson } from '../rules/stalls.ts';
 import type { Run, Unit } from '../state.ts';
@@ -34,7 +34,8 @@ export function attentionOf(run: Run, panes: PaneView[]): Attention[] {
     budget: whyBudgetIsSpent(run),
   };
   for (const [about, text] of Object.entries(obstacles)) {
-    add(text ? ['setup', text] : null, about, { unit: null, since: run.obstructedAt });
+    const kind = about === 'config' && run.configChange ? 'trust' : 'setup';
+    add(text ? [kind, text] : null, about, { unit: null, since: run.obstructedAt });
   }
   return items.sort((a, b) => a.since - b.since);
 }
@@ -62,12 +63,18 @@ function unitNeed(run: Run, unit: Unit): Need | null {
     }
     return [park.spent ? 'budget' : 'parked', park.why];
   }
+  const head = () => `${shortSha(headOf(unit))}${unit.evidence?.checks === 0 ? ' (unchecked)' : ''}`;
   const merge = state === 'reviewed' && deliveryOf(run).mergeNeed(run, unit);
-  if (merge) return ['merge', merge];
-  if (state === 'built' && run.policy.reviewers.length === 0)
-    return ['approval', `${shortSha(headOf(unit))} awaits your approval`];
+  if (merge) return ['merge', `${merge}${unit.evidence?.checks === 0 ? ' (unchecked)' : ''}`];
+  if (awaitsApproval(unit) || (state === 'built' && run.policy.reviewers.length === 0)) {
+    const kept = unit.evidence?.protected;
+    return [
+      'approval',
+      `${head()} awaits your approval${kept ? `, and changes the protected ${kept.join(', ')}` : ''}`,
+    ];
+  }
   if (run.autopilot || unit.rest === 'closed') return null;
-  if (state === 'built') return ['approval', `${shortSha(headOf(unit))} awaits review`];
+  if (state === 'built') return ['approval', `${head()} awaits review`];
 
   if (state === 'stopped') return ['stopped', unit.attempts.at(-1)?.end?.why ?? 'it has no builder'];
   return state === 'rejected'

@@ -1,6 +1,7 @@
 import { githubIsBusy } from '../delivery/effects.ts';
 import { githubRunView } from '../delivery/view.ts';
 import { effectsDue } from '../effects.ts';
+import { baseNeedsPerson } from '../rules/red-base.ts';
 import { capOf, panesIn } from '../rules/slots.ts';
 import { needsPerson } from '../rules/stalls.ts';
 import type { Attempt, Run } from '../state.ts';
@@ -41,6 +42,7 @@ export function runView(run: Run, around: Surroundings): RunView {
     autopilot: run.autopilot,
     settled: isSettled(run),
     checks: run.policy.checks !== null,
+    configChange: run.configChange,
     reviewers: run.policy.reviewers,
     usage: run.usage,
     github: githubRunView(run),
@@ -58,6 +60,7 @@ export function isSettled(run: Run): boolean {
     effectsDue(run).every(
       (effect) =>
         effect.type === 'await-base' ||
+        (effect.type === 'check-base' && baseNeedsPerson(run)) ||
         effect.type.startsWith('github/') ||
         (effect.type === 'close' && run.live.get(effect.attempt)?.stuck),
     )

@@ -1,5 +1,5 @@
 import type { Mode } from '../delivery/modes.ts';
-import type { Cap, CheckLog, Criterion, End, Evidence, Usage } from '../records.ts';
+import type { Cap, CheckLog, ConfigChange, Criterion, End, Evidence, Usage } from '../records.ts';
 import type { Role } from '../roles.ts';
 import type { Attempt, Unit } from '../state.ts';
 import type { UnitState } from '../unit/states.ts';
@@ -34,6 +34,8 @@ export type RunView = {
   settled: boolean;
   /** Whether any checks are configured. */
   checks: boolean;
+  /** What waits for `trust`. */
+  configChange: ConfigChange | null;
   reviewers: string[];
   usage: Usage;
   github: GithubRunView;
@@ -83,6 +85,10 @@ export type UnitView = {
   round: number;
   park: { class: ParkClass; why: string } | null;
   flags: Flags;
+  /** Its head was let through with no check run on it. */
+  unchecked: boolean;
+  /** It goes on when BASE passes the checks. */
+  awaitsBase: boolean;
   usage: Usage;
   /** From the latest checkpoint. */
   nextAction: string | null;
@@ -134,6 +140,7 @@ export type Attention = {
     | 'incident' // `ack`
     | 'thread' // `follow-up`
     | 'post' // a draft for someone else's repository
+    | 'trust' // `trust`
     | 'setup'; // the config, the ledger's header or a checkout is in the way
   unit: string | null;
   text: string;

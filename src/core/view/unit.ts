@@ -5,6 +5,7 @@ import { whyMergesWait } from '../queue/order.ts';
 import { unmetDependencies } from '../rules/dependencies.ts';
 import { agentIsPaused } from '../rules/incidents.ts';
 import { whyBudgetIsSpent } from '../rules/limits.ts';
+import { awaitsApproval } from '../rules/reviews.ts';
 import { firstLine } from '../rules/routing.ts';
 import { whyNoSlot } from '../rules/slots.ts';
 import { whyHeld } from '../rules/starting.ts';
@@ -40,6 +41,8 @@ export function unitView(run: Run, unit: Unit, around: Surroundings): UnitView {
       WT_CLEAN: unit.worktree === 'retired',
       FOLLOWED_UP,
     },
+    unchecked: unit.evidence?.checks === 0,
+    awaitsBase: unit.awaitsBase,
     usage: unit.usage,
     nextAction: unit.checkpoint?.nextAction ?? null,
     github: githubUnitView(unit),
@@ -47,7 +50,8 @@ export function unitView(run: Run, unit: Unit, around: Surroundings): UnitView {
 }
 
 /** Why a unit is where it is, or what it waits for. */
-export const noteOn = (run: Run, unit: Unit): string | null => githubNote(run, unit) ?? ownNote(run, unit);
+export const noteOn = (run: Run, unit: Unit): string | null =>
+  unit.awaitsBase ? 'waits for BASE to pass the checks' : (githubNote(run, unit) ?? ownNote(run, unit));
 
 function ownNote(run: Run, unit: Unit): string | null {
   switch (unit.state) {
@@ -59,6 +63,7 @@ function ownNote(run: Run, unit: Unit): string | null {
       return whyHeld(run, unit);
     case 'triaging':
     case 'reviewing': {
+      if (awaitsApproval(unit)) return 'awaits your approval, since it changes protected files';
       if (panesOf(unit).length > 0) return null;
       const paused = unit.seats.find((agent) => agentIsPaused(run, agent));
       const why = paused ? `${paused} is paused` : (whyBudgetIsSpent(run) ?? whyNoSlot(run, 'reviewers'));

@@ -7,6 +7,7 @@ import { currentItems, currentPane } from '../model/selection.ts';
 import type { Action, App } from '../model/state.ts';
 import { span } from '../text/line.ts';
 import { prose } from '../text/wrap.ts';
+import { said } from '../widgets/marks.ts';
 import { chosen, current, named, send, submit } from './command.ts';
 import { choose, confirm } from './dialog.ts';
 import { openForm } from './form.ts';
@@ -100,5 +101,14 @@ export const acknowledge: Action = (app) => {
   const list = prose(...all.map(({ unit, text }) => `${unit ?? 'run'}: ${text}`));
   return confirm(app, `Acknowledge ${counted(all.length, 'incident')}?`, list, () =>
     send(app, ...all.map((item) => ({ type: 'ack' as const, incident: item.incident }))),
+  );
+};
+
+export const trust: Action = (app) => {
+  const change = app.state.fleet?.run.configChange;
+  if (!change) throw refused('No change of panefleet.json waits.');
+  const diff = change.diff.map((line) => said(line, line.startsWith('+') ? 'good' : 'bad'));
+  confirm(app, 'Put this change of panefleet.json in force?', diff, () =>
+    send(app, { type: 'trust', pin: change.pin }),
   );
 };

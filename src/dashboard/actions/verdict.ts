@@ -19,6 +19,7 @@ export const approve: Action = (app) => {
   const heads = headsOf(app, units);
   const unsent = heads.flatMap(({ comments }) => comments).length;
   const cautions = prose(
+    ...units.map(({ id, unchecked }) => (unchecked ? `${id} is unchecked: no check has run on it.` : null)),
     unsent > 0 ? `Approving leaves ${counted(unsent, 'comment')} unsent.` : null,
     diffPage(app.state)?.diff.cut ? 'The diff was too long to show in full.' : null,
   );

@@ -1,7 +1,7 @@
 import type { Diff as Patch } from '../../git/diff.ts';
 
 export type DiffLine = {
-  kind: 'file' | 'hunk' | 'added' | 'removed' | 'context' | 'note';
+  kind: 'file' | 'hunk' | 'added' | 'removed' | 'context' | 'note' | 'caution';
   text: string;
   /** In the new file; in the old one for a line that was removed. */
   number: number | null;
@@ -34,7 +34,10 @@ export const commentsOn = (comments: Comment[], unit: string, sha: string | null
   comments.filter((comment) => comment.unit === unit && comment.sha === sha);
 
 /** Numbers the lines of a patch and finds its hunks. Git's own headers are left out. */
-export function readPatch(patch: Patch): Pick<Diff, 'files' | 'hunks' | 'lines' | 'cut'> {
+export function readPatch(
+  patch: Patch,
+  cautions: string[] = [],
+): Pick<Diff, 'files' | 'hunks' | 'lines' | 'cut'> {
   const files: DiffFile[] = [];
   const hunks: Hunk[] = [];
   const lines: DiffLine[] = [];
@@ -45,6 +48,8 @@ export function readPatch(patch: Patch): Pick<Diff, 'files' | 'hunks' | 'lines' 
   const add = (kind: DiffLine['kind'], text: string, number: number | null = null): void => {
     lines.push({ kind, text, number, hunk: hunks.length - 1 });
   };
+
+  for (const text of cautions) add('caution', text);
 
   function startFile(): void {
     const {

@@ -1,4 +1,4 @@
-import { checkFacts, standingWord } from '../../core/evidence.ts';
+import { cautionsOf, checkFacts, standingWord } from '../../core/evidence.ts';
 import { counted, oneLine, shortSha } from '../../core/text.ts';
 import type { Attention, UnitDetail } from '../../core/view/types.ts';
 import { rememberLast } from '../model/remember.ts';
@@ -42,6 +42,12 @@ const detailLines = rememberLast((unit: UnitDetail, attention: Attention[] = [])
   ...labelled('Agent', [said(unit.agent)]),
   ...labelled('After', [said(unit.after.join(', '))]),
   ...labelled('Cost', [said(cost(unit.usage) || 'not known')]),
+  ...cautionsOf(unit.evidence).flatMap(([heading, lines]) =>
+    section(
+      heading.split(' ')[0] ?? '',
+      lines.map((line) => said(line, 'warn')),
+    ),
+  ),
   ...section('Summary', [said(unit.summary)]),
   ...section('Criteria', unit.criteria.map(criterion)),
   ...section(

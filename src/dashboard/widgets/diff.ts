@@ -69,6 +69,7 @@ const LOOKS: Record<DiffLine['kind'], [sign: string, style: string]> = {
   removed: ['-', 'bad'],
   context: [' ', ''],
   note: ['', 'dim'],
+  caution: ['', 'warn'],
 };
 
 /** A bar in the margin marks the hunk that a comment would be about. */
@@ -79,6 +80,7 @@ export function diffDocument({ unit, diff, hunk: current }: DiffPage, comments: 
     if (!line) return [];
     const [sign, style] = LOOKS[line.kind];
     const text = span(sign + readable(line.text), style, { kind: 'hunk in place', index: line.hunk });
+    if (line.kind === 'caution') return [[text]];
     if (line.kind === 'file') return [...(index > 0 ? [[]] : []), [span('━━ ', 'dim'), text]];
     const margin = [
       span(line.hunk === current ? '▌' : ' ', 'accent'),

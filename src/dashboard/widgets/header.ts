@@ -99,7 +99,7 @@ function alertsOf(state: State, { run, attention }: FleetView): Line[] {
     [run.github.fault, 'GitHub is not answering', 'bad'],
     [run.github.frozen, 'pull requests frozen', 'bad bold'],
     [run.supervisorPid === null, 'supervisor stopped', 'warn'],
-    [!run.checks, 'no checks', 'dim'],
+    [!run.checks, 'unchecked', 'warn'],
     [open, `open: ${counted(open?.issues ?? 0, 'issue')}, ${counted(open?.pulls ?? 0, 'PR')}`, 'dim'],
   ];
   return alerts.filter(([when]) => when).map(([, text, style]) => [span(text, style)]);

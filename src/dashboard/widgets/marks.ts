@@ -39,7 +39,7 @@ const ACTIVITIES: Record<Activity, string> = {
 
 export const activityMark = (activity: Activity): Span => span(activity, ACTIVITIES[activity]);
 
-const ALARMS: Attention['kind'][] = ['incident', 'stopped', 'setup'];
+const ALARMS: Attention['kind'][] = ['incident', 'stopped', 'trust', 'setup'];
 
 export const kindMark = ({ kind }: Attention): Span => span(kind, ALARMS.includes(kind) ? 'bad' : 'warn');
 

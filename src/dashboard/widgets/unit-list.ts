@@ -18,7 +18,10 @@ export const unitList: Widget = (state, area) =>
     const clock = [span(age(area.now - (pane ?? unit).since).padStart(3), 'dim')];
     const standing = [...fit([stateMark(unit.state)], STATE_WIDTH), gap(1)];
     const parked = unit.park && [span(unit.park.class, 'dim')];
-    const status = pane ? [activityMark(pane.activity)] : (parked ?? pullMark(unit, 'short'));
+    const status = pane
+      ? [activityMark(pane.activity)]
+      : (parked ??
+        (unit.unchecked && !unit.github.pull ? [span('unchecked', 'warn')] : pullMark(unit, 'short')));
     const title = [span(oneLine(unit.title, room), unit.state === 'merged' ? 'dim' : '')];
     const spare = room - STATE_WIDTH - 5;
     if (spare < 1) return [stateMark(unit.state)];

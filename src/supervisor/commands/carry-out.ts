@@ -3,6 +3,7 @@ import { modeOf } from '../../core/delivery/modes.ts';
 import { panesOf, unitOf } from '../../core/lookup.ts';
 import { requireDroppable } from '../../core/rules/backlog.ts';
 import { changedCap } from '../../core/rules/slots.ts';
+import { oneLine } from '../../core/text.ts';
 import { unitView } from '../../core/view/unit.ts';
 import type { Reply } from '../../protocol/messages.ts';
 import type { ActiveRun } from '../active-run.ts';
@@ -114,6 +115,14 @@ async function act(active: ActiveRun, command: RunCommand, asker: Asker): Promis
       if (command.on) await catchUp(active);
       put(command);
       return done(command.on ? 'Autopilot is on.' : 'Autopilot is off. Live workers carry on.');
+    case 'trust': {
+      if (command.look) return done('');
+      const diff = await active.settings.trust(command.pin);
+      if (diff.length === 0) return done('No change of panefleet.json waits.');
+      store.feed({ type: 'noted', unit: null, text: `panefleet.json trusted by ${asker.by}` });
+      active.refresh();
+      return done([...diff.map((line) => oneLine(line)), 'That is in force now.'].join('\n'));
+    }
     case 'clean':
       return awaitClean(store, () => put(command));
     case 'sync':

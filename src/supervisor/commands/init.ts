@@ -4,6 +4,7 @@ import { modeOf } from '../../core/delivery/modes.ts';
 import type { RunStarted } from '../../core/events.ts';
 import { newRun } from '../../core/evolve/evolve.ts';
 import { badInput, messageOf, refused } from '../../core/problem.ts';
+import { describeFound } from '../../core/project.ts';
 import { carryOver } from '../../core/rules/carry-over.ts';
 import { requireId } from '../../core/rules/ids.ts';
 import { changedCap, DEFAULT_CAP, isSameCap } from '../../core/rules/slots.ts';
@@ -33,9 +34,7 @@ export async function planRun(
 ): Promise<(cause?: string) => string> {
   const { paths, settings } = services;
   await checkGit();
-  settings.startAfresh();
-  const problem = settings.problem();
-  if (problem) throw badInput(problem);
+  const { config, take } = settings.afresh();
   const named = init.ledger ?? (init.run === undefined ? undefined : usualLedger(paths, init.run));
   if (init.run !== undefined) requireId('run', init.run);
   const adopted = named && existsSync(named) && statSync(named).size > 0 ? readHeader(named) : null;
@@ -49,11 +48,11 @@ export async function planRun(
   if (existsSync(paths.journal(id)))
     throw refused(`This repository has had a run ${id} already.\nName a new one: panefleet init --run ID`);
 
-  const { delivery } = settings.config();
+  const { delivery } = config;
   const wanted = { ...init, base: init.base ?? adopted?.base ?? undefined };
   const { baseSha, ...branches } = modeOf({ delivery }).ownsBase
     ? await localBase(paths, id, wanted, adopted?.forkPoint)
-    : await remoteBase(services, wanted);
+    : await remoteBase(services, wanted, config);
   const ledger = named ?? usualLedger(paths, id);
   const cap = changedCap(adopted?.wip ?? DEFAULT_CAP, init);
   const t0 = adopted?.t0 ?? new Date().toISOString().replace(/\.\d+/, '');
@@ -69,6 +68,8 @@ export async function planRun(
 
   const lacks = old ? await mergedElsewhere(paths, old, baseSha) : [];
 
+  await take(baseSha);
+
   return (cause) => {
     requireAtRest(old);
     requireWritable(ledger);
@@ -82,6 +83,7 @@ export async function planRun(
       null,
       `run started on ${start.base} at ${shortSha(baseSha)}, with ${delivery} delivery and ${checks}`,
     );
+    if (settings.foundChecks()) step.log(null, describeFound(settings.config()));
     if (old) carryOver(step, old, lacks);
     createJournal(paths.journal(id), started, { at: step.now, cause, events: step.events });
     storeFile(paths.current, id);

@@ -1,6 +1,7 @@
 import { type Command, commandSchema } from '../../core/commands.ts';
 import type { PreparedCommand } from '../../core/inputs.ts';
 import { refused } from '../../core/problem.ts';
+import { describeFound } from '../../core/project.ts';
 import { describeCap } from '../../core/rules/slots.ts';
 import type { Run } from '../../core/state.ts';
 import { counted, oneLine } from '../../core/text.ts';
@@ -35,14 +36,28 @@ export async function takeCommand(
   if (command.type === 'init')
     return startedReply(services, (await current.start({ ...command, cwd }, id)).store.run);
 
+  const isFirst = !current.now();
   const active = await current.ensure(cwd);
   const { store } = active;
+  if (actor.kind === 'coordinator') refuseCoordinator(store.run, command);
   // Throws where no config has ever been readable.
   services.settings.config();
   const put = (command: PreparedCommand) => {
     if (!store.hasDone(id)) store.feed({ type: 'command', command, by }, id);
   };
-  return carryOut(active, command, { by, cwd, id, put });
+  const reply = await carryOut(active, command, { by, cwd, id, put });
+  const says = isFirst && services.settings.foundChecks();
+  return says
+    ? { ...reply, message: `${reply.message}\n${describeFound(services.settings.config())}.` }
+    : reply;
+}
+
+function refuseCoordinator(run: Run, command: Command): void {
+  const isProtected = command.type === 'approve' && run.units.get(command.unit)?.evidence?.protected;
+  if (command.type === 'trust' || isProtected)
+    throw refused(
+      `${isProtected ? 'Approving a change to protected files' : 'Trusting a config'} is a person's decision.\nAsk yours to run that command.`,
+    );
 }
 
 /** Deciding is not a worker's, whatever its client says that it is. */
@@ -68,11 +83,12 @@ function noteEnvironment({ settings }: Services, run: Run | undefined, command: 
   settings.adopt(env, { units: STARTS_WORK.includes(command.type) ? unitsNamedIn(command) : [], autopilot });
 }
 
-function startedReply({ paths }: Services, run: Run): Reply {
+function startedReply({ paths, settings }: Services, run: Run): Reply {
   const carried = run.units.size > 0 ? `, ${counted(run.units.size, 'unit')} carried over` : '';
   const lines = [
     `Run ${run.id} started: BASE ${run.base}, cap ${describeCap(run.cap)}${carried}.`,
     `Its ledger: ${ledgerOf(paths, run)}`,
+    ...(settings.foundChecks() ? [`${describeFound(settings.config())}.`] : []),
     ...run.incidents.map(({ text }) => text),
   ];
   return { status: 0, message: lines.join('\n'), units: [] };

@@ -5,6 +5,7 @@ import { panesOf, unitOf } from '../../core/lookup.ts';
 import { whyMergesWait } from '../../core/queue/order.ts';
 import { poolOf } from '../../core/roles.ts';
 import { interruptedUnits } from '../../core/rules/dispatch.ts';
+import { baseNeedsPerson } from '../../core/rules/red-base.ts';
 import { unitsWithWorktrees } from '../../core/rules/retirement.ts';
 import { capOf, describeCap, freeSlots, gauge } from '../../core/rules/slots.ts';
 import type { Attempt, Run, Unit } from '../../core/state.ts';
@@ -97,11 +98,19 @@ export async function awaitMerge(store: Store, id: string): Promise<Said> {
   await store.until((run) => {
     const unit = run.units.get(id);
     if (unit?.state !== 'merging') return unit?.worktree !== 'retiring';
-    return whyMergesWait(run) !== null || isHandedOver(unit) || Boolean(whyGithubWaits(run));
+    return (
+      whyMergesWait(run) !== null ||
+      (unit.awaitsBase && baseNeedsPerson(run)) ||
+      isHandedOver(unit) ||
+      Boolean(whyGithubWaits(run))
+    );
   });
   const { run } = store;
   const unit = unitOf(run, id);
-  if (unit.mergeCommit) return done(`${id} is merged into ${run.base} at ${shortSha(unit.mergeCommit)}.`);
+  if (unit.mergeCommit)
+    return done(
+      `${id} is merged into ${run.base} at ${shortSha(unit.mergeCommit)}${run.policy.checks === null && !unit.evidence?.checks ? ', unchecked' : ''}.`,
+    );
   const stands = `Not merged. ${stateOf(run, unit)}`;
   if (unit.park || !isPinned(unit)) return { status: 1, message: stands };
   const goesOn =
@@ -143,5 +152,5 @@ export function capReply(run: Run, asked: { builders?: number; reviewers?: numbe
 
 function stateOf(run: Run, unit: Unit): string {
   const note = noteOn(run, unit);
-  return `${unit.id} is ${unit.state}${note ? `: ${oneLine(note, 400).replace(/\.$/, '')}` : ''}.`;
+  return `${unit.id} is ${unit.state}${unit.evidence?.checks === 0 ? ' (unchecked)' : ''}${note ? `: ${oneLine(note, 400).replace(/\.$/, '')}` : ''}.`;
 }

@@ -1,10 +1,12 @@
 import { unitOf } from '../../core/lookup.ts';
-import { failed } from '../../core/problem.ts';
+import { Problem } from '../../core/problem.ts';
 import { describeFailure, failureIn } from '../../core/ran.ts';
 import type { Attempt } from '../../core/state.ts';
 import { gitIdentity } from '../../git/identity.ts';
 import type { CheckoutSpec, Setting } from '../../workplace/interface.ts';
 import { type Context, refOf, worktreeRef } from '../context.ts';
+
+export class SetupFailure extends Problem {}
 
 /** Makes or finds the folder that an attempt works in, with its copies and its setup. */
 export async function prepareCheckout(context: Context, attempt: Attempt, setting: Setting): Promise<string> {
@@ -16,7 +18,7 @@ export async function prepareCheckout(context: Context, attempt: Attempt, settin
   for (const text of warnings) store.feed({ type: 'noted', unit: attempt.unit, text });
   const failure =
     isNew && failureIn(await workplace.setUp({ ...refOf(context, attempt), cwd: path }, setting));
-  if (failure) throw failed(describeFailure(failure));
+  if (failure) throw new SetupFailure(1, describeFailure(failure));
   return path;
 }
 

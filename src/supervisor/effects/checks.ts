@@ -1,61 +1,180 @@
 import { relative } from 'node:path';
-import { fenced } from '../../core/prompts/parts.ts';
-import { describeFailure, failureIn, type Ran } from '../../core/ran.ts';
-import type { Verification } from '../../core/results.ts';
+import { unhandled } from '../../core/problem.ts';
+import { fenced, list } from '../../core/prompts/parts.ts';
+import { type Checked, describeFailure, failureIn, type Ran } from '../../core/ran.ts';
+import type { BaseRed, Failed, Inconclusive } from '../../core/results.ts';
 import type { Unit } from '../../core/state.ts';
-import { shortSha } from '../../core/text.ts';
+import { blame } from '../../core/tests/blame.ts';
+import { failedIn, type Test, titleOf } from '../../core/tests/names.ts';
+import { linesAt } from '../../git/project.ts';
+import { treeOf } from '../../git/trees.ts';
+import { storeTests } from '../../storage/tests.ts';
 import { type Job, settingOf } from '../context.ts';
 
 /** `name` is unique among the checks that run at once. `label` goes before each command in the unit's logs. */
-export type Subject = { sha: string; unit: Unit | null; name: string; label?: string };
+export type Subject = {
+  sha: string;
+  unit: Unit | null;
+  name: string;
+  label?: string;
+  /** It is not the unit's head, so its mission's commands have nothing to say of it. */
+  projectOnly?: boolean;
+};
+
+export type Outcome = Checked & { failure: Ran | undefined };
 
 export type Judgement =
-  | { kind: 'passed'; checks: number; flaky: boolean }
-  | Extract<Verification, { kind: 'failed' | 'inconclusive' }>;
+  { kind: 'passed'; checks: number; tests: Test[]; flake?: string } | Failed | Inconclusive | BaseRed;
 
-/** Runs the checks on a commit, and says whose fault a failure is: the commit's, or nobody's that a builder could mend. */
+/** Runs the checks on a commit and, if they fail, on the BASE that it stands on, until it is clear whose failure that is. */
 export async function judge(job: Job, subject: Subject, baseSha: string): Promise<Judgement> {
-  const checks = job.settings.config().checks.length + (subject.unit?.task.verification.length ?? 0);
-  if (checks === 0) return { kind: 'passed', checks, flaky: false };
-  const { failure, flaky } = await runTwice(job, subject);
-  if (!failure) return { kind: 'passed', checks, flaky };
+  const shared = job.settings.config().checks.length;
+  const checks = shared + (subject.unit?.task.verification.length ?? 0);
+  if (checks === 0) return { kind: 'passed', checks, tests: [] };
+  const [head, base]: [Outcome[], Outcome[]] = [[], []];
+  const passes = (runs: Outcome[]) => runs.map(({ failure }) => !failure);
+  const askBase = async () =>
+    void base.push(shared > 0 ? await runOnBase(job, baseSha, subject) : NOTHING_TO_FAIL);
 
-  const what = describeFailure(failure);
-  if (failure.outcome !== 'failed') return { kind: 'inconclusive', why: `${what} (log: ${failure.log})` };
-  const red = failure.kind === 'mission check' ? null : await whyBaseIsRed(job, baseSha, subject);
-  if (red) return { kind: 'inconclusive', why: `BASE at ${shortSha(baseSha)} is already red: ${red}` };
-  const finding = `${what}\n\nThe end of its output:\n\n${fenced(failure.tail)}\n\nAll of it: ${failure.log}`;
-  return { kind: 'failed', findings: [finding] };
+  for (head.push(await runOnce(job, subject)); ; ) {
+    const failed = head.findLast(({ failure }) => failure);
+    const tests = head.findLast(({ failure }) => !failure)?.tests ?? [];
+    if (!failed?.failure) return { kind: 'passed', checks, tests };
+    const { failure } = failed;
+    const what = describeFailure(failure);
+    // To find that out again would take as long again, or tell nothing of the machine's own lack.
+    if (
+      failure.outcome === 'timed-out' ||
+      (failure.kind === 'mission check' && failure.outcome !== 'failed')
+    ) {
+      await askBase();
+      const red = base.at(-1);
+      return red?.failure
+        ? { kind: 'base-red', why: await whyRed(job, baseSha, red) }
+        : { kind: 'inconclusive', why: `${what} (log: ${failure.log})` };
+    }
+    const failing = head.flatMap((run) => failedIn(run.tests).map(titleOf));
+    const known = new Set(base.flatMap((run) => run.tests.map(titleOf)));
+    const failsInOwnTests =
+      failing.length > 0 && known.size > 0 && !failing.some((title) => known.has(title));
+    const next = blame({ head: passes(head), base: passes(base), failsInOwnTests });
+    const flake = `${what}${failing.length > 0 ? ` in ${[...new Set(failing)].slice(0, 5).join(', ')}` : ''}`;
+    const tally = (runs: Outcome[]) => `${runs.filter((run) => run.failure).length} of ${runs.length} runs`;
+    switch (next) {
+      case 'run-head':
+        head.push(await runOnce(job, subject));
+        break;
+      case 'run-base':
+        await askBase();
+        break;
+      case 'passed':
+      case 'flaky-base':
+        return { kind: 'passed', checks, tests, flake: `BASE failed ${tally(base)} too. Here ${flake}` };
+      case 'flaky-once':
+        return {
+          kind: 'passed',
+          checks,
+          tests,
+          flake: `it failed ${tally(head)}, and BASE ${tally(base)}: ${flake}`,
+        };
+      case 'flaky-head':
+        return findingOf(
+          `its checks are flaky: they failed ${tally(head)}, and on BASE ${tally(base)}; ${what}`,
+          failed,
+          failure,
+        );
+      case 'failed':
+        return findingOf(what, failed, failure);
+      case 'base-red':
+        return { kind: 'base-red', why: await whyRed(job, baseSha, base.at(-1)) };
+      default:
+        return unhandled(next);
+    }
+  }
 }
 
-let lastGreenBase = '';
+const NOTHING_TO_FAIL: Outcome = { ran: [], tests: [], failure: undefined };
 
-export async function whyBaseIsRed(job: Job, sha: string, within?: Subject): Promise<string | null> {
-  const base = `${sha} ${job.store.run.policy.checks}`;
-  if (within && base === lastGreenBase) return null;
-  const { failure } = await runTwice(job, { sha, unit: null, name: `${within?.name ?? 'run'}+base` });
-  if (!failure) lastGreenBase = base;
-  return failure ? `${describeFailure(failure)} (log: ${failure.log})` : null;
+function findingOf(what: string, { tests }: Outcome, { tail, log }: Ran): Failed {
+  const names = list(failedIn(tests).slice(0, 20).map(titleOf));
+  const parts = [
+    what,
+    names && `The tests that failed:\n\n${names}`,
+    `The end of its output:\n\n${fenced(tail)}`,
+    `All of it: ${log}`,
+  ];
+  return { kind: 'failed', findings: [parts.filter(Boolean).join('\n\n')] };
 }
 
-/** Returns the line that failed, if one did. */
-export async function runOnce(job: Job, { sha, unit, name, label = '' }: Subject): Promise<Ran | undefined> {
-  const spec = { run: job.store.run.id, name, sha, own: unit?.task.verification ?? [] };
-  const ran = await job.workplace.check(spec, settingOf(job, unit?.id ?? null));
-  for (const { command, outcome, ms, log } of unit ? ran : [])
+/** A first failure is tried again at once. */
+export async function whyBaseIsRed(
+  job: Job,
+  sha: string,
+  within: Pick<Subject, 'unit' | 'name'>,
+  tries = 2,
+): Promise<string | null> {
+  const outcome = await runOnBase(job, sha, within);
+  if (!outcome.failure) return null;
+  const isWorthAnother = tries > 1 && outcome.failure.outcome !== 'timed-out';
+  return isWorthAnother ? whyBaseIsRed(job, sha, within, tries - 1) : whyRed(job, sha, outcome);
+}
+
+/** With the setup that would do, where the project seems to lack one. */
+async function whyRed(
+  { paths, settings }: Job,
+  sha: string,
+  { failure, venv }: Outcome = NOTHING_TO_FAIL,
+): Promise<string> {
+  const why = failure ? `${describeFailure(failure)} (log: ${failure.log})` : '';
+  const isPython = venv !== undefined || failure?.kind === 'probe';
+  const { setup } = settings.config();
+  if (setup.length > 0 && !(isPython && !setup.some((line) => /venv|\buv\b/.test(line)))) return why;
+  const found = (await linesAt(paths.root, sha)).setup;
+  const lines =
+    found.length > 0 || !isPython ? found : ['python3 -m venv .venv', '.venv/bin/pip install -e . pytest'];
+  const without = venv
+    ? `the virtualenv ${venv}, which leads into your checkout`
+    : 'what is installed in your checkout';
+  return lines.length > 0
+    ? `${why}. Checks do not get ${without}; in panefleet.json, try "setup": ${JSON.stringify(lines)}`
+    : why;
+}
+
+/** In the environment of the unit that it is run for. The tests that pass are remembered. */
+export async function runOnBase(
+  job: Job,
+  sha: string,
+  { unit, name }: Pick<Subject, 'unit' | 'name'>,
+): Promise<Outcome> {
+  const outcome = await runOnce({ ...job, logs: [] }, { sha, unit, name: `${name}+base`, projectOnly: true });
+  if (!outcome.failure) await remember(job, sha, outcome.tests);
+  return outcome;
+}
+
+/** For a commit that is BASE, or is about to be. */
+export async function remember({ paths, store, signal }: Job, sha: string, tests: Test[]): Promise<void> {
+  const tree = await treeOf(paths.root, sha);
+  // Called off, it may have run other checks than the run has now.
+  if (!signal.aborted) storeTests(paths, store.run, tree, tests);
+}
+
+/** Each run gets a fresh checkout, so that none can pass on what another left behind. */
+export async function runOnce(
+  job: Job,
+  { sha, unit, name, label = '', projectOnly }: Subject,
+): Promise<Outcome> {
+  const spec = { run: job.store.run.id, name, sha, own: (!projectOnly && unit?.task.verification) || [] };
+  const checked = await job.workplace.check(spec, settingOf(job, unit?.id ?? null));
+  for (const { command, outcome, ms, log } of unit ? checked.ran : [])
     job.logs.push({
       command: label + command,
       ok: outcome === 'passed',
       ms,
       log: relative(job.paths.state, log),
     });
-  return failureIn(ran);
-}
-
-/** The retry gets a fresh checkout too, so that it cannot pass on what the first run left behind. */
-async function runTwice(job: Job, subject: Subject) {
-  const failure = await runOnce(job, subject);
-  return failure?.outcome === 'failed'
-    ? { failure: await runOnce(job, subject), flaky: true }
-    : { failure, flaky: false };
+  if (checked.leftovers) {
+    const text = `the checks left files that cannot be removed; remove them as their owner: ${checked.leftovers}`;
+    job.store.insist({ type: 'noted', unit: unit?.id ?? null, text });
+  }
+  return { ...checked, failure: failureIn(checked.ran) };
 }

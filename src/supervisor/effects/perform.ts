@@ -1,12 +1,14 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Effect } from '../../core/effects.ts';
 import type { Input } from '../../core/inputs.ts';
 import { unitOf } from '../../core/lookup.ts';
 import { messageOf } from '../../core/problem.ts';
 import { refOf, worktreeRef } from '../context.ts';
+import { SetupFailure } from './checkout.ts';
 import { whyBaseIsRed } from './checks.ts';
 import { closeAttempt, type Performer } from './close.ts';
 import { launchAttempt } from './launch.ts';
-import { awaitBase, land, tryMerge } from './merge.ts';
+import { awaitRelease, land, tryMerge } from './merge.ts';
 import { promoteBase } from './promote.ts';
 import { givenRoom } from './room.ts';
 import { verify } from './verify.ts';
@@ -20,11 +22,22 @@ export async function perform(context: Performer, effect: Effect): Promise<void>
   const withRoom = <Result>(step: () => Promise<Result>) => givenRoom(context, step);
   const attempt = 'attempt' in effect ? store.run.live.get(effect.attempt) : undefined;
 
+  // A merge may have brought other commands. If it has, that calls this effect off.
+  if (effect.type === 'launch' || 'checks' in effect) {
+    await settings.lookAt(store.run.baseSha);
+    signal.throwIfAborted();
+  }
+
   switch (effect.type) {
     case 'launch':
       if (!attempt) return;
       return withRoom(() => launchAttempt(context, attempt)).catch((error) =>
-        report({ type: 'launch-failed', attempt: attempt.key, why: messageOf(error) }),
+        report({
+          type: 'launch-failed',
+          attempt: attempt.key,
+          why: messageOf(error),
+          inSetup: error instanceof SetupFailure,
+        }),
       );
     case 'close':
       return attempt && closeAttempt(context, attempt);
@@ -37,8 +50,13 @@ export async function perform(context: Performer, effect: Effect): Promise<void>
       return report({ type: 'verified', unit, sha, result, logs });
     }
     case 'check-base': {
-      const red = await withRoom(() => whyBaseIsRed(context, effect.sha)).catch(messageOf);
-      return report({ type: 'base-checked', checks: effect.checks, red });
+      const { sha, checks, tries, pauseMs } = effect;
+      await sleep(pauseMs, undefined, { signal });
+      const within = { unit: store.run.units.get(effect.for) ?? null, name: 'run' };
+      const red = await withRoom(() => whyBaseIsRed(context, sha, within, tries === 0 ? 2 : 1)).catch(
+        messageOf,
+      );
+      return report({ type: 'base-checked', sha, checks, red });
     }
     case 'try-merge': {
       const result = await withRoom(() => tryMerge(context, effect)).catch(unsure);
@@ -50,11 +68,11 @@ export async function perform(context: Performer, effect: Effect): Promise<void>
       return result.kind === 'landed' ? undefined : context.heads.check();
     }
     case 'await-base':
-      await awaitBase(context);
+      await awaitRelease(context);
       return report({ type: 'base-released' });
     case 'promote': {
       const failure = (error: unknown) => ({ kind: 'failed', text: messageOf(error) }) as const;
-      const result = await promoteBase(context, effect.sha).catch(failure);
+      const result = await withRoom(() => promoteBase(context, effect.sha)).catch(failure);
       return report({ type: 'promoted', seq: effect.seq, result });
     }
     case 'retire': {

@@ -1,13 +1,34 @@
 import { unhandled } from '../../core/problem.ts';
+import { describeFailure } from '../../core/ran.ts';
 import type { Transfer } from '../../core/records.ts';
+import { baseIsSound } from '../../core/rules/red-base.ts';
 import { shortSha } from '../../core/text.ts';
 import { promote } from '../../git/promote.ts';
 import type { Job } from '../context.ts';
+import { runOnce } from './checks.ts';
 
-/** Merges that commit of BASE into the default branch. Done again, it finds it there. */
-export async function promoteBase({ paths, store, signal }: Job, sha: string): Promise<Transfer> {
-  const { base, defaultBranch: into } = store.run;
-  const result = await promote(paths, { sha, into, message: `Merge ${base} into ${into}`, signal });
+/** Merges that commit of BASE into the default branch, if the result passes the checks. Done again, it finds it there. */
+export async function promoteBase(job: Job, sha: string): Promise<Transfer> {
+  const { paths, store, signal } = job;
+  const { base, defaultBranch: into, policy } = store.run;
+  async function objection(commit: string): Promise<string | null> {
+    if (policy.checks === null || (commit === store.run.baseSha && baseIsSound(store.run))) return null;
+    const subject = { sha: commit, unit: null, name: 'run+promote' };
+    const failure = (await runOnce(job, subject)).failure && (await runOnce(job, subject)).failure;
+    if (!failure) return null;
+    const mend =
+      commit === sha
+        ? 'Mend BASE, then promote again.'
+        : `To mend it: add a unit that makes BASE pass with ${into}, or merge by hand: git merge ${base}`;
+    return `Nothing was promoted. With ${base} merged into ${into}, ${describeFailure(failure)} (log: ${failure.log})\n${mend}`;
+  }
+  const result = await promote(paths, {
+    sha,
+    into,
+    message: `Merge ${base} into ${into}`,
+    objection,
+    signal,
+  });
   switch (result.kind) {
     case 'blocked':
       return { kind: 'refused', text: result.why };
@@ -19,7 +40,7 @@ export async function promoteBase({ paths, store, signal }: Job, sha: string): P
       return { kind: 'done', text: `${into} has all of ${base} already` };
     case 'promoted': {
       const text = `${base} (${shortSha(sha)}) is merged into ${into}, now at ${shortSha(result.commit)}`;
-      return { kind: 'done', text };
+      return { kind: 'done', text: policy.checks === null ? `${text}, unchecked` : text };
     }
     default:
       return unhandled(result);

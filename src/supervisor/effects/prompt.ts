@@ -8,14 +8,11 @@ import { triagerPrompt } from '../../core/prompts/triager.ts';
 import { resumePacket } from '../../core/resume-packet.ts';
 import { isAssist } from '../../core/roles.ts';
 import type { Attempt, Unit } from '../../core/state.ts';
-import { diffBetween } from '../../git/diff.ts';
 import { readPrompt } from '../../storage/files.ts';
 import { GUARD_RULES } from '../../worker/guard/rules.ts';
 import type { Context } from '../context.ts';
 import { composeAssistPrompt } from '../github/assist.ts';
-
-/** Enough for most changes, and little enough to leave the reviewer's context free. */
-const MOST_DIFF_BYTES = 80_000;
+import { changeForReview, MOST_DIFF_BYTES } from './review-diff.ts';
 
 export async function composePrompt(context: Context, attempt: Attempt, checkout: string): Promise<string> {
   const { paths, settings, store } = context;
@@ -29,26 +26,14 @@ export async function composePrompt(context: Context, attempt: Attempt, checkout
     case 'builder':
       return builderPrompt(unit, attempt, {
         ...facts,
+        protect: settings.config().protect,
         packet: await packetFor(context, unit, attempt, checkout),
       });
     case 'triager':
       return triagerPrompt(unit, facts);
     case 'reviewer': {
       if (isAssist(attempt)) return composeAssistPrompt(context, unit, facts, MOST_DIFF_BYTES);
-      // All that a merge would bring, which for a unit carried over from another BASE is more than its own work.
-      const from = store.run.baseSha;
-      const diff = await diffBetween(paths.root, {
-        from,
-        to: attempt.sha ?? '',
-        mergeBase: true,
-        maxBytes: MOST_DIFF_BYTES,
-      });
-      return reviewerPrompt(unit, facts, {
-        from,
-        files: diff.files.map(({ path }) => path),
-        diff: diff.text,
-        cut: diff.cut,
-      });
+      return reviewerPrompt(unit, facts, await changeForReview(context, attempt.sha ?? ''));
     }
     default:
       return unhandled(attempt.role);

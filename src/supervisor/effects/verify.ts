@@ -3,12 +3,16 @@ import { describeFailure } from '../../core/ran.ts';
 import type { Verification } from '../../core/results.ts';
 import type { Unit } from '../../core/state.ts';
 import { shortSha } from '../../core/text.ts';
-import { branchHead } from '../../git/branches.ts';
+import { branchHead, isAncestor } from '../../git/branches.ts';
 import { negativeControl } from '../../git/control.ts';
 import { claimEvidence, type Evidence } from '../../git/evidence.ts';
+import { matcher } from '../../git/globs.ts';
 import { gitIdentity } from '../../git/identity.ts';
 import type { Job } from '../context.ts';
-import { judge, runOnce } from './checks.ts';
+import type { Subject } from './checks.ts';
+import { judge, runOnce, whyBaseIsRed } from './checks.ts';
+import { testChanges } from './integrity.ts';
+import { mergeAdvice } from './merge.ts';
 
 /** Asks git and the project's checks about a pinned head. */
 export async function verify(job: Job, unit: Unit, sha: string): Promise<Verification> {
@@ -29,28 +33,64 @@ export async function verify(job: Job, unit: Unit, sha: string): Promise<Verific
     return { kind: 'inconclusive', why };
   }
   const findings = faultsIn(facts, claim.startSha, `${author.name} <${author.email}>`);
+  const { owesMerge } = unit;
+  if (
+    owesMerge &&
+    !(await isAncestor(paths.root, owesMerge, sha)) &&
+    (await isAncestor(paths.root, owesMerge, baseSha))
+  )
+    findings.push(`it has not merged BASE at ${shortSha(owesMerge)}${mergeAdvice(job.store.run, owesMerge)}`);
   if (findings.length > 0) return { kind: 'failed', findings };
 
-  const result = await judge(job, { sha, unit, name: `${unit.id}+verify` }, facts.standsOn);
+  const subject = { sha, unit, name: `${unit.id}+verify` };
+  const result = await judge(job, subject, facts.standsOn);
+  if (result.kind === 'base-red' && facts.standsOn !== baseSha) return behindBase(job, subject, result.why);
   if (result.kind !== 'passed') return result;
-  const { checks, flaky } = result;
-  const evidence = { commits: facts.commits.length, checks, flaky, redFirst: null };
-  if (!unit.task.fix || checks === 0) return { kind: 'passed', evidence };
+
+  const { checks, flake, tests } = result;
+  const config = settings.config();
+  const isProtected = matcher(config.protect);
+  const kept = facts.files.flatMap(({ path }) => (isProtected(path) ? path : []));
+  const passed = {
+    kind: 'passed' as const,
+    evidence: {
+      commits: facts.commits.length,
+      checks,
+      flaky: flake !== undefined,
+      redFirst: null,
+      ...(flake && { flake }),
+      ...(kept.length > 0 && { protected: kept.slice(0, MOST_PROTECTED) }),
+    },
+    testChanges: config.checks.length > 0 ? await testChanges(job, { ...facts, unit, sha, tests }) : [],
+  };
+  if (!unit.task.fix || checks === 0) return passed;
 
   // The negative control: a test that passes without the fix shows nothing about the fix.
-  const { testFiles } = settings.config();
+  const { testFiles } = config;
   const control = await negativeControl(paths, { head: sha, ...facts }, testFiles);
   const label = 'negative control: ';
   const rejected = (finding: string): Verification => ({ kind: 'failed', findings: [label + finding] });
   if (!control)
     return rejected(`a fix needs a test, and no changed file matches testFiles (${testFiles.join(', ')})`);
-  const failure = await runOnce(job, { sha: control.sha, unit, name: `${unit.id}+control`, label });
-  const tests = control.testFiles.slice(0, 10).join(', ');
+  const { failure } = await runOnce(job, { sha: control.sha, unit, name: `${unit.id}+control`, label });
+  const named = control.testFiles.slice(0, 10).join(', ');
   if (!failure)
-    return rejected(`the checks pass with only the test changes (${tests}), so no test shows the bug`);
-  if (failure.kind === 'setup' || failure.outcome !== 'failed')
+    return rejected(`the checks pass with only the test changes (${named}), so no test shows the bug`);
+  if (failure.kind === 'setup' || failure.kind === 'probe' || failure.outcome !== 'failed')
     return { kind: 'inconclusive', why: `in the negative control, ${describeFailure(failure)}` };
-  return { kind: 'passed', evidence: { ...evidence, redFirst: control.redFirst } };
+  return { ...passed, evidence: { ...passed.evidence, redFirst: control.redFirst } };
+}
+
+const MOST_PROTECTED = 200;
+
+/** The BASE that it began from is red. If BASE has been mended since, the head has only to take that in. */
+async function behindBase(job: Job, subject: Subject, why: string): Promise<Verification> {
+  const { run } = job.store;
+  const lacks = run.baseSha;
+  const red = await whyBaseIsRed(job, lacks, subject);
+  if (red) return { kind: 'base-red', why: red };
+  const finding = `the BASE that it began from fails the checks, and BASE has been mended since: ${why}`;
+  return { kind: 'failed', findings: [finding + mergeAdvice(run, lacks)], lacks, blameless: true };
 }
 
 /** The rules tell a builder to undo with a new commit, which cannot mend this. */

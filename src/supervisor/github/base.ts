@@ -1,3 +1,4 @@
+import type { SavedConfig } from '../../core/config.ts';
 import { badInput } from '../../core/problem.ts';
 import { isBranchName } from '../../git/branches.ts';
 import { fetchRef, remoteDefaultBranch } from '../../git/remotes.ts';
@@ -6,8 +7,11 @@ import type { Services } from '../context.ts';
 import { upstreamRemote } from './remotes.ts';
 
 /** BASE for a new run under pr or contribute delivery: a branch of the remote, as it stands there. */
-export async function remoteBase({ paths: { root }, settings }: Services, init: Init): Promise<Base> {
-  const config = settings.config();
+export async function remoteBase(
+  { paths: { root }, settings }: Services,
+  init: Init,
+  config: SavedConfig,
+): Promise<Base> {
   const options = { env: settings.latest() };
   const { name } = await upstreamRemote(root, config);
   if (init.from !== undefined) {

@@ -5,7 +5,7 @@ import type { Unit } from '../../../src/core/state.ts';
 import { witness } from '../promises/watch.ts';
 import { performGithub } from './github/effects.ts';
 import { remoteOf } from './github/hub.ts';
-import { baseHead, land, tryMerge } from './merges.ts';
+import { land, passes, tryMerge } from './merges.ts';
 import { close, launch } from './panes.ts';
 import { feed, runOf } from './supervisor.ts';
 import { type Job, misbehaves, type Work, type World } from './world.ts';
@@ -36,13 +36,12 @@ export function* perform(world: World, job: Job): Work {
         : [];
       return report({ type: 'verified', unit: id, sha, result, logs });
     }
-    case 'check-base':
+    case 'check-base': {
+      const { sha, checks, pauseMs } = effect;
+      for (const until = world.awake + pauseMs; world.awake < until && !job.calledOff; ) yield 'blocked';
       yield;
-      return report({
-        type: 'base-checked',
-        checks: effect.checks,
-        red: git.isGreen(effect.sha) ? null : 'red',
-      });
+      return report({ type: 'base-checked', sha, checks, red: passes(world, sha) ? null : 'red' });
+    }
     case 'try-merge': {
       const result = tryMerge(world, effect);
       yield;
@@ -56,10 +55,10 @@ export function* perform(world: World, job: Job): Work {
       return report({ type: 'base-released' });
     case 'promote': {
       const main = git.branches.get('main') as string;
-      const conflicts = git.conflict(main, effect.sha);
+      const commit = git.commit([main, effect.sha]);
+      const conflicts = git.conflict(main, effect.sha) || (effect.checks !== null && !passes(world, commit));
       yield;
-      if (!conflicts && !git.contains(main, effect.sha))
-        git.branches.set('main', git.commit([main, effect.sha]));
+      if (!conflicts && !git.contains(main, effect.sha)) git.branches.set('main', commit);
       yield;
       return report({
         type: 'promoted',
@@ -92,8 +91,10 @@ export function* perform(world: World, job: Job): Work {
 
 function verify(world: World, unit: Unit, sha: string): Verification {
   const { git } = world;
-  const { checks } = runOf(world).policy;
-  const base = baseHead(world);
+  const {
+    policy: { checks, protect },
+    baseSha: base,
+  } = runOf(world);
   const head = git.branches.get(branchOf(unit));
   const failed = (finding: string): Verification => ({ kind: 'failed', findings: [finding] });
   witness(world, 'verifying', branchOf(unit));
@@ -103,10 +104,10 @@ function verify(world: World, unit: Unit, sha: string): Verification {
   if (own.length === 0) return failed('it changes nothing of its own');
   if (own.some(({ foreign }) => foreign)) return failed('it has commits by another author');
   if (checks && misbehaves(world, 0.2)) return { kind: 'inconclusive', why: 'the check timed out' };
-  if (checks && !git.isGreen(sha))
-    return git.isGreen(base)
-      ? failed('the check failed')
-      : { kind: 'inconclusive', why: 'BASE is already red' };
+  const owed = unit.owesMerge;
+  if (owed && git.contains(base, owed) && !git.contains(sha, owed)) return failed('it has not merged BASE');
+  if (checks && !passes(world, sha))
+    return passes(world, base) ? failed('the check failed') : { kind: 'base-red', why: 'red' };
   witness(world, 'passed', { unit: unit.id, sha });
   const evidence = {
     commits: own.length,
@@ -114,6 +115,10 @@ function verify(world: World, unit: Unit, sha: string): Verification {
     checks: checks ? 1 : 0,
     flaky: false,
     redFirst: null,
+    ...(protect && own.some(({ isProtected }) => isProtected) && { protected: ['kept'] }),
   };
-  return { kind: 'passed', evidence };
+  const testChanges = checks
+    ? own.flatMap(({ dropsTest, revision }) => (dropsTest ? `gone: ${revision}` : []))
+    : [];
+  return { kind: 'passed', evidence, testChanges };
 }

@@ -3,6 +3,10 @@ export type Change = {
   revision: number;
   /** It fails the checks. */
   red?: boolean;
+  /** It takes a test of BASE away. */
+  dropsTest?: boolean;
+  /** It is to a protected file. */
+  isProtected?: boolean;
   /** Someone else is its author. */
   foreign?: boolean;
   /** Two changes to one file conflict, unless one was made with the other in sight. */

@@ -6,19 +6,17 @@ import { witness } from '../promises/watch.ts';
 import { feed, runOf } from './supervisor.ts';
 import { misbehaves, type Work, type World } from './world.ts';
 
-export function baseHead(world: World): string {
-  const { delivery, baseSha } = runOf(world);
-  return (delivery === 'local' && world.git.branches.get(world.base)) || baseSha;
-}
+/** What the checks say of a commit at this moment. */
+export const passes = (world: World, sha: string): boolean => !world.serviceDown && world.git.isGreen(sha);
 
 export function tryMerge(world: World, { sha, onto }: { sha: string; onto: string }): MergeTrial {
   const { git } = world;
   if (world.baseCheckedOut && world.delivery === 'local') return { kind: 'checked-out', path: '/checkout' };
   if (git.contains(onto, sha)) return { kind: 'ready', commit: onto };
-  if (git.conflict(onto, sha)) return { kind: 'failed', findings: ['it conflicts with BASE'] };
+  if (git.conflict(onto, sha)) return { kind: 'failed', findings: ['it conflicts with BASE'], lacks: onto };
   const commit = git.commit([onto, sha]);
-  if (!runOf(world).policy.checks || git.isGreen(commit)) return { kind: 'ready', commit };
-  if (!git.isGreen(onto)) return { kind: 'inconclusive', why: 'BASE is already red' };
+  if (!runOf(world).policy.checks || passes(world, commit)) return { kind: 'ready', commit };
+  if (!passes(world, onto)) return { kind: 'base-red', why: 'red' };
   return { kind: 'failed', findings: ['merged with BASE, the check failed'] };
 }
 

@@ -2,7 +2,7 @@ import { branchOf, unitOf } from '../../../src/core/lookup.ts';
 import type { PaneRef } from '../../../src/core/records.ts';
 import type { Attempt } from '../../../src/core/state.ts';
 import { witness } from '../promises/watch.ts';
-import { baseHead, compareHeads } from './merges.ts';
+import { compareHeads } from './merges.ts';
 import { feed, runOf } from './supervisor.ts';
 import { isAlive, type Job, markerOf, misbehaves, type Pane, type Work, type World } from './world.ts';
 
@@ -14,13 +14,13 @@ export function* launch(world: World, job: Job, attempt: Attempt): Work {
   const run = runOf(world);
   const unit = unitOf(run, attempt.unit);
   const branch = branchOf(unit);
-  const fail = (why: string) =>
-    void (job.calledOff || feed(world, { type: 'launch-failed', attempt: key, why }));
+  const fail = (why: string, inSetup = false) =>
+    void (job.calledOff || feed(world, { type: 'launch-failed', attempt: key, why, inSetup }));
 
   if (sha === null) {
     const first = unit.worktree === 'none';
     if (!unit.startSha)
-      feed(world, { type: 'start-chosen', attempt: key, startSha: baseHead(world), author: null });
+      feed(world, { type: 'start-chosen', attempt: key, startSha: run.baseSha, author: null });
     yield;
     const start = unit.head?.sha ?? unit.startSha ?? run.baseSha;
     if (!git.branches.has(branch)) git.branches.set(branch, start);
@@ -29,7 +29,7 @@ export function* launch(world: World, job: Job, attempt: Attempt): Work {
     yield;
     feed(world, { type: 'worktree-made', attempt: key });
   }
-  if (misbehaves(world, 0.2)) return fail('its setup failed');
+  if (misbehaves(world, world.serviceDown ? 2 : 0.2)) return fail('its setup failed', true);
   const brief = { prompt: unit.task.prompt, criteria: unit.task.criteria };
   if (job.calledOff) return;
   yield;

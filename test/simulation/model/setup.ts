@@ -25,6 +25,7 @@ export const somePolicy = (dice: Dice): Policy => ({
   ...USUAL_POLICY,
   reviewers: dice.pick([[], ['critic'], ['critic'], ['critic', 'other'], ['critic', 'critic']]),
   triage: dice.chance(0.25),
+  ...(dice.chance(0.3) && { protect: ['kept'] }),
   autoMerge: dice.chance(0.7),
   checks: dice.pick([null, 'unit tests', 'unit tests', 'all tests']),
   limits: {

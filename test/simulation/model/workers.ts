@@ -89,9 +89,17 @@ function finalReport(world: World, pane: Pane): Report {
   const sha = (misbehaves(world, 0.5) && world.git.branches.get(pane.branch)) || build(world, pane);
   const claims = pane.brief.criteria.flatMap(({ id }): Claim | [] => {
     if (misbehaves(world, 0.2)) return [];
-    return misbehaves(world, 1.5) ? { id, status: 'delegated', to: someUnit(world) } : { id, status: 'met' };
+    return misbehaves(world, 1.5)
+      ? { id, status: 'delegated', to: someUnit(world) }
+      : { id, status: 'met', evidence: misbehaves(world, 0.2) ? ' ' : 'seen' };
   });
-  return { kind: 'done', sha, summary: '', claims };
+  return {
+    kind: 'done',
+    sha,
+    summary: '',
+    claims,
+    ...(!misbehaves(world, 2) && { testsChanged: 'as asked' }),
+  };
 }
 
 function build(world: World, { branch, unit }: Pane): string {
@@ -109,6 +117,8 @@ function build(world: World, { branch, unit }: Pane): string {
       foreign: misbehaves(world, 0.1),
       file: misbehaves(world, 2) ? 1 + dice.below(2) : 0,
       clashes: misbehaves(world),
+      dropsTest: misbehaves(world),
+      isProtected: misbehaves(world),
     },
   );
   const sha = world.trouble > 0 ? made : git.mend(made);

@@ -77,6 +77,8 @@ export function newWorld({ cap, policy, delivery }: Setup) {
     delivery,
     /** What every pane of an agent dies of. */
     outages: new Map<string, string>(),
+    /** Something that the checks need. */
+    serviceDown: false,
     /** How likely a worker or a tool is to misbehave, each time that it could. */
     trouble: 0,
     journal: [] as string[],

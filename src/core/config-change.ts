@@ -1,0 +1,68 @@
+import type { Config, SavedConfig } from './config.ts';
+import { checkSlots } from './queue/order.ts';
+import type { Run } from './state.ts';
+
+type Key = keyof SavedConfig;
+
+/** By none of these can worse work pass. */
+const HARMLESS: Key[] = ['$schema', 'builder', 'triager', 'triage', 'allow', 'notify', 'delivery', 'limits'];
+
+const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
+
+export const changedKeys = (before: SavedConfig, after: SavedConfig): Key[] =>
+  (Object.keys({ ...before, ...after }) as Key[]).filter((key) => !isSame(before[key], after[key]));
+
+/** Of what the two mean, not of how they are written. */
+export const configDiff = (before: SavedConfig, after: SavedConfig): string[] => diff(before, after, '');
+
+function diff(before: unknown, after: unknown, path: string): string[] {
+  if (isSame(before, after)) return [];
+  if (isTable(before) && isTable(after))
+    return Object.keys({ ...before, ...after }).flatMap((key) =>
+      diff(before[key], after[key], `${path}.${key}`),
+    );
+  const line = (sign: string, value: unknown) =>
+    value === undefined ? [] : [`${sign} "${path.slice(1)}": ${JSON.stringify(value)}`];
+  return [...line('-', before), ...line('+', after)];
+}
+
+const isTable = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/**
+ * Nothing tells who saved a file. So of a save that a worker could have made, this much applies at once: all that
+ * adds to how work is judged, or does not touch it. `inForce` is `before` with the lines that were found for it.
+ */
+export function safePart(before: SavedConfig, inForce: Config, after: SavedConfig): SavedConfig {
+  const both = (old: string[], saved: string[]) => [...old, ...saved.filter((line) => !old.includes(line))];
+  const gains = after.checks?.some((line) => !inForce.checks.includes(line));
+  const agents = { ...before.agents, ...after.agents };
+  for (const name of before.reviewers) {
+    const entry = before.agents[name];
+    if (entry) agents[name] = entry;
+    else delete agents[name];
+  }
+  return {
+    ...before,
+    ...Object.fromEntries(HARMLESS.map((key) => [key, after[key]])),
+    agents,
+    reviewers: both(before.reviewers, after.reviewers),
+    protect: both(
+      before.protect,
+      after.protect.filter((glob) => !glob.startsWith('!')),
+    ),
+    ...(gains && {
+      checks: both(inForce.checks, after.checks ?? []),
+      setup: inForce.setup.length > 0 ? inForce.setup : before.setup,
+    }),
+  };
+}
+
+/** Clocks that stamp files run a little behind. */
+const SLACK_MS = 50;
+
+/** Whether a worker was running at that time, or a check, which runs what a worker wrote, is now. */
+export const wasAtWork = (run: Run, at: number): boolean =>
+  [...run.units.values(), ...run.dropped.values()].some(({ attempts }) =>
+    attempts.some(({ reservedAt, closedAt }) => reservedAt - SLACK_MS <= at && at <= (closedAt ?? Infinity)),
+  ) || checkSlots(run).length > 0;

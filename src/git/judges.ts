@@ -1,0 +1,68 @@
+import type { Config } from '../core/config.ts';
+import {
+  isRunnerSetting,
+  type Judge,
+  judgeOf,
+  type Part,
+  partOf,
+  programsIn,
+  scriptsRun,
+} from '../core/tests/judges.ts';
+import { type Change, exists, fileAt } from './diff.ts';
+import { matcher } from './globs.ts';
+import { textsOf } from './trees.ts';
+
+/** A change to something that judges the work. `before` and `after` are the text of all of it that does. */
+export type Judging = {
+  change: Change;
+  judge: Judge;
+  before: string;
+  after: string;
+  /** Where that is only a part of the file: the whole of it, with that part as it was. */
+  restored?: string;
+};
+
+/** Which of a head's changes since `from` are to its tests, to what runs them, and to CI. */
+export async function judgingChanges(
+  root: string,
+  from: string,
+  changes: Change[],
+  config: Config,
+): Promise<Judging[]> {
+  const lines = [...config.setup, ...config.checks];
+  const usesScripts = lines.some((line) => /\b(npm|pnpm|yarn|bun|node)\b/.test(line));
+  const scripts = usesScripts ? scriptsRun((await fileAt(root, from, 'package.json')) ?? '', lines) : {};
+  const programs = programsIn([...lines, ...Object.values(scripts)]);
+  const isTest = matcher(config.testFiles);
+
+  const candidates = changes.flatMap((change) => {
+    const whole = judgeOf(change.path, isTest, programs);
+    const hasPart = exists(change.before) && exists(change) && (whole === null || whole === 'other');
+    const part = hasPart ? partOf(change.path, lines) : undefined;
+    return whole || part ? { change, whole, part } : [];
+  });
+  const needsText = candidates.filter(
+    ({ change, whole, part }) => part || (whole !== 'other' && exists(change.before)),
+  );
+  const text = await textsOf(
+    root,
+    needsText.flatMap(({ change }) => [change.before, change]),
+  );
+
+  const ofPart = (change: Change, part: Part): Judging | null => {
+    const [base, head] = [text(change.before), text(change)];
+    const [before, after] = [part.of(base), part.of(head)];
+    return before === after
+      ? null
+      : { change, judge: part.judge, before, after, restored: part.restore(head, base) };
+  };
+  return candidates.flatMap(({ change, whole, part }): Judging | [] => {
+    // A new script judges nothing until something that is there already runs it.
+    const isIdle = whole === 'runner' && !exists(change.before) && !isRunnerSetting(change.path);
+    const judge = isIdle ? 'other' : whole;
+    return (
+      (part && ofPart(change, part)) ??
+      (judge ? { change, judge, before: text(change.before), after: text(change) } : [])
+    );
+  });
+}

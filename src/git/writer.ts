@@ -1,0 +1,28 @@
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { tryGit } from './run.ts';
+
+/** Git writes a file anew, and in less than this. */
+const WRITING_MS = 50;
+
+/**
+ * Whether it was git that last wrote a file of a checkout: by a switch, a merge, a stash or the like. Then git had
+ * that content before the file did, and has written its index since.
+ */
+export async function wasWrittenByGit(root: string, path: string): Promise<boolean> {
+  const file = statSync(join(root, path), { throwIfNoEntry: false });
+  if (!file || (file.birthtimeMs > 0 && file.mtimeMs - file.birthtimeMs > WRITING_MS)) return false;
+  const ask = async (...args: string[]) => (await tryGit(root, args)).stdout.trim();
+  const blob = await ask('hash-object', '--', path);
+  if ((await tryGit(root, ['cat-file', '-e', blob])).status !== 0) return false;
+
+  const places = ['index', `objects/${blob.slice(0, 2)}/${blob.slice(2)}`].flatMap((name) => [
+    '--git-path',
+    name,
+  ]);
+  const [index = '', loose = ''] = (await ask('rev-parse', '--path-format=absolute', ...places)).split('\n');
+  const writtenAt = (name: string) => statSync(name, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  return (
+    writtenAt(loose) <= file.mtimeMs && (existsSync(`${index}.lock`) || writtenAt(index) >= file.mtimeMs)
+  );
+}

@@ -1,0 +1,161 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { configFile } from '../config/read.ts';
+import { watchConfig } from '../config/watch.ts';
+import { type Config, configSchema, type SavedConfig } from '../core/config.ts';
+import { changedKeys, configDiff, safePart } from '../core/config-change.ts';
+import { pin } from '../core/pin.ts';
+import { badInput, refused } from '../core/problem.ts';
+import { NO_LINES, withLines } from '../core/project.ts';
+import type { ConfigChange } from '../core/records.ts';
+import { serially } from '../core/serially.ts';
+import { linesAt } from '../git/project.ts';
+import { wasWrittenByGit } from '../git/writer.ts';
+import { storeFile } from '../storage/files.ts';
+import { logTrouble } from '../storage/log.ts';
+import type { FleetPaths } from '../storage/paths.ts';
+
+/** The run that the config is for, as far as this needs to know it. */
+type Subject = {
+  baseSha(): string;
+  /** Whether something of the run's that could write to the user's checkout was running at that time. */
+  wasExposed(at: number): boolean;
+};
+
+export type ChosenConfig = ReturnType<typeof holdConfig>;
+
+type Chosen = { config: SavedConfig; wasSaved: boolean };
+
+/** The config that the person chose. It is stored, since panefleet.json is also git's to change, and a worker's. */
+export function holdConfig(paths: FleetPaths, onChange: () => void) {
+  const { root } = paths;
+  let chosen = storedChoice(paths);
+  let waiting: { config: SavedConfig; why: string } | null = null;
+  let found = { sha: '', lines: NO_LINES };
+  let subject: Subject | undefined;
+  let resolved: Config | undefined;
+  const inTurn = <Result>(act: () => Promise<Result>) => serially('config', act);
+  const watcher = watchConfig(
+    root,
+    () => void review().catch((error) => logTrouble('reading the config', error)),
+  );
+
+  async function choose(next: Chosen, sha = subject?.baseSha()): Promise<void> {
+    if (next.config.checks === undefined && sha && sha !== found.sha)
+      found = { sha, lines: await linesAt(root, sha) };
+    if (JSON.stringify(next) !== JSON.stringify(chosen)) storeFile(paths.config, JSON.stringify(next));
+    chosen = next;
+    resolved = withLines(next.config, found.lines);
+  }
+
+  const review = (): Promise<void> =>
+    inTurn(async () => {
+      const reading = watcher.refresh();
+      // A stash or a switch of branch can take the file away, and its checks must not go with it.
+      const saved = 'problem' in reading || (!reading.isSaved && chosen?.wasSaved) ? null : reading;
+      const next = saved && { config: saved.config, wasSaved: saved.isSaved };
+      if (!next || !chosen || changedKeys(chosen.config, next.config).length === 0) {
+        waiting = null;
+        const kept = next ?? chosen;
+        if (kept) await choose(kept);
+      } else if (!waiting || changedKeys(waiting.config, next.config).length > 0 || stamp() !== judged) {
+        await judge(chosen, next);
+      } else await choose(chosen);
+      onChange();
+    });
+
+  let judged = 0;
+  const stamp = () => statSync(configFile(root), { throwIfNoEntry: false })?.ctimeMs ?? 0;
+
+  async function judge(before: Chosen, next: Chosen): Promise<void> {
+    const at = stamp();
+    const byGit = await wasWrittenByGit(root, 'panefleet.json');
+    await choose(before);
+    // It was saved again meanwhile, and the answer may be about that.
+    if (stamp() !== at) return;
+    if (!byGit) {
+      const isExposed = subject?.wasExposed(at) ?? true;
+      await choose(isExposed ? { ...next, config: safePart(before.config, config(), next.config) } : next);
+    }
+    const why = byGit ? 'by git' : 'while a worker could have done it';
+    waiting =
+      changedKeys(chosen?.config ?? next.config, next.config).length > 0
+        ? { config: next.config, why }
+        : null;
+    judged = at;
+  }
+
+  function fault(): string | null {
+    const reading = watcher.refresh();
+    if ('problem' in reading) return reading.problem;
+    return !reading.isSaved && chosen?.wasSaved
+      ? 'panefleet.json is gone; for the defaults, save one that holds {}.'
+      : null;
+  }
+
+  function config(): Config {
+    if (resolved) return resolved;
+    throw badInput(fault() ?? 'panefleet.json cannot be read.');
+  }
+
+  const change = (): ConfigChange | undefined =>
+    waiting && chosen
+      ? { pin: pin(JSON.stringify(waiting.config)), diff: configDiff(chosen.config, waiting.config) }
+      : undefined;
+
+  return {
+    /** The config in force. Throws while there has been none. */
+    config,
+    hasConfig: (): boolean => resolved !== undefined,
+    /** Whether its checks are the project's own, found for want of a `checks` key. */
+    foundChecks: (): boolean => chosen?.config.checks === undefined && found.lines.checks.length > 0,
+    /** What waits for `trust`. */
+    change,
+    /** Why panefleet.json as it is saved now is not in force. */
+    problem(): string | null {
+      const why = fault();
+      if (why) return resolved ? `${why} The last good config stays in force.` : why;
+      const keys = waiting && chosen && changedKeys(chosen.config, waiting.config).join(', ');
+      return keys
+        ? `panefleet.json was changed ${waiting?.why}, so the run keeps its own ${keys}. To see and accept the change: panefleet trust`
+        : null;
+    },
+    /** Resolves once the last save has been judged. */
+    settled: (): Promise<void> => watcher.settled().then(review),
+    holdFor(run: Subject): Promise<void> {
+      subject = run;
+      return review();
+    },
+    /** Finds the project's commands again if BASE has moved. */
+    lookAt: async (sha: string): Promise<void> =>
+      chosen?.config.checks || sha === found.sha ? undefined : review(),
+    /** Starting a run is choosing the file as it is, or the defaults if there is none. Returns what does that, for its BASE. */
+    afresh(): { config: SavedConfig; take(sha: string): Promise<void> } {
+      const reading = watcher.refresh();
+      if ('problem' in reading) throw badInput(reading.problem);
+      const { config, isSaved: wasSaved } = reading;
+      const take = (sha: string) =>
+        inTurn(() => {
+          waiting = null;
+          return choose({ config, wasSaved }, sha);
+        });
+      return { config, take };
+    },
+    trust: (shown?: string): Promise<string[]> =>
+      inTurn(async () => {
+        const waits = change();
+        if (shown && shown !== waits?.pin)
+          throw refused('panefleet.json has changed again since you saw it.\nTo see it now: panefleet trust');
+        if (waiting) await choose({ config: waiting.config, wasSaved: true });
+        waiting = null;
+        return waits?.diff ?? [];
+      }),
+    close: watcher.close,
+  };
+}
+
+function storedChoice(paths: FleetPaths): Chosen | null {
+  if (!existsSync(paths.config)) return null;
+  const { config, wasSaved } = JSON.parse(readFileSync(paths.config, 'utf8'));
+  // An earlier build may have stored it, without the keys that this one has added.
+  return { config: configSchema.parse(config), wasSaved };
+}
