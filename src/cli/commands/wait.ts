@@ -55,7 +55,7 @@ async function wait(id: string, options: Options): Promise<void> {
     const judgeView = async ({ units, attention, run }: FleetView) => {
       if (await judge(units.find((unit) => unit.id === id))) return true;
       // Nothing else would end the wait of a script whose builder has died.
-      if (!limit && latest.awaitsBase && run.settled)
+      if (!limit && latest.awaitsBase && run.baseRed === 'lasting')
         throw failed(
           `${id} waits for BASE to pass the checks, which it does not.\nTo see why: panefleet status`,
         );

@@ -55,7 +55,7 @@ function measures(totals: RunReport['totals']): string[][] {
     ['Wasted on dead workers', waste(totals.wasted)],
     ['Peak live panes', String(totals.peakLivePanes)],
     ['Units finished an hour', totals.unitsPerHour?.toFixed(1) ?? '-'],
-    ['Done to verified, median', wait === null ? '-' : exactly(wait)],
+    ['Done to built, median', wait === null ? '-' : exactly(wait)],
     ['Attempts spent on rework', String(totals.reworkAttempts)],
     ['Voided verdicts', String(totals.voidedVerdicts)],
   ];

@@ -42,6 +42,7 @@ export function runView(run: Run, around: Surroundings): RunView {
     autopilot: run.autopilot,
     settled: isSettled(run),
     checks: run.policy.checks !== null,
+    baseRed: run.baseRed && (baseNeedsPerson(run) ? 'lasting' : 'outage'),
     configChange: run.configChange,
     reviewers: run.policy.reviewers,
     usage: run.usage,

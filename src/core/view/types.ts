@@ -34,6 +34,8 @@ export type RunView = {
   settled: boolean;
   /** Whether any checks are configured. */
   checks: boolean;
+  /** Set while BASE fails the checks. An `outage` is of a BASE that passed them a short while ago. */
+  baseRed: 'outage' | 'lasting' | null;
   /** What waits for `trust`. */
   configChange: ConfigChange | null;
   reviewers: string[];
