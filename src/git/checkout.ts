@@ -13,7 +13,11 @@ const ORPHAN_WAIT_MS = 60_000;
 const PARALLEL = ['-c', 'checkout.workers=0', '-c', 'checkout.thresholdForParallelism=2000'];
 
 /** Writes the files of a checkout that has none yet, or whose writing was cut short. */
-export async function fill({ path, gitDir }: Checkout, signal?: AbortSignal): Promise<void> {
+export async function fill(
+  { path, gitDir }: Checkout,
+  signal?: AbortSignal,
+  env?: NodeJS.ProcessEnv,
+): Promise<void> {
   const marker = join(gitDir, FILLING);
   await outwaitOrphan(gitDir, signal);
   writeFileSync(marker, '');
@@ -22,7 +26,7 @@ export async function fill({ path, gitDir }: Checkout, signal?: AbortSignal): Pr
   const args = hasIndex(gitDir)
     ? ['checkout-index', '--all', '--force', '--index', '--quiet']
     : ['read-tree', '--reset', '-u', '--no-recurse-submodules', 'HEAD'];
-  await git(path, [...PARALLEL, ...args], { signal, onSpawn: (pid) => writeFileSync(marker, `${pid}`) });
+  await git(path, [...PARALLEL, ...args], { signal, env, onSpawn: (pid) => writeFileSync(marker, `${pid}`) });
   rmSync(marker);
 }
 

@@ -1,9 +1,9 @@
 import { execFile } from 'node:child_process';
-import { createHash } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { failed, messageOf } from '../core/problem.ts';
+import { messageOf, Problem } from '../core/problem.ts';
 import { serially } from '../core/serially.ts';
 import { oneLine } from '../core/text.ts';
 import type { Checkout } from './checkout.ts';
@@ -13,6 +13,11 @@ const run = promisify(execFile);
 
 /** Ends the name of a checkout that is being deleted. */
 export const REMOVED = '~removed';
+/** Is in the name of what remains of one that could not be deleted. */
+export const LEFT = '~left-';
+
+/** It holds another user's files, such as those that a container wrote as root. */
+export class Undeletable extends Problem {}
 
 /**
  * Deletes a linked worktree, whatever it holds. Both its folders are renamed first, so that a crash
@@ -41,8 +46,19 @@ export async function emptyTrash(repo: Repository, path: string): Promise<void> 
       await remove();
     });
   } catch (error) {
-    throw failed(`${trash[0]} could not be deleted. Delete it by hand. ${oneLine(messageOf(error), 400)}`);
+    const why = oneLine(messageOf(error), 400);
+    throw new Undeletable(1, `${trash[0]} could not be deleted. Delete it by hand. ${why}`);
   }
+}
+
+/** Moves what could not be deleted out of the way of the next `discard`, and returns where it now lies. */
+export function setTrashAside(repo: Repository, path: string): string | null {
+  const trash = trashOf(repo, path).filter((dir) => existsSync(dir));
+  // In the same folder: to move another user's folder to a different one takes the right to write in it.
+  const suffix = LEFT + randomBytes(3).toString('hex');
+  const asideOf = (dir: string): string => (dir === path + REMOVED ? path : dir) + suffix;
+  for (const dir of trash) renameSync(dir, asideOf(dir));
+  return trash[0] ? asideOf(trash[0]) : null;
 }
 
 function trashOf(repo: Repository, path: string): [files: string, records: string] {

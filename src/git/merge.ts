@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { serially } from '../core/serially.ts';
+import { literalPattern, underAttributesOf, withoutLocalAttributes } from './attributes.ts';
 import { isAncestor } from './branches.ts';
 import type { Repository } from './repository.ts';
 import { despitePruning, git, gitFailure, nulSeparated, tryGit } from './run.ts';
@@ -13,13 +14,18 @@ type Conflict = { kind: 'conflict'; files: string[] };
 type Tree = { kind: 'tree'; tree: string };
 export type Merge = { kind: 'merged'; commit: string } | Conflict | { kind: 'contained' };
 
-const PINNED = ['merge.renames=true', 'merge.directoryRenames=conflict', 'rerere.enabled=false'].flatMap(
-  (setting) => ['-c', setting],
-);
+const PINNED = [
+  ...['merge.renames=true', 'merge.directoryRenames=conflict', 'rerere.enabled=false'],
+  ...['merge.default=text', 'merge.renormalize=false'],
+].flatMap((setting) => ['-c', setting]);
 const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null'];
 const USAGE_ERROR = 129;
+const OWN_DRIVER = /\smerge=(?!(union|text|binary)(\s|$))/;
 
-/** Makes the commit that `merge --no-ff` of `sha` onto `baseSha` would. No branch or checkout changes. */
+/**
+ * Makes the commit that `merge --no-ff` of `sha` onto `baseSha` would. No branch or checkout changes. The
+ * attributes are those of `baseSha`: work that waits to be merged has no say in what counts as a conflict.
+ */
 export async function makeMerge(repo: Repository, request: MergeRequest): Promise<Merge> {
   const { baseSha, sha } = request;
   if (await isAncestor(repo.root, sha, baseSha)) return { kind: 'contained' };
@@ -44,16 +50,20 @@ export async function commitTree(
   return commit;
 }
 
-/** `null` before git 2.38. */
-async function mergeInMemory(repo: Repository, request: MergeRequest): Promise<Tree | Conflict | null> {
+/** `null` where it takes a checkout to tell, as it always does before git 2.38. */
+function mergeInMemory(repo: Repository, request: MergeRequest): Promise<Tree | Conflict | null> {
   const { baseSha, sha, signal } = request;
   const flags = ['--write-tree', '--name-only', '--no-messages', '-z'];
   const args = [...PINNED, 'merge-tree', ...flags, '--end-of-options', baseSha, sha];
-  const result = await tryGit(repo.root, args, { signal });
-  if (result.status === USAGE_ERROR) return null;
-  const [tree, ...files] = nulSeparated(result.stdout);
-  if (result.status > 1 || !tree) throw gitFailure(args, result);
-  return result.status === 0 ? { kind: 'tree', tree } : { kind: 'conflict', files };
+  return underAttributesOf(repo.root, baseSha, async ({ cwd, env, rules }) => {
+    const result = await tryGit(cwd, args, { signal, env });
+    if (result.status === USAGE_ERROR) return null;
+    // A merge driver may have failed for want of the project's files, such as its own script.
+    if (result.status !== 0 && rules.some((rule) => OWN_DRIVER.test(rule))) return null;
+    const [tree, ...files] = nulSeparated(result.stdout);
+    if (result.status > 1 || !tree) throw gitFailure(args, result);
+    return result.status === 0 ? { kind: 'tree', tree } : { kind: 'conflict', files };
+  });
 }
 
 function mergeOnDisk(repo: Repository, { baseSha, sha, signal }: MergeRequest): Promise<Tree | Conflict> {
@@ -64,7 +74,9 @@ function mergeOnDisk(repo: Repository, { baseSha, sha, signal }: MergeRequest): 
   return serially(`merge in ${path}`, async () => {
     try {
       await openThrowaway(repo, { path, sha: baseSha, signal });
-      const result = await tryGit(path, args, { signal });
+      const drivers = await withoutLocalAttributes(repo.commonDir, (env) => driversIn(path, sha, env));
+      const merge = (env: NodeJS.ProcessEnv) => tryGit(path, args, { signal, env });
+      const result = await withoutLocalAttributes(repo.commonDir, merge, drivers);
       if (result.status === 0) return { kind: 'tree', tree: await git(path, ['write-tree']) };
       const stages = nulSeparated(await git(path, ['ls-files', '--unmerged', '-z']));
       if (stages.length === 0) throw gitFailure(args, result);
@@ -74,4 +86,18 @@ function mergeOnDisk(repo: Repository, { baseSha, sha, signal }: MergeRequest): 
       await removeThrowaway(repo, path);
     }
   });
+}
+
+/**
+ * Attributes that hold each file to the driver that it has in this checkout. The recursive strategy writes
+ * the other side's .gitattributes first, and would then merge by those.
+ */
+async function driversIn(checkout: string, sha: string, env: NodeJS.ProcessEnv): Promise<string> {
+  const input = await git(checkout, ['diff-tree', '-r', '--name-only', '-z', 'HEAD', sha, '--']);
+  const answers = await git(checkout, ['check-attr', '-z', '--stdin', 'merge'], { input, env });
+  const rules = [...answers.matchAll(/([^\0]+)\0merge\0([^\0]*)\0/g)].flatMap(([, file = '', driver]) => {
+    if (driver === 'unspecified' || driver === 'set') return [];
+    return `${JSON.stringify(`/${literalPattern(file)}`)} ${driver === 'unset' ? '-merge' : `merge=${driver}`}`;
+  });
+  return `${['* merge', ...rules].join('\n')}\n`;
 }

@@ -38,6 +38,7 @@ const FIXED_ENV: NodeJS.ProcessEnv = {
   GIT_INDEX_FILE: undefined,
   GIT_LITERAL_PATHSPECS: undefined,
   GIT_DIFF_OPTS: undefined,
+  GIT_ATTR_SOURCE: undefined,
 };
 
 /** Throws only if git could not run to its end. Not through execa, which costs more than most git commands do. */

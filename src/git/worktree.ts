@@ -23,6 +23,7 @@ import { dropBranchLock, dropStaleLocks } from './locks.ts';
 import { isLockedByPerson, lock, register } from './register.ts';
 import type { Repository } from './repository.ts';
 import { restoreBranch } from './restore.ts';
+import { makeWhole } from './sparse.ts';
 import { ensureSubmodules } from './submodules.ts';
 
 export type WorktreeRequest = {
@@ -53,21 +54,27 @@ export function ensureWorktree(repo: Repository, request: WorktreeRequest): Prom
     checkCopySources(repo, copy);
     const checkout = (await cutNew(repo, request)) ?? (await recover(repo, request));
     writeFileSync(join(checkout.gitDir, BRANCH), branch);
+    if (!hasIndex(checkout.gitDir)) await makeWhole(checkout);
     if (isUnfilled(checkout)) {
       rmSync(join(checkout.gitDir, SET_UP), { force: true });
       await fill(checkout, signal);
     }
     dropStaleLocks(checkout.gitDir);
+    // One that has its files already may have been left sparse.
+    await makeWhole(checkout, signal);
     const warnings = await ensureSubmodules(repo, checkout, signal);
     await copyInto(repo, checkout, copy, signal);
-    return { ...checkout, isNew: !existsSync(join(checkout.gitDir, SET_UP)), warnings };
+    return { ...checkout, isNew: readLine(join(checkout.gitDir, SET_UP)) !== '', warnings };
   });
 }
 
-export function markSetUp(path: string): void {
+/** With `again` the worktree stays new, for a setup whose services end with each attempt. */
+export function markSetUp(path: string, { again = false } = {}): void {
   const gitDir = gitDirPointer(path);
-  if (gitDir) writeFileSync(join(gitDir, SET_UP), '');
+  if (gitDir) writeFileSync(join(gitDir, SET_UP), again ? 'again' : '');
 }
+
+export const wasSetUp = (path: string): boolean => existsSync(join(gitDirPointer(path) ?? path, SET_UP));
 
 /** The usual first start, in one fork. Whatever is in its way, `recover` either mends or explains. */
 async function cutNew(repo: Repository, request: WorktreeRequest): Promise<Checkout | null> {
