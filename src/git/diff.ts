@@ -1,3 +1,4 @@
+import { underAttributesOf } from './attributes.ts';
 import { askGit, git, gitFailure, nulSeparated, tryGit } from './run.ts';
 
 export type DiffRequest = {
@@ -39,10 +40,13 @@ export async function diffBetween(root: string, request: DiffRequest): Promise<D
   const { to, maxBytes = MAX_BYTES, signal } = request;
   const parted = request.mergeBase ? await askGit(root, ['merge-base', '--', request.from, to]) : null;
   const range = ['--find-renames', '--end-of-options', parted ?? request.from, to, '--'];
-  const [patch, listing] = await Promise.all([
-    tryGit(root, [...DIFF_TREE, '--patch', ...range], { signal, cutAtBytes: maxBytes }),
-    git(root, [...DIFF_TREE, '--raw', '--numstat', '-z', ...range], { signal }),
-  ]);
+  // Neither the work itself nor the user's checkout may mark a file as one that has no diff.
+  const [patch, listing] = await underAttributesOf(root, parted ?? request.from, ({ cwd, env }) =>
+    Promise.all([
+      tryGit(cwd, [...DIFF_TREE, '--patch', ...range], { signal, env, cutAtBytes: maxBytes }),
+      git(cwd, [...DIFF_TREE, '--raw', '--numstat', '-z', ...range], { signal, env }),
+    ]),
+  );
   if (patch.status !== 0) throw gitFailure(DIFF_TREE, patch);
   const files = parseListing(listing);
   return {
