@@ -1,5 +1,7 @@
+import { spawn } from 'node:child_process';
 import { closeSync, ftruncateSync, mkdirSync, openSync, readSync, writeSync } from 'node:fs';
 import { dirname } from 'node:path';
+import type { Readable } from 'node:stream';
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import { failed, messageOf } from '../core/problem.ts';
 import { plainText } from '../core/text.ts';
@@ -11,12 +13,13 @@ const CUT = Buffer.from('[earlier output dropped]\n');
 const TAIL_BYTES = 8 * 1024;
 const TAIL_LINES = 40;
 const DRAIN_MS = 250;
+const SERVICE_BYTES = 256 * 1024;
 
 export type Log = {
   /** For the command's stdout and stderr. */
   input: Pipe['input'];
   /** Takes in what is still on its way, adds a last line if given one, and returns the last lines. */
-  close: (note?: string) => Promise<string>;
+  close: (ending: { note?: string; leftServices?: boolean }) => Promise<string>;
 };
 
 /** A log that keeps its end when it grows too long. */
@@ -49,10 +52,11 @@ export async function openLog(path: string, mode: number): Promise<Log> {
   };
   const ended = new Promise((resolve) => output.on('data', append).on('error', resolve).on('close', resolve));
 
-  const close = async (note?: string): Promise<string> => {
+  const close: Log['close'] = async ({ note, leftServices }) => {
     end();
     // A process that escaped may hold the pipe open for ever.
     await Promise.race([ended, setTimeout(DRAIN_MS, null, { ref: false }).then(() => setImmediate())]);
+    if (leftServices && output.readable) handOver(output, path);
     output.destroy();
     if (note) append(Buffer.from(`\n[${note}]\n`));
     const tail = plainText(lastBytes(TAIL_BYTES).toString()).trim();
@@ -61,4 +65,16 @@ export async function openLog(path: string, mode: number): Promise<Log> {
     return tail.split('\n').slice(-TAIL_LINES).join('\n');
   };
   return { input, close };
+}
+
+/**
+ * A service dies of a pipe that is closed, and hangs on one that is not read. This reader outlives a restart of
+ * ours, and ends by itself when the last writer has: then it adds the end of their output to the log.
+ */
+function handOver(output: Readable, path: string): void {
+  const file = openSync(path, 'a');
+  spawn('tail', ['-c', String(SERVICE_BYTES)], { cwd: '/', stdio: [output, file, 'ignore'], detached: true })
+    .on('error', () => {})
+    .unref();
+  closeSync(file);
 }

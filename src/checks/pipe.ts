@@ -35,5 +35,6 @@ async function borrowedPipe(): Promise<Pipe> {
 export async function relayedSocket(): Promise<Pipe> {
   const cat = spawn('/bin/cat', { stdio: ['pipe', 'pipe', 'ignore'], detached: true });
   await once(cat, 'spawn');
-  return { input: cat.stdin, output: cat.stdout, end: () => cat.stdin.end() };
+  // `end()` would shut the socket for a service that still writes to it.
+  return { input: cat.stdin, output: cat.stdout, end: () => void cat.stdin.destroy() };
 }
