@@ -5,6 +5,7 @@ import { findProgram, resolveAgent } from '../agents/resolve.ts';
 import { failed } from '../core/problem.ts';
 import type { Env } from '../core/words.ts';
 import { checkCopySources } from '../git/copies.ts';
+import { ignoringSetup } from '../git/setup-changes.ts';
 import { launchPane } from '../panes/launch.ts';
 import type { FleetPaths } from '../storage/paths.ts';
 import { prepareFolder, writeAnswers } from './folder.ts';
@@ -35,6 +36,7 @@ export async function launch({ paths, tmux }: Machine, spec: LaunchSpec, { confi
     PANEFLEET_ATTEMPT: String(brief.attempt),
     PANEFLEET_PROMPT_FILE: folder.prompt,
   };
+  Object.assign(env, await ignoringSetup(checkout, env));
   const places = { root: paths.root, commonDir: paths.commonDir, folder, checkout };
   const {
     argv,

@@ -10,7 +10,14 @@ import { requireRoom } from './room.ts';
 export type Line = Pick<Ran, 'kind' | 'command'> & { argv: string[] };
 
 /** `name` names the logs. */
-type Lines = { lines: Line[]; run: string; cwd: string; marker: string; name: string };
+type Lines = {
+  lines: Line[];
+  run: string;
+  cwd: string;
+  marker: string;
+  name: string;
+  keepServices?: boolean;
+};
 
 export const shellLines = (kind: Line['kind'], commands: string[]): Line[] =>
   commands.map((command) => ({ kind, command, argv: ['/bin/sh', '-c', command] }));
@@ -34,6 +41,7 @@ export async function runLines(paths: FleetPaths, spec: Lines, setting: Setting)
     signal,
     privateLog: true,
     stopAtFailure: true,
+    keepServices: spec.keepServices,
   });
   const failure = failureIn(ran);
   if (failure) requireRoom(paths, describeFailure(failure), failure.tail);

@@ -1,7 +1,6 @@
 import { fastForward } from '../git/fast-forward.ts';
 import { gitState } from '../git/history.ts';
 import { retireWorktree } from '../git/retire.ts';
-import { removeThrowaway } from '../git/throwaway.ts';
 import { capturePane } from '../panes/capture.ts';
 import type { Tmux } from '../panes/connection.ts';
 import { previewPanes } from '../panes/preview.ts';
@@ -11,13 +10,13 @@ import type { FleetPaths } from '../storage/paths.ts';
 import { worktreeOf } from '../storage/places.ts';
 import { adopt } from './adopt.ts';
 import { check } from './check.ts';
-import { makeCheckout, setUp, sweep } from './checkouts.ts';
+import { discardCheckout, makeCheckout, setUp, sweep } from './checkouts.ts';
 import { closeAttempt } from './close.ts';
 import { writeAnswers } from './folder.ts';
 import type { Workplace } from './interface.ts';
 import { launch, requireReady } from './launch.ts';
 import { observe } from './observe.ts';
-import { folderOf, throwawayOf } from './places.ts';
+import { folderOf } from './places.ts';
 import { fullDisk } from './room.ts';
 
 /** One pane is a preview, and many are tiles. */
@@ -47,7 +46,7 @@ export function localWorkplace(paths: FleetPaths, tmux: Tmux): Workplace {
       });
     },
     close: (...args) => closeAttempt(machine, ...args),
-    discard: ({ key }) => removeThrowaway(paths, throwawayOf(paths, key)),
+    discard: ({ key }) => discardCheckout(paths, key),
     check: (...args) => check(paths, ...args),
     fastForward: (worktree, sha) => fastForward(worktreeOf(paths, worktree), worktree.branch, sha),
     retire: (worktree) => retireWorktree(paths, { path: worktreeOf(paths, worktree), ...worktree }),
