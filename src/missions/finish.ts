@@ -33,7 +33,7 @@ export function finishMission(
     if (status === 'DONE') await requireEvidence(mission, git);
     const result = { ...mission.state.result, status, summary };
     const state: State = {
-      ...(await afterKilledVerify(mission.state)),
+      ...(await afterKilledVerify(mission)),
       status,
       finishedAt: now(),
       currentSha: git.head,

@@ -21,7 +21,7 @@ export function resumeMission(checkout: string, id: string | undefined): Promise
     const git = await gitState(checkout, mission.state.startSha ?? null, ASIDE);
     const latest = listCheckpoints(mission, mission.state).at(-1);
     const checkpoint = latest ? checkpointText(mission, latest) : null;
-    const state = await afterKilledVerify(mission.state);
+    const state = await afterKilledVerify(mission);
     const status = state.status === 'BLOCKED' ? 'RUNNING' : state.status;
     writeState(mission, { ...state, status, currentSha: git.head }, 'resume', `from ${mission.state.status}`);
 

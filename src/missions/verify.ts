@@ -4,9 +4,11 @@ import { runChecks } from '../checks/run.ts';
 import { refused } from '../core/problem.ts';
 import type { CheckResult } from '../core/ran.ts';
 import { gitState } from '../git/history.ts';
+import { someOf } from '../git/naming.ts';
 import { startTimeOf } from '../panes/processes.ts';
 import { allowedCommands } from './allowlist.ts';
 import { ASIDE, type Folder, pathIn } from './folder.ts';
+import { inFreshCheckout, uncommitted } from './fresh.ts';
 import { withLock } from './lock.ts';
 import { type OpenMission, pinnedContract, requireUnblocked, withOpenMission } from './open.ts';
 import { isOpen, now, readState, type Status, type Verification, writeState } from './state.ts';
@@ -33,11 +35,12 @@ export async function verifyMission(
   options: Options,
 ): Promise<Verified> {
   const { folder, commands, before, record, index, marker } = await withOpenMission(checkout, id, begin);
-  const checks = commands.map((command, at) => {
-    const name = `${record.at}-${at + 1}-${command.cmd.slice(0, 60)}`.replace(/[^\w-]+/g, '-');
-    return { ...command, log: join(checkout, pathIn(folder, `logs/${name}.log`)) };
-  });
   const results: CommandResult[] = [];
+  const checksFor = (where: string) =>
+    commands.map(({ cmd, argv }, at) => {
+      const name = `${record.at}-${results.length + at + 1}-${cmd.slice(0, 60)}`.replace(/[^\w-]+/g, '-');
+      return { cmd: cmd + where, argv, log: join(checkout, pathIn(folder, `logs/${name}.log`)) };
+    });
   const onResult = ({ cmd, outcome, exitCode, ms, log, tail }: CheckResult & { cmd: string }): void => {
     const result = {
       cmd,
@@ -63,17 +66,27 @@ export async function verifyMission(
   };
 
   try {
-    await runChecks(checks, {
-      ...options,
-      cwd: checkout,
-      env: process.env,
-      marker,
-      stopAtFailure: false,
-      onResult,
-    });
+    const { lent, suspect } = await uncommitted(checkout);
+    const common = { ...options, env: process.env, marker, stopAtFailure: false };
+    await runChecks(checksFor(''), { ...common, cwd: checkout, onResult });
     const after = await gitState(checkout, null, ASIDE);
     const dirty = [...new Set([...before.dirty, ...after.dirty])];
     const clean = dirty.length === 0 && after.head === before.head;
+    if (clean && suspect.length > 0 && results.every((result) => result.ok)) {
+      await inFreshCheckout(checkout, { sha: before.head, lent, marker, signal: options.signal }, (cwd) =>
+        runChecks(checksFor(' (in a fresh checkout)'), {
+          ...common,
+          cwd,
+          env: { ...process.env, PWD: cwd },
+          onResult: (result) =>
+            onResult(
+              result.outcome === 'passed'
+                ? result
+                : { ...result, tail: `${result.tail}\n\n${advice(suspect)}` },
+            ),
+        }),
+      );
+    }
     const ok = results.every((result) => result.ok);
     return { id: folder.id, status: await end({ ok, clean }), ok, sha: before.head, clean, dirty, results };
   } catch (error) {
@@ -82,13 +95,17 @@ export async function verifyMission(
   }
 }
 
+const advice = (suspect: string[]): string =>
+  `It passes only with files that HEAD lacks and git does not show, among: ${someOf(suspect, 10)}.\n` +
+  'Commit what is source, and have the script build what is built. List data under "copy" in a committed panefleet.json.';
+
 /** The verification is on record as not green before anything runs, so a kill cannot leave an older green on top. */
 async function begin(mission: OpenMission) {
   const { checkout, id } = mission;
   const contract = await pinnedContract(mission);
   requireUnblocked(mission);
   const commands = allowedCommands(checkout, contract.verification);
-  const state = await afterKilledVerify(mission.state);
+  const state = await afterKilledVerify(mission);
   const rival = state.verifications.at(-1)?.running;
   if (rival) throw refused(`${id} is already being verified, by pid ${rival.pid}. Wait for that to end.`);
 
