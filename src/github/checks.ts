@@ -1,67 +1,47 @@
+import type { Failure, Job, Reported } from '../core/github/ci.ts';
 import { plainText } from '../core/text.ts';
 import { at, type Github } from './client.ts';
 import { isFault } from './fault.ts';
 import { listAll } from './listing.ts';
 
-export type Check = {
-  name: string;
-  state: 'pending' | 'passed' | 'failed';
-  /** What the check says of itself. */
-  says: string;
-  /** The job, where it is one of GitHub Actions and so has a log. */
-  job: number | null;
-};
-
 const LOG_LINES = 150;
 const LOG_CHARACTERS = 12_000;
 
-/** A run that was cancelled, went stale or awaits approval says nothing of the code, so it stays pending. */
-const CONCLUSIONS: Record<string, Check['state']> = {
-  success: 'passed',
-  neutral: 'passed',
-  skipped: 'passed',
-  failure: 'failed',
-  timed_out: 'failed',
-};
-
-/** The latest check runs and commit statuses of one commit. */
-export async function listChecks(github: Github, repository: string, sha: string): Promise<Check[]> {
+/** Check suites are not asked for: those of apps that never run anything stay queued for ever. */
+export async function readCi(github: Github, repository: string, sha: string): Promise<Reported> {
   const commit = { ...at(repository), ref: sha };
-  const [runs, statuses] = await Promise.all([
+  const [checks, statuses] = await Promise.all([
     listAll(github, 'GET /repos/{owner}/{repo}/commits/{ref}/check-runs', commit),
     listAll(github, 'GET /repos/{owner}/{repo}/commits/{ref}/statuses', commit),
   ]);
-  const latest = new Map(
-    statuses.items.sort((a, b) => a.id - b.id).map((status) => [status.context, status]),
-  );
-  // A workflow that is started again leaves its cancelled run behind, in another suite.
-  const superseded = (run: (typeof runs.items)[number]): boolean =>
-    run.conclusion === 'cancelled' && runs.items.some(({ name, id }) => name === run.name && id > run.id);
-  return [
-    ...runs.items
-      .filter((run) => !superseded(run))
-      .map(({ id, name, conclusion, output, app }): Check => {
-        const state = CONCLUSIONS[conclusion ?? ''] ?? 'pending';
-        return {
-          name: state === 'pending' && conclusion ? `${name} (${conclusion})` : name,
-          state,
-          says: [output.title, output.summary, output.text].filter(Boolean).join('\n'),
-          job: app?.slug === 'github-actions' ? Number(id) : null,
-        };
+  const jobs = [
+    ...checks.items.map(
+      ({ id, name, conclusion, output, app, check_suite }): Job => ({
+        id: Number(id),
+        name,
+        app: app?.slug ?? '',
+        suite: check_suite ? Number(check_suite.id) : null,
+        conclusion,
+        says: [output.title, output.summary, output.text].filter(Boolean).join('\n'),
       }),
-    ...[...latest.values()].map(
-      ({ context, state, description }): Check => ({
+    ),
+    ...statuses.items.map(
+      ({ id, context, state, description }): Job => ({
+        id: Number(id),
         name: context,
-        state: state === 'success' ? 'passed' : state === 'pending' ? 'pending' : 'failed',
+        app: null,
+        suite: null,
+        conclusion: state === 'pending' ? null : state === 'success' ? state : 'failure',
         says: description ?? '',
-        job: null,
       }),
     ),
   ];
+  // After the jobs, so that each has its run.
+  return { jobs, runs: await workflowRuns(github, repository, sha) };
 }
 
 /** What a failed check says, and its job's log up to the last error. */
-export async function failureOf(github: Github, repository: string, { says, job }: Check): Promise<string> {
+export async function failureOf(github: Github, repository: string, { says, job }: Failure): Promise<string> {
   const lines = job === null ? [] : plainText(await jobLog(github, repository, job)).split('\n');
   // A job goes on to clean up after its error, at length.
   const end = lines.findLastIndex((line) => line.includes('##[error]')) + 1 || lines.length;
@@ -76,6 +56,29 @@ async function jobLog({ rest }: Github, repository: string, job: number): Promis
     return String((await rest.request(route, { ...at(repository), job_id: job })).data);
   } catch (error) {
     if (isFault(error, 'missing', 'refused')) return `(Its log cannot be read. ${error.message})`;
+    throw error;
+  }
+}
+
+async function workflowRuns(github: Github, repository: string, sha: string): Promise<Reported['runs']> {
+  try {
+    const { items } = await listAll(github, 'GET /repos/{owner}/{repo}/actions/runs', {
+      ...at(repository),
+      head_sha: sha,
+    });
+    return items
+      .filter((run) => run.head_sha === sha)
+      .map((run) => ({
+        id: Number(run.id),
+        name: run.name || run.path,
+        suite: run.check_suite_id === undefined ? null : Number(run.check_suite_id),
+        conclusion: run.status === 'completed' ? run.conclusion : null,
+        workflow: Number(run.workflow_id),
+        event: run.event,
+        isRerun: (run.run_attempt ?? 1) > 1,
+      }));
+  } catch (error) {
+    if (isFault(error, 'missing', 'refused')) return null;
     throw error;
   }
 }

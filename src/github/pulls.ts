@@ -77,6 +77,19 @@ export async function openPullOnce(
   return summaryOf(data);
 }
 
+export async function describePull(
+  { rest }: Github,
+  repository: string,
+  number: number,
+  body: string,
+): Promise<void> {
+  await rest.request('PATCH /repos/{owner}/{repo}/pulls/{pull_number}', {
+    ...at(repository),
+    pull_number: number,
+    body,
+  });
+}
+
 type Listed = {
   number: number;
   html_url: string;

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { failureOf, listChecks } from '../../src/github/checks.ts';
+import { judgeCi } from '../../src/core/github/ci.ts';
+import { failureOf, readCi } from '../../src/github/checks.ts';
 import { postOnce } from '../../src/github/comments.ts';
 import { joinQueue, leaveQueue, mergePull, readQueue } from '../../src/github/merge.ts';
 import { openPullOnce, readPull } from '../../src/github/pulls.ts';
@@ -63,7 +64,7 @@ test('check runs and the latest commit statuses are read together, with the log 
   const sha = repo.tip('main');
   const log = `2027-01-01T00:00:00.1Z \x1b[31mexpected 2\x1b[0m ${hub.token}\n##[error]exit 1\ncleaning up`;
   repo.checks.set(sha, [
-    { name: 'test', conclusion: 'cancelled' },
+    { name: 'test', conclusion: 'cancelled', run: 0 },
     { name: 'test', conclusion: 'failure', log },
     { name: 'lint' },
     { name: 'deploy', conclusion: 'action_required' },
@@ -73,15 +74,13 @@ test('check runs and the latest commit statuses are read together, with the log 
     { context: 'legacy', state: 'failure' },
     { context: 'legacy', state: 'success' },
   ]);
-  const checks = await listChecks(github, NAME, sha);
-  expect(checks.map(({ name, state }) => `${name} ${state}`)).toEqual([
-    'test failed',
-    'lint pending',
-    'deploy (action_required) pending',
-    'docs passed',
-    'legacy passed',
+  const { checks, pending, failures } = judgeCi(await readCi(github, NAME, sha), false);
+  expect([checks, pending, failures]).toMatchObject([
+    'failed',
+    ['deploy (action_required)', 'lint'],
+    [{ name: 'test' }],
   ]);
-  expect(await failureOf(github, NAME, checks[0])).toBe('expected 2 [token]\n##[error]exit 1');
+  expect(await failureOf(github, NAME, failures[0])).toBe('expected 2 [token]\n##[error]exit 1');
 });
 
 test('threads gather their replies, and a standing request for changes is one of them', async () => {

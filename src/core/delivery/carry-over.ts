@@ -16,7 +16,7 @@ export function carryGithub(step: Step, old: Run): void {
     }
     if (github.issue !== null) note(step, { type: 'github/tracker-carried', api, tracker });
     // These point into the old run's events and attempts, and what a person asked for was asked of that run.
-    const { wait, taken, assistAsked, mergeAsked, assist, ...kept } = github;
+    const { wait, taken, assistAsked, mergeAsked, sent, assist, ...kept } = github;
     note(step, {
       type: 'github/unit-carried',
       unit: id,

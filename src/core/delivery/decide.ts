@@ -42,6 +42,7 @@ export const GITHUB_INPUTS: Handlers<GithubInput, [Step]> = {
     const merge = pullEnded(step, unit, input);
     if (merge) deliveryOf(step.run).pullMerged(step, unit, merge);
   }),
+  'github/merge-sent': (input, step) => note(step, input),
   'github/queueing': ofUnit((step, unit, { removals }) => queueing(step, unit, removals)),
   'github/dequeued': ofUnit(dequeued),
   'github/refused': ofUnit(refusedByGithub),

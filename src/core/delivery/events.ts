@@ -47,6 +47,7 @@ export const githubEventSchema = z.discriminatedUnion('type', [
   typed('github/wait-began', { unit, seq: number, since: number }),
   typed('github/wait-ended', { unit }),
   typed('github/merge-asked', { unit, sha }),
+  typed('github/merge-sent', { unit, sha, commit: sha }),
   typed('github/merge-lapsed', { unit }),
   typed('github/queue-joined', { unit, removals: number }),
   typed('github/queue-left', { unit }),

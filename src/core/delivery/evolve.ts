@@ -79,6 +79,7 @@ const UNIT_CHANGES: Handlers<UnitEvent, [GithubUnit], Partial<GithubUnit>> = {
   'github/wait-began': ({ seq, since }) => ({ wait: { seq, since } }),
   'github/wait-ended': () => ({ wait: null }),
   'github/merge-asked': ({ sha }) => ({ mergeAsked: sha }),
+  'github/merge-sent': ({ sha, commit }) => ({ sent: { sha, commit } }),
   'github/merge-lapsed': () => ({ mergeAsked: null }),
   'github/queue-joined': ({ removals }, known) => ofPull(known, { queue: { removals } }),
   'github/queue-left': (_, known) => ofPull(known, { queue: null }),

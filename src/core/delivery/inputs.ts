@@ -41,8 +41,12 @@ type AboutUnit = { unit: string } & (
   | { type: 'github/remote-moved'; head: string }
   /** The remote branch has commits that the unit's head lacks, and the other way round. */
   | { type: 'github/diverged'; sha: string; head: string }
-  /** `commit` is the merge commit, found on its base branch; `null` where it was closed unmerged. */
-  | { type: 'github/ended'; head: string; base: string; commit: string | null }
+  /**
+   * `commit` is the merge commit, found on its base branch; `null` where it was closed unmerged.
+   * `untried` where its tree is not the one that passed in the merge queue.
+   */
+  | { type: 'github/ended'; head: string; base: string; commit: string | null; untried?: boolean }
+  | { type: 'github/merge-sent'; sha: string; commit: string }
   | { type: 'github/queueing'; removals: number }
   /** `mendable` where it was for failed checks or a conflict. */
   | { type: 'github/dequeued'; reason: string; mendable: boolean }

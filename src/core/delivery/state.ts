@@ -27,6 +27,8 @@ export type GithubUnit = CarriedGithub & {
   wait: { seq: number; since: number } | null;
   /** The head that a person asked to have merged. */
   mergeAsked: string | null;
+  /** The head that GitHub was last asked to merge, and the merge of it that had passed the checks. */
+  sent: { sha: string; commit: string } | null;
   taken: TakenThread[];
 };
 
@@ -54,6 +56,7 @@ export const newGithubUnit = (): GithubUnit => ({
   theirs: [],
   wait: null,
   mergeAsked: null,
+  sent: null,
   taken: [],
   accepted: [],
   posts: [],

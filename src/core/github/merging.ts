@@ -1,6 +1,7 @@
 import type { UnitInput } from '../delivery/inputs.ts';
 import type { PullMerge } from '../delivery/interface.ts';
 import { headOf } from '../lookup.ts';
+import { raiseIncident } from '../rules/incidents.ts';
 import { park } from '../rules/parks.ts';
 import { sendBack } from '../rules/routing.ts';
 import type { Unit } from '../state.ts';
@@ -13,12 +14,16 @@ import { isJudged } from './standing.ts';
 export function pullEnded(
   step: Step,
   unit: Unit,
-  { head, base, commit }: UnitInput<'github/ended'>,
+  { head, base, commit, untried }: UnitInput<'github/ended'>,
 ): PullMerge | null {
   const { pull } = unit.github;
   if (!pull || pull.state === 'merged') return null;
   const changed = note(step, { type: 'github/pull-ended', unit: unit.id, merged: commit !== null });
   if (!step.run.units.has(unit.id)) return null;
+  if (commit && untried) {
+    const text = `${base} moved as GitHub merged #${pull.number}, so no check has run on ${shortSha(commit)}. See that ${base} is green`;
+    raiseIncident(step, { unit: unit.id, cause: 'other', of: commit, text });
+  }
   if (commit) return { number: pull.number, head, base, commit };
   const why = `pull request #${pull.number} was closed on GitHub unmerged. Reopen it before you unpark, or: panefleet drop ${unit.id}`;
   if (!unit.park && (changed || isJudged(unit))) park(step, unit, { class: 'needs-human', why });

@@ -6,14 +6,16 @@ import { pin } from '../pin.ts';
 import { refused } from '../problem.ts';
 import { raiseIncident } from '../rules/incidents.ts';
 import { park } from '../rules/parks.ts';
-import type { Unit } from '../state.ts';
+import type { Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 
 type Words = Omit<Post, 'key' | 'state' | 'at' | 'comment'> & { key?: string };
 
 /** Anything for someone else's repository waits for a person's yes, unless the config gave it beforehand. */
+export const waitsForYes = (run: Run): boolean => modeOf(run).guest && !run.policy.github.postWithoutAsking;
+
 export function draft(step: Step, unit: Unit, words: Words, approved = false): Post {
-  const waits = modeOf(step.run).guest && !step.run.policy.github.postWithoutAsking && !approved;
+  const waits = waitsForYes(step.run) && !approved;
   const key = words.key ?? `${words.kind}-${pin(words.text).slice(0, 8)}`;
   const post: Post = { ...words, key, state: waits ? 'draft' : 'due', at: step.now, comment: null };
   step.emit({ type: 'github/post-drafted', unit: unit.id, post });

@@ -3,9 +3,13 @@ import { headOf } from '../lookup.ts';
 import { fenced } from '../prompts/parts.ts';
 import type { Run, Unit } from '../state.ts';
 import { counted, oneLine, plainText, shortSha } from '../text.ts';
+import { debtsOf, issuesAtStake } from './debts.ts';
 
 const MOST_PROSE = 4000;
 const MOST_FINDINGS = 10;
+const MOST_DEBTS = 20;
+const DELEGATED = 'Not met here, but delegated:';
+const SIGNED = 'Written by a coding agent, and opened by panefleet';
 
 /** Code spans, which are kept; what would notify or close something; and what Markdown or HTML would act on. */
 const ACTIVE = /(`[^`\n|]+`)|(https?:\/\/[^\s`|]+|(?:[\w.-]+\/[\w.-]+)?#\d+|\bGH-\d+|@[\w/-]+)|[\\`<[&~|]/gi;
@@ -31,21 +35,43 @@ export function issuePrompt(
 
 /** The title, a blank line and the body. It names the head, so that a yes to it is a yes to that head. */
 export function pullText(run: Run, unit: Unit, upstream: string): string {
-  const { issue, rivals, directive } = unit.github;
-  const tracker = run.github.tracker === upstream ? '' : run.github.tracker;
+  const { rivals, directive } = unit.github;
+  const tracker = trackerFrom(run, upstream);
   const checks = unit.evidence?.checks ?? 0;
-  const verified = checks > 0 ? `${counted(checks, 'local check')} passed` : 'no local checks are configured';
+  const checked =
+    checks > 0 ? `${counted(checks, 'local check')} passed` : 'unchecked, as no local check ran on it';
   const others = rivals.map(({ number }) => `${tracker}#${number}`).join(', ');
   return [
     // A squash makes the title a commit message, where "fix #1" would close that issue.
     oneLine(unit.task.title.replace(/(#|\bGH-|\/issues\/)(?=\d)/gi, '$1 '), 250),
     inert(unit.head?.summary ?? ''),
-    issue !== null && `Closes ${tracker}#${issue}`,
+    ...issuesAtStake(run, unit).map(({ issue, closes }) => issueLine(`${tracker}#${issue}`, closes)),
     others && directive && `An alternative to ${others}: ${inert(directive.why)}`,
-    `Written by a coding agent, and opened by panefleet at ${headOf(unit)}: ${verified}.`,
+    delegatedText(unit),
+    `${SIGNED} at ${headOf(unit)}: ${checked}.`,
   ]
     .filter(Boolean)
     .join('\n\n');
+}
+
+/** A pull request's description, with what it says of issues and debts made true. The rest may be a person's. */
+export function withDebts(body: string, run: Run, unit: Unit, upstream: string): string {
+  const known = body.replaceAll('\r\n', '\n').split('\n\n');
+  const tracker = trackerFrom(run, upstream);
+  const corrections = new Map(
+    issuesAtStake(run, unit).map(({ issue, closes }) => [
+      issueLine(`${tracker}#${issue}`, !closes),
+      issueLine(`${tracker}#${issue}`, closes),
+    ]),
+  );
+  const paragraphs = known.map((text) => corrections.get(text) ?? text);
+  const delegated = delegatedText(unit);
+  if (!delegated || !paragraphs.includes(delegated)) {
+    const former = paragraphs.findIndex((text) => text.startsWith(DELEGATED));
+    const at = former < 0 ? paragraphs.findLastIndex((text) => text.startsWith(SIGNED)) : former;
+    paragraphs.splice(at < 0 ? paragraphs.length : at, former < 0 ? 0 : 1, ...(delegated ? [delegated] : []));
+  }
+  return paragraphs.join('\n\n') === known.join('\n\n') ? body : paragraphs.join('\n\n');
 }
 
 export function replyText(answer: string, head: string, changed: boolean): string {
@@ -70,6 +96,21 @@ export const assistText = (sha: string, findings: Confirmed[]): string =>
           `${inert(`\`${path}\``)}, line ${line}:\n${quoted(quote.slice(0, 1000))}\n${inert(says)}`,
       ),
   ].join('\n\n');
+
+const trackerFrom = ({ github }: Run, upstream: string): string | null =>
+  github.tracker === upstream ? '' : github.tracker;
+
+const issueLine = (issue: string, closes: boolean): string =>
+  closes ? `Closes ${issue}` : `Part of ${issue}, which stays open until merged work meets all its criteria.`;
+
+function delegatedText(unit: Unit): string | null {
+  const lines = debtsOf(unit).map(
+    ({ criterion: { id, text }, to }) => `- ${id}, to \`${to}\`: ${inert(oneLine(text, 300))}`,
+  );
+  if (lines.length === 0) return null;
+  const more = lines.length > MOST_DEBTS ? [`- and ${lines.length - MOST_DEBTS} more`] : [];
+  return [DELEGATED, ...lines.slice(0, MOST_DEBTS), ...more].join('\n');
+}
 
 /** An agent's prose, as Markdown that mentions nobody, closes nothing and hides nothing. */
 function inert(text: string): string {

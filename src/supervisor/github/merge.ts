@@ -3,6 +3,7 @@ import type { Unit } from '../../core/state.ts';
 import { Fault, isFault } from '../../github/fault.ts';
 import { joinQueue, leaveQueue, mergePull, type Queue, readQueue } from '../../github/merge.ts';
 import { readRepository } from '../../github/repository.ts';
+import { earlyClosing } from './debts.ts';
 import { look } from './look.ts';
 import { findUpstream, followBase } from './places.ts';
 import type { Visit } from './visit.ts';
@@ -25,11 +26,16 @@ export function merger(sha: string, onto: string | null): (visit: Visit, unit: U
       if (pull.queue || !isFault(error, 'refused', 'missing')) throw error;
     });
     const isQueued = queue && (queue.enabled || pull.queue);
-    // On a BASE that has moved, the merge is tried again.
-    if (!isQueued && (await followBase(visit, await findUpstream(visit))) !== onto) return;
+    const why = !pull.queue && (await earlyClosing(visit, unit, sha));
+    if (why) return visit.tell({ type: 'github/refused', unit: unit.id, sha, why });
     try {
       if (isQueued) return await passQueue(visit, unit, pull, queue, sha);
-      await mergePull(visit.github, pull.repository, pull.number, sha, await methodFor(visit, pull));
+      const method = await methodFor(visit, pull);
+      // On a BASE that has moved, the merge is tried again. No request may come between this look and the merge.
+      if ((await followBase(visit, await findUpstream(visit))) !== onto) return;
+      const commit = visit.store.run.passed?.commit;
+      if (commit) visit.tell({ type: 'github/merge-sent', unit: unit.id, sha, commit });
+      await mergePull(visit.github, pull.repository, pull.number, sha, method);
     } catch (error) {
       if (!isFault(error, 'refused', 'missing')) throw error;
       if (++refusals < MOST_REFUSALS) return;

@@ -37,6 +37,7 @@ export function hostRepository(hub, name, { from, parent = null, access = {}, ..
     items,
     checks: new Map(),
     statuses: new Map(),
+    workflows: new Map(),
     pulls: () => [...items.values()].filter((item) => item.head).map(repo.refresh),
     canPush: (login) => ['admin', 'write'].includes(repo.access[login]),
 
@@ -142,7 +143,8 @@ export function hostRepository(hub, name, { from, parent = null, access = {}, ..
       git('update-ref', `refs/heads/${pull.base}`, commit);
       if (pull.queued) repo.dequeue(number, 'merged');
       Object.assign(pull, { state: 'closed', mergeCommit: commit, method });
-      for (const [, closed] of pull.base === 'main' ? (pull.body ?? '').matchAll(/^Closes #(\d+)/gm) : []) {
+      const words = `${pull.body}\n${git('log', '--format=%B', `${commit}^..${pull.head.sha}`)}`;
+      for (const [, closed] of pull.base === 'main' ? words.matchAll(/^(?:Closes|Fixes) #(\d+)/gm) : []) {
         repo.close(Number(closed));
       }
       if (repo.settings.deleteBranches && pull.head.source === repo) git('branch', '-D', pull.head.branch);
@@ -155,6 +157,14 @@ export function hostRepository(hub, name, { from, parent = null, access = {}, ..
     },
 
     checksOf: (sha) => repo.checks.get(sha) ?? repo.settings.ci(sha),
+
+    /** Unless they are set by hand, the checks that have logs are the jobs of one workflow. */
+    workflowsOf(sha) {
+      if (repo.workflows.has(sha)) return repo.workflows.get(sha);
+      const jobs = repo.checksOf(sha).filter(({ log }) => log !== undefined);
+      const worst = jobs.find(({ conclusion }) => conclusion !== 'success') ?? jobs[0];
+      return worst ? [{ name: 'CI', conclusion: worst.conclusion }] : [];
+    },
   };
   return repo;
 }

@@ -69,6 +69,8 @@ export const routes = {
 
   [`GET ${PULL}`]: ({ repo, item }) => ({ body: shape.fullPull(repo, item) }),
 
+  [`PATCH ${PULL}`]: ({ repo, item, body }) => ({ body: shape.fullPull(repo, Object.assign(item, body)) }),
+
   [`PUT ${PULL}/merge`]: ({ hub, repo, item, body: { sha, merge_method: method = 'merge' } }) => {
     if (!repo.canPush(hub.viewer)) return refuse(404, 'Not Found');
     if (sha && sha !== item.head.sha) return refuse(409, 'Head branch was modified.');
@@ -102,6 +104,11 @@ export const routes = {
       return shape.checkRun(id, ref, check);
     });
     return { list, wrap: (runs) => ({ total_count: list.length, check_runs: runs }) };
+  },
+
+  [`GET ${REPO}/actions/runs`]: ({ repo, given: { head_sha: sha } }) => {
+    const list = repo.workflowsOf(sha).map((run, index) => shape.workflowRun(index, sha, run));
+    return { list, wrap: (runs) => ({ total_count: list.length, workflow_runs: runs }) };
   },
 
   [`GET ${REPO}/commits/{ref}/statuses`]: ({ repo, given }) => ({

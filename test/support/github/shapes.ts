@@ -1,5 +1,7 @@
 /** The mock's state as GitHub words it. Required fields that are left out are filled in from the schema. */
 
+import { crc32 } from 'node:zlib';
+
 export const user = (login) => ({ login, type: login.endsWith('[bot]') ? 'Bot' : 'User' });
 
 const association = (repo, login) =>
@@ -75,12 +77,34 @@ export const reviewComment = (repo, on, each) => ({
   ...(each.thread && { in_reply_to_id: each.thread }),
 });
 
-export const checkRun = (id, sha, { name, conclusion = null, summary = null, log }) => ({
+/** A job of GitHub Actions names its `run` by its place among the commit's. One with a `log` is of the first. */
+export const checkRun = (
+  id,
+  sha,
+  { name, conclusion = null, summary = null, log, run = log === undefined ? null : 0 },
+) => ({
   id,
   name,
   head_sha: sha,
   status: conclusion ? 'completed' : 'in_progress',
   conclusion,
   output: { summary },
-  app: { slug: log === undefined ? 'other-ci' : 'github-actions' },
+  app: { slug: run === null ? 'other-ci' : 'github-actions' },
+  check_suite: { id: run === null ? 1 : 100 + run },
+});
+
+export const workflowRun = (
+  index,
+  sha,
+  { name, event = 'pull_request', conclusion = null, attempt = 1 },
+) => ({
+  id: index + 1,
+  name,
+  event,
+  head_sha: sha,
+  workflow_id: crc32(name),
+  check_suite_id: 100 + index,
+  run_attempt: attempt,
+  status: conclusion ? 'completed' : 'queued',
+  conclusion,
 });

@@ -1,0 +1,12 @@
+import { git } from './run.ts';
+
+/** The messages of the commits that `head` has and none of `others` has. */
+export async function messagesOf(
+  root: string,
+  head: string,
+  others: string[],
+): Promise<{ sha: string; text: string }[]> {
+  const range = ['--end-of-options', head, ...others.map((sha) => `^${sha}`), '--'];
+  const listed = await git(root, ['rev-list', '--encoding=UTF-8', '--format=%B%x00', ...range]);
+  return [...listed.matchAll(/commit (\w+)\n([^\0]*)\0/g)].map(([, sha = '', text = '']) => ({ sha, text }));
+}
