@@ -7,6 +7,7 @@ import { delegationFaults, manifestFaults } from '../core/rules/claims.ts';
 import { dirtyPaths } from '../git/dirt.ts';
 import { headState } from '../git/head.ts';
 import { type Brief, MOST_REPORT_BYTES } from '../protocol/attempt-folder.ts';
+import { setupFault } from './swept.ts';
 import { finish, readArguments, readInput, requireRole, type Worker } from './worker.ts';
 
 /** Refuses for whatever the builder can still mend. Otherwise it pins the head and ends the attempt. */
@@ -34,6 +35,7 @@ export async function done(worker: Worker, args: string[]): Promise<void> {
       `You are not on your branch. Bring your commits to ${brief.branch} and switch to it.`,
     dirty.length > 0 &&
       `The tree is dirty, with uncommitted changes in: ${dirty.slice(0, 20).join(', ')}. Commit or remove them.`,
+    await setupFault(brief),
     !head.changed &&
       'There are no commits that change anything. Commit your work; if none is needed, park the unit.',
     ...(await claimFaults(brief, claims)).map((fault) => `Criteria: ${fault}.`),
@@ -75,5 +77,8 @@ async function claimFaults(brief: Brief, claims: Claim[]): Promise<string[]> {
   const faults = manifestFaults(brief.criteria, claims);
   if (!claims.some(({ status }) => status === 'delegated')) return faults;
   const { run } = (await import('../storage/journal.ts')).replayJournal(brief.journal);
+  faults.push(
+    ...(await (await import('./closing.ts')).closingFaults(run, unitOf(run, brief.unit), brief.checkout)),
+  );
   return [...faults, ...delegationFaults(run, unitOf(run, brief.unit), claims)];
 }
