@@ -6,6 +6,8 @@ export type DiffRequest = {
   to: string;
   /** Show only what `to` changed since it parted from `from`, as `from...to` does. */
   mergeBase?: boolean;
+  /** Pathspecs. */
+  paths?: string[];
   maxBytes?: number;
   signal?: AbortSignal;
 };
@@ -22,8 +24,11 @@ export type DiffFile = {
 /** `cut` says that the text stops early, at the end of a line. `fileCount` counts unlisted files too. */
 export type Diff = { text: string; cut: boolean; files: DiffFile[]; fileCount: number };
 
-/** A file's mode and object after the change, both zeros if it was deleted. */
-export type Change = { path: string; mode: string; blob: string };
+/** A file's mode and object, both zeros where there is none. */
+export type Entry = { path: string; mode: string; blob: string };
+
+/** A file after a change, and what it was before. */
+export type Change = Entry & { before: Entry };
 
 const MAX_BYTES = 4 * 1024 * 1024;
 const MAX_FILES = 5000;
@@ -39,7 +44,14 @@ const DIFF_TREE = [
 export async function diffBetween(root: string, request: DiffRequest): Promise<Diff> {
   const { to, maxBytes = MAX_BYTES, signal } = request;
   const parted = request.mergeBase ? await askGit(root, ['merge-base', '--', request.from, to]) : null;
-  const range = ['--find-renames', '--end-of-options', parted ?? request.from, to, '--'];
+  const range = [
+    '--find-renames',
+    '--end-of-options',
+    parted ?? request.from,
+    to,
+    '--',
+    ...(request.paths ?? []),
+  ];
   // Neither the work itself nor the user's checkout may mark a file as one that has no diff.
   const [patch, listing] = await underAttributesOf(root, parted ?? request.from, ({ cwd, env }) =>
     Promise.all([
@@ -57,11 +69,24 @@ export async function diffBetween(root: string, request: DiffRequest): Promise<D
   };
 }
 
-/** Every file that differs. A rename is a deletion and an addition. */
-export async function changedFiles(root: string, from: string, to: string): Promise<Change[]> {
-  const raw = await git(root, [...DIFF_TREE, '--raw', '-z', '--end-of-options', from, to, '--']);
-  return [...raw.matchAll(/:\d+ (\d+) \w+ (\w+) \w+\0([^\0]+)\0/g)].map(
-    ([, mode = '', blob = '', path = '']) => ({ path, mode, blob }),
+export const exists = ({ mode }: Entry): boolean => Number(mode) !== 0;
+
+/** Every file that differs; with a pattern, in a line that matches it. A rename is a deletion and an addition. */
+export async function changedFiles(
+  root: string,
+  from: string,
+  to: string,
+  pattern?: string,
+): Promise<Change[]> {
+  const only = pattern ? [`-G${pattern}`] : [];
+  const raw = await git(root, [...DIFF_TREE, '--raw', '-z', ...only, '--end-of-options', from, to, '--']);
+  return [...raw.matchAll(/:(\d+) (\d+) (\w+) (\w+) \w+\0([^\0]+)\0/g)].map(
+    ([, oldMode = '', mode = '', oldBlob = '', blob = '', path = '']) => ({
+      path,
+      mode,
+      blob,
+      before: { path, mode: oldMode, blob: oldBlob },
+    }),
   );
 }
 
