@@ -2,13 +2,16 @@ import type { Confirmed } from '../delivery/inputs.ts';
 import { headOf } from '../lookup.ts';
 import { fenced } from '../prompts/parts.ts';
 import type { Run, Unit } from '../state.ts';
+import { testChangeLines } from '../tests/account.ts';
 import { counted, oneLine, plainText, shortSha } from '../text.ts';
 import { debtsOf, issuesAtStake } from './debts.ts';
 
 const MOST_PROSE = 4000;
 const MOST_FINDINGS = 10;
-const MOST_DEBTS = 20;
-const DELEGATED = 'Not met here, but delegated:';
+const MOST_LISTED = 20;
+// An agent's prose has its brackets escaped, so it cannot begin like these.
+const TESTS = '[Tests changed]';
+const DELEGATED = '[Delegated] Not met here:';
 const SIGNED = 'Written by a coding agent, and opened by panefleet';
 
 /** Code spans, which are kept; what would notify or close something; and what Markdown or HTML would act on. */
@@ -44,6 +47,7 @@ export function pullText(run: Run, unit: Unit, upstream: string): string {
   return [
     // A squash makes the title a commit message, where "fix #1" would close that issue.
     oneLine(unit.task.title.replace(/(#|\bGH-|\/issues\/)(?=\d)/gi, '$1 '), 250),
+    testsText(unit),
     inert(unit.head?.summary ?? ''),
     ...issuesAtStake(run, unit).map(({ issue, closes }) => issueLine(`${tracker}#${issue}`, closes)),
     others && directive && `An alternative to ${others}: ${inert(directive.why)}`,
@@ -54,8 +58,8 @@ export function pullText(run: Run, unit: Unit, upstream: string): string {
     .join('\n\n');
 }
 
-/** A pull request's description, with what it says of issues and debts made true. The rest may be a person's. */
-export function withDebts(body: string, run: Run, unit: Unit, upstream: string): string {
+/** A pull request's description, with what it says of tests, issues and debts made true. The rest may be a person's. */
+export function upToDate(body: string, run: Run, unit: Unit, upstream: string): string {
   const known = body.replaceAll('\r\n', '\n').split('\n\n');
   const tracker = trackerFrom(run, upstream);
   const corrections = new Map(
@@ -65,12 +69,13 @@ export function withDebts(body: string, run: Run, unit: Unit, upstream: string):
     ]),
   );
   const paragraphs = known.map((text) => corrections.get(text) ?? text);
-  const delegated = delegatedText(unit);
-  if (!delegated || !paragraphs.includes(delegated)) {
-    const former = paragraphs.findIndex((text) => text.startsWith(DELEGATED));
-    const at = former < 0 ? paragraphs.findLastIndex((text) => text.startsWith(SIGNED)) : former;
-    paragraphs.splice(at < 0 ? paragraphs.length : at, former < 0 ? 0 : 1, ...(delegated ? [delegated] : []));
-  }
+  const put = (heading: string, text: string | null, usualPlace: number): void => {
+    const former = paragraphs.findIndex((each) => each.startsWith(heading));
+    paragraphs.splice(former < 0 ? usualPlace : former, former < 0 ? 0 : 1, ...(text ? [text] : []));
+  };
+  put(TESTS, testsText(unit), 0);
+  const signed = paragraphs.findLastIndex((text) => text.startsWith(SIGNED));
+  put(DELEGATED, delegatedText(unit), signed < 0 ? paragraphs.length : signed);
   return paragraphs.join('\n\n') === known.join('\n\n') ? body : paragraphs.join('\n\n');
 }
 
@@ -103,13 +108,24 @@ const trackerFrom = ({ github }: Run, upstream: string): string | null =>
 const issueLine = (issue: string, closes: boolean): string =>
   closes ? `Closes ${issue}` : `Part of ${issue}, which stays open until merged work meets all its criteria.`;
 
+function testsText({ evidence }: Unit): string | null {
+  if (!evidence?.tests) return null;
+  const [reason = '', ...changes] = testChangeLines({
+    ...evidence.tests,
+    changes: evidence.tests.changes.slice(0, MOST_LISTED),
+  });
+  return [`${TESTS} ${inert(reason)}`, ...changes.map((change) => `- ${inert(oneLine(change, 300))}`)].join(
+    '\n',
+  );
+}
+
 function delegatedText(unit: Unit): string | null {
   const lines = debtsOf(unit).map(
     ({ criterion: { id, text }, to }) => `- ${id}, to \`${to}\`: ${inert(oneLine(text, 300))}`,
   );
   if (lines.length === 0) return null;
-  const more = lines.length > MOST_DEBTS ? [`- and ${lines.length - MOST_DEBTS} more`] : [];
-  return [DELEGATED, ...lines.slice(0, MOST_DEBTS), ...more].join('\n');
+  const more = lines.length > MOST_LISTED ? [`- and ${lines.length - MOST_LISTED} more`] : [];
+  return [DELEGATED, ...lines.slice(0, MOST_LISTED), ...more].join('\n');
 }
 
 /** An agent's prose, as Markdown that mentions nobody, closes nothing and hides nothing. */

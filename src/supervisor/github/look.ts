@@ -12,7 +12,7 @@ import { changedFiles } from '../../git/diff.ts';
 import { fetchRef } from '../../git/remotes.ts';
 import { failureOf, readCi } from '../../github/checks.ts';
 import { type Pull, readPull } from '../../github/pulls.ts';
-import { keepDebtsTrue } from './debts.ts';
+import { keepDescriptionTrue } from './description.ts';
 import { fetchBase, findPushPlace, findUpstream, followBase } from './places.ts';
 import { threadsAwaitingReply } from './threads.ts';
 import type { Visit } from './visit.ts';
@@ -28,7 +28,7 @@ export async function look(visit: Visit, unit: Unit): Promise<boolean> {
   if (pull.state !== 'open') await reportEnd(visit, unit, pull);
   else if (pull.head.sha !== record.pushed) await reportMove(visit, unit, record);
   else if (isJudged(unit)) {
-    if (isPublished(unit)) await keepDebtsTrue(visit, unit, record, pull);
+    if (isPublished(unit)) await keepDescriptionTrue(visit, unit, record, pull);
     visit.tell({ type: 'github/looked', unit: unit.id, seen: await see(visit, unit, record, pull) });
   }
   return pull.state === 'open' && pull.head.sha === record.pushed;

@@ -3,7 +3,7 @@ import type { Unit } from '../../core/state.ts';
 import { Fault, isFault } from '../../github/fault.ts';
 import { joinQueue, leaveQueue, mergePull, type Queue, readQueue } from '../../github/merge.ts';
 import { readRepository } from '../../github/repository.ts';
-import { earlyClosing } from './debts.ts';
+import { earlyClosing } from './description.ts';
 import { look } from './look.ts';
 import { findUpstream, followBase } from './places.ts';
 import type { Visit } from './visit.ts';

@@ -88,6 +88,23 @@ test('a pull request for work that no check ran on says so', async () => {
   expect(ourPulls()[0].body).not.toMatch(/verified|passed/);
 });
 
+test('the tests that a unit changes head its pull request, also where a repair changes them', async () => {
+  const { fleet, upstream, ourPulls } = await githubFleet('pr', {
+    init: false,
+    config: { checks: ['for each in test/*.sh; do sh "$each" || exit 1; done'] },
+  });
+  upstream.push('main', { 'test/old.sh': 'test ! -e b.txt\n' });
+  await fleet.init();
+  const changing = `commit b.txt; commit test/old.sh true; build --summary Mine --tests-changed 'It fixes #3'`;
+  fleet.script({ 'a.builder.2': changing, 'b.builder': changing });
+  for (const id of ['a', 'b']) await fleet.add(id);
+  await fleet.run('run');
+  await fleet.ok('reject', 'a', '--finding', 'It needs b.txt');
+  await fleet.run('run');
+  const headed = expect.stringMatching(/^\[Tests changed\] .*It fixes `#3`\n- .*test\/old.sh/);
+  expect(ourPulls().map(({ body }) => body)).toEqual([headed, headed]);
+});
+
 const met = (id) => ({ id, status: 'met', evidence: 'The new file' });
 const handed = (id, to) => ({ id, status: 'delegated', to });
 const done = (...criteria) => `echo '${JSON.stringify({ criteria })}' | "$PANEFLEET" done --manifest -`;
@@ -118,7 +135,7 @@ async function owing() {
 test('an issue stays open until the last unit of a chain of debts is merged', async () => {
   const { issue, bodyOf, build, merge } = await owing();
   await build('gh-1', work(met('C1'), handed('C2', 'docs')));
-  expect(bodyOf('gh-1')).toContain('Not met here, but delegated:\n- C2, to `docs`: It fixes `#7` too');
+  expect(bodyOf('gh-1')).toContain('[Delegated] Not met here:\n- C2, to `docs`: It fixes `#7` too');
   await build('docs', work(handed('C1', 'last')));
   await build('last', work(met('C1')));
   for (const id of ['gh-1', 'docs', 'last']) expect(bodyOf(id)).toContain('Part of #1, which stays open');
@@ -137,7 +154,7 @@ test("a repair that delegates takes the keyword out of the pull request, and lea
   await fleet.ok('reject', 'gh-1', '--finding', 'C2 is not met');
   await build('gh-1', work(met('C1'), handed('C2', 'docs')));
   await merge('gh-1');
-  expect(bodyOf('gh-1')).toMatch(/^Looks good\n\nPart of #1.*\n\nNot met here.*\n- C2.*\n\nWritten by/);
+  expect(bodyOf('gh-1')).toMatch(/^Looks good\n\nPart of #1.*\n\n\[Delegated\].*\n- C2.*\n\nWritten by/);
   expect(issue.state).toBe('open');
 });
 

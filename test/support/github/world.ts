@@ -88,7 +88,14 @@ export function modelWorld(delivery) {
         feed({ type: 'reported', attempt, report });
       },
       close: () => feed({ type: 'closure', attempt, survivors: [] }),
-      verify: () => feed({ type: 'verified', unit, sha, logs: [], result: { kind: 'passed', evidence: {} } }),
+      verify: () =>
+        feed({
+          type: 'verified',
+          unit,
+          sha,
+          logs: [],
+          result: { kind: 'passed', evidence: {}, testChanges: [] },
+        }),
       'github/count'() {
         if (delivery !== 'local') feed({ type: 'github/upstream-found', repository: REPOSITORY });
         feed({ type: 'github/counted', count: count(), closes });

@@ -2,22 +2,22 @@ import type { Pull as Recorded } from '../../core/delivery/records.ts';
 import { claimedIssues } from '../../core/github/closing.ts';
 import { issuesAtStake } from '../../core/github/debts.ts';
 import { waitsForYes } from '../../core/github/posts.ts';
-import { withDebts } from '../../core/github/wording.ts';
+import { upToDate } from '../../core/github/wording.ts';
 import type { Unit } from '../../core/state.ts';
 import { shortSha } from '../../core/text.ts';
 import { messagesOf } from '../../git/messages.ts';
 import { describePull, type Pull } from '../../github/pulls.ts';
 import type { Visit } from './visit.ts';
 
-/** A repair may delegate, and a taker may merge, after the pull request was opened. */
-export async function keepDebtsTrue(
+/** A repair may delegate or change tests, and a taker may merge, after the pull request was opened. */
+export async function keepDescriptionTrue(
   { github, store }: Visit,
   unit: Unit,
   { repository }: Recorded,
   pull: Pull,
 ): Promise<void> {
   if (waitsForYes(store.run)) return;
-  const body = withDebts(pull.body, store.run, unit, repository);
+  const body = upToDate(pull.body, store.run, unit, repository);
   if (body !== pull.body) await describePull(github, repository, pull.number, body);
 }
 
