@@ -96,8 +96,8 @@ test('the tests that a unit changes head its pull request, also where a repair c
   upstream.push('main', { 'test/old.sh': 'test ! -e b.txt\n' });
   await fleet.init();
   const changing = `commit b.txt; commit test/old.sh true; build --summary Mine --tests-changed 'It fixes #3'`;
-  fleet.script({ 'a.builder.2': changing, 'b.builder': changing });
-  for (const id of ['a', 'b']) await fleet.add(id);
+  fleet.script({ 'a.builder.2': changing, 'c.builder': changing });
+  for (const id of ['a', 'c']) await fleet.add(id);
   await fleet.run('run');
   await fleet.ok('reject', 'a', '--finding', 'It needs b.txt');
   await fleet.run('run');
