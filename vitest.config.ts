@@ -17,7 +17,7 @@ export default defineConfig({
         test: {
           name: 'main',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/real-agents/**'],
+          exclude: ['test/real-agents/**', 'test/runners/**'],
           // Git 3 begins with a reftable. The tests that want one migrate to it.
           env: { GIT_DEFAULT_REF_FORMAT: 'files' },
           ...patience,

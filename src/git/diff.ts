@@ -78,7 +78,7 @@ export async function changedFiles(
   to: string,
   pattern?: string,
 ): Promise<Change[]> {
-  const only = pattern ? [`-G${pattern}`] : [];
+  const only = pattern ? ['--text', `-G${pattern}`] : [];
   const raw = await git(root, [...DIFF_TREE, '--raw', '-z', ...only, '--end-of-options', from, to, '--']);
   return [...raw.matchAll(/:(\d+) (\d+) (\w+) (\w+) \w+\0([^\0]+)\0/g)].map(
     ([, oldMode = '', mode = '', oldBlob = '', blob = '', path = '']) => ({

@@ -7,6 +7,7 @@ import {
   partOf,
   programsIn,
   scriptsRun,
+  wordsOf,
 } from '../core/tests/judges.ts';
 import { type Change, exists, fileAt } from './diff.ts';
 import { matcher } from './globs.ts';
@@ -33,10 +34,11 @@ export async function judgingChanges(
   const usesScripts = lines.some((line) => /\b(npm|pnpm|yarn|bun|node)\b/.test(line));
   const scripts = usesScripts ? scriptsRun((await fileAt(root, from, 'package.json')) ?? '', lines) : {};
   const programs = programsIn([...lines, ...Object.values(scripts)]);
+  const named = new Set(lines.flatMap(wordsOf).map((word) => word.replace(/^\.\//, '')));
   const isTest = matcher(config.testFiles);
 
   const candidates = changes.flatMap((change) => {
-    const whole = judgeOf(change.path, isTest, programs);
+    const whole = judgeOf(change.path, isTest, programs) ?? (named.has(change.path) ? 'other' : null);
     const hasPart = exists(change.before) && exists(change) && (whole === null || whole === 'other');
     const part = hasPart ? partOf(change.path, lines) : undefined;
     return whole || part ? { change, whole, part } : [];

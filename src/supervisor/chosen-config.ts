@@ -1,10 +1,11 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { configFile } from '../config/read.ts';
 import { watchConfig } from '../config/watch.ts';
+import type { CheckLines } from '../core/config.ts';
 import { type Config, configSchema, type SavedConfig } from '../core/config.ts';
 import { changedKeys, configDiff, safePart } from '../core/config-change.ts';
 import { pin } from '../core/pin.ts';
-import { badInput, refused } from '../core/problem.ts';
+import { badInput, failed, messageOf, refused } from '../core/problem.ts';
 import { NO_LINES, withLines } from '../core/project.ts';
 import type { ConfigChange } from '../core/records.ts';
 import { serially } from '../core/serially.ts';
@@ -30,7 +31,7 @@ export function holdConfig(paths: FleetPaths, onChange: () => void) {
   const { root } = paths;
   let chosen = storedChoice(paths);
   let waiting: { config: SavedConfig; why: string } | null = null;
-  let found = { sha: '', lines: NO_LINES };
+  let found: { sha: string; lines: CheckLines; fault?: string } = { sha: '', lines: NO_LINES };
   let subject: Subject | undefined;
   let resolved: Config | undefined;
   const inTurn = <Result>(act: () => Promise<Result>) => serially('config', act);
@@ -41,7 +42,10 @@ export function holdConfig(paths: FleetPaths, onChange: () => void) {
 
   async function choose(next: Chosen, sha = subject?.baseSha()): Promise<void> {
     if (next.config.checks === undefined && sha && sha !== found.sha)
-      found = { sha, lines: await linesAt(root, sha) };
+      found = await linesAt(root, sha).then(
+        (lines) => ({ sha, lines }),
+        (error) => ({ ...found, fault: `BASE cannot be read: ${messageOf(error)}` }),
+      );
     if (JSON.stringify(next) !== JSON.stringify(chosen)) storeFile(paths.config, JSON.stringify(next));
     chosen = next;
     resolved = withLines(next.config, found.lines);
@@ -114,6 +118,7 @@ export function holdConfig(paths: FleetPaths, onChange: () => void) {
     problem(): string | null {
       const why = fault();
       if (why) return resolved ? `${why} The last good config stays in force.` : why;
+      if (found.fault && !chosen?.config.checks) return found.fault;
       const keys = waiting && chosen && changedKeys(chosen.config, waiting.config).join(', ');
       return keys
         ? `panefleet.json was changed ${waiting?.why}, so the run keeps its own ${keys}. To see and accept the change: panefleet trust`
@@ -125,9 +130,12 @@ export function holdConfig(paths: FleetPaths, onChange: () => void) {
       subject = run;
       return review();
     },
-    /** Finds the project's commands again if BASE has moved. */
-    lookAt: async (sha: string): Promise<void> =>
-      chosen?.config.checks || sha === found.sha ? undefined : review(),
+    /** Finds the project's commands again if BASE has moved. Throws if it cannot, which must not pass for there being none. */
+    async lookAt(sha: string): Promise<void> {
+      if (chosen?.config.checks || sha === found.sha) return;
+      await review();
+      if (found.fault && !chosen?.config.checks) throw failed(found.fault);
+    },
     /** Starting a run is choosing the file as it is, or the defaults if there is none. Returns what does that, for its BASE. */
     afresh(): { config: SavedConfig; take(sha: string): Promise<void> } {
       const reading = watcher.refresh();

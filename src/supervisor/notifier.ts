@@ -51,12 +51,15 @@ export function startNotifier({ paths, settings }: Services) {
   };
 }
 
-function newsIn({ attention, run }: FleetView) {
+function newsIn({ attention, run, units }: FleetView) {
+  const isUnchecked = (id: string) => units.some((unit) => unit.id === id && unit.unchecked);
   const needs = attention.map(({ key, kind, unit, text }) => ({
     key,
     event: kind as string,
     unit,
-    text: unit ? `${unit}: ${text}` : text,
+    text: unit
+      ? `${unit}: ${text}${['approval', 'merge'].includes(kind) && isUnchecked(unit) ? ' (unchecked)' : ''}`
+      : text,
   }));
   return run.outcome
     ? [

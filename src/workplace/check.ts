@@ -18,15 +18,32 @@ import { checkMarker, throwawayOf } from './places.ts';
 import { requireRoom } from './room.ts';
 
 export async function check(paths: FleetPaths, spec: CheckSpec, setting: Setting): Promise<Checked> {
-  const { run, name, sha, own } = spec;
-  const { setup, checks, copy } = setting.config;
-  const cwd = throwawayOf(paths, name);
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'panefleet-check-')));
-  try {
-    await openThrowaway(paths, { path: cwd, sha, copy, signal: setting.signal }).catch((error) => {
+  const cwd = throwawayOf(paths, spec.name);
+  const running = openThrowaway(paths, {
+    path: cwd,
+    sha: spec.sha,
+    copy: setting.config.copy,
+    signal: setting.signal,
+  })
+    .catch((error) => {
       requireRoom(paths, messageOf(error));
       throw error;
-    });
+    })
+    .then(() => checkIn(paths, cwd, spec, setting));
+  await running.catch(() => {});
+  const leftovers = await removeThrowaway(paths, cwd);
+  return { ...(await running), ...(leftovers && { leftovers }) };
+}
+
+async function checkIn(
+  paths: FleetPaths,
+  cwd: string,
+  { run, name, own }: CheckSpec,
+  setting: Setting,
+): Promise<Checked> {
+  const { setup, checks } = setting.config;
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'panefleet-check-')));
+  try {
     const places = placesOf(paths, cwd);
     const probes = isPython(cwd, setting.env) || namesPython(checks) ? [importProbe(checks, places)] : [];
     const lines: Line[] = [
@@ -48,7 +65,6 @@ export async function check(paths: FleetPaths, spec: CheckSpec, setting: Setting
     };
   } finally {
     rmSync(folder, { recursive: true, force: true });
-    await removeThrowaway(paths, cwd);
   }
 }
 

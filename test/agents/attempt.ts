@@ -4,6 +4,7 @@ import { launchAgent } from '../../src/agents/launch.ts';
 import { resolveAgent } from '../../src/agents/resolve.ts';
 import { usageMeter } from '../../src/agents/usage/meter.ts';
 import { configSchema } from '../../src/core/config.ts';
+import { NO_LINES, withLines } from '../../src/core/project.ts';
 import { attemptFolder } from '../../src/protocol/attempt-folder.ts';
 import { checkoutAt, makeRepo, scratch } from '../support/repo.ts';
 
@@ -13,7 +14,7 @@ export function workplace(name, settings = {}) {
   const home = checkoutAt(scratch());
   const checkout = join(scratch(), 'unit');
   repo.git('worktree', 'add', checkout);
-  const config = configSchema.parse(settings);
+  const config = withLines(configSchema.parse(settings), NO_LINES);
   const agent = resolveAgent(name, config);
   const commonDir = join(repo.dir, '.git');
   let attempts = 0;

@@ -45,7 +45,10 @@ export function desk({ builders = 3, reviewerSlots = 3, limits = {}, ...rest } =
   const report = (id, report, options) => feed({ type: 'reported', attempt: worker(id), report }, options);
   const done = (id, claims = [], sha = shaOf(++commits)) =>
     report(id, { kind: 'done', sha, summary: '', claims });
-  function verify(id, result = { kind: 'passed', evidence: { commits: 1, checks: 0, redFirst: null } }) {
+  function verify(
+    id,
+    result = { kind: 'passed', testChanges: [], evidence: { commits: 1, checks: 0, redFirst: null } },
+  ) {
     feed({ type: 'verified', unit: id, sha: unit(id).head.sha, result, logs: [] });
   }
 

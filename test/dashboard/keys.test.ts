@@ -27,9 +27,9 @@ test('no key has two meanings in one place, and each does something', () => {
 });
 
 test('every key is pressed by an end-to-end test', () => {
-  const files = readdirSync(path('../e2e')).filter((name) => name.startsWith('dashboard'));
-  const presses = files.flatMap((name) =>
-    readFileSync(path(`../e2e/${name}`), 'utf8').match(/\.press\([^)]*\)/g),
+  const files = readdirSync(path('../e2e'), { recursive: true }).filter((name) => name.endsWith('.test.ts'));
+  const presses = files.flatMap(
+    (name) => readFileSync(path(`../e2e/${name}`), 'utf8').match(/\.press\([^)]*\)/g) ?? [],
   );
   const keys = bindings.flatMap(({ keys }) => keys).filter((key) => !/[5-9]/.test(key));
   expect(keys.filter((key) => !presses.some((press) => press.includes(`'${key}'`)))).toEqual([]);

@@ -29,7 +29,7 @@ test('a repair that merged BASE is judged on its own work', async () => {
   expect(await evidence()).toMatchObject({
     descends: true,
     standsOn: base,
-    files: ['é "b".txt'],
+    files: [{ path: 'é "b".txt' }],
     foreignAuthors: [],
     commits: [{ subject: 'Añade b' }, { subject: 'Merge BASE', isMerge: true }],
   });

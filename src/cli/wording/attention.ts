@@ -5,9 +5,10 @@ import type { Attention, FleetView } from '../../core/view/types.ts';
 /** What needs a person, each thing with the command that deals with it. */
 export function attentionLines({ attention, units }: Pick<FleetView, 'attention' | 'units'>): string[] {
   const heads = new Map(units.map((unit) => [unit.id, unit.headSha]));
+  const unchecked = new Set(units.flatMap((unit) => (unit.unchecked ? unit.id : [])));
   return attention.flatMap((item) => {
     const commands = remedies(item, heads.get(item.unit ?? '')).map((remedy) => `panefleet ${remedy}`);
-    const what = `${item.unit ? `${item.unit}: ` : ''}${oneLine(item.text)}`;
+    const what = `${item.unit ? `${item.unit}${unchecked.has(item.unit) ? ' (unchecked)' : ''}: ` : ''}${oneLine(item.text)}`;
     return commands.length > 0 ? [what, `  ${commands.join('  or  ')}`] : [what];
   });
 }

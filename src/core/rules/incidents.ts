@@ -1,6 +1,6 @@
 import { badInput } from '../problem.ts';
 import type { Breach } from '../records.ts';
-import type { Incident, Run } from '../state.ts';
+import type { Incident, Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 import { oneLine, shortSha } from '../text.ts';
 
@@ -39,3 +39,7 @@ export const hasIncident = (run: Run, cause: Breach['cause']): boolean =>
 
 export const agentIsPaused = (run: Run, agent: string | null): boolean =>
   run.incidents.some(({ cause, of }) => cause === 'agent-paused' && of === agent);
+
+/** The accepted BASE; but that still has a unit which BASE has lost, so such a one is judged where BASE now is. */
+export const baseFor = (run: Run, unit: Unit): string =>
+  (unit.lost && run.incidents.find(({ cause }) => cause === 'base-moved')?.of) || run.baseSha;

@@ -63,9 +63,9 @@ function unitNeed(run: Run, unit: Unit): Need | null {
     }
     return [park.spent ? 'budget' : 'parked', park.why];
   }
-  const head = () => `${shortSha(headOf(unit))}${unit.evidence?.checks === 0 ? ' (unchecked)' : ''}`;
+  const head = () => shortSha(headOf(unit));
   const merge = state === 'reviewed' && deliveryOf(run).mergeNeed(run, unit);
-  if (merge) return ['merge', `${merge}${unit.evidence?.checks === 0 ? ' (unchecked)' : ''}`];
+  if (merge) return ['merge', merge];
   if (awaitsApproval(unit) || (state === 'built' && run.policy.reviewers.length === 0)) {
     const kept = unit.evidence?.protected;
     return [

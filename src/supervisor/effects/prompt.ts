@@ -7,6 +7,7 @@ import { reviewerPrompt } from '../../core/prompts/reviewer.ts';
 import { triagerPrompt } from '../../core/prompts/triager.ts';
 import { resumePacket } from '../../core/resume-packet.ts';
 import { isAssist } from '../../core/roles.ts';
+import { baseFor } from '../../core/rules/incidents.ts';
 import type { Attempt, Unit } from '../../core/state.ts';
 import { readPrompt } from '../../storage/files.ts';
 import { GUARD_RULES } from '../../worker/guard/rules.ts';
@@ -33,7 +34,11 @@ export async function composePrompt(context: Context, attempt: Attempt, checkout
       return triagerPrompt(unit, facts);
     case 'reviewer': {
       if (isAssist(attempt)) return composeAssistPrompt(context, unit, facts, MOST_DIFF_BYTES);
-      return reviewerPrompt(unit, facts, await changeForReview(context, attempt.sha ?? ''));
+      return reviewerPrompt(
+        unit,
+        facts,
+        await changeForReview(context, baseFor(store.run, unit), attempt.sha ?? ''),
+      );
     }
     default:
       return unhandled(attempt.role);

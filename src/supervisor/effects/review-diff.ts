@@ -16,10 +16,11 @@ const LOCKFILES = ['*.lock', '*.lockb', '*-lock.json', '*-lock.yaml', '*npm-shri
  * the work comes first and has room of its own, and lockfiles come last, so that no bulk can push either out.
  */
 export async function changeForReview(
-  { paths: { root }, settings, store }: Context,
+  { paths: { root }, settings }: Context,
+  base: string,
   to: string,
 ): Promise<Change> {
-  const from = (await askGit(root, ['merge-base', '--', store.run.baseSha, to])) ?? store.run.baseSha;
+  const from = (await askGit(root, ['merge-base', '--', base, to])) ?? base;
   const changes = await changedFiles(root, from, to);
   const judging = (await judgingChanges(root, from, changes, settings.config())).filter(
     ({ judge, change }) => judge !== 'test' || exists(change.before),

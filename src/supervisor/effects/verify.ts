@@ -1,6 +1,7 @@
 import { branchOf } from '../../core/lookup.ts';
 import { describeFailure } from '../../core/ran.ts';
 import type { Verification } from '../../core/results.ts';
+import { baseFor } from '../../core/rules/incidents.ts';
 import type { Unit } from '../../core/state.ts';
 import { shortSha } from '../../core/text.ts';
 import { branchHead, isAncestor } from '../../git/branches.ts';
@@ -17,7 +18,7 @@ import { mergeAdvice } from './merge.ts';
 /** Asks git and the project's checks about a pinned head. */
 export async function verify(job: Job, unit: Unit, sha: string): Promise<Verification> {
   const { paths, settings } = job;
-  const { baseSha } = job.store.run;
+  const baseSha = baseFor(job.store.run, unit);
   const [head, author] = await Promise.all([
     branchHead(paths.root, branchOf(unit)),
 

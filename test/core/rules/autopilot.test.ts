@@ -41,11 +41,11 @@ test('autopilot looks at BASE first, and starts no one on a red one', () => {
   fleet.add('a');
   fleet.autopilot();
   expect(effectsDue(fleet.run())).toMatchObject([{ type: 'check-base' }]);
-  fleet.feed({ type: 'base-checked', checks: 'tests', red: 'two tests fail' });
+  fleet.feed({ type: 'base-checked', sha: fleet.run().baseSha, checks: 'tests', red: 'two tests fail' });
   expect([fleet.states(), fleet.needs()]).toEqual([{ a: 'queued' }, ['incident run']]);
 
   fleet.autopilot();
-  fleet.feed({ type: 'base-checked', checks: 'tests', red: null });
+  fleet.feed({ type: 'base-checked', sha: fleet.run().baseSha, checks: 'tests', red: null });
   expect(fleet.states()).toEqual({ a: 'building' });
 });
 

@@ -82,11 +82,11 @@ test('done refuses what the builder can still mend, and the pane stays', async (
     attempt('dirty'),
     'rm stray.txt; git checkout -q --detach',
     attempt('detached'),
-    `git checkout -q -; echo '{"criteria":[{"id":"C1","status":"met"}]}' >manifest.json`,
+    `git checkout -q -; echo '{"criteria":[{"id":"C1","status":"met","evidence":"seen"}]}' >manifest.json`,
     attempt('short', '--manifest manifest.json'),
     'echo "{" >manifest.json',
     attempt('broken', '--manifest manifest.json'),
-    `echo '{"criteria":[{"id":"C1","status":"met"},{"id":"C2","status":"met"}]}' >manifest.json`,
+    `echo '{"criteria":[{"id":"C1","status":"met","evidence":"seen"},{"id":"C2","status":"met","evidence":"seen"}]}' >manifest.json`,
     '"$PANEFLEET" done --manifest manifest.json --summary "- did it"',
   ];
   await fleet.add('a', script.join('\n'), '--criterion', 'one', '--criterion', 'two');

@@ -12,7 +12,7 @@ const CONTRACT = `---
 const files = {
   'scripts/both.js': "for (const half of ['first', 'second']) require('node:fs').statSync(half);\n",
 };
-const DONE = `echo '{"criteria":[{"id":"C1","status":"met"}]}' | "$PANEFLEET" done --manifest -`;
+const DONE = `echo '{"criteria":[{"id":"C1","status":"met","evidence":"seen"}]}' | "$PANEFLEET" done --manifest -`;
 
 test('a mission is built by a worker that is killed halfway and resumed from its checkpoint', async () => {
   const fleet = makeFleet({ files });

@@ -18,7 +18,7 @@ test('checks run in a fresh checkout, by commands that the worker cannot change'
     `commit .gitignore ignored; touch ignored; commit panefleet.json '{"checks":["true"]}'; build`,
   );
   const unit = await fleet.reaches('a', 'rejected');
-  expect(unit).toMatchObject({ flags: { BUILD_DONE: false }, checkLogs: [{ ok: false }, { ok: false }] });
+  expect(unit).toMatchObject({ flags: { BUILD_DONE: false }, checkLogs: Array(3).fill({ ok: false }) });
 
   fleet.script({ 'a.builder': 'git add -f ignored; build' });
   await fleet.ok('respawn', 'a');
@@ -68,23 +68,22 @@ test('a check that passes on the retry is recorded as flaky, and leaves nothing 
 test.each([
   ['cannot start', { checks: ['no-such-program'] }, /cannot start/],
   ['times out', { checks: ['sleep 3600'], limits: { checkMinutes: 0.01 } }, /timed out/],
-  ['is red on BASE', { checks: ['false'] }, /BASE at \w+ is already red/],
-])('a check that %s verifies nothing, and goes to a person', async (_, config, why) => {
+  ['fails', { checks: ['false'] }, /failed with status 1/],
+])('a check that %s on BASE too verifies nothing, and goes to a person', async (_, config, why) => {
   const fleet = await built(config, 'build');
-  const unit = await fleet.reaches('a', 'parked');
-  expect(unit).toMatchObject({
-    park: { class: 'needs-human', why: expect.stringMatching(why) },
-    flags: { BUILD_DONE: false },
-  });
+  await expect.poll(() => fleet.unit('a')).toMatchObject({ awaitsBase: true, flags: { BUILD_DONE: false } });
+  expect((await fleet.status()).attention).toMatchObject([{ text: expect.stringMatching(why) }]);
   expect((await fleet.run('merge', 'a')).status).toBe(3);
 
   fleet.configure({ checks: ['true'] });
-  await fleet.ok('unpark', 'a');
+  await fleet.ok('trust');
   expect((await fleet.reaches('a', 'built')).attempts).toHaveLength(1);
 });
 
-test('work that keeps a check from starting can be sent back to a builder', async () => {
-  const fleet = makeFleet({ config: { checks: ['test ! -e broken || no-such-program'] } });
+test('work that makes a check time out can be sent back to a builder', async () => {
+  const fleet = makeFleet({
+    config: { checks: ['test ! -e broken || sleep 3600'], limits: { checkMinutes: 0.1 } },
+  });
   fleet.script({ 'a.builder.1': 'commit broken; build', 'a.builder.2': 'git rm -q broken; build' });
   await fleet.add('a');
   await fleet.ok('dispatch', 'a');
@@ -102,7 +101,7 @@ test('autopilot starts no one on a red BASE', async () => {
   await fleet.add('a', 'build');
   expect(await fleet.run('run')).toMatchObject({
     status: 3,
-    stderr: expect.stringMatching(/do not pass on BASE.*panefleet sync/),
+    stderr: expect.stringMatching(/the run is held.*panefleet sync/),
   });
   expect(fleet.staged('starts')).toBe('');
   fleet.open('green');
@@ -145,7 +144,7 @@ test.each([
 test("a delegated criterion becomes the other unit's, and the debt is never dropped", async () => {
   const fleet = makeFleet();
   const claim = (to) =>
-    `echo '{"criteria":[{"id":"C1","status":"met"},{"id":"C2","status":"delegated","to":"${to}"}]}' | "$PANEFLEET" done --manifest - 2>>"$STAGE/refusals"`;
+    `echo '{"criteria":[{"id":"C1","status":"met","evidence":"seen"},{"id":"C2","status":"delegated","to":"${to}"}]}' | "$PANEFLEET" done --manifest - 2>>"$STAGE/refusals"`;
   await fleet.ok(
     'add',
     'a',

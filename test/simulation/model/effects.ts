@@ -1,6 +1,7 @@
 import type { Input } from '../../../src/core/inputs.ts';
 import { branchOf, unitOf } from '../../../src/core/lookup.ts';
 import type { Verification } from '../../../src/core/results.ts';
+import { baseFor } from '../../../src/core/rules/incidents.ts';
 import type { Unit } from '../../../src/core/state.ts';
 import { witness } from '../promises/watch.ts';
 import { performGithub } from './github/effects.ts';
@@ -91,10 +92,8 @@ export function* perform(world: World, job: Job): Work {
 
 function verify(world: World, unit: Unit, sha: string): Verification {
   const { git } = world;
-  const {
-    policy: { checks, protect },
-    baseSha: base,
-  } = runOf(world);
+  const { checks, protect } = runOf(world).policy;
+  const base = baseFor(runOf(world), unit);
   const head = git.branches.get(branchOf(unit));
   const failed = (finding: string): Verification => ({ kind: 'failed', findings: [finding] });
   witness(world, 'verifying', branchOf(unit));
