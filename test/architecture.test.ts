@@ -12,6 +12,7 @@ const CLIENT = ['protocol', 'storage'];
 const ALLOWED = {
   core: [],
   files: [],
+  secrets: [],
   panes: [],
   git: ['checks/awake-clock.ts'],
   github: [],
@@ -54,7 +55,7 @@ const filesWhere = (isWrong) => files.filter(isWrong).map(({ file }) => file);
 const within = (path, ...places) => places.some((place) => path === place || path.startsWith(`${place}/`));
 
 test('imports point inward', () => {
-  const shared = (folder) => (folder === 'core' ? [] : ['core', 'files']);
+  const shared = (folder) => (folder === 'core' ? [] : ['core', 'files', 'secrets']);
   expect(
     importsWhere(({ folder, target }) => !within(target, folder, ...shared(folder), ...ALLOWED[folder])),
   ).toEqual([]);

@@ -13,6 +13,8 @@ export type Adapter = Metering & {
   hasStopHook(args: string[]): boolean;
   /** The clouds whose credentials it needs to reach its model. */
   clouds(env: Env, args: string[]): Cloud[];
+  /** Its settings for providers of the user's own, which name the variables that hold their keys. */
+  providers?(env: Env): unknown;
   layout: Layout;
   rules: Rule[];
   /** For a CLI whose first message is held when it resumes: how its screen shows the earlier conversation. */

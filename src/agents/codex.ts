@@ -14,6 +14,7 @@ export const codex: Adapter = {
   // Codex runs hooks outside its sandbox, and unreviewed ones only with this flag: the user's choice.
   hasStopHook: (args) => hasFlag(args, '--dangerously-bypass-hook-trust'),
   clouds: (env, args) => cloudsNamedIn([...args, readSettings(configFile(env)).model_provider]),
+  providers: (env) => readSettings(configFile(env)).model_providers,
   layout: codexLayout,
   rules: codexRules,
   meter: codexMeter,

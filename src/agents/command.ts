@@ -12,6 +12,7 @@ export const commandAdapter = (program: string, shown?: Adapter): Adapter => ({
   }),
   hasStopHook: () => false,
   clouds: shown?.clouds ?? (() => []),
+  providers: shown?.providers,
   layout: shown?.layout ?? plainLayout,
   rules: shown?.rules ?? plainRules,
   meter: () => noMeter,

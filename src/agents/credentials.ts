@@ -1,3 +1,5 @@
+import { isSecret } from '../core/secrets/recognise.ts';
+
 /** Credentials that an agent may need for its model, by whose they are. */
 const CLOUDS = {
   aws: /^AWS_(ACCESS_KEY_ID|SECRET_ACCESS_KEY|(SESSION|SECURITY)_TOKEN|BEARER_TOKEN_\w+|WEB_IDENTITY_TOKEN_FILE|CONTAINER_(CREDENTIALS|AUTHORIZATION)_\w+)$/,
@@ -26,11 +28,31 @@ const OTHERS = [
   /^TF_TOKEN_/,
 ];
 
-/** Whether a variable is a well-known credential, and for none of the clouds in `needed`. */
-export function isNeedlessCredential(name: string, needed: Cloud[]): boolean {
-  if (needed.some((cloud) => CLOUDS[cloud].test(name))) return false;
-  return [...Object.values(CLOUDS), ...OTHERS].some((pattern) => pattern.test(name));
-}
+export const isWellKnown = (name: string): boolean =>
+  [...Object.values(CLOUDS), ...OTHERS].some((pattern) => pattern.test(name));
+
+/** Without these an install would fail, or go to the public registry instead. Their passwords are masked. */
+const ROUTES =
+  /^((https?|all)_proxy|(pip|uv)_(extra_|default_)?index(_url)?|npm_config_\w*(registry|proxy)|goproxy|yarn_(npm_)?registry(_server)?)$/i;
+
+export const isCredential = (name: string, value: string): boolean =>
+  isWellKnown(name) || (isSecret(name, value) && !ROUTES.test(name));
+
+const OWN_KEYS: Record<string, RegExp> = {
+  claude: /^(ANTHROPIC|CLAUDE)_/,
+  codex: /^(OPENAI|CODEX|AZURE_OPENAI)_/,
+  gemini: /^GEMINI_|^GOOGLE_(API_KEY|CLOUD_ACCESS_TOKEN)$/,
+};
+
+/** For a program that can use any model. */
+const ANY_KEY =
+  /^(ANTHROPIC|CLAUDE|OPENAI|CODEX|AZURE_OPENAI|GEMINI|OPENCODE|COPILOT|AIDER|LITELLM)_|^(GOOGLE(_GENERATIVE_AI)?|AZURE|OPENROUTER|AI_GATEWAY|XAI|GROQ|MISTRAL|CODESTRAL|DEEPSEEK|TOGETHER(AI)?|FIREWORKS(_AI)?|CEREBRAS|COHERE|MOONSHOT|DASHSCOPE|ZHIPU|ZAI|MINIMAX|OLLAMA|DEEPINFRA|NVIDIA|PERPLEXITY|CURSOR|AMP|FACTORY|LLM)_API_KEY$/;
+
+/** Whether an agent needs this credential to reach its model. `settings` is the text of its arguments and its provider's settings. */
+export const reachesModel = (name: string, program: string, clouds: Cloud[], settings: string): boolean =>
+  clouds.some((cloud) => CLOUDS[cloud].test(name)) ||
+  (Object.hasOwn(OWN_KEYS, program) ? (OWN_KEYS[program] as RegExp) : ANY_KEY).test(name) ||
+  (!isWellKnown(name) && settings.split(/\W+/).includes(name));
 
 const PROVIDERS: Record<Cloud, RegExp> = {
   aws: /bedrock/i,

@@ -1,6 +1,6 @@
 import type { Env } from '../core/words.ts';
 import type { Agent } from './adapter.ts';
-import { isNeedlessCredential } from './credentials.ts';
+import { isCredential, reachesModel } from './credentials.ts';
 
 const NEVER_PASSED = [
   // With these, an agent's `tmux kill-server` would end the fleet or the user's own sessions.
@@ -19,11 +19,21 @@ const NEVER_PASSED = [
 
 /** The client's environment as a pane gets it; with no agent, as checks and setup get it. */
 export function paneEnvironment(client: Env, passEnv: string[], agent?: Agent): Env {
-  const needed = agent?.adapter.clouds(client, agent.args) ?? [];
-  const passes = (name: string): boolean =>
-    !NEVER_PASSED.some((pattern) => pattern.test(name)) &&
-    (passEnv.includes(name) || !isNeedlessCredential(name, needed));
+  const withheld = new Set(withheldFrom(client, passEnv, agent));
+  const passes = (name: string) => !withheld.has(name) && !NEVER_PASSED.some((pattern) => pattern.test(name));
   return Object.fromEntries(Object.entries(client).filter(([name]) => passes(name)));
+}
+
+/** The names of the credentials that it does not get. */
+export function withheldFrom(client: Env, passEnv: string[], agent?: Agent): string[] {
+  const credentials = Object.entries(client).flatMap(([name, value]) =>
+    isCredential(name, value) && !passEnv.includes(name) ? name : [],
+  );
+  if (!agent || credentials.length === 0) return credentials;
+  const { adapter, args, program } = agent;
+  const clouds = adapter.clouds(client, args);
+  const settings = JSON.stringify([args, adapter.providers?.(client)]);
+  return credentials.filter((name) => !reachesModel(name, program, clouds, settings));
 }
 
 /** Makes every git command under `env` read the fence file, after the user's own entries. */

@@ -17,6 +17,10 @@ export const opencode: Adapter = {
   hasStopHook: (args) => !hasFlag(args, '--pure'),
   clouds: (env, args) =>
     cloudsNamedIn([...args, ...configFiles(env).map((file) => readSettings(file).model)]),
+  providers: (env) => [
+    env.OPENCODE_CONFIG_CONTENT,
+    ...configFiles(env).map((file) => readSettings(file).provider),
+  ],
   layout: opencodeLayout,
   rules: opencodeRules,
   // Its own records are in a database, so the plugin keeps the totals of this attempt in a file.

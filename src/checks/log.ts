@@ -5,6 +5,7 @@ import type { Readable } from 'node:stream';
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import { failed, messageOf } from '../core/problem.ts';
 import { plainText } from '../core/text.ts';
+import { mask } from '../secrets/known.ts';
 import { openPipe, type Pipe } from './pipe.ts';
 
 export const MOST_LOG_BYTES = 8 * 1024 * 1024;
@@ -13,7 +14,7 @@ const CUT = Buffer.from('[earlier output dropped]\n');
 const TAIL_BYTES = 8 * 1024;
 const TAIL_LINES = 40;
 const DRAIN_MS = 250;
-const SERVICE_BYTES = 256 * 1024;
+const MOST_OPEN = 256 * 1024;
 
 export type Log = {
   /** For the command's stdout and stderr. */
@@ -50,15 +51,25 @@ export async function openLog(path: string, mode: number): Promise<Log> {
       fault = error;
     }
   };
-  const ended = new Promise((resolve) => output.on('data', append).on('error', resolve).on('close', resolve));
+  // Whole lines are masked, since a secret may come in two pieces.
+  let open = '';
+  const take = (text: string): void => {
+    const all = open + text;
+    const end = Math.max(all.lastIndexOf('\n') + 1, all.length - MOST_OPEN);
+    open = all.slice(end);
+    append(Buffer.from(mask(all.slice(0, end))));
+  };
+  const ended = new Promise((resolve) =>
+    output.setEncoding('utf8').on('data', take).on('error', resolve).on('close', resolve),
+  );
 
   const close: Log['close'] = async ({ note, leftServices }) => {
     end();
     // A process that escaped may hold the pipe open for ever.
     await Promise.race([ended, setTimeout(DRAIN_MS, null, { ref: false }).then(() => setImmediate())]);
-    if (leftServices && output.readable) handOver(output, path);
+    if (leftServices && output.readable) handOver(output);
     output.destroy();
-    if (note) append(Buffer.from(`\n[${note}]\n`));
+    append(Buffer.from(mask(open + (note ? `\n[${note}]\n` : ''))));
     const tail = plainText(lastBytes(TAIL_BYTES).toString()).trim();
     closeSync(file);
     if (fault) throw failed(`Could not write ${path}: ${messageOf(fault)}`);
@@ -69,12 +80,10 @@ export async function openLog(path: string, mode: number): Promise<Log> {
 
 /**
  * A service dies of a pipe that is closed, and hangs on one that is not read. This reader outlives a restart of
- * ours, and ends by itself when the last writer has: then it adds the end of their output to the log.
+ * ours, and ends by itself when the last writer has. It keeps nothing, since it could not mask it.
  */
-function handOver(output: Readable, path: string): void {
-  const file = openSync(path, 'a');
-  spawn('tail', ['-c', String(SERVICE_BYTES)], { cwd: '/', stdio: [output, file, 'ignore'], detached: true })
+function handOver(output: Readable): void {
+  spawn('cat', { cwd: '/', stdio: [output, 'ignore', 'ignore'], detached: true })
     .on('error', () => {})
     .unref();
-  closeSync(file);
 }

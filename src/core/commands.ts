@@ -51,6 +51,7 @@ export const commandSchema = z.discriminatedUnion('type', [
   typed('autopilot', { on: z.boolean() }),
   /** Puts panefleet.json in force as it is; with a pin, only if it is still the change that was shown. To `look` only reads it. */
   typed('trust', { pin: z.string().optional(), look: z.boolean().optional() }),
+  typed('allow-leaks', { unit }),
   typed('clean', {}),
   typed('sync', {}),
   typed('promote', {}),

@@ -66,3 +66,19 @@ export const wasAtWork = (run: Run, at: number): boolean =>
   [...run.units.values(), ...run.dropped.values()].some(({ attempts }) =>
     attempts.some(({ reservedAt, closedAt }) => reservedAt - SLACK_MS <= at && at <= (closedAt ?? Infinity)),
   ) || checkSlots(run).length > 0;
+
+/** These run no command and pass no credential. */
+const INERT: Key[] = [
+  '$schema',
+  'builder',
+  'triager',
+  'triage',
+  'reviewers',
+  'protect',
+  'delivery',
+  'limits',
+];
+
+/** Whether a config that someone else wrote asks for more than `known`, which the person has chosen. */
+export const needsTrust = (known: SavedConfig, theirs: SavedConfig): boolean =>
+  changedKeys(known, theirs).some((key) => !INERT.includes(key));

@@ -14,6 +14,7 @@ import { closureTried } from './rules/closure.ts';
 import { close, dispatch, respawn, resume, stop } from './rules/dispatch.ts';
 import { baseMoved, branchMoved } from './rules/drift.ts';
 import { acknowledge, raiseIncident } from './rules/incidents.ts';
+import { allowLeaks } from './rules/leaks.ts';
 import { enforceDeadlines } from './rules/limits.ts';
 import { grant, parkByPerson, unparkByPerson } from './rules/parks.ts';
 import { answer } from './rules/questions.ts';
@@ -105,6 +106,7 @@ const COMMANDS: Handlers<PreparedCommand, [step: Step, by: string]> = {
   unpark: ({ unit }, step, by) => unparkByPerson(step, unitOf(step.run, unit), by),
   ack: ({ incident }, step, by) => acknowledge(step, incident, by),
   autopilot: ({ on }, step, by) => setAutopilot(step, on, by),
+  'allow-leaks': ({ unit }, step, by) => allowLeaks(step, unitOf(step.run, unit), by),
   clean: (_, step) => askClean(step),
   sync: ({ sha }, step) => askSync(step, sha),
   promote: (_, step, by) => askPromotion(step, by),

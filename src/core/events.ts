@@ -67,6 +67,8 @@ const unitEventSchema = z.discriminatedUnion('type', [
   typed('unit/verdicts-voided', { unit }),
   typed('unit/checked', { unit, sha: text, logs: z.array(records.checkLogSchema) }),
   typed('unit/verified', { unit, evidence: records.evidenceSchema }),
+  typed('unit/leaks-suspected', { unit, ids: texts }),
+  typed('unit/leaks-allowed', { unit }),
   typed('unit/base-awaited', { unit }),
   typed('unit/merge-owed', { unit, sha: text }),
   typed('unit/round-opened', { unit, seats: texts }),

@@ -5,8 +5,17 @@ import type { Evidence, Task } from './records.ts';
 /** `listed` are the criteria in the prompt's own list; `given` came beside it. */
 export type NewTask = Omit<Task, 'criteria'> & { listed: string[]; given: string[] };
 
-/** With `lacks`, the head has to take in that commit of BASE. It is `blameless` where that is all that is wrong. */
-export type Failed = { kind: 'failed'; findings: string[]; lacks?: string; blameless?: boolean };
+/**
+ * With `lacks`, the head has to take in that commit of BASE. It is `blameless` where that is all that is wrong.
+ * `leaks` are the ids of the secrets in its commits.
+ */
+export type Failed = {
+  kind: 'failed';
+  findings: string[];
+  lacks?: string;
+  leaks?: string[];
+  blameless?: boolean;
+};
 
 /** Nothing was shown either way, and no builder could mend that. */
 export type Inconclusive = { kind: 'inconclusive'; why: string };

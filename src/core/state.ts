@@ -74,6 +74,8 @@ export type Unit = {
   awaitsBase: boolean;
   /** The commit of BASE that its next head has to contain. */
   owesMerge: string | null;
+  /** The ids of the secrets that its last head was refused for, and of those that a person let through. */
+  leaks: { suspected: string[]; allowed: string[] };
   /** The reviewers of the open round. */
   seats: string[];
   /** Rounds that came to an end. */

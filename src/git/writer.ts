@@ -1,4 +1,4 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { tryGit } from './run.ts';
 
@@ -25,4 +25,25 @@ export async function wasWrittenByGit(root: string, path: string): Promise<boole
   return (
     writtenAt(loose) <= file.mtimeMs && (existsSync(`${index}.lock`) || writtenAt(index) >= file.mtimeMs)
   );
+}
+
+/** Who last committed a file that is as it was committed, unless that was the user. */
+export async function otherAuthorOf(
+  root: string,
+  path: string,
+  env: NodeJS.ProcessEnv,
+): Promise<string | null> {
+  const ask = async (...args: string[]) => (await tryGit(root, args, { env })).stdout.trim();
+  const [committed, saved, last, user] = await Promise.all([
+    ask('rev-parse', '--verify', '--quiet', `HEAD:${path}`),
+    // A committed link counts by where it points from, not by what lies there.
+    lstatSync(join(root, path), { throwIfNoEntry: false })?.isSymbolicLink()
+      ? null
+      : ask('hash-object', '--', path),
+    ask('log', '-1', '--no-show-signature', '--no-mailmap', '--format=%an%x00%ae', 'HEAD', '--', path),
+    ask('var', 'GIT_AUTHOR_IDENT'),
+  ]);
+  const [name, email = ''] = last.split('\0');
+  const isOwn = email !== '' && user.toLowerCase().includes(`<${email.toLowerCase()}>`);
+  return !committed || (saved !== null && saved !== committed) || isOwn ? null : `${name} <${email}>`;
 }

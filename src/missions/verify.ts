@@ -4,8 +4,10 @@ import { runChecks } from '../checks/run.ts';
 import { refused } from '../core/problem.ts';
 import type { CheckResult } from '../core/ran.ts';
 import { gitState } from '../git/history.ts';
+import { entriesOf } from '../git/layout.ts';
 import { someOf } from '../git/naming.ts';
 import { startTimeOf } from '../panes/processes.ts';
+import { learnCopies, learnEnvironment } from '../secrets/known.ts';
 import { allowedCommands } from './allowlist.ts';
 import { ASIDE, type Folder, pathIn } from './folder.ts';
 import { inFreshCheckout, uncommitted } from './fresh.ts';
@@ -35,6 +37,11 @@ export async function verifyMission(
   options: Options,
 ): Promise<Verified> {
   const { folder, commands, before, record, index, marker } = await withOpenMission(checkout, id, begin);
+  learnEnvironment(process.env);
+  learnCopies(
+    checkout,
+    entriesOf(checkout).filter((name) => name.startsWith('.env')),
+  );
   const results: CommandResult[] = [];
   const checksFor = (where: string) =>
     commands.map(({ cmd, argv }, at) => {

@@ -2,6 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { failed, messageOf } from '../core/problem.ts';
 import { PRIVATE, replaceFileBy } from '../files/replace.ts';
+import { mask } from '../secrets/known.ts';
 import { capturePane } from './capture.ts';
 import { type Tmux, unlessGone } from './connection.ts';
 import type { ProcessRow } from './process-table.ts';
@@ -23,7 +24,7 @@ export async function closePane(tmux: Tmux, pane: Target & { transcript?: string
   let transcriptError: string | undefined;
   const saveTranscript = async (): Promise<void> => {
     const text = transcript && (await capturePane(tmux, marker, { history: 'all' }));
-    if (transcript && text) transcriptError = await save(transcript, text).catch(messageOf);
+    if (transcript && text) transcriptError = await save(transcript, mask(text)).catch(messageOf);
   };
   const answers = await Promise.all([listedRoot(tmux, marker), saveTranscript()]).catch(() => undefined);
   const listed = answers?.[0];

@@ -1,5 +1,6 @@
 import { Problem } from '../core/problem.ts';
 import { stackOf } from '../files/bundles/stack.ts';
+import { mask } from '../secrets/known.ts';
 
 let last = '';
 
@@ -9,7 +10,9 @@ export function logTrouble(doing: string, error: unknown): void {
   if (seen === last) return;
   last = seen;
   console.error(
-    `${new Date().toISOString()} ${doing}: ${error instanceof Problem ? error.message : stackOf(error)}`,
+    mask(
+      `${new Date().toISOString()} ${doing}: ${error instanceof Problem ? error.message : stackOf(error)}`,
+    ),
   );
 }
 

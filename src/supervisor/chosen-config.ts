@@ -1,19 +1,21 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { configFile } from '../config/read.ts';
 import { watchConfig } from '../config/watch.ts';
-import type { CheckLines } from '../core/config.ts';
 import { type Config, configSchema, type SavedConfig } from '../core/config.ts';
-import { changedKeys, configDiff, safePart } from '../core/config-change.ts';
+import { changedKeys, configDiff, needsTrust, safePart } from '../core/config-change.ts';
 import { pin } from '../core/pin.ts';
-import { badInput, failed, messageOf, refused } from '../core/problem.ts';
-import { NO_LINES, withLines } from '../core/project.ts';
+import { badInput, failed, refused } from '../core/problem.ts';
+import { withLines } from '../core/project.ts';
 import type { ConfigChange } from '../core/records.ts';
 import { serially } from '../core/serially.ts';
-import { linesAt } from '../git/project.ts';
-import { wasWrittenByGit } from '../git/writer.ts';
-import { storeFile } from '../storage/files.ts';
+import { oneLine } from '../core/text.ts';
+import type { Env } from '../core/words.ts';
+import { otherAuthorOf, wasWrittenByGit } from '../git/writer.ts';
+import type { Choice } from '../storage/choice.ts';
+import { storeChoice, storedChoice } from '../storage/choice.ts';
 import { logTrouble } from '../storage/log.ts';
 import type { FleetPaths } from '../storage/paths.ts';
+import { findAgain, NOT_LOOKED_FOR } from './found-lines.ts';
 
 /** The run that the config is for, as far as this needs to know it. */
 type Subject = {
@@ -22,16 +24,16 @@ type Subject = {
   wasExposed(at: number): boolean;
 };
 
+const NAME = 'panefleet.json';
+
 export type ChosenConfig = ReturnType<typeof holdConfig>;
 
-type Chosen = { config: SavedConfig; wasSaved: boolean };
-
 /** The config that the person chose. It is stored, since panefleet.json is also git's to change, and a worker's. */
-export function holdConfig(paths: FleetPaths, onChange: () => void) {
+export function holdConfig(paths: FleetPaths, env: () => Env, onChange: () => void) {
   const { root } = paths;
   let chosen = storedChoice(paths);
   let waiting: { config: SavedConfig; why: string } | null = null;
-  let found: { sha: string; lines: CheckLines; fault?: string } = { sha: '', lines: NO_LINES };
+  let found = NOT_LOOKED_FOR;
   let subject: Subject | undefined;
   let resolved: Config | undefined;
   const inTurn = <Result>(act: () => Promise<Result>) => serially('config', act);
@@ -40,19 +42,17 @@ export function holdConfig(paths: FleetPaths, onChange: () => void) {
     () => void review().catch((error) => logTrouble('reading the config', error)),
   );
 
-  async function choose(next: Chosen, sha = subject?.baseSha()): Promise<void> {
-    if (next.config.checks === undefined && sha && sha !== found.sha)
-      found = await linesAt(root, sha).then(
-        (lines) => ({ sha, lines }),
-        (error) => ({ ...found, fault: `BASE cannot be read: ${messageOf(error)}` }),
-      );
-    if (JSON.stringify(next) !== JSON.stringify(chosen)) storeFile(paths.config, JSON.stringify(next));
+  async function choose(next: Choice, sha = subject?.baseSha()): Promise<void> {
+    if (next.config.checks === undefined && sha) found = await findAgain(root, sha, found);
+    if (JSON.stringify(next) !== JSON.stringify(chosen)) storeChoice(paths, next);
     chosen = next;
     resolved = withLines(next.config, found.lines);
   }
 
   const review = (): Promise<void> =>
     inTurn(async () => {
+      // With no run, nothing is chosen until one starts.
+      if (!subject) return;
       const reading = watcher.refresh();
       // A stash or a switch of branch can take the file away, and its checks must not go with it.
       const saved = 'problem' in reading || (!reading.isSaved && chosen?.wasSaved) ? null : reading;
@@ -70,15 +70,18 @@ export function holdConfig(paths: FleetPaths, onChange: () => void) {
   let judged = 0;
   const stamp = () => statSync(configFile(root), { throwIfNoEntry: false })?.ctimeMs ?? 0;
 
-  async function judge(before: Chosen, next: Chosen): Promise<void> {
+  async function judge(before: Choice, next: Choice): Promise<void> {
     const at = stamp();
-    const byGit = await wasWrittenByGit(root, 'panefleet.json');
+    const byGit =
+      (await wasWrittenByGit(root, NAME)) ||
+      (before.author !== undefined && (await otherAuthorOf(root, NAME, env())) !== null);
     await choose(before);
     // It was saved again meanwhile, and the answer may be about that.
     if (stamp() !== at) return;
     if (!byGit) {
-      const isExposed = subject?.wasExposed(at) ?? true;
-      await choose(isExposed ? { ...next, config: safePart(before.config, config(), next.config) } : next);
+      const isExposed = before.doubted === at || subject?.wasExposed(at);
+      const safe = isExposed ? safePart(before.config, config(), next.config) : next.config;
+      await choose(changedKeys(safe, next.config).length > 0 ? { ...next, config: safe, doubted: at } : next);
     }
     const why = byGit ? 'by git' : 'while a worker could have done it';
     waiting =
@@ -106,6 +109,16 @@ export function holdConfig(paths: FleetPaths, onChange: () => void) {
       ? { pin: pin(JSON.stringify(waiting.config)), diff: configDiff(chosen.config, waiting.config) }
       : undefined;
 
+  /** What a person has to be shown before anything runs. */
+  const untrusted = (): string[] =>
+    waiting && chosen?.author
+      ? [
+          strangers(chosen.author),
+          ...(change()?.diff ?? []).map((line) => oneLine(line)),
+          'To accept it: panefleet trust',
+        ]
+      : [];
+
   return {
     /** The config in force. Throws while there has been none. */
     config,
@@ -119,6 +132,8 @@ export function holdConfig(paths: FleetPaths, onChange: () => void) {
       const why = fault();
       if (why) return resolved ? `${why} The last good config stays in force.` : why;
       if (found.fault && !chosen?.config.checks) return found.fault;
+      if (waiting && chosen?.author)
+        return `${strangers(chosen.author)} To see and accept it: panefleet trust`;
       const keys = waiting && chosen && changedKeys(chosen.config, waiting.config).join(', ');
       return keys
         ? `panefleet.json was changed ${waiting?.why}, so the run keeps its own ${keys}. To see and accept the change: panefleet trust`
@@ -136,17 +151,27 @@ export function holdConfig(paths: FleetPaths, onChange: () => void) {
       await review();
       if (found.fault && !chosen?.config.checks) throw failed(found.fault);
     },
-    /** Starting a run is choosing the file as it is, or the defaults if there is none. Returns what does that, for its BASE. */
+    /**
+     * Starting a run is choosing the file as it is, or the defaults if there is none; but not one that waits as a worker's, or is someone else's.
+     * Returns what does that, for its BASE.
+     */
     afresh(): { config: SavedConfig; take(sha: string): Promise<void> } {
       const reading = watcher.refresh();
       if ('problem' in reading) throw badInput(reading.problem);
       const { config, isSaved: wasSaved } = reading;
       const take = (sha: string) =>
-        inTurn(() => {
-          waiting = null;
-          return choose({ config, wasSaved }, sha);
+        inTurn(async () => {
+          if (chosen?.doubted === stamp()) return choose(chosen, sha);
+          const known = chosen?.config ?? configSchema.parse({});
+          const author = needsTrust(known, config) && (await otherAuthorOf(root, NAME, env()));
+          [waiting, judged] = [author ? { config, why: 'by git' } : null, stamp()];
+          await choose(author ? { config: known, wasSaved: false, author } : { config, wasSaved }, sha);
         });
       return { config, take };
+    },
+    untrusted,
+    requireTrusted(): void {
+      if (untrusted().length > 0) throw refused(untrusted().join('\n'));
     },
     trust: (shown?: string): Promise<string[]> =>
       inTurn(async () => {
@@ -161,9 +186,5 @@ export function holdConfig(paths: FleetPaths, onChange: () => void) {
   };
 }
 
-function storedChoice(paths: FleetPaths): Chosen | null {
-  if (!existsSync(paths.config)) return null;
-  const { config, wasSaved } = JSON.parse(readFileSync(paths.config, 'utf8'));
-  // An earlier build may have stored it, without the keys that this one has added.
-  return { config: configSchema.parse(config), wasSaved };
-}
+const strangers = (author: string): string =>
+  `${NAME} is by ${oneLine(author, 120)}, so nothing runs until you have seen it.`;

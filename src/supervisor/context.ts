@@ -1,6 +1,9 @@
+import { withheldFrom } from '../agents/environment.ts';
 import { branchOf } from '../core/lookup.ts';
+import type { Ran } from '../core/ran.ts';
 import type { CheckLog } from '../core/records.ts';
 import type { Attempt, Unit } from '../core/state.ts';
+import { someOf } from '../git/naming.ts';
 import type { FleetPaths } from '../storage/paths.ts';
 import { markerOf } from '../storage/places.ts';
 import type { AttemptRef, Setting, Workplace, WorktreeRef } from '../workplace/interface.ts';
@@ -30,8 +33,22 @@ export const worktreeRef = (unit: Unit): WorktreeRef => ({
   branch: branchOf(unit),
 });
 
-export const settingOf = ({ settings, signal }: Job, unit: string | null): Setting => ({
-  config: settings.config(),
-  env: settings.env(unit),
-  signal,
-});
+/** Whatever a pane or a check is given, it may print. */
+export function settingOf({ paths, settings, signal }: Job, unit: string | null): Setting {
+  const config = settings.config();
+  settings.learnSecrets(paths.root, config.copy);
+  return { config, env: settings.env(unit), signal };
+}
+
+const MOST_NAMED = 8;
+
+/** For a line that failed: the credentials that it did not get, first those that it speaks of. */
+export function withheldNote({ settings }: Context, unit: string | null, { command, tail }: Ran): string {
+  const isMentioned = (name: string) => Number(`${command} ${tail}`.includes(name));
+  const names = withheldFrom(settings.env(unit), settings.config().passEnv).sort(
+    (a, b) => isMentioned(b) - isMentioned(a),
+  );
+  return names.length > 0
+    ? `. It did not get ${someOf(names, MOST_NAMED)}; if it needs one, list it under "passEnv"`
+    : '';
+}

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { nextAction } from '../core/resume-packet.ts';
 import type { Attempt } from '../core/state.ts';
+import { mask } from '../secrets/known.ts';
 import { storeFile } from '../storage/files.ts';
 import type { Listener } from '../workplace/interface.ts';
 import type { Context } from './context.ts';
@@ -18,7 +19,7 @@ export function listenerFor(
     ended: store.insist,
     stall(stall) {
       const known = store.run.live.get(key)?.stall;
-      if (stall?.kind !== known?.kind || stall?.detail !== known?.detail)
+      if (stall?.kind !== known?.kind || (stall && mask(stall.detail)) !== (known?.detail ?? null))
         store.feed({ type: 'stalled', attempt: key, stall });
     },
     badReport(why) {
@@ -31,9 +32,10 @@ export function listenerFor(
       if (cause && store.hasDone(cause)) return;
       if (report.kind !== 'checkpoint') return store.feed({ type: 'reported', attempt: key, report }, cause);
       const file = join(store.run.id, 'checkpoints', `${key}.${id?.replace(/json$/, 'md')}`);
-      storeFile(join(paths.state, file), report.text);
+      const text = mask(report.text);
+      storeFile(join(paths.state, file), text);
       store.feed(
-        { type: 'checkpointed', attempt: key, checkpoint: { file, nextAction: nextAction(report.text) } },
+        { type: 'checkpointed', attempt: key, checkpoint: { file, nextAction: nextAction(text) } },
         cause,
       );
     },

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { isWellKnown } from '../agents/credentials.ts';
 import { paneEnvironment } from '../agents/environment.ts';
 import { runCheck } from '../checks/run.ts';
 import type { FleetView } from '../core/view/types.ts';
@@ -15,11 +16,14 @@ export function startNotifier({ paths, settings }: Services) {
 
   /** What is said goes in the environment, so that it stays text. */
   async function notify(said: Record<string, string>): Promise<void> {
+    // The line is the person's own, and may well need the address of a webhook.
+    const env = settings.env();
+    const own = Object.keys(env).filter((name) => !isWellKnown(name));
     const result = await runCheck(
       { argv: ['/bin/sh', '-c', line() ?? ':'], log: join(paths.state, '.notify.log') },
       {
         cwd: paths.root,
-        env: { ...paneEnvironment(settings.env(), settings.config().passEnv), ...said },
+        env: { ...paneEnvironment(env, [...settings.config().passEnv, ...own]), ...said },
         marker: `${paths.name}-notify`,
         limitMs: LIMIT_MS,
         privateLog: true,

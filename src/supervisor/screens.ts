@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
 import { panesOf, unitOf } from '../core/lookup.ts';
+import { mask } from '../secrets/known.ts';
 import { lastTranscript } from '../storage/queries.ts';
 import { type Context, refOf } from './context.ts';
 import { sendUpdate } from './publisher.ts';
@@ -11,7 +12,7 @@ export function streamScreens(context: Context, socket: Socket, keys: string[]):
     .map((attempt) => refOf(context, attempt));
   if (attempts.length === 0) return () => {};
   return context.workplace.streamScreens(attempts, (attempt, text) =>
-    sendUpdate(socket, { type: 'screen', attempt, text }),
+    sendUpdate(socket, { type: 'screen', attempt, text: mask(text) }),
   );
 }
 
@@ -19,7 +20,7 @@ export async function peek(context: Context, id: string, colour: boolean): Promi
   const { paths, store, workplace } = context;
   const attempt = panesOf(unitOf(store.run, id)).findLast(({ pane }) => pane);
   const screen = attempt && (await workplace.screen(refOf(context, attempt), colour));
-  if (screen !== undefined) return screen;
+  if (screen !== undefined) return mask(screen);
   if (attempt) await store.until(({ live }) => live.get(attempt.key)?.stuck ?? true);
   return lastTranscript(paths, id, store.run);
 }

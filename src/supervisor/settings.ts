@@ -4,6 +4,7 @@ import type { Policy } from '../core/records.ts';
 import type { Env } from '../core/words.ts';
 import type { Tmux } from '../panes/connection.ts';
 import { recall, remember } from '../panes/memory.ts';
+import { knownSecrets, learn, learnCopies, learnEnvironment } from '../secrets/known.ts';
 import { logTrouble } from '../storage/log.ts';
 import type { FleetPaths } from '../storage/paths.ts';
 import { type ChosenConfig, holdConfig } from './chosen-config.ts';
@@ -18,18 +19,23 @@ export type Settings = ChosenConfig & {
   /** Notes a client's environment, and what it asked for. */
   adopt(env: Env, asked: { units?: string[]; autopilot?: boolean }): void;
   forget(unit: string): void;
+  /** Reads the secrets of the `copy` files, so that they are masked. */
+  learnSecrets(root: string, copy: string[]): void;
 };
 
-type Kept = { latest: Env; autopilot: Env | null };
+type Kept = { latest: Env; autopilot: Env | null; secrets?: string[] };
 
 export async function openSettings(paths: FleetPaths, tmux: Tmux, onChange: () => void): Promise<Settings> {
   const kept = ((await recall(tmux)) as Kept | undefined) ?? { latest: process.env as Env, autopilot: null };
-  const chosen = holdConfig(paths, onChange);
+  learn(kept.secrets ?? []);
+  learnEnvironment(kept.latest);
+  const chosen = holdConfig(paths, () => kept.latest, onChange);
   const asked = new Map<string, Env>();
   let stored = '';
 
   function keep(change: Partial<Kept>): void {
-    const text = JSON.stringify(Object.assign(kept, change));
+    // A pane outlives the supervisor, and may hold the secrets of any earlier client.
+    const text = JSON.stringify(Object.assign(kept, change, { secrets: knownSecrets() }));
     if (text !== stored) remember(tmux, kept).catch((error) => logTrouble('keeping the environment', error));
     stored = text;
   }
@@ -56,8 +62,14 @@ export async function openSettings(paths: FleetPaths, tmux: Tmux, onChange: () =
       };
     },
     adopt(latest, { units = [], autopilot }) {
+      learnEnvironment(latest);
       for (const unit of units) asked.set(unit, latest);
       keep(autopilot === undefined ? { latest } : { latest, autopilot: autopilot ? latest : null });
+    },
+    learnSecrets(root, copy) {
+      if (copy.length === 0) return;
+      learnCopies(root, copy);
+      keep({});
     },
     forget: (unit) => void asked.delete(unit),
   };

@@ -6,6 +6,7 @@ import { failed, type Problem } from '../core/problem.ts';
 import type { Run } from '../core/state.ts';
 import { beginStep } from '../core/step.ts';
 import type { LedgerEntry } from '../ledger/format.ts';
+import { masked } from '../secrets/known.ts';
 import { type Entry, type Journal, openJournal, replayJournal, upgradeJournal } from '../storage/journal.ts';
 import { guarded, logTrouble } from '../storage/log.ts';
 import { writeSnapshot } from '../storage/snapshot.ts';
@@ -69,7 +70,7 @@ export function openStore(file: string): Store {
     const entry = { at: step.now, cause, events: step.events };
     let size: number;
     try {
-      decide(step, input);
+      decide(step, masked(input));
       if (step.events.length === 0) return;
       size = journal.append(entry);
     } catch (error) {

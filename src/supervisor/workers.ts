@@ -3,6 +3,7 @@ import { messageOf } from '../core/problem.ts';
 import { adoption } from '../core/reconcile.ts';
 import type { PaneRef } from '../core/records.ts';
 import type { Attempt } from '../core/state.ts';
+import { masked } from '../secrets/known.ts';
 import type { Observed } from '../workplace/interface.ts';
 import { type Context, refOf } from './context.ts';
 import { listenerFor } from './listener.ts';
@@ -76,7 +77,7 @@ export async function watchWorkers(context: Context, onChange: () => void) {
 
   return {
     get: (key: string): Observed | undefined => workers.get(key),
-    reading: (key: string) => workers.get(key)?.reading(),
+    reading: (key: string) => masked(workers.get(key)?.reading()),
     /** Takes in what a closed pane reported or used at the very end. */
     lastLook(key: string): void {
       workers.get(key)?.drain();

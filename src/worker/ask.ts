@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { badInput } from '../core/problem.ts';
+import { isMaskedFormOf } from '../core/secrets/mask.ts';
 import type { Unit } from '../core/state.ts';
 import { report, type Worker } from './worker.ts';
 
@@ -15,7 +16,7 @@ export async function ask(worker: Worker, args: string[]): Promise<void> {
   const { answers: file } = worker.folder;
   const find = () => {
     const answers: Unit['answers'] = existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : [];
-    return answers.findLast((known) => known.question === question);
+    return answers.findLast((known) => isMaskedFormOf(known.question, question));
   };
 
   if (!find()) report(worker, { kind: 'ask', question });

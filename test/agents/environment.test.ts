@@ -12,7 +12,7 @@ const agentOf = (name, args = []) => resolveAgent(name, configSchema.parse({ age
 
 const KEPT = [
   ...['PATH', 'TMUX_TMPDIR', 'SSH_AUTH_SOCK', 'GIT_AUTHOR_NAME', 'GIT_CONFIG_COUNT', 'AWS_REGION'],
-  ...['ANTHROPIC_API_KEY', 'CLAUDE_CODE_OAUTH_TOKEN', 'OPENAI_API_KEY', 'CODEX_HOME', 'GEMINI_CLI_HOME'],
+  ...['CODEX_HOME', 'GEMINI_CLI_HOME'],
   ...['OPENCODE_CONFIG', 'npm_config_registry'],
 ];
 const MARKS = [
@@ -26,6 +26,29 @@ const CREDENTIALS = [
 
 test("a pane gets the client's environment without credentials and the marks of what runs the client", () => {
   expect(paneEnvironment(envOf([...KEPT, ...MARKS, ...CREDENTIALS]), [])).toEqual(envOf(KEPT));
+});
+
+const MODEL_KEYS = [
+  'ANTHROPIC_API_KEY',
+  'CLAUDE_CODE_OAUTH_TOKEN',
+  'OPENAI_API_KEY',
+  'GROQ_API_KEY',
+  'OWN_PROXY_KEY',
+];
+
+test.each([
+  ['claude', { args: [] }, MODEL_KEYS.slice(0, 2)],
+  [
+    'codex',
+    { args: ['-c', 'model_providers.own.env_key="OWN_PROXY_KEY"'] },
+    ['OPENAI_API_KEY', 'OWN_PROXY_KEY'],
+  ],
+  ['any', { command: ['aider'] }, MODEL_KEYS.slice(0, 4)],
+  ['checks', undefined, []],
+])('%s gets the keys of its own model alone', (name, entry, needed) => {
+  const client = { HOME: scratch(), ...Object.fromEntries(MODEL_KEYS.map((key) => [key, 'made-up'])) };
+  const agent = entry && resolveAgent(name, configSchema.parse({ agents: { [name]: entry } }));
+  expect(Object.keys(paneEnvironment(client, [], agent))).toEqual(['HOME', ...needed]);
 });
 
 test('passEnv lets a credential through, but never the way to a tmux server', () => {

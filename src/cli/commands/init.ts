@@ -39,7 +39,7 @@ export function registerInit(program: Command): void {
 async function offerChecks(options: Pick<Options, 'json' | 'writeChecks'>): Promise<void> {
   const fleet = await currentFleet();
   const { run } = await queryRun(fleet, { type: 'status' });
-  if (!run.checks) return;
+  if (!run.checks || run.configChange) return;
   const { readConfig } = await import('../../config/read.ts');
   const saved = readConfig(fleet.root);
   if (saved.checks) return;

@@ -5,17 +5,18 @@ import { canAsk, saysYes } from '../ask.ts';
 import { defineReporting } from '../define.ts';
 import { currentFleet } from '../fleet.ts';
 import { type JsonOption, print } from '../output.ts';
-import { showReply } from '../send-command.ts';
+import { sendCommand, showReply } from '../send-command.ts';
 
 export function registerTrust(program: Command): void {
   defineReporting(
     program,
-    'trust',
-    "Shows a change of panefleet.json that came by git or may be a worker's, and puts it in force. On a terminal it asks first.",
-    ['trust'],
+    'trust [unit]',
+    "Shows a panefleet.json that someone else wrote, or a change of it that came by git or may be a worker's, and puts it in force. On a terminal it asks first. With a unit, lets through what looked like a secret in its commits.",
+    ['trust', 'trust fixtures'],
   )
-    .summary('Accepts a change of panefleet.json that you did not save.')
-    .action(async (options: JsonOption) => {
+    .summary('Accepts a config that you did not write, or a made-up secret.')
+    .action(async (unit: string | undefined, options: JsonOption) => {
+      if (unit !== undefined) return sendCommand({ type: 'allow-leaks', unit }, options);
       const fleet = await currentFleet();
       if (!canAsk(options)) return showReply(await command(fleet, { type: 'trust' }), options);
       // A supervisor has to be there to have read the file.

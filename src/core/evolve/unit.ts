@@ -40,6 +40,10 @@ const CHANGES: Handlers<UnitEvent, [unit: Unit, run: Run, at: number], Partial<U
     explained: evidence.tests ?? unit.explained,
     doneToVerifiedMs: [...unit.doneToVerifiedMs, at - unit.since],
   }),
+  'unit/leaks-suspected': ({ ids }, { leaks }) => ({ leaks: { ...leaks, suspected: ids } }),
+  'unit/leaks-allowed': (_, { leaks }) => ({
+    leaks: { suspected: [], allowed: [...leaks.allowed, ...leaks.suspected] },
+  }),
   'unit/base-awaited': () => ({ awaitsBase: true }),
   'unit/merge-owed': ({ sha }) => ({ owesMerge: sha }),
   'unit/round-opened': ({ seats }) => ({ seats }),
@@ -88,6 +92,7 @@ export function newUnit(added: Extract<RunEvent, { type: 'unit-added' }>, at: nu
     head: null,
     evidence: null,
     explained: null,
+    leaks: { suspected: [], allowed: [] },
     awaitsBase: false,
     owesMerge: null,
     seats: [],

@@ -36,6 +36,10 @@ export function carryOver(step: Step, old: Run, lacks: string[] = []): void {
     if (unit.findings.length > 0) step.emit({ type: 'unit/findings-set', unit: id, findings: unit.findings });
     if (unit.triage) step.emit({ type: 'unit/triaged', unit: id, triage: unit.triage });
     if (unit.checkpoint) step.emit({ type: 'unit/checkpointed', unit: id, checkpoint: unit.checkpoint });
+    if (unit.leaks.allowed.length > 0) {
+      step.emit({ type: 'unit/leaks-suspected', unit: id, ids: unit.leaks.allowed });
+      step.emit({ type: 'unit/leaks-allowed', unit: id });
+    }
     for (const known of unit.answers) step.emit({ type: 'unit/answered', unit: id, ...known });
     for (const grant of unit.grants) step.emit({ type: 'unit/granted', unit: id, grant });
     for (const [budget, count] of Object.entries(unit.spent) as [Budget, number][]) {

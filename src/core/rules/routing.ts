@@ -34,6 +34,7 @@ export function sendBack(step: Step, unit: Unit, failure: keyof typeof ROUTES, f
 }
 
 export function sendBackFor(step: Step, unit: Unit, failure: 'verification' | 'merge', result: Failed): void {
+  if (result.leaks) step.emit({ type: 'unit/leaks-suspected', unit: unit.id, ids: result.leaks });
   if (result.lacks) step.emit({ type: 'unit/merge-owed', unit: unit.id, sha: result.lacks });
   sendBack(step, unit, result.blameless ? 'behind' : failure, result.findings);
 }

@@ -89,6 +89,7 @@ async function act(active: ActiveRun, command: RunCommand, asker: Asker): Promis
     case 'reject':
       put(command);
       return awaitClosed(store, command.unit);
+    case 'allow-leaks':
     case 'answer':
     case 'grant':
     case 'unpark':

@@ -40,6 +40,7 @@ export async function takeCommand(
   const active = await current.ensure(cwd);
   const { store } = active;
   if (actor.kind === 'coordinator') refuseCoordinator(store.run, command);
+  if (command.type !== 'trust') services.settings.requireTrusted();
   // Throws where no config has ever been readable.
   services.settings.config();
   const put = (command: PreparedCommand) => {
@@ -54,10 +55,10 @@ export async function takeCommand(
 
 function refuseCoordinator(run: Run, command: Command): void {
   const isProtected = command.type === 'approve' && run.units.get(command.unit)?.evidence?.protected;
-  if (command.type === 'trust' || isProtected)
-    throw refused(
-      `${isProtected ? 'Approving a change to protected files' : 'Trusting a config'} is a person's decision.\nAsk yours to run that command.`,
-    );
+  if (!isProtected && command.type !== 'trust' && command.type !== 'allow-leaks') return;
+  throw refused(
+    `${isProtected ? 'Approving a change to protected files' : 'Trusting'} is a person's decision.\nAsk yours to run that command.`,
+  );
 }
 
 /** Deciding is not a worker's, whatever its client says that it is. */
@@ -88,7 +89,10 @@ function startedReply({ paths, settings }: Services, run: Run): Reply {
   const lines = [
     `Run ${run.id} started: BASE ${run.base}, cap ${describeCap(run.cap)}${carried}.`,
     `Its ledger: ${ledgerOf(paths, run)}`,
-    ...(settings.foundChecks() ? [`${describeFound(settings.config())}.`] : []),
+    ...(settings.foundChecks() && settings.untrusted().length === 0
+      ? [`${describeFound(settings.config())}.`]
+      : []),
+    ...settings.untrusted(),
     ...run.incidents.map(({ text }) => text),
   ];
   return { status: 0, message: lines.join('\n'), units: [] };

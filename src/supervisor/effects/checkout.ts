@@ -4,7 +4,7 @@ import { describeFailure, failureIn } from '../../core/ran.ts';
 import type { Attempt } from '../../core/state.ts';
 import { gitIdentity } from '../../git/identity.ts';
 import type { CheckoutSpec, Setting } from '../../workplace/interface.ts';
-import { type Context, refOf, worktreeRef } from '../context.ts';
+import { type Context, refOf, withheldNote, worktreeRef } from '../context.ts';
 
 export class SetupFailure extends Problem {}
 
@@ -18,7 +18,8 @@ export async function prepareCheckout(context: Context, attempt: Attempt, settin
   for (const text of warnings) store.feed({ type: 'noted', unit: attempt.unit, text });
   const failure =
     isNew && failureIn(await workplace.setUp({ ...refOf(context, attempt), cwd: path }, setting));
-  if (failure) throw new SetupFailure(1, describeFailure(failure));
+  if (failure)
+    throw new SetupFailure(1, describeFailure(failure) + withheldNote(context, attempt.unit, failure));
   return path;
 }
 

@@ -9,7 +9,7 @@ import { failedIn, type Test, titleOf } from '../../core/tests/names.ts';
 import { linesAt } from '../../git/project.ts';
 import { treeOf } from '../../git/trees.ts';
 import { storeTests } from '../../storage/tests.ts';
-import { type Job, settingOf } from '../context.ts';
+import { type Job, settingOf, withheldNote } from '../context.ts';
 
 /** `name` is unique among the checks that run at once. `label` goes before each command in the unit's logs. */
 export type Subject = {
@@ -21,7 +21,7 @@ export type Subject = {
   projectOnly?: boolean;
 };
 
-export type Outcome = Checked & { failure: Ran | undefined };
+export type Outcome = Checked & { failure: Ran | undefined; withheld: string };
 
 export type Judgement =
   { kind: 'passed'; checks: number; tests: Test[]; flake?: string } | Failed | Inconclusive | BaseRed;
@@ -93,15 +93,15 @@ export async function judge(job: Job, subject: Subject, baseSha: string): Promis
   }
 }
 
-const NOTHING_TO_FAIL: Outcome = { ran: [], tests: [], failure: undefined };
+const NOTHING_TO_FAIL: Outcome = { ran: [], tests: [], failure: undefined, withheld: '' };
 
-function findingOf(what: string, { tests }: Outcome, { tail, log }: Ran): Failed {
+function findingOf(what: string, { tests, withheld }: Outcome, { tail, log }: Ran): Failed {
   const names = list(failedIn(tests).slice(0, 20).map(titleOf));
   const parts = [
     what,
     names && `The tests that failed:\n\n${names}`,
     `The end of its output:\n\n${fenced(tail)}`,
-    `All of it: ${log}`,
+    `All of it: ${log}${withheld}`,
   ];
   return { kind: 'failed', findings: [parts.filter(Boolean).join('\n\n')] };
 }
@@ -123,9 +123,9 @@ export async function whyBaseIsRed(
 async function whyRed(
   { paths, settings }: Job,
   sha: string,
-  { failure, venv }: Outcome = NOTHING_TO_FAIL,
+  { failure, venv, withheld }: Outcome = NOTHING_TO_FAIL,
 ): Promise<string> {
-  const why = failure ? `${describeFailure(failure)} (log: ${failure.log})` : '';
+  const why = failure ? `${describeFailure(failure)} (log: ${failure.log})${withheld}` : '';
   const isPython = venv !== undefined || failure?.kind === 'probe';
   const { setup } = settings.config();
   if (setup.length > 0 && !(isPython && !setup.some((line) => /venv|\buv\b/.test(line)))) return why;
@@ -176,5 +176,6 @@ export async function runOnce(
     const text = `the checks left files that cannot be removed; remove them as their owner: ${checked.leftovers}`;
     job.store.insist({ type: 'noted', unit: unit?.id ?? null, text });
   }
-  return { ...checked, failure: failureIn(checked.ran) };
+  const failure = failureIn(checked.ran);
+  return { ...checked, failure, withheld: failure ? withheldNote(job, unit?.id ?? null, failure) : '' };
 }

@@ -22,7 +22,9 @@ export function startEffects(
 
   function reconcile(): void {
     const may = (effect: Effect) =>
-      allowed !== 'none' && (ESSENTIAL.includes(effect.type) || (allowed === 'all' && settings.hasConfig()));
+      allowed !== 'none' &&
+      (ESSENTIAL.includes(effect.type) ||
+        (allowed === 'all' && settings.hasConfig() && settings.untrusted().length === 0));
     const change = changeLanes(lanes, effectsDue(store.run).filter(may));
     for (const { abort } of change.callOff) abort.abort();
     for (const effect of change.start) start(effect);

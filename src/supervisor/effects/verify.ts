@@ -2,6 +2,7 @@ import { branchOf } from '../../core/lookup.ts';
 import { describeFailure } from '../../core/ran.ts';
 import type { Verification } from '../../core/results.ts';
 import { baseFor } from '../../core/rules/incidents.ts';
+import { leakFinding } from '../../core/rules/leaks.ts';
 import type { Unit } from '../../core/state.ts';
 import { shortSha } from '../../core/text.ts';
 import { branchHead, isAncestor } from '../../git/branches.ts';
@@ -9,6 +10,7 @@ import { negativeControl } from '../../git/control.ts';
 import { claimEvidence, type Evidence } from '../../git/evidence.ts';
 import { matcher } from '../../git/globs.ts';
 import { gitIdentity } from '../../git/identity.ts';
+import { leaksIn } from '../../git/leaks.ts';
 import type { Job } from '../context.ts';
 import type { Subject } from './checks.ts';
 import { judge, runOnce, whyBaseIsRed } from './checks.ts';
@@ -41,6 +43,17 @@ export async function verify(job: Job, unit: Unit, sha: string): Promise<Verific
     (await isAncestor(paths.root, owesMerge, baseSha))
   )
     findings.push(`it has not merged BASE at ${shortSha(owesMerge)}${mergeAdvice(job.store.run, owesMerge)}`);
+  const config = settings.config();
+  settings.learnSecrets(paths.root, config.copy);
+  const range = { head: sha, known: [claim.startSha, baseSha, ...unit.github.theirs], copy: config.copy };
+  const leaks = (await leaksIn(paths.root, range)).filter(({ id }) => !unit.leaks.allowed.includes(id));
+  if (leaks.length > 0) {
+    const finding = leakFinding(
+      unit.id,
+      leaks.map(({ what }) => what),
+    );
+    return { kind: 'failed', findings: [finding, ...findings], leaks: leaks.map(({ id }) => id) };
+  }
   if (findings.length > 0) return { kind: 'failed', findings };
 
   const subject = { sha, unit, name: `${unit.id}+verify` };
@@ -49,7 +62,6 @@ export async function verify(job: Job, unit: Unit, sha: string): Promise<Verific
   if (result.kind !== 'passed') return result;
 
   const { checks, flake, tests } = result;
-  const config = settings.config();
   const isProtected = matcher(config.protect);
   const kept = facts.files.flatMap(({ path }) => (isProtected(path) ? path : []));
   const passed = {
