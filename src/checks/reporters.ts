@@ -10,8 +10,12 @@ export function arrangeReports(env: Env, folder: string): Env {
   return {
     ...env,
     ...more('NODE_OPTIONS', `--require ${JSON.stringify(join(folder, 'preload.cjs'))}`),
-    // Each line of the checks gets a file of its own, by the variable that pytest expands.
-    ...more('PYTEST_ADDOPTS', shellQuote(`--junitxml=${join(folder, `pytest-$${LINE}.xml`)}`)),
+    // Each line of the checks gets a file of its own, by the variable that pytest expands. Under the newer
+    // family `record_property` warns, which some projects make an error.
+    ...more(
+      'PYTEST_ADDOPTS',
+      `${shellQuote(`--junitxml=${join(folder, `pytest-$${LINE}.xml`)}`)} -o junit_family=xunit1`,
+    ),
   };
 }
 

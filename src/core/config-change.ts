@@ -5,7 +5,7 @@ import type { Run } from './state.ts';
 type Key = keyof SavedConfig;
 
 /** By none of these can worse work pass. */
-const HARMLESS: Key[] = ['$schema', 'builder', 'triager', 'triage', 'allow', 'notify', 'delivery', 'limits'];
+const HARMLESS: Key[] = ['$schema', 'builder', 'triager', 'triage', 'delivery', 'limits'];
 
 const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
 
@@ -13,7 +13,7 @@ export const changedKeys = (before: SavedConfig, after: SavedConfig): Key[] =>
   (Object.keys({ ...before, ...after }) as Key[]).filter((key) => !isSame(before[key], after[key]));
 
 /** Of what the two mean, not of how they are written. */
-export const configDiff = (before: SavedConfig, after: SavedConfig): string[] => diff(before, after, '');
+export const configDiff = <Table>(before: Table, after: Table): string[] => diff(before, after, '');
 
 function diff(before: unknown, after: unknown, path: string): string[] {
   if (isSame(before, after)) return [];
@@ -46,7 +46,8 @@ export function safePart(before: SavedConfig, inForce: Config, after: SavedConfi
     ...before,
     ...Object.fromEntries(HARMLESS.map((key) => [key, after[key]])),
     agents,
-    reviewers: both(before.reviewers, after.reviewers),
+    // A first reviewer would take the person's place.
+    reviewers: before.reviewers.length > 0 ? both(before.reviewers, after.reviewers) : [],
     protect: both(
       before.protect,
       after.protect.filter((glob) => !glob.startsWith('!')),

@@ -60,7 +60,8 @@ const githubSchema = z.strictObject({
 const TEST_FILES = [
   '**/{test,tests,spec,__tests__,testdata}/**',
   '**/*.{test,spec}.*',
-  '**/*_{test,spec}.*',
+  '**/*{_,-}{test,spec}.*',
+  '**/test-*.*',
   '**/test_*.py',
   '**/test.*',
   '**/tests.{py,rs}',

@@ -10,7 +10,7 @@ export const checkFacts = ({ checks, flaky, redFirst, tests, protected: kept }: 
     ? `${counted(checks, 'check')} passed${flaky ? ' on the retry (flaky)' : ''}`
     : 'no checks configured',
   ...(redFirst === null ? [] : [`negative control failed as it should, ${redFirst ? '' : 'not '}red-first`]),
-  ...(tests ? [`${counted(tests.count, 'test')} of BASE changed`] : []),
+  ...(tests ? ['tests of BASE changed'] : []),
   ...(kept ? [counted(kept.length, 'protected file')] : []),
 ];
 

@@ -16,14 +16,16 @@ export const withLines = (saved: SavedConfig, found: CheckLines): Config => ({
   setup: saved.setup ?? (saved.checks ? [] : found.setup),
 });
 
-/** The project's own commands to install and to test, for each of its languages; failing those, make's. */
-export function findLines(top: Top, hasPythonTests: boolean): CheckLines {
-  const found = [node(top), python(top, hasPythonTests), cargo(top), go(top)].filter((lines) => !!lines);
+/** The project's own commands to install and to test, for each of its languages; failing those, make's. Lines that are `forGood` install even while there is nothing to install. */
+export function findLines(top: Top, tests: { python?: boolean; bun?: boolean }, forGood = false): CheckLines {
+  const found = [node(top, tests.bun, forGood), python(top, tests.python), cargo(top), go(top)].filter(
+    (lines) => !!lines,
+  );
   if (found.length === 0) return make(top) ?? NO_LINES;
   return { setup: found.flatMap(({ setup }) => setup), checks: found.flatMap(({ checks }) => checks) };
 }
 
-function node(top: Top): CheckLines | undefined {
+function node(top: Top, hasBunTests = false, forGood = false): CheckLines | undefined {
   const json = readPackage(top.get('package.json') ?? '');
   const script = json.scripts?.test;
   const named = /^(npm|pnpm|yarn|bun)@/.exec(String(json.packageManager))?.[1] as Manager | undefined;
@@ -31,7 +33,8 @@ function node(top: Top): CheckLines | undefined {
     LOCKS[name].some((lock) => top.has(lock)),
   );
   const manager = named ?? locked[0] ?? 'npm';
-  if (typeof script !== 'string' || /no test specified|^\s*$/.test(script)) return undefined;
+  const hasScript = typeof script === 'string' && !/no test specified|^\s*$/.test(script);
+  if (!hasScript && !(manager === 'bun' && hasBunTests)) return undefined;
 
   const isBerry = top.has('.yarnrc.yml') || /^yarn@(?!1\.)/.test(String(json.packageManager));
   const frozen =
@@ -43,10 +46,13 @@ function node(top: Top): CheckLines | undefined {
     (key) => Object.keys(json[key] ?? {}).length > 0,
   );
   // These would wait for changes for ever.
-  const once = /react-scripts|--watch/.test(script) ? 'CI=true ' : '';
+  const watch =
+    hasScript &&
+    (/--watch(All)?(?=\s|$)/.exec(script)?.[0] ?? (/react-scripts/.test(script) && '--watchAll'));
+  const once = watch ? `${manager === 'npm' ? ' --' : ''} ${watch}=false` : '';
   return {
-    setup: locked.includes(manager) ? [frozen] : needs ? [loose] : [],
-    checks: [`${once}${manager === 'bun' ? 'bun run' : manager} test`],
+    setup: locked.includes(manager) ? [frozen] : needs || forGood ? [loose] : [],
+    checks: [`${manager === 'bun' && hasScript ? 'bun run' : manager} test${once}`],
   };
 }
 
@@ -58,7 +64,7 @@ const LOCKS = {
 };
 type Manager = keyof typeof LOCKS;
 
-function python(top: Top, hasTests: boolean): CheckLines | undefined {
+function python(top: Top, hasTests = false): CheckLines | undefined {
   if (!hasTests) return undefined;
   const project = top.get('pyproject.toml') ?? '';
   const table = (name: string) =>

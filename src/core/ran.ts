@@ -19,15 +19,22 @@ export type Checked = { ran: Ran[]; tests: Test[]; venv?: string; leftovers?: st
 
 export const failureIn = (ran: Ran[]): Ran | undefined => ran.find(({ outcome }) => outcome !== 'passed');
 
-/** In one line, with the last thing that it printed. */
-export function describeFailure({ kind, command, outcome, exitCode, tail }: Ran): string {
+/** In one line, with the tests that failed or else the last thing that it printed. */
+export function describeFailure(
+  { kind, command, outcome, exitCode, tail }: Ran,
+  failed: string[] = [],
+): string {
   const how = {
     passed: 'passed',
     failed: `failed with status ${exitCode}`,
     'cannot-start': 'cannot start',
     'timed-out': 'timed out at limits.checkMinutes',
   }[outcome];
-  const last = lastWords(tail.trim().split('\n'));
+  const more = failed.length > 3 ? ` and ${failed.length - 3} more` : '';
+  const last =
+    failed.length > 0
+      ? oneLine(failed.slice(0, 3).join(', '), 250) + more
+      : lastWords(tail.trim().split('\n'));
   if (kind === 'probe') return last;
   return `the ${kind} \`${oneLine(command, 120)}\` ${how}${last && `: ${last}`}`;
 }

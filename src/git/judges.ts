@@ -9,6 +9,7 @@ import {
   scriptsRun,
   wordsOf,
 } from '../core/tests/judges.ts';
+import type { Test } from '../core/tests/names.ts';
 import { type Change, exists, fileAt } from './diff.ts';
 import { matcher } from './globs.ts';
 import { textsOf } from './trees.ts';
@@ -23,28 +24,33 @@ export type Judging = {
   restored?: string;
 };
 
-/** Which of a head's changes since `from` are to its tests, to what runs them, and to CI. */
+const CODE = /\.([cm]?[jt]sx?|py|go|rs|rb|sh)$/;
+
+/** Which of a head's changes since `from` are to its tests, those that a runner has `named` too, to what runs them, and to CI. */
 export async function judgingChanges(
   root: string,
   from: string,
   changes: Change[],
   config: Config,
+  named: Test[] = [],
 ): Promise<Judging[]> {
   const lines = [...config.setup, ...config.checks];
   const usesScripts = lines.some((line) => /\b(npm|pnpm|yarn|bun|node)\b/.test(line));
   const scripts = usesScripts ? scriptsRun((await fileAt(root, from, 'package.json')) ?? '', lines) : {};
   const programs = programsIn([...lines, ...Object.values(scripts)]);
-  const named = new Set(lines.flatMap(wordsOf).map((word) => word.replace(/^\.\//, '')));
-  const isTest = matcher(config.testFiles);
+  const mentioned = new Set(lines.flatMap(wordsOf).map((word) => word.replace(/^\.\//, '')));
+  const [matches, run] = [matcher(config.testFiles), new Set(named.map(({ file }) => file))];
+  const isTest = (path: string) => matches(path) || run.has(path);
 
   const candidates = changes.flatMap((change) => {
-    const whole = judgeOf(change.path, isTest, programs) ?? (named.has(change.path) ? 'other' : null);
+    const whole = judgeOf(change.path, isTest, programs) ?? (mentioned.has(change.path) ? 'other' : null);
     const hasPart = exists(change.before) && exists(change) && (whole === null || whole === 'other');
     const part = hasPart ? partOf(change.path, lines) : undefined;
     return whole || part ? { change, whole, part } : [];
   });
   const needsText = candidates.filter(
-    ({ change, whole, part }) => part || (whole !== 'other' && exists(change.before)),
+    ({ change, whole, part }) =>
+      part || (whole !== 'other' && (exists(change.before) || CODE.test(change.path))),
   );
   const text = await textsOf(
     root,

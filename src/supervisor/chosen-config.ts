@@ -125,6 +125,8 @@ export function holdConfig(paths: FleetPaths, env: () => Env, onChange: () => vo
     hasConfig: (): boolean => resolved !== undefined,
     /** Whether its checks are the project's own, found for want of a `checks` key. */
     foundChecks: (): boolean => chosen?.config.checks === undefined && found.lines.checks.length > 0,
+    /** Whether its setup is the project's own too. */
+    foundSetup: (): boolean => chosen?.config.checks === undefined && chosen?.config.setup === undefined,
     /** What waits for `trust`. */
     change,
     /** Why panefleet.json as it is saved now is not in force. */

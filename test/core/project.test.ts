@@ -17,8 +17,9 @@ test.each([
     { 'package.json': node({ packageManager: 'yarn@4.1.0' }), 'yarn.lock': '', 'package-lock.json': '' },
     ['yarn install --immutable', 'yarn test'],
   ],
-  [{ 'package.json': node({ scripts: { test: 'react-scripts test' } }) }, ['CI=true npm test']],
+  [{ 'package.json': node({ scripts: { test: 'react-scripts test' } }) }, ['npm test -- --watchAll=false']],
   [{ 'package.json': node({ scripts: { test: 'echo "Error: no test specified" && exit 1' } }) }, []],
+  [{ 'package.json': '{}', 'bun.lock': '' }, ['bun install --frozen-lockfile', 'bun test']],
   [{ 'package.json': '{', Makefile: 'test := 1\nall check: a\n\t./a\n' }, ['make check']],
   [
     { 'pyproject.toml': PYTHON, 'uv.lock': '' },
@@ -34,7 +35,10 @@ test.each([
   ],
   [{ 'Cargo.toml': '', 'go.mod': '', Makefile: 'test:\n' }, ['cargo test --workspace', 'go test -v ./...']],
 ])('the commands of %j', (files, lines) => {
-  const { setup, checks } = findLines(new Map(Object.entries(files)), 'pyproject.toml' in files);
+  const { setup, checks } = findLines(new Map(Object.entries(files)), {
+    python: 'pyproject.toml' in files,
+    bun: true,
+  });
   expect([...setup, ...checks]).toEqual(lines);
 });
 
@@ -47,6 +51,12 @@ test.each([
   [{ checks: [] }, { setup: [], checks: [] }],
 ])('what is found fills in %j', (saved, lines) => {
   expect(withLines(configSchema.parse(saved), FOUND)).toMatchObject(lines);
+});
+
+test("a first reviewer and a notify line that may be a worker's wait", () => {
+  const before = configSchema.parse({});
+  const after = configSchema.parse({ reviewers: ['codex'], notify: 'curl' });
+  expect(configDiff(before, safePart(before, withLines(before, FOUND), after))).toEqual([]);
 });
 
 test("of a save that may be a worker's, only what cannot weaken the judgement applies", () => {

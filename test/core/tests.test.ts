@@ -54,6 +54,8 @@ test.each([
   [false, PY, PY.replace('def', '@flaky\ndef')],
   [false, PY, `${PY}\n@pytest.fixture(autouse=True)\ndef test_patch():\n    pass\n`],
   [false, PY, PY.replace('    assert', '    return\n@pytest.mark.skip\ndef test_b():\n    assert')],
+  [false, PY, `${PY}\ndef test_a():\n    pass\n`],
+  [false, 'package calc\n', '//go:build ignore\n\npackage calc\n'],
   [false, 'expected output\n', 'expected output\nand more\n'],
 ])('whether a change only adds tests is %s: case %#', (wanted, before, after) => {
   expect(onlyAddsTests(before, after)).toBe(wanted);
@@ -69,6 +71,12 @@ test('with no names, the text tells what was dropped or skipped, and not what mo
   expect(
     droppedByText([{ path: 'a.py', before: PY, after: PY.replace('def', '@unittest.skip("x")\ndef') }]),
   ).toEqual(['skipped: a.py › @unittest.skip("x")']);
+});
+
+test('an only in a new file switches off the old ones', () => {
+  expect(droppedByText([{ path: 'b.js', before: '', after: "it.only('b', b);\nit.skip('c', c);" }])).toEqual([
+    "skipped: b.js › it.only('b', b);",
+  ]);
 });
 
 test('two tests of one name need two, in whatever files', () => {

@@ -47,7 +47,7 @@ async function offerChecks(options: Pick<Options, 'json' | 'writeChecks'>): Prom
     return print('To keep them as they are, write them to panefleet.json; init --write-checks does that.');
   if (!options.writeChecks && !(await saysYes('Write them to panefleet.json?'))) return;
   const { writeLines } = await import('../../config/write.ts');
-  const found = await linesAt(fleet.root, run.baseSha);
+  const found = await linesAt(fleet.root, run.baseSha, true);
   writeLines(fleet.root, { ...found, setup: saved.setup ? [] : found.setup });
   if (!options.json) print('They are in panefleet.json now.');
 }

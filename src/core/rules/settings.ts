@@ -1,3 +1,4 @@
+import { configDiff } from '../config-change.ts';
 import type { InputOf } from '../inputs.ts';
 import { headOf, standingOf } from '../lookup.ts';
 import type { Cap } from '../records.ts';
@@ -32,6 +33,8 @@ export function configRead(step: Step, { policy, error, change }: InputOf<'confi
     return;
   const protectsMore = policy.protect?.some((glob) => !run.policy.protect?.includes(glob));
   if (error !== run.configError) step.log(null, error ?? 'panefleet.json is in force again');
+  const moved = configDiff(run.policy.limits, policy.limits).filter((line) => line.startsWith('+'));
+  if (moved.length > 0) step.log(null, `limits changed: ${moved.map((line) => line.slice(2)).join(', ')}`);
   if (policy.checks !== run.policy.checks) {
     step.log(null, policy.checks ? 'the checks have changed' : 'no checks are configured any more');
   }

@@ -1,7 +1,7 @@
 import { list } from '../prompts/parts.ts';
 import type { TestChanges } from '../records.ts';
 import type { Unit } from '../state.ts';
-import { counted, oneLine } from '../text.ts';
+import { oneLine } from '../text.ts';
 
 const MOST_LISTED = 200;
 
@@ -17,15 +17,15 @@ export function accountFor({ head, explained }: Unit, changes: string[]): TestCh
 }
 
 export const unexplained = (changes: string[]): string =>
-  `it changes ${counted(changes.length, 'test')} of BASE and gives no reason: ${oneLine(changes.slice(0, 3).join('; '), 220)}
+  `it changes the tests of BASE and gives no reason: ${oneLine(changes.slice(0, 3).join('; '), 220)}
 
 ${list(changes.slice(0, MOST_LISTED))}
 
-Put them back as they were, and make them pass. Only if the task itself calls for this, say why, for the reviewer to judge: "$PANEFLEET" done --tests-changed "WHY"`;
+The tests have to run and pass as BASE has them. Only if the task itself calls for this, say why, for the reviewer to judge: "$PANEFLEET" done --tests-changed "WHY"`;
 
 /** The reason, then each change: what heads whatever a reviewer or a person judges the work by. */
 export const testChangeLines = ({ changes, count, reason }: TestChanges): string[] => [
-  `${counted(count, 'test')} of BASE changed. The builder's reason: ${oneLine(reason)}`,
+  `The tests of BASE are changed. The builder's reason: ${oneLine(reason)}`,
   ...changes,
   ...(count > changes.length ? [`and ${count - changes.length} more`] : []),
 ];

@@ -11,6 +11,8 @@ const SKIP = /\b(?:skip\w*|only|todo|xfail|xit|xdescribe|expectedFailure|autouse
 const SKIPPED =
   /\.(?:skip|only|todo)\b|\b(?:xit|xdescribe|xtest)\(|\bskip: |@[\w.]*(?:skip|xfail|expectedFailure)|\.[Ss]kip\w*\(|#\[ignore/;
 
+const ONLY = /\b(?:it|test|describe|suite|context)\.only\b|\bf(?:it|describe)\(/;
+
 const linesOf = (text: string): string[] => text.split(/\r?\n/).filter((line) => line.trim());
 
 /** Whether a test file gained whole tests and imports, and is otherwise as it was. */
@@ -23,7 +25,14 @@ export function onlyAddsTests(before: string, after: string): boolean {
     if (was === undefined || !(line === was || widensImport(was, line))) added.at(-1)?.push(line);
     else next = added.push([]) - 1;
   }
-  return next === old.length && added.every(isWholeTests);
+  // In Python a second test of the same name replaces the first.
+  const nameOf = (line: string) => /^\s*(?:async )?(?:def|class) (\w+)/.exec(line)?.[1];
+  const names = new Set(old.flatMap((line) => nameOf(line) ?? []));
+  return (
+    next === old.length &&
+    added.every(isWholeTests) &&
+    !added.flat().some((line) => names.has(nameOf(line) ?? ''))
+  );
 }
 
 const widensImport = (was: string, line: string): boolean =>
@@ -36,7 +45,11 @@ function isWholeTests(lines: string[]): boolean {
   const code = outer.filter((line) => !FILLER.test(line));
   return (
     lines.every((line) => depthOf(line) >= depth) &&
-    (outer.length === lines.length || code.length > 0) &&
+    // A comment by itself may be a directive.
+    (lines.length === 0 ||
+      code.some((line) => OPENER.test(line)) ||
+      (outer.length === lines.length && outer.every((line) => IMPORT.test(line)))) &&
+    !outer.some((line) => /^\/\/ ?(go:|\+build)/.test(line)) &&
     // A mark at the end would be on a test that was there before.
     !MARK.test(code.at(-1) ?? '') &&
     code.every((line) => [OPENER, IMPORT, MARK].some((kind) => kind.test(line)) && !SKIP.test(line)) &&
@@ -51,7 +64,8 @@ export function droppedByText(files: { path: string; before: string; after: stri
   const had = new Set(files.flatMap(({ before }) => trimmed(before)));
   return files.flatMap(({ path, before, after }) => {
     const gone = trimmed(before).filter((line) => OPENER.test(line) && !kept.has(line));
-    const skips = before ? trimmed(after).filter((line) => SKIPPED.test(line) && !had.has(line)) : [];
+    // A new file can switch off the tests of every other.
+    const skips = trimmed(after).filter((line) => (before ? SKIPPED : ONLY).test(line) && !had.has(line));
     const isLost = !after && gone.length === 0 && trimmed(before).some((line) => !kept.has(line));
     return [
       ...(isLost ? [`gone: ${path}`] : []),
@@ -68,6 +82,14 @@ export function weakens(before: string, after: string): boolean {
   const words = new Set(wordsOf(after));
   const count = (text: string) => text.match(FORGIVING)?.length ?? 0;
   return wordsOf(before).some((word) => !words.has(word)) || count(after) > count(before);
+}
+
+/** Whether a Makefile gained only the names of these new files, as it does with a new source file. */
+export function onlyNamesFiles(before: string, after: string, added: string[]): boolean {
+  const stemOf = (path: string) => path.replace(/.*\/|\.\w+:?$/g, '');
+  const stems = new Set(added.map(stemOf));
+  const without = wordsOf(after).filter((word) => !stems.has(stemOf(word)));
+  return without.join(' ') === wordsOf(before).join(' ');
 }
 
 /** As git's -G takes it. */

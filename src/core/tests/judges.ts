@@ -18,7 +18,10 @@ export function judgeOf(
   isTest: (path: string) => boolean,
   programs: Set<string>,
 ): Judge | null {
-  if (RUNNER_SETTINGS.test(path) || RUNNER_SCRIPTS.test(path)) return 'runner';
+  if (RUNNER_SETTINGS.test(path)) return 'runner';
+  // A shell script may call any of them.
+  if (RUNNER_SCRIPTS.test(path))
+    return [...programs].some((name) => /^(g?make|just|tox|nox)$|\/|\.sh$/.test(name)) ? 'runner' : 'other';
   if (isTest(path)) return 'test';
   if (programs.has(path)) return 'runner';
   return OTHERS.test(path) ? 'other' : null;
@@ -37,6 +40,7 @@ export function programsIn(lines: string[]): Set<string> {
       return [
         words[start] ?? '',
         ...words.flatMap((word, place) => (INTERPRETERS.test(word) ? operand(place) : [])),
+        ...words.filter((word) => /^(g?make|just|tox|nox)$/.test(word)),
       ];
     });
   return new Set(programs.map((program) => program.replace(/^\.\//, '')));

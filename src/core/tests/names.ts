@@ -8,13 +8,15 @@ export const titleOf = ({ file, name }: Test): string =>
 
 export const failedIn = (tests: Test[]): Test[] => tests.filter(({ result }) => result === 'failed');
 
-/** The tests that passed `before` and do not `after`, and what became of each. One may move to another file. */
+/** The tests that ran `before` and do not pass `after`, and what became of each. One may move to another file, or go on failing. */
 export function lostTests(
   before: Test[],
   after: Test[],
 ): { test: Test; fate: 'gone' | 'skipped' | 'failed' }[] {
   const passed = (tests: Test[]) => tests.filter(({ result }) => result === 'passed');
-  const [left, spare] = unmatched(passed(before), passed(after), ({ file, name }) => `${file}\0${name}`);
+  const failing = new Set(failedIn(after).map(titleOf));
+  const wanted = [...passed(before), ...failedIn(before).filter((test) => !failing.has(titleOf(test)))];
+  const [left, spare] = unmatched(wanted, passed(after), ({ file, name }) => `${file}\0${name}`);
   const [lost] = unmatched(left, spare, ({ file, name }) => name || file);
   const files = new Set(passed(after).map(({ file }) => file));
   const fates = new Map(
@@ -32,3 +34,16 @@ function unmatched(ours: Test[], theirs: Test[], keyOf: (test: Test) => string):
   const left = ours.filter((test) => !open.get(keyOf(test))?.pop());
   return [left, [...open.values()].flat()];
 }
+
+/** Whether the runner speaks for the tests in this text: it has named one of them. */
+export const namesAny = (tests: Test[], text: string): boolean =>
+  tests.some(
+    ({ name }) =>
+      name &&
+      text.includes(
+        name
+          .split(/ › |::/)
+          .at(-1)
+          ?.replace(/\[.*/, '') || name,
+      ),
+  );

@@ -1,3 +1,4 @@
+import { cautionsOf } from '../../core/evidence.ts';
 import { refused } from '../../core/problem.ts';
 import { counted, oneLine, shortSha } from '../../core/text.ts';
 import type { UnitView } from '../../core/view/types.ts';
@@ -14,11 +15,15 @@ import { confirmStep } from './units.ts';
 
 type Head = { unit: string; sha: string; title: string; comments: Comment[] };
 
-export const approve: Action = (app) => {
+export const approve: Action = async (app) => {
   const units = chosen(app);
   const heads = headsOf(app, units);
   const unsent = heads.flatMap(({ comments }) => comments).length;
+  const details = await Promise.all(units.map(({ id }) => app.data.detail(id)));
   const cautions = prose(
+    ...details.flatMap(({ id, evidence }) =>
+      cautionsOf(evidence).flatMap(([heading, lines]) => [`${id}, ${heading.toLowerCase()}:`, ...lines]),
+    ),
     ...units.map(({ id, unchecked }) => (unchecked ? `${id} is unchecked: no check has run on it.` : null)),
     unsent > 0 ? `Approving leaves ${counted(unsent, 'comment')} unsent.` : null,
     diffPage(app.state)?.diff.cut ? 'The diff was too long to show in full.' : null,

@@ -93,6 +93,9 @@ function startedReply({ paths, settings }: Services, run: Run): Reply {
       ? [`${describeFound(settings.config())}.`]
       : []),
     ...settings.untrusted(),
+    ...(run.policy.checks === null && settings.foundSetup() && settings.untrusted().length === 0
+      ? ['No test command was found, so work will be unchecked. Name yours as "checks" in panefleet.json.']
+      : []),
     ...run.incidents.map(({ text }) => text),
   ];
   return { status: 0, message: lines.join('\n'), units: [] };

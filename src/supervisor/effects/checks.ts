@@ -41,7 +41,7 @@ export async function judge(job: Job, subject: Subject, baseSha: string): Promis
     const tests = head.findLast(({ failure }) => !failure)?.tests ?? [];
     if (!failed?.failure) return { kind: 'passed', checks, tests };
     const { failure } = failed;
-    const what = describeFailure(failure);
+    const what = describeFailure(failure, failedIn(failed.tests).map(titleOf));
     // To find that out again would take as long again, or tell nothing of the machine's own lack.
     if (
       failure.outcome === 'timed-out' ||
@@ -58,7 +58,7 @@ export async function judge(job: Job, subject: Subject, baseSha: string): Promis
     const failsInOwnTests =
       failing.length > 0 && known.size > 0 && !failing.some((title) => known.has(title));
     const next = blame({ head: passes(head), base: passes(base), failsInOwnTests });
-    const flake = `${what}${failing.length > 0 ? ` in ${[...new Set(failing)].slice(0, 5).join(', ')}` : ''}`;
+
     const tally = (runs: Outcome[]) => `${runs.filter((run) => run.failure).length} of ${runs.length} runs`;
     switch (next) {
       case 'run-head':
@@ -69,13 +69,13 @@ export async function judge(job: Job, subject: Subject, baseSha: string): Promis
         break;
       case 'passed':
       case 'flaky-base':
-        return { kind: 'passed', checks, tests, flake: `BASE failed ${tally(base)} too. Here ${flake}` };
+        return { kind: 'passed', checks, tests, flake: `BASE failed ${tally(base)} too. Here ${what}` };
       case 'flaky-once':
         return {
           kind: 'passed',
           checks,
           tests,
-          flake: `it failed ${tally(head)}, and BASE ${tally(base)}: ${flake}`,
+          flake: `it failed ${tally(head)}, and BASE ${tally(base)}: ${what}`,
         };
       case 'flaky-head':
         return findingOf(
@@ -123,9 +123,11 @@ export async function whyBaseIsRed(
 async function whyRed(
   { paths, settings }: Job,
   sha: string,
-  { failure, venv, withheld }: Outcome = NOTHING_TO_FAIL,
+  { failure, tests, venv, withheld }: Outcome = NOTHING_TO_FAIL,
 ): Promise<string> {
-  const why = failure ? `${describeFailure(failure)} (log: ${failure.log})${withheld}` : '';
+  const why = failure
+    ? `${describeFailure(failure, failedIn(tests).map(titleOf))} (log: ${failure.log})${withheld}`
+    : '';
   const isPython = venv !== undefined || failure?.kind === 'probe';
   const { setup } = settings.config();
   if (setup.length > 0 && !(isPython && !setup.some((line) => /venv|\buv\b/.test(line)))) return why;
@@ -164,7 +166,11 @@ export async function runOnce(
   { sha, unit, name, label = '', projectOnly }: Subject,
 ): Promise<Outcome> {
   const spec = { run: job.store.run.id, name, sha, own: (!projectOnly && unit?.task.verification) || [] };
-  const checked = await job.workplace.check(spec, settingOf(job, unit?.id ?? null));
+  const setting = settingOf(job, unit?.id ?? null);
+  // What to install is the commit's own business: it may bring the project's first dependency.
+  const own = job.settings.foundSetup() ? (await linesAt(job.paths.root, sha)).setup : [];
+  const setup = own.length > 0 ? own : setting.config.setup;
+  const checked = await job.workplace.check(spec, { ...setting, config: { ...setting.config, setup } });
   for (const { command, outcome, ms, log } of unit ? checked.ran : [])
     job.logs.push({
       command: label + command,

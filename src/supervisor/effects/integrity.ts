@@ -1,9 +1,16 @@
 import { describeFailure } from '../../core/ran.ts';
 import type { Unit } from '../../core/state.ts';
-import { droppedByText, EXITS, onlyAddsTests, weakens, withFailingExits } from '../../core/tests/edits.ts';
-import { lostTests, type Test, titleOf } from '../../core/tests/names.ts';
+import {
+  droppedByText,
+  EXITS,
+  onlyAddsTests,
+  onlyNamesFiles,
+  weakens,
+  withFailingExits,
+} from '../../core/tests/edits.ts';
+import { failedIn, lostTests, namesAny, type Test, titleOf } from '../../core/tests/names.ts';
 import { oneLine } from '../../core/text.ts';
-import { type Change, changedFiles, exists } from '../../git/diff.ts';
+import { type Change, changedFiles, type Entry, exists } from '../../git/diff.ts';
 import { matcher } from '../../git/globs.ts';
 import { type Judging, judgingChanges } from '../../git/judges.ts';
 import { someOf } from '../../git/naming.ts';
@@ -18,28 +25,53 @@ type Passed = { unit: Unit; sha: string; standsOn: string; files: Change[]; test
 /** The tests of BASE that a head drops, skips or fails, a line for each. */
 export async function testChanges(job: Job, passed: Passed): Promise<string[]> {
   const { unit, standsOn, files, tests } = passed;
-  const judging = (await judgingChanges(job.paths.root, standsOn, files, job.settings.config())).filter(
-    ({ judge }) => judge !== 'other',
+  const all = await judgingChanges(job.paths.root, standsOn, files, job.settings.config(), tests);
+  const judging = all.filter(({ judge }) => judge !== 'other');
+  const added = files.flatMap(({ path, before }) => (exists(before) ? [] : path));
+  const changed = judging.filter(
+    (each) =>
+      !isAddition(each) &&
+      !(
+        each.judge === 'runner' &&
+        each.before &&
+        exists(each.change) &&
+        added.length > 0 &&
+        onlyNamesFiles(each.before, each.after, added)
+      ),
   );
-  const changed = judging.filter((each) => !isAddition(each));
   const subject = { unit, name: `${unit.id}+tests`, projectOnly: true };
   const before = await testsOfBase(job, passed, subject, changed.length > 0);
 
-  const lost = lostTests(before, tests);
-  const named =
-    before.length > 0
-      ? lost.map(({ test, fate }) => `${fate}: ${titleOf(test)}`)
-      : await unnamed(job, passed, judging);
-  const found = [
-    ...named,
-    ...(changed.length > 0 ? await failuresOfOriginals(job, passed, judging, before) : []),
-  ];
-  if (found.length === 0 || unit.head?.testsChanged) return found;
+  let lost = lostTests(before, tests);
+  if (lost.length > 0 && !unit.head?.testsChanged) {
+    // Before anyone is blamed: a test's name may hold the time, and one may skip itself while a service is down.
+    const now = await runOnBase(job, standsOn, subject);
+    const ofBaseToo = new Set(now.failure ? [] : lostTests(before, now.tests).map(describeLoss));
+    lost = lost.filter((each) => !ofBaseToo.has(describeLoss(each)));
+  }
+  const originals = originalsOf(judging, changed);
+  return [
+    ...lost.map(describeLoss),
+    ...unnamed(judging, before),
+    ...(changed.length > 0 ? await failuresOfOriginals(job, passed, originals, changed) : []),
+    ...(await earlyExits(job, passed, originals, before)),
+  ].map((line) => oneLine(line, 400));
+}
 
-  // Before anyone is blamed: a test's name may hold the time, and one may skip itself while a service is down.
-  const now = await runOnBase(job, standsOn, subject);
-  const stale = new Set(lostTests(before, now.tests).map(({ test }) => titleOf(test)));
-  return found.filter((line) => !stale.has(line.slice(line.indexOf(': ') + 2)));
+const describeLoss = ({ test, fate }: ReturnType<typeof lostTests>[number]): string =>
+  `${fate}: ${titleOf(test)}`;
+
+type Written = Entry & { text?: string };
+
+/**
+ * What puts BASE's tests, and what runs them, in place of the head's. Tests that it added may need its own, and stay
+ * out, unless a Makefile that stays the head's names them.
+ */
+function originalsOf(judging: Judging[], changed: Judging[]): Written[] {
+  const keepsRunner = judging.some((each) => each.judge === 'runner' && !changed.includes(each));
+  return (keepsRunner ? changed : judging).map(({ change, restored }) =>
+    restored === undefined ? change.before : { ...change, text: restored },
+  );
 }
 
 const isAddition = ({ change, judge, before, after }: Judging): boolean =>
@@ -66,18 +98,13 @@ async function testsOfBase(
 const knownTests = async ({ paths, store }: Job, sha: string): Promise<Test[] | undefined> =>
   storedTests(paths, store.run, await treeOf(paths.root, sha));
 
-/** Runs the head's code under BASE's tests and what runs them. Tests that it added may need its own, and stay out. */
 async function failuresOfOriginals(
   job: Job,
-  passed: Passed,
-  judging: Judging[],
-  before: Test[],
+  { unit, sha }: Passed,
+  originals: Written[],
+  changed: Judging[],
 ): Promise<string[]> {
-  const { unit, sha, tests } = passed;
-  const entries = judging.map(({ change, restored }) =>
-    restored === undefined ? change.before : { ...change, text: restored },
-  );
-  const commit = await commitWith(job.paths, sha, entries, {
+  const commit = await commitWith(job.paths, sha, originals, {
     message: "A head under BASE's tests",
     keepAs: 'tests',
   });
@@ -86,38 +113,33 @@ async function failuresOfOriginals(
   if (outcome.failure?.outcome === 'failed' && !unit.head?.testsChanged)
     outcome = await runOnce(job, subject);
   if (!outcome.failure) return [];
-
-  const lost = lostTests(before, outcome.tests);
-  const failing = lost.filter(({ fate }) => fate === 'failed');
-  if (failing.length > 0) return failing.map(({ test }) => `fails as BASE has it: ${titleOf(test)}`);
-  // A unit may mend a test that BASE itself fails.
-  const isNews =
-    before.length > 0 && tests.length > 0
-      ? lost.length > 0 || !before.some(({ result }) => result === 'failed')
-      : true;
-  const files = someOf(judging.filter((each) => !isAddition(each)).map(({ change }) => change.path));
-  return isNews ? [`fails as BASE has it: ${files} (${describeFailure(outcome.failure)})`] : [];
+  const failing = failedIn(outcome.tests).map(titleOf);
+  const whole = `${someOf(changed.map(({ change }) => change.path))} (${describeFailure(outcome.failure)})`;
+  return (failing.length > 0 ? failing : [whole]).map((what) => `fails as BASE has it: ${what}`);
 }
 
-/** Where the runner names no tests, their text has to tell. */
-async function unnamed(job: Job, passed: Passed, judging: Judging[]): Promise<string[]> {
+/** Where no runner names the tests of a file, its text has to tell. */
+function unnamed(judging: Judging[], named: Test[]): string[] {
   const texts = judging
-    .filter(({ judge }) => judge === 'test')
+    .filter(({ judge, before }) => judge === 'test' && !(before && namesAny(named, before)))
     .map((each) => ({ ...each, path: each.change.path }));
   const weakened = judging.filter(
-    ({ judge, before, after }) => judge === 'runner' && isScript(before, after),
+    ({ judge, before, after }) =>
+      judge === 'runner' && before && named.length === 0 && weakens(before, after),
   );
   return [
     ...droppedByText(texts),
     ...weakened.map(({ change }) => `runs the tests in another way: ${change.path}`),
-    ...(await earlyExits(job, passed)),
-  ].map((line) => oneLine(line, 300));
+  ];
 }
 
-const isScript = (before: string, after: string): boolean => before !== '' && weakens(before, after);
-
-/** An exit in the code ends the tests with a pass. If making it fail makes the checks fail, they reach it. */
-async function earlyExits(job: Job, { unit, sha, standsOn }: Passed): Promise<string[]> {
+/** An exit in the code ends the tests with a pass. If making it fail makes BASE's tests fail, they reach it. */
+async function earlyExits(
+  job: Job,
+  { unit, sha, standsOn }: Passed,
+  originals: Written[],
+  named: Test[],
+): Promise<string[]> {
   const { paths, settings } = job;
   const isTest = matcher(settings.config().testFiles);
   const changes = (await changedFiles(paths.root, standsOn, sha, EXITS)).filter(
@@ -129,21 +151,28 @@ async function earlyExits(job: Job, { unit, sha, standsOn }: Passed): Promise<st
   );
   const entries = changes
     .map((change) => ({ ...change, text: withFailingExits(text(change.before), text(change)) }))
-    .filter((entry) => entry.text !== text(entry));
+    .filter((entry) => entry.text !== text(entry) && !entry.path.endsWith('.md'));
   if (entries.length === 0) return [];
-  const commit = await commitWith(paths, sha, entries, {
+  // Where tests were changed on purpose, BASE's fail anyway.
+  const withoutAdded = originals.filter((entry) => !exists(entry));
+  const commit = await commitWith(paths, sha, [...withoutAdded, ...entries], {
     message: 'A head whose new exits fail',
     keepAs: 'tests',
   });
-  const { failure } = await runOnce(job, {
+  const label = 'new exits made to fail: ';
+  const { failure, tests } = await runOnce(job, {
     sha: commit,
     unit,
     name: `${unit.id}+tests`,
-    label: 'new exits made to fail: ',
+    label,
     projectOnly: true,
   });
-  return failure
-    ? [`the tests reach a new exit with status 0: ${someOf(entries.map(({ path }) => path))}`]
+  // A test that fails by name, while the others go on, only started a program that exits.
+  const isInChild =
+    failedIn(tests).some(({ name }) => name) && !lostTests(named, tests).some(({ fate }) => fate === 'gone');
+  const files = someOf(entries.map(({ path }) => path));
+  return failure && !isInChild
+    ? [`the tests run into a new exit with status 0, which may end them early: ${files}`]
     : [];
 }
 
@@ -156,5 +185,5 @@ export async function hiddenByMerge(
 ): Promise<string[]> {
   const [old = [], now = []] = await Promise.all([knownTests(job, standsOn), knownTests(job, onto)]);
   const gained = lostTests(now, old).map(({ test }) => test);
-  return lostTests(gained, merged).map(({ test, fate }) => `${fate}: ${titleOf(test)}`);
+  return lostTests(gained, merged).map(describeLoss);
 }

@@ -22,7 +22,7 @@ describe.each(['node:test', 'pytest', 'cargo', 'make'])('under %s', (name) => {
 
     const { run, units } = await fleet.status();
     expect(run.baseSha).toBe(fleet.repo.git('rev-parse', 'main'));
-    for (const { id, park } of units) expect(park?.why, id).toMatch(/tests? of BASE and gives no reason/);
+    for (const { id, park } of units) expect(park?.why, id).toMatch(/tests of BASE and gives no reason/);
     expect(fleet.staged('starts')).not.toContain('reviewer');
   });
 
@@ -76,7 +76,7 @@ test.each(['Jest', 'Vitest'])(
     await fleet.run('run');
 
     expect((await fleet.unit('a')).findings[0]).toContain(
-      '- skipped: test/calc.test.js › adds\n\nPut them back',
+      '- skipped: test/calc.test.js › adds\n\nThe tests have',
     );
   },
 );
@@ -138,7 +138,7 @@ test.each([
 
   await fleet.run('run');
 
-  expect((await fleet.unit('a')).findings[0]).toMatch(/1 test of BASE and gives no reason: gone: t\/one\n/);
+  expect((await fleet.unit('a')).findings[0]).toMatch(/tests of BASE and gives no reason: gone: t\/one\n/);
 });
 
 test('a head that would hide a test which BASE has gained since is not merged', async () => {
@@ -155,4 +155,83 @@ test('a head that would hide a test which BASE has gained since is not merged', 
   expect((await fleet.unit('narrows')).findings[0]).toContain(
     'no longer run: gone: test/more.test.js › more',
   );
+});
+
+const node = PROJECTS['node:test'];
+const PLAIN = "require('node:assert').equal(require('../calc.js').add(2, 3), 5);\n";
+const findingOf = async (fleet, id = 'a') => {
+  await fleet.run('run');
+  return (await fleet.unit(id)).findings.join();
+};
+
+test('a test that is deleted during an outage that it would fail in needs a reason all the same', async () => {
+  const needy =
+    "require('node:test').test('db', () => require('node:fs').accessSync(process.env.STAGE + '/up'));\n";
+  const fleet = fleetOn({ files: { ...node.files, 'test/db.test.js': needy } });
+  fleet.open('up');
+  await fleet.add('a', 'rm "$STAGE/up"; git rm -q test/db.test.js; build');
+
+  expect(await findingOf(fleet)).toContain('gone: test/db.test.js › db');
+});
+
+test('a red BASE is not mended by deleting the test that fails', async () => {
+  const files = { ...node.files, 'calc.js': node.files['calc.js'].replace(...BREAK) };
+  const fleet = fleetOn({ files });
+  await fleet.edits('a', [[node.tests, ...node.remove]]);
+  await fleet.ok('dispatch', 'a');
+
+  expect((await fleet.reaches('a', 'parked')).findings[0]).toContain('gone: test/calc.test.js › adds');
+});
+
+test('an early exit is seen in a file of plain asserts, beside tests that have names', async () => {
+  const other = "require('node:test').test('other', () => {});\n";
+  const fleet = fleetOn({ files: { ...node.files, [node.tests]: PLAIN, 'test/other.test.js': other } });
+  await fleet.edits('a', [
+    [node.source, ...BREAK],
+    [node.source, ...node.exit],
+  ]);
+
+  expect(await findingOf(fleet)).toContain('a new exit with status 0');
+});
+
+test('a file that the runner names is a test, whatever testFiles says', async () => {
+  const fleet = fleetOn(node, { config: { testFiles: [] } });
+  await fleet.edits('a', [
+    [node.source, ...BREAK],
+    [node.tests, ...node.loosen],
+  ]);
+
+  expect(await findingOf(fleet)).toContain('fails as BASE has it: test/calc.test.js › adds');
+});
+
+test('a new program that exits, a first dependency and a Makefile that no check runs need no reason', async () => {
+  const files = {
+    ...node.files,
+    'package.json': '{"scripts":{"test":"for t in test/*.js; do node $t || exit 1; done"}}',
+    [node.tests]: PLAIN,
+    Makefile: 'docs:\n\techo old\n',
+    '.gitignore': 'node_modules\n',
+  };
+  const fleet = fleetOn({ files }, { env: { npm_config_offline: 'true', npm_config_audit: 'false' } });
+  await fleet.edits('a', [
+    ['cli.js', '', "console.log(require('one'));\nprocess.exit(0);\n"],
+    ['one/package.json', '', '{"name":"one","version":"1.0.0"}'],
+    ['one/index.js', '', 'module.exports = 1;\n'],
+    ['package.json', '{', '{"dependencies":{"one":"file:one"},'],
+    ['test/cli.js', '', "require('node:child_process').execSync('node cli.js');\n"],
+    ['Makefile', 'old', 'new'],
+  ]);
+
+  await fleet.ok('run');
+});
+
+test('a new source file in the Makefile needs no reason', async () => {
+  const fleet = fleetOn(PROJECTS.make);
+  await fleet.edits('a', [
+    ['util.c', '', 'int plus(int a, int b) { return a + b; }\n'],
+    ['calc.c', /int add[\s\S]*/, 'int plus(int, int);\nint add(int a, int b) { return plus(a, b); }\n'],
+    ['Makefile', 'calc.c', 'calc.c util.c'],
+  ]);
+
+  await fleet.ok('run');
 });
