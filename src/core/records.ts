@@ -189,6 +189,7 @@ export const breachSchema = z.object({
     ...(['base-moved', 'base-red', 'agent-paused', 'stray-pane'] as const),
     ...(['stuck', 'bad-report', 'disk-full', 'branch-moved', 'branch-deleted', 'merge-lost'] as const),
     ...(['base-lacks', 'rival', 'remote-moved', 'merged-unreviewed', 'not-posted', 'other'] as const),
+    'ref-moved',
   ]),
   /** The commit, agent, attempt or folder that the cause is about. With the two above, it tells one from another. */
   of: text,
