@@ -6,14 +6,14 @@ const SETTLE_MS = 50;
 const BLIND_MS = 2000;
 
 /**
- * Calls back soon after one of the given branches, or any branch under `<given>/`, may have moved.
- * It watches folders, not branches, so their number hardly matters. Returns the function that stops it.
+ * Calls back soon after any branch or tag may have moved.
+ * It watches folders, not refs, so their number hardly matters. Returns the function that stops it.
  */
-export function watchBranches(repo: Repository, names: string[], onChange: () => void): () => void {
+export function watchRefs(repo: Repository, onChange: () => void): () => void {
   const targets = [
     join(repo.commonDir, 'packed-refs'),
     join(repo.commonDir, 'reftable', 'tables.list'),
-    ...names.map((name) => join(repo.commonDir, 'refs', 'heads', name, '.')),
+    ...['heads', 'tags'].map((name) => join(repo.commonDir, 'refs', name)),
   ];
   let watchers: FSWatcher[] = [];
   let timer: NodeJS.Timeout | undefined;

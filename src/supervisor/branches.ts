@@ -1,11 +1,12 @@
 import { modeOf } from '../core/delivery/modes.ts';
-import { branchPrefix } from '../core/lookup.ts';
 import { pinsOf } from '../core/reconcile.ts';
 import { shortSha } from '../core/text.ts';
-import { branchHeads, ensureBranch, isAncestor } from '../git/branches.ts';
-import { watchBranches } from '../git/watch.ts';
+import { ensureBranch, HEADS, isAncestor } from '../git/branches.ts';
+import { readRefs } from '../git/moves.ts';
+import { watchRefs } from '../git/watch.ts';
 import { logTrouble } from '../storage/log.ts';
 import type { Context } from './context.ts';
+import { followOtherRefs } from './other-refs.ts';
 
 export type Heads = {
   /** Compares BASE and the pinned branches with the journal, and reports what moved. */
@@ -15,7 +16,7 @@ export type Heads = {
 
 export function watchHeads(context: Context): Heads {
   const { paths, store } = context;
-  const homes = new Set([store.run.id, ...[...store.run.units.values()].map(({ home }) => home)]);
+  const others = followOtherRefs(context);
   let waiting: Promise<void> | undefined;
   let current = Promise.resolve();
 
@@ -23,24 +24,24 @@ export function watchHeads(context: Context): Heads {
   function check(): Promise<void> {
     waiting ??= current.then(() => {
       waiting = undefined;
-      return compare(context).catch((error) => logTrouble('reading the branches', error));
+      return compare(context, others).catch((error) => logTrouble('reading the branches', error));
     });
     current = waiting;
     return waiting;
   }
 
-  const watched = [store.run.base, ...[...homes].map((home) => branchPrefix(home).slice(0, -1))];
-  const stop = watchBranches(paths, watched, check);
+  const stop = watchRefs(paths, check);
   store.onEntry(({ events }) => events.some(({ type }) => type === 'unit/unparked') && check());
   void check();
   return { check, stop };
 }
 
-async function compare({ paths, store }: Context): Promise<void> {
+async function compare({ paths, store }: Context, others: ReturnType<typeof followOtherRefs>): Promise<void> {
   const { base, baseSha: expected, landing } = store.run;
   // Noted before git is asked, so that an answer which was overtaken on the way is recognised as stale.
   const pins = pinsOf(store.run);
-  const heads = await branchHeads(paths.root, [base, ...pins.map(({ branch }) => branch)]);
+  const refs = await readRefs(paths.root);
+  others(refs);
 
   async function restore(unit: string | null, branch: string, sha: string): Promise<void> {
     await ensureBranch(paths.root, branch, sha);
@@ -49,12 +50,12 @@ async function compare({ paths, store }: Context): Promise<void> {
   }
 
   for (const { unit, branch, pinned } of pins) {
-    const head = heads.get(branch);
+    const head = refs.get(HEADS + branch);
     if (!head) await restore(unit, branch, pinned);
     else if (head !== pinned) store.feed({ type: 'branch-moved', unit, pinned, head });
   }
   if (!modeOf(store.run).ownsBase || landing) return;
-  const head = heads.get(base);
+  const head = refs.get(HEADS + base);
   if (!head) return restore(null, base, expected);
   const lacks: string[] = [];
   if (head !== expected && !(await isAncestor(paths.root, expected, head))) {

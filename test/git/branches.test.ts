@@ -9,7 +9,7 @@ import {
   isBranchName,
   resolveCommit,
 } from '../../src/git/branches.ts';
-import { watchBranches } from '../../src/git/watch.ts';
+import { watchRefs } from '../../src/git/watch.ts';
 import { checkoutAt, scratch } from '../support/repo.ts';
 import { BASE, migrateToReftable, project } from './fixtures.ts';
 
@@ -90,7 +90,7 @@ test.for(['files', 'reftable'])(
     if (format === 'reftable') migrateToReftable(user, skip);
     let seen = {};
     const look = () => user.git('for-each-ref', '--format=%(refname) %(objectname)', 'refs/heads');
-    onTestFinished(watchBranches(repo, [BASE, 'panefleet/run/'], () => (seen = look())));
+    onTestFinished(watchRefs(repo, () => (seen = look())));
 
     const steps = [
       ['branch', 'panefleet/run/one', start],

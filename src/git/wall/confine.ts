@@ -1,0 +1,72 @@
+import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { failed } from '../../core/problem.ts';
+import type { Env } from '../../core/words.ts';
+import { entriesOf, gitDirPointer, realPath } from '../layout.ts';
+import type { Repository } from '../repository.ts';
+import { askGit, git } from '../run.ts';
+import { configFiles } from './config.ts';
+import { HOOKS, hookScript } from './hook.ts';
+import { includeEntry, nextEntry, withInclude } from './include.ts';
+import { loginScript, shimScript } from './shim.ts';
+import { type Wall, wallFolder } from './wall.ts';
+
+/** With no `branch`, no ref may move. */
+export type Confined = { checkout: string; branch: string | null };
+
+/**
+ * Builds the wall for one of our checkouts, in which nothing may be running, and returns `env` with git behind it.
+ * It lies in the checkout's own git folder, which any sandbox has to show, and which goes when the checkout does.
+ */
+export async function confineGit(repo: Repository, { checkout, branch }: Confined, env: Env): Promise<Env> {
+  const pointer = gitDirPointer(checkout);
+  if (!pointer) throw failed(`${checkout} is no longer a worktree. Move it away, then try again.`);
+  const gitDir = realPath(pointer);
+  const folder = wallFolder(gitDir);
+  const hooksPath = ['config', '--type=path', 'core.hooksPath'];
+  const [programs, theirHooks] = await Promise.all([
+    git(checkout, ['--exec-path'], { env }),
+    askGit(checkout, hooksPath, { env }),
+  ]);
+  const wall: Wall = {
+    ...folder,
+    commonDir: repo.commonDir,
+    gitDir,
+    branch,
+    programs,
+    theirHooks: theirHooks ?? join(repo.commonDir, 'hooks'),
+    entry: nextEntry(env),
+    quotedEntry: includeEntry(folder.direct),
+    env,
+  };
+  build(wall, checkout);
+  // PATH has no way to name a folder with a colon in it.
+  const shimmed = !wall.bin.includes(delimiter) && {
+    PATH: [wall.bin, env.PATH ?? '/usr/bin:/bin'].join(delimiter),
+    // Git puts this in front of its children's PATH, so hooks, aliases and its own steps meet the shim too.
+    GIT_EXEC_PATH: [wall.bin, programs].join(delimiter),
+    BASH_ENV: wall.login,
+  };
+  return { ...withInclude(env, shimmed ? wall.direct : wall.shared), ...shimmed };
+}
+
+function build(wall: Wall, checkout: string): void {
+  for (const dir of [wall.bin, wall.hooks]) rmSync(dir, { recursive: true, force: true });
+  for (const dir of [wall.bin, wall.hooks, join(wall.stash, 'refs')]) mkdirSync(dir, { recursive: true });
+  for (const [file, text] of configFiles(wall)) writeFileSync(file, text);
+  writeFileSync(wall.login, loginScript(wall));
+  writeFileSync(join(wall.bin, 'git'), shimScript(wall), { mode: 0o700 });
+  writeFileSync(wall.hook, hookScript(wall), { mode: 0o700 });
+
+  const theirs = entriesOf(
+    wall.theirHooks.startsWith('/') ? wall.theirHooks : join(checkout, wall.theirHooks),
+  );
+  for (const name of new Set([...HOOKS, ...theirs.filter((each) => !each.includes('.'))]))
+    symlinkSync(wall.hook, join(wall.hooks, name));
+  // What git and its filters look for beside the refs: excludes, large files and keys.
+  for (const name of ['info', 'lfs', 'git-crypt']) {
+    rmSync(join(wall.stash, name), { recursive: true, force: true });
+    if (existsSync(join(wall.commonDir, name)))
+      symlinkSync(join(wall.commonDir, name), join(wall.stash, name));
+  }
+}

@@ -1,0 +1,55 @@
+import { opening, type Wall } from './wall.ts';
+
+/** Passed on even where the repository gains them later. Any other name is, if it is there at the start. */
+export const HOOKS = [
+  ...['reference-transaction', 'pre-push', 'pre-commit', 'prepare-commit-msg', 'commit-msg', 'post-commit'],
+  ...['pre-merge-commit', 'post-merge', 'pre-rebase', 'post-rewrite', 'post-checkout'],
+  ...['applypatch-msg', 'pre-applypatch', 'post-applypatch'],
+];
+
+/** Every hook is a link to this script. It judges ref updates and pushes, then runs the repository's own hook. */
+export const hookScript = (wall: Wall): string => `${opening(wall, { theirs: wall.theirHooks })}
+name=\${0##*/}
+
+# Whether the git that called us is bringing news of a remote. Few updates get this far.
+is_syncing() {
+  caller=$(tr '\\0' ' ' 2>/dev/null </proc/$PPID/cmdline || ps -o args= -p $PPID)
+  case "$caller " in *" fetch "* | *" pull "* | *" push "* | *" remote "*) ;; *) return 1 ;; esac
+}
+
+judge_update() {
+  case $3 in
+    "refs/heads/$branch") case $2 in *[!0]*) return ;; esac; refuse "$branch may not be deleted or renamed. $instead" ;;
+    refs/bisect/* | refs/rewritten/* | refs/worktree/*) return ;;
+    refs/remotes/* | refs/prefetch/*) [ -n "$syncing" ] || is_syncing && syncing=1 && return ;;
+    refs/tags/*) is_syncing && ! "$real" show-ref -q --verify "$3" && return ;;
+    */*) ;;
+    *) return ;;
+  esac
+  is_syncing && refuse "$3 may not be changed. Fetch with no destination, and use FETCH_HEAD."
+  refuse "$3 may not be made, moved or deleted. $instead"
+}
+
+judge_push() {
+  [ "$3" = "refs/heads/$branch" ] || refuse "$3 may not be pushed to. $instead"
+  case $4 in *[!0]*) ;; *) return ;; esac
+  "$real" merge-base --is-ancestor "$4" "$2" 2>/dev/null ||
+    refuse "This push would destroy commits on the remote. Fetch and merge them, then push without force."
+}
+
+syncing= input= judge=
+case $name.$1 in reference-transaction.prepared) judge=judge_update ;; pre-push.*) judge=judge_push ;; esac
+if [ -n "$judge" ]; then
+  while read -r first second third fourth; do
+    $judge "$first" "$second" "$third" "$fourth"
+    input="$input$first $second $third\${fourth:+ $fourth}
+"
+  done
+fi
+
+# Installers such as husky's choose the folder from behind the wall.
+[ ! -s "$own" ] || theirs=$("$real" config --file "$own" --type=path --default "$theirs" core.hooksPath)
+[ -x "$theirs/$name" ] && [ "$name" != "$PANEFLEET_SKIPS_HOOK" ] || exit 0
+[ -n "$judge" ] || exec "$theirs/$name" "$@"
+printf %s "$input" | "$theirs/$name" "$@"
+`;
