@@ -25,14 +25,3 @@ export function paneEnvironment(client: Env, passEnv: string[], agent?: Agent): 
     (passEnv.includes(name) || !isNeedlessCredential(name, needed));
   return Object.fromEntries(Object.entries(client).filter(([name]) => passes(name)));
 }
-
-/** Makes every git command under `env` read the fence file, after the user's own entries. */
-export function withFence(env: Env, fence: string): Env {
-  const count = /^\d+$/.test(env.GIT_CONFIG_COUNT ?? '') ? Number(env.GIT_CONFIG_COUNT) : 0;
-  return {
-    ...env,
-    GIT_CONFIG_COUNT: String(count + 1),
-    [`GIT_CONFIG_KEY_${count}`]: 'include.path',
-    [`GIT_CONFIG_VALUE_${count}`]: fence,
-  };
-}

@@ -1,10 +1,12 @@
 import type { Agent } from '../agents/adapter.ts';
-import { paneEnvironment, withFence } from '../agents/environment.ts';
+import { paneEnvironment } from '../agents/environment.ts';
 import { launchAgent } from '../agents/launch.ts';
 import { findProgram, resolveAgent } from '../agents/resolve.ts';
 import { failed } from '../core/problem.ts';
 import type { Env } from '../core/words.ts';
 import { checkCopySources } from '../git/copies.ts';
+import { confineGit } from '../git/wall/confine.ts';
+import { withInclude } from '../git/wall/include.ts';
 import { launchPane } from '../panes/launch.ts';
 import type { FleetPaths } from '../storage/paths.ts';
 import { prepareFolder, writeAnswers } from './folder.ts';
@@ -28,7 +30,10 @@ export async function launch({ paths, tmux }: Machine, spec: LaunchSpec, { confi
   prepareFolder(folder, { ...brief, copied: config.copy, journal: paths.journal(spec.run) }, prompt);
   if (answers.length > 0) writeAnswers(folder, answers);
   const env = {
-    ...withFence(paneEnvironment(given, config.passEnv, agent), folder.fence),
+    ...withInclude(
+      await confineGit(paths, brief, paneEnvironment(given, config.passEnv, agent)),
+      folder.fence,
+    ),
     PANEFLEET: folder.command,
     PANEFLEET_UNIT: brief.unit,
     PANEFLEET_ROLE: role,

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { paneEnvironment } from '../agents/environment.ts';
 import { runChecks } from '../checks/run.ts';
 import { describeFailure, failureIn, type Ran } from '../core/ran.ts';
+import { confineGit } from '../git/wall/confine.ts';
 import type { FleetPaths } from '../storage/paths.ts';
 import type { Setting } from './interface.ts';
 import { requireRoom } from './room.ts';
@@ -24,7 +25,8 @@ export async function runLines(paths: FleetPaths, spec: Lines, setting: Setting)
   const stem = join(folder, `${name}.${Date.now().toString(36)}`);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const logged = lines.map((line, place) => ({ ...line, log: `${stem}.${place + 1}.log` }));
-  const env = { ...paneEnvironment(setting.env, config.passEnv), PWD: cwd };
+  const given = { ...paneEnvironment(setting.env, config.passEnv), PWD: cwd };
+  const env = await confineGit(paths, { checkout: cwd, branch: null }, given);
   const limitMs = config.limits.checkMinutes && config.limits.checkMinutes * 60_000;
   const ran = await runChecks(logged, {
     cwd,

@@ -2,9 +2,10 @@ import { spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { paneEnvironment, withFence } from '../../src/agents/environment.ts';
+import { paneEnvironment } from '../../src/agents/environment.ts';
 import { resolveAgent } from '../../src/agents/resolve.ts';
 import { configSchema } from '../../src/core/config.ts';
+import { withInclude } from '../../src/git/wall/include.ts';
 import { makeRepo, scratch } from '../support/repo.ts';
 
 const envOf = (names: string[]) => Object.fromEntries(names.map((name) => [name, '1']));
@@ -49,7 +50,7 @@ test.each([
 test("the fence stops git once it is raised, and leaves the user's own entries in force until then", () => {
   const fence = join(scratch(), "the user's fence");
   const own = { GIT_CONFIG_COUNT: '1', GIT_CONFIG_KEY_0: 'user.name', GIT_CONFIG_VALUE_0: 'Own' };
-  const options = { cwd: makeRepo().dir, env: withFence({ PATH: process.env.PATH, ...own }, fence) };
+  const options = { cwd: makeRepo().dir, env: withInclude({ PATH: process.env.PATH, ...own }, fence) };
 
   writeFileSync(fence, '');
   expect(String(spawnSync('git', ['config', 'user.name'], options).stdout)).toBe('Own\n');
