@@ -4,7 +4,7 @@ import { defineReporting } from '../define.ts';
 import { type JsonOption, print, printJson, warn } from '../output.ts';
 import { text } from '../values.ts';
 
-type Options = JsonOption & { cwd: string; command: string; branch?: string };
+type Options = JsonOption & { cwd: string; command: string };
 
 export function registerGuard(program: Command): void {
   defineReporting(
@@ -16,14 +16,13 @@ export function registerGuard(program: Command): void {
     .summary("Gives the command guard's ruling on a shell line.")
     .requiredOption('--cwd <dir>', "the worker's working copy, which need not exist", text)
     .requiredOption('--command <text>', 'the shell line')
-    .option('--branch <branch>', "the unit's branch", text)
     .action(guard);
 }
 
-async function guard({ cwd, command, branch, json }: Options): Promise<void> {
+async function guard({ cwd, command, json }: Options): Promise<void> {
   const { judgeCommand } = await import('../../worker/guard/judge.ts');
   const checkout = resolve(cwd);
-  const ruling = judgeCommand({ command, cwd: checkout, checkout, branch: branch ?? null, env: process.env });
+  const ruling = judgeCommand({ command, cwd: checkout, checkout, env: process.env });
   if (json) printJson(ruling);
   if (!ruling.allowed) {
     warn(ruling.why);
