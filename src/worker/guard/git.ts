@@ -1,7 +1,6 @@
 import { refused } from '../../core/problem.ts';
-import { checkBranchMoves, checkPush } from './branches.ts';
 import { readOptions } from './options.ts';
-import { checkWrite, placeOf } from './places.ts';
+import { checkWrite } from './places.ts';
 import { isKnown, pathOf, type Shell, UNKNOWN } from './shell.ts';
 
 const CHANGES_CHECKOUT =
@@ -9,7 +8,7 @@ const CHANGES_CHECKOUT =
     ' ',
   );
 
-/** Refuses git commands that destroy work, go round review or change another checkout. */
+/** What git's wall cannot see: files that are lost or lie elsewhere, other clones, and a config written round it. */
 export function checkGit(args: string[], shell: Shell): void {
   const global = readOptions(args, '-C -c --git-dir --work-tree --namespace', true);
   const [verb = '', ...rest] = global.operands;
@@ -21,12 +20,17 @@ export function checkGit(args: string[], shell: Shell): void {
       '`git reset --hard` destroys work. Use `git restore FILE` to drop changes to a file, or `git revert` to undo a commit.',
     );
   }
-  if (verb === 'push') checkPush(rest, shell);
+  if (verb === 'push' && forces(rest))
+    throw refused('A force-push destroys work. Add a new commit on top and push without force.');
   const tree = global.values('--work-tree')[0] ?? shell.variables.get('GIT_WORK_TREE') ?? '.';
   for (const path of writtenBy(verb, rest, tree)) checkWrite(path, there, `\`git ${verb}\``);
-  // A scratch repository in the temp folder has branches of its own.
-  const place = placeOf(there.cwd, shell.worker);
-  if (place === 'checkout' || place === 'outside') checkBranchMoves(verb, rest, shell);
+}
+
+function forces(args: string[]): boolean {
+  const { operands, has } = readOptions(args, '-o --push-option --repo --receive-pack');
+  const isForced =
+    has('-f --force --force-with-lease --mirror') || operands.some((word) => word.startsWith('+'));
+  return isForced && !has('-n --dry-run');
 }
 
 function writtenBy(verb: string, args: string[], tree: string): string[] {

@@ -27,7 +27,7 @@ export function checkWrite(word: string, shell: Shell, who: string, change: Chan
   );
 }
 
-export function placeOf(path: string, worker: Worker, change: Change = 'content'): Place {
+function placeOf(path: string, worker: Worker, change: Change): Place {
   if (path === UNKNOWN) return 'unknown';
   const real = change === 'name' ? join(realPath(dirname(path)), basename(path)) : realPath(path);
   const checkout = realPath(worker.checkout);
@@ -46,12 +46,6 @@ export function placeOf(path: string, worker: Worker, change: Change = 'content'
 
 export const isWithin = (path: string, folder: string): boolean =>
   path === folder || path.startsWith(join(folder, '/'));
-
-/** The unit's branch, where the working copy lies as `<repo>.panefleet/<run>/<unit>`. */
-export function branchByLayout(checkout: string): string | null {
-  const [folder, run, unit] = checkout.split('/').slice(-3);
-  return folder?.endsWith(WORKTREES) ? `panefleet/${run}/${unit}` : null;
-}
 
 /** What is not scratch space around a folder inside the temp folder: its whole tree, and the repository beside it. */
 function neighbourhood(folder: string, temp: string): string[] {

@@ -8,8 +8,6 @@ export const isKnown = (word: string): boolean => !word.includes(UNKNOWN);
 
 export type Worker = {
   checkout: string;
-  /** The unit's branch; `null` when it is unknown or the checkout is detached. */
-  branch: string | null;
   env: Record<string, string | undefined>;
 };
 
@@ -25,7 +23,7 @@ export type Shell = {
   /** Whether a job was started with `&` and not yet waited for. */
   hasJob: boolean;
   /** Shared by every shell of the command line. */
-  line: { switchedTo: string | null; steps: number };
+  line: { steps: number };
 };
 
 export function newShell(worker: Worker, cwd: string): Shell {
@@ -38,7 +36,7 @@ export function newShell(worker: Worker, cwd: string): Shell {
     functions: new Map(),
     input: UNKNOWN,
     hasJob: false,
-    line: { switchedTo: null, steps: 0 },
+    line: { steps: 0 },
   };
 }
 

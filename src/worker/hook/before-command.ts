@@ -17,13 +17,13 @@ export function beforeCommand(folder: AttemptFolder, event: Table, spellsOutPath
   const command = textAt(input, 'command');
   if (command === undefined || !SHELL_TOOLS.includes(textAt(event, 'tool_name') ?? '')) return null;
 
-  const { checkout, branch } = readBrief(folder);
+  const { checkout } = readBrief(folder);
   const dir = textAt(input, 'workdir') ?? textAt(input, 'dir_path') ?? '';
   const cwd = resolve(checkout, textAt(event, 'cwd') ?? '', dir);
   const ruling: Ruling =
     input.run_in_background === true || input.is_background === true
       ? { allowed: false, why: BACKGROUND_REFUSAL }
-      : judgeCommand({ command, cwd, checkout, branch, env: process.env });
+      : judgeCommand({ command, cwd, checkout, env: process.env });
   if (!ruling.allowed) {
     try {
       spool(folder, { kind: 'guarded', command, why: ruling.why });

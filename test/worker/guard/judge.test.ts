@@ -12,11 +12,10 @@ const judge = (command, more = {}) =>
     command,
     cwd: checkout,
     checkout,
-    branch: 'panefleet/sweep/u-1',
     env: { HOME: '/home/dev' },
     ...more,
   });
-const at = (dir, more = {}) => ({ cwd: dir, checkout: dir, branch: null, ...more });
+const at = (dir, more = {}) => ({ cwd: dir, checkout: dir, ...more });
 
 /** One command a line. `⏎` is a line break inside a command, and `§` a dollar sign. */
 const table = (text) =>
@@ -207,24 +206,6 @@ const REFUSED = {
     git fetch && git reset origin/main --hard
     command git "reset" '--hard' HEAD~1
   `,
-  "only your unit's branch": table`
-    git push origin main
-    git push origin HEAD:sweep/integration
-    git push origin HEAD:refs/heads/other
-    git push origin :panefleet/sweep/u-2
-    git push --delete origin other
-    git push --all
-    git branch -f main HEAD
-    git branch -D panefleet/sweep/u-2
-    git branch -M main
-    git update-ref refs/heads/main HEAD
-    git checkout -B main
-    git switch -C sweep/integration
-    git fetch . HEAD:main
-    git rebase HEAD main
-    git checkout sweep/integration && git merge panefleet/sweep/u-1
-    git switch main; git push
-  `,
   'merged after review': table`
     gh pr merge 7 --squash
     gh -R o/r pr merge --auto
@@ -238,17 +219,6 @@ test.each(EVERYDAY)('allows %j', (command) => expect(judge(command)).toEqual({ a
 
 describe.each(Object.entries(REFUSED))('refuses, saying "%s"', (why, commands) => {
   test.each(commands)('%j', (command) => expect(judge(command).why).toContain(why));
-});
-
-test('with no known branch, only plain ways round review are refused', () => {
-  const allowed = (command, dir = '/srv/copy') => judge(command, at(dir)).allowed;
-  for (const to of ['', 'origin HEAD', '-u origin my-fix', 'origin fix/main-menu'])
-    expect(allowed(`git push ${to}`)).toBe(true);
-  for (const to of ['main', 'HEAD:master', 'HEAD:sweep/integration'])
-    expect(allowed(`git push origin ${to}`)).toBe(false);
-  expect(allowed('git branch -f main')).toBe(false);
-  expect(allowed('git push origin panefleet/sweep/u-1', checkout)).toBe(true);
-  expect(allowed('git push origin panefleet/sweep/u-2', checkout)).toBe(false);
 });
 
 test.each([
