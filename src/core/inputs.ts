@@ -40,7 +40,7 @@ export type AttemptInput = { attempt: string } & (
   /** tmux no longer has the pane; `withServer` where the whole server went. */
   | { type: 'vanished'; withServer: boolean }
   /** `trouble` is why tmux could not confirm that the pane is gone. */
-  | { type: 'closure'; survivors: number[]; trouble?: string }
+  | { type: 'closure'; survivors: number[]; doubtful?: number[]; trouble?: string }
 );
 
 export type Input =

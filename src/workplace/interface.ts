@@ -88,8 +88,8 @@ export type Workplace = {
   screen(attempt: AttemptRef, colour: boolean): Promise<string | undefined>;
   /** Returns the function that stops it. */
   streamScreens(attempts: AttemptRef[], onFrame: (key: string, text: string) => void): () => void;
-  /** Returns the pids that survive. Throws if it cannot tell. */
-  close(attempt: Closing): Promise<number[]>;
+  /** Returns the pids that survive, and those that may be its own. Throws if it cannot tell. */
+  close(attempt: Closing): Promise<{ survivors: number[]; doubtful?: number[] }>;
   /** Removes a closed attempt's throwaway checkout. */
   discard(attempt: AttemptRef): Promise<void>;
   /** Setup and checks in a fresh checkout, which is gone afterwards. */

@@ -15,7 +15,8 @@ import { triagerReported } from './triage.ts';
 import { builderReported } from './verification.ts';
 
 /** Only verified closure frees a slot, and only then does the unit move on from the attempt. */
-export function closureTried(step: Step, attempt: Attempt, { survivors, trouble }: InputOf<'closure'>): void {
+export function closureTried(step: Step, attempt: Attempt, closure: InputOf<'closure'>): void {
+  const { survivors, doubtful, trouble } = closure;
   const { run } = step;
   const { end, key } = attempt;
   if (!end) return;
@@ -34,7 +35,8 @@ export function closureTried(step: Step, attempt: Attempt, { survivors, trouble 
   }
   step.emit({ type: 'attempt/closed', attempt: key });
   if (attempt.stuck) withdrawIncidents(step, ({ cause, of }) => cause === 'stuck' && of === key);
-  const pane = attempt.pane ? `pane ${attempt.pane.id} closed, verified` : 'slot released';
+  const proof = doubtful ? `unverified: the system hides whose pid ${doubtful.join(', ')} is` : 'verified';
+  const pane = attempt.pane ? `pane ${attempt.pane.id} closed, ${proof}` : 'slot released';
   step.log(unit.id, `${end.why} · ${pane} · ${gauge(run, poolOf(attempt.role))}`);
   settle(step, unit, attempt, end);
 }

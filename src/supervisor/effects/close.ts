@@ -14,13 +14,13 @@ export async function closeAttempt(context: Performer, attempt: Attempt): Promis
   const { key, pane } = attempt;
   const ref = refOf(context, attempt);
   const worktree = writes(attempt) ? worktreeRef(unitOf(store.run, attempt.unit)) : null;
-  const survivors = await workplace.close({ ...ref, pane, worktree }).catch((error) => {
+  const { survivors, doubtful } = await workplace.close({ ...ref, pane, worktree }).catch((error) => {
     store.feed({ type: 'closure', attempt: key, survivors: [], trouble: messageOf(error) });
     throw error;
   });
   workers.lastLook(key);
   // A verdict on a branch that has moved must be void before it can count.
   if (ROLES[attempt.role].judgesHead) await heads.check();
-  store.feed({ type: 'closure', attempt: key, survivors });
+  store.feed({ type: 'closure', attempt: key, survivors, doubtful });
   if (!worktree && survivors.length === 0) await workplace.discard(ref);
 }
