@@ -1,5 +1,5 @@
 import { type Tmux, unlessGone } from './connection.ts';
-import { targetOf } from './session.ts';
+import { paneTarget } from './own-pane.ts';
 
 /** `history` adds that many lines of scrollback, and joins lines that the terminal wrapped. */
 export type CaptureOptions = { colour?: boolean; history?: number | 'all' };
@@ -18,13 +18,15 @@ export async function capturePane(
   marker: string,
   { colour, history }: CaptureOptions = {},
 ): Promise<string | undefined> {
+  const target = await paneTarget(tmux, marker);
+  if (!target) return undefined;
   const flags = [
     ...(colour ? ['-e'] : []),
     ...(history ? ['-J', '-S', history === 'all' ? '-' : `-${history}`] : []),
   ];
   // `capture-pane -p` leaks the server's memory over a control connection, up to tmux 3.5a.
   const replies = await tmux
-    .run(['capture-pane', '-b', 'screen', '-t', targetOf(marker), ...flags], ['show-buffer', '-b', 'screen'])
+    .run(['capture-pane', '-b', 'screen', '-t', target, ...flags], ['show-buffer', '-b', 'screen'])
     .catch(unlessGone);
   if (!replies) return undefined;
   const text = tmux.bufferText((replies[1] ?? '').trimEnd());

@@ -1,21 +1,23 @@
-import { writeFile } from 'node:fs/promises';
+import { rm, writeFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { failed, messageOf } from '../core/problem.ts';
 import { PRIVATE, replaceFileBy } from '../files/replace.ts';
 import { capturePane } from './capture.ts';
 import { type Tmux, unlessGone } from './connection.ts';
+import { tmuxFolderOf } from './marks.ts';
+import { knownPanes } from './own-pane.ts';
 import type { ProcessRow } from './process-table.ts';
-import { endProcesses, isRunning, type Root, startTimeOf, type Target } from './processes.ts';
-import { targetOf } from './session.ts';
+import { type Ended, endProcesses, isRunning, type Root, startTimeOf, type Target } from './processes.ts';
+import { IS_LAUNCHED, targetOf } from './session.ts';
 
 /** `transcriptError` says why the transcript could not be written. The pane is closed all the same. */
-export type Closure = { survivors: number[]; transcriptError?: string };
+export type Closure = Ended & { transcriptError?: string };
 
 /** The most that an agent gets, after the hang-up, to save its conversation and leave. */
 const GRACE_MS = 200;
 
 /**
- * Saves the transcript, hangs up, and ends every process. Closure is verified if there are no survivors.
+ * Saves the transcript, hangs up, and ends every process. Closure is verified if none survives or is in doubt.
  * If tmux does not answer, the processes are still ended and then it throws: call it again later.
  */
 export async function closePane(tmux: Tmux, pane: Target & { transcript?: string }): Promise<Closure> {
@@ -36,21 +38,25 @@ export async function closePane(tmux: Tmux, pane: Target & { transcript?: string
     // The root is the wrapper shell. The agent is its child.
     await waitForExit(found.filter((row) => row.parent === listed.pid));
   };
-  const { survivors } = await endProcesses({ marker, root }, { gently });
+  const ended = await endProcesses({ marker, root }, { gently });
 
   if (!answers) await saveTranscript();
   await hangUp();
   if (await tmux.run(['has-session', '-t', targetOf(marker)]).catch(unlessGone)) {
     throw failed('tmux still lists the pane after closing it.');
   }
-  return transcriptError ? { survivors, transcriptError } : { survivors };
+  knownPanes(tmux).delete(marker);
+  await rm(tmuxFolderOf(marker), { recursive: true, force: true }).catch(() => {});
+  return transcriptError ? { ...ended, transcriptError } : ended;
 }
 
 /** The live pane's process, which the caller does not know if it crashed during the launch. */
 async function listedRoot(tmux: Tmux, marker: string): Promise<Root | undefined> {
   const format = '#{?pane_dead,,#{pane_pid}}';
   const [pid] =
-    (await tmux.run(['list-panes', '-t', targetOf(marker), '-F', format]).catch(unlessGone)) ?? [];
+    (await tmux
+      .run(['list-panes', '-s', '-t', targetOf(marker), '-f', IS_LAUNCHED, '-F', format])
+      .catch(unlessGone)) ?? [];
   const startedAt = pid && (await startTimeOf(Number(pid)));
   return startedAt ? { pid: Number(pid), startedAt } : undefined;
 }

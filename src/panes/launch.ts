@@ -1,8 +1,10 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { failed } from '../core/problem.ts';
 import { type Tmux, unlessGone } from './connection.ts';
+import { stampLine, tmuxFolderOf } from './marks.ts';
+import { knownPanes } from './own-pane.ts';
 import { MARKER, type Root, startTimeOf } from './processes.ts';
-import { markerOf, type Program, sessionArguments, sessionOf, targetOf } from './session.ts';
+import { IS_LAUNCHED, markerOf, type Program, sessionArguments, sessionOf, targetOf } from './session.ts';
 
 /** `marker` is the pane's identity, unique for ever. `key` is the caller's name for it, shown on attach. */
 export type PaneSpec = Program & { key: string; marker: string };
@@ -31,32 +33,37 @@ export async function launchPane(tmux: Tmux, { key, marker, cwd, argv, env }: Pa
     : Object.keys(env).find((name) => tooLong(env[name]));
   if (culprit) throw failed(`The pane cannot start: ${culprit} is over 127 KB. Pass it in a file.`);
 
-  const program = { cwd, argv, env: { ...env, TERM: terminalType(), [MARKER]: marker } };
+  const own = { TERM: terminalType(), TMUX_TMPDIR: tmuxFolderOf(marker), [MARKER]: marker };
+  mkdirSync(own.TMUX_TMPDIR, { recursive: true, mode: 0o700 });
+  const program = { cwd, argv, env: { ...env, ...own } };
   const [created = ''] = await tmux.run(
     [
       'new-session',
       '-P',
       '-F',
       '#{pane_id} #{pane_pid}',
-      ...sessionArguments(sessionOf(marker), WRAPPER, program),
+      ...sessionArguments(sessionOf(marker), stampLine(marker) + WRAPPER, program),
     ],
     // Set for each pane, not globally: a dead lock session must not stay and block the next start.
-    ['set-option', '-w', '-t', targetOf(marker), 'remain-on-exit', 'on'],
+    ['set-option', '-p', '-t', targetOf(marker), 'remain-on-exit', 'on'],
     ['set-option', '-t', targetOf(marker), '--', '@key', key],
   );
   const [id = '', pid] = created.split(' ');
+  knownPanes(tmux).set(marker, id);
   return { id, pid: Number(pid), startedAt: (await startTimeOf(Number(pid))) ?? '' };
 }
 
 /** Every pane that `launchPane` made on this server. `startedAt` is empty where the process has ended. */
 export async function listPanes(tmux: Tmux): Promise<ListedPane[]> {
   const format = '#{session_name} #{pane_id} #{pane_pid} #{pane_dead} #{@key}';
-  const [listing = ''] = (await tmux.run(['list-panes', '-a', '-F', format]).catch(unlessGone)) ?? [];
+  const [listing = ''] =
+    (await tmux.run(['list-panes', '-a', '-f', IS_LAUNCHED, '-F', format]).catch(unlessGone)) ?? [];
   const panes: ListedPane[] = [];
   for (const line of listing.split('\n')) {
     const [session = '', id = '', pid, dead, ...key] = line.split(' ');
     const marker = markerOf(session);
     if (marker === undefined) continue;
+    knownPanes(tmux).set(marker, id);
     // A dead pane's pid may be a stranger's by now.
     const startedAt = (dead === '0' && (await startTimeOf(Number(pid)))) || '';
     panes.push({ key: key.join(' '), marker, id, pid: Number(pid), startedAt, dead: dead === '1' });

@@ -12,6 +12,10 @@ export type ProcessRow = {
   zombie: boolean;
   /** `NAME=value` entries with NUL between them. `ps` cannot tell a space in a value from a new entry. */
   environment?: string;
+  /** Its soft limit on resident memory, in KB, where it has one and the system shows it. */
+  stamp?: number;
+  /** It is this user's and no service of the system, but shows neither an environment nor a stamp. */
+  isOpaque?: boolean;
 };
 
 export type ProcessTable = {
@@ -20,20 +24,22 @@ export type ProcessTable = {
   isThisBoot(startedAt: string): boolean;
 };
 
-/** The last scan's environments, by image. Reading them is most of a scan's cost, and only an exec sets one. */
-let environments = new Map<string, string>();
+type Marks = Pick<ProcessRow, 'environment' | 'stamp'>;
+
+/** The last scan's marks, by image. Reading them is most of a scan's cost, and they come with an exec. */
+let marksByImage = new Map<string, Marks>();
 
 /** Linux. Reads are synchronous: they never touch a disk, and the thread pool would triple their cost. */
 export const procTable: ProcessTable = {
   async all() {
-    const known = environments;
-    environments = new Map();
+    const known = marksByImage;
+    marksByImage = new Map();
     return readdirSync('/proc').flatMap((name) => {
       const row = /^\d+$/.test(name) ? readStat(Number(name)) : undefined;
       if (!row || row.isKernel) return row ?? [];
-      const environment = known.get(row.image) || readProc(row.pid, 'environ');
-      if (row.image) environments.set(row.image, environment);
-      return { ...row, environment };
+      const marks = known.get(row.image) ?? readMarks(row.pid);
+      if (row.image && marks.environment) marksByImage.set(row.image, marks);
+      return { ...row, ...marks };
     });
   },
   one: async (pid) => readStat(pid),
@@ -50,7 +56,9 @@ export const psTable: ProcessTable = {
 export const processTable: ProcessTable = process.platform === 'linux' ? procTable : psTable;
 
 const KERNEL_THREAD = 0x200000;
-const PS_LINE = /^\s*(\d+)\s+(\d+)\s+(\d+)\s+(\S+)\s+(\S+)\s+(\w+ \w+\s+\d+ [\d:]+ \d+)(.*)$/gm;
+const SYSTEM_PROGRAM =
+  /^\s*(\/(System|Library|Applications|usr\/libexec|usr\/sbin|sbin)\/|\/usr\/bin\/ssh-agent -l$)/;
+const PS_LINE = /^\s*(\d+)\s+(-?\d+)\s+(\d+)\s+(\d+)\s+(\S+)\s+(\S+)\s+(\w+ \w+\s+\d+ [\d:]+ \d+)(.*)$/gm;
 
 let boot: string | undefined;
 function bootId(): string {
@@ -77,6 +85,11 @@ function readStat(pid: number): (ProcessRow & { image: string; isKernel: boolean
   };
 }
 
+function readMarks(pid: number): Marks {
+  const bytes = /^Max resident set +(\d+)/m.exec(readProc(pid, 'limits'))?.[1];
+  return { environment: readProc(pid, 'environ'), stamp: bytes ? Number(bytes) / 1024 : undefined };
+}
+
 const chunk = Buffer.allocUnsafe(64 * 1024);
 
 /** Empty for a process that has gone or is another user's. */
@@ -99,7 +112,7 @@ function readProc(pid: number, file: string): string {
 }
 
 async function ps(selection: string[]): Promise<ProcessRow[]> {
-  const columns = ['pid', 'ppid', 'pgid', 'sess', 'stat', 'lstart', 'command'].flatMap((c) => [
+  const columns = ['pid', 'ruid', 'ppid', 'pgid', 'sess', 'stat', 'lstart', 'command'].flatMap((c) => [
     '-o',
     `${c}=`,
   ]);
@@ -111,14 +124,19 @@ async function ps(selection: string[]): Promise<ProcessRow[]> {
       throw error;
     },
   );
-  return [...stdout.matchAll(PS_LINE)].map(([, pid, parent, group, session, state, started, command]) => ({
-    pid: Number(pid),
-    parent: Number(parent),
-    group: Number(group),
-    // macOS prints 0 for every session, which leaves the process group as the nearest thing.
-    session: Number(session) || Number(group),
-    startedAt: new Date(`${started} UTC`).toISOString(),
-    zombie: state?.startsWith('Z') ?? false,
-    environment: command?.replaceAll(' ', '\0'),
-  }));
+  return [...stdout.matchAll(PS_LINE)].map(
+    ([, pid, user, parent, group, session, state, started, command = '']) => ({
+      pid: Number(pid),
+      parent: Number(parent),
+      group: Number(group),
+      // macOS prints 0 for every session, which leaves the process group as the nearest thing.
+      session: Number(session) || Number(group),
+      startedAt: new Date(`${started} UTC`).toISOString(),
+      zombie: state?.startsWith('Z') ?? false,
+      environment: command.replaceAll(' ', '\0'),
+      // macOS hides the environment of its own programs, such as sh and sleep.
+      isOpaque:
+        Number(user) === process.getuid?.() && !/ [A-Z_]+=/.test(command) && !SYSTEM_PROGRAM.test(command),
+    }),
+  );
 }

@@ -9,7 +9,7 @@ export const COLUMNS = '120';
 export const ROWS = '40';
 
 /**
- * Each pane has a session of its own, named for its marker, and is only ever addressed by that name.
+ * Each pane has a session of its own, named for its marker, and is only ever addressed with that name.
  * So it is tagged as it is created, and a reused pane id is never taken for it.
  */
 export const sessionOf = (marker: string): string => `pane-${Buffer.from(marker).toString('hex')}`;
@@ -19,6 +19,9 @@ export const markerOf = (session: string): string | undefined =>
 
 /** Without `=`, tmux also matches a session whose name merely begins the same way. */
 export const targetOf = (marker: string): string => `=${sessionOf(marker)}:`;
+
+/** A format that holds for a pane made by `sessionArguments`, and for none that a person splits off. */
+export const IS_LAUNCHED = '#{m:*PANEFLEET_RESTORE*,#{pane_start_command}}';
 
 /** What tmux or `sh` would add to the environment, change in it, or obey. */
 const MEDDLED =

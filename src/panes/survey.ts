@@ -6,6 +6,7 @@ export type Glance = {
   /** The exit status, or the signal as `s9`, once tmux has collected it. */
   ending: string;
   attached: boolean;
+  /** The size of its window. */
   columns: number;
   rows: number;
   /** The start of the second in which the pane last printed: tmux keeps nothing finer. */
@@ -17,14 +18,14 @@ export type Glance = {
 };
 
 const FORMAT = [
-  '#{session_name}',
+  '#{session_name} #{pane_id}',
   '#{?pane_dead,dead#{pane_dead_status}#{?pane_dead_signal,s#{pane_dead_signal},},#{session_attached}}',
   '#{window_activity}',
-  '#{pane_width} #{pane_height} #{cursor_x} #{cursor_y} #{history_size} #{history_bytes}',
+  '#{window_width} #{window_height} #{cursor_x} #{cursor_y} #{history_size} #{history_bytes} #{pane_width}',
   '#{pane_title}',
 ].join('|');
 
-/** One line for each pane, by session name, from one command. Empty if the server is gone. */
+/** One line for each pane, by its session's name and its id, from one command. Empty if the server is gone. */
 export async function survey(tmux: Tmux): Promise<Map<string, string>> {
   const [listing = ''] = (await tmux.run(['list-panes', '-a', '-F', FORMAT]).catch(unlessGone)) ?? [];
   return new Map(listing.split('\n').map((line) => [line.slice(0, line.indexOf('|')), line]));

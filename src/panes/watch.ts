@@ -2,7 +2,8 @@ import { hostname } from 'node:os';
 import { capturePane } from './capture.ts';
 import type { Tmux } from './connection.ts';
 import { type Exit, readExit } from './exit.ts';
-import { COLUMNS, ROWS, sessionOf, targetOf } from './session.ts';
+import { paneIdOf, paneTarget } from './own-pane.ts';
+import { COLUMNS, ROWS, sessionOf } from './session.ts';
 import { type Glance, readGlance, survey } from './survey.ts';
 
 export type Screen = {
@@ -69,7 +70,9 @@ export function startWatcher(tmux: Tmux, onError: (error: unknown) => void = () 
       const recently = Date.now() - 2000;
       const printing = asked.filter(({ text, glance }) => text && glance && glance.outputSecond > recently);
       const repaintMs = Math.min((printing.length * 1000) / REPAINTS_PER_SECOND, LONGEST_REPAINT_MS);
-      await Promise.all(asked.map((pane) => look(pane, lines.get(pane.session), repaintMs)));
+      const lineOf = async ({ session, marker }: Watched) =>
+        lines.get(`${session} ${await paneIdOf(tmux, marker)}`);
+      await Promise.all(asked.map(async (pane) => look(pane, await lineOf(pane), repaintMs)));
       failing = false;
     } catch (error) {
       if (!failing && panes.size > 0) onError(error);
@@ -89,7 +92,7 @@ export function startWatcher(tmux: Tmux, onError: (error: unknown) => void = () 
     pane.line = line;
     pane.glance = glance;
     if (glance.dead) return mourn(pane, glance);
-    if (changed && isLeftResized(glance)) restoreSize(tmux, pane.marker);
+    if (changed && isLeftResized(glance)) restoreSize(tmux, pane.marker).catch(() => {});
 
     const before = pane.screen;
     let text = before?.text ?? '';
@@ -156,12 +159,11 @@ const isLeftResized = ({ attached, columns, rows }: Glance): boolean =>
   !attached && (columns !== Number(COLUMNS) || rows !== Number(ROWS));
 
 /** `resize-window` pins the size. Unpinned, the pane follows the next terminal that attaches. */
-function restoreSize(tmux: Tmux, marker: string): void {
-  const target = targetOf(marker);
-  tmux
-    .run(
-      ['resize-window', '-t', target, '-x', COLUMNS, '-y', ROWS],
-      ['set-option', '-wu', '-t', target, 'window-size'],
-    )
-    .catch(() => {});
+async function restoreSize(tmux: Tmux, marker: string): Promise<void> {
+  const target = await paneTarget(tmux, marker);
+  if (!target) return;
+  await tmux.run(
+    ['resize-window', '-t', target, '-x', COLUMNS, '-y', ROWS],
+    ['set-option', '-wu', '-t', target, 'window-size'],
+  );
 }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { gitDirPointer, usesReftable } from '../git/layout.ts';
 import { dropBranchLock } from '../git/locks.ts';
 import { closePane } from '../panes/close.ts';
-import { endProcesses } from '../panes/processes.ts';
+import { type Ended, endProcesses } from '../panes/processes.ts';
 import { type AttemptFolder, raiseFence, readBrief } from '../protocol/attempt-folder.ts';
 import { logTrouble } from '../storage/log.ts';
 import { worktreeOf } from '../storage/places.ts';
@@ -10,7 +10,7 @@ import type { Closing } from './interface.ts';
 import { folderOf, type Machine } from './places.ts';
 
 /** Every close takes this path: the fence, the transcript, the hang-up, then the search for survivors. */
-export async function closeAttempt({ paths, tmux }: Machine, attempt: Closing): Promise<number[]> {
+export async function closeAttempt({ paths, tmux }: Machine, attempt: Closing): Promise<Ended> {
   const { run, key, marker, pane, worktree } = attempt;
   const folder = folderOf(paths, attempt);
   try {
@@ -23,15 +23,15 @@ export async function closeAttempt({ paths, tmux }: Machine, attempt: Closing): 
   const root = pane?.marker === marker ? pane : undefined;
   if (pane && !root && hasMoved(folder)) await endProcesses({ marker: pane.marker, root: pane });
   const transcript = paths.transcript(run, key);
-  const { survivors, transcriptError } = await closePane(tmux, { marker, root, transcript });
+  const { transcriptError, ...ended } = await closePane(tmux, { marker, root, transcript });
   if (transcriptError) logTrouble(`saving the transcript of ${key}`, transcriptError);
   // Under a reftable, a git that was killed in a commit leaves a lock on every branch of the repository.
   const gitDir = worktree && usesReftable(paths) && gitDirPointer(worktreeOf(paths, worktree));
-  if (gitDir && survivors.length === 0)
+  if (gitDir && ended.survivors.length === 0)
     await dropBranchLock(paths, worktree.branch, gitDir).catch((error) =>
       logTrouble(`closing ${key}`, error),
     );
-  return survivors;
+  return ended;
 }
 
 /** The brief names the journal where it lay at the launch. A copy's original still has it there. */

@@ -1,10 +1,12 @@
 import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { capturePane } from '../../src/panes/capture.ts';
 import { connect } from '../../src/panes/connection.ts';
 import { launchPane } from '../../src/panes/launch.ts';
+import { tmuxFolderOf } from '../../src/panes/marks.ts';
 import { processTable } from '../../src/panes/process-table.ts';
 import { endProcesses } from '../../src/panes/processes.ts';
 import { killServer, startServer } from '../../src/panes/server.ts';
@@ -40,6 +42,7 @@ export async function connected(options?) {
     watcher.stop();
     tmux.close();
     await Promise.all(panes.map((pane) => endProcesses(pane)));
+    for (const { marker } of panes) rmSync(tmuxFolderOf(marker), { recursive: true, force: true });
   });
 
   /** Launches a shell script or an argument list. */

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { pressKeys } from '../../src/panes/input.ts';
 import { listPanes } from '../../src/panes/launch.ts';
+import { tmuxFolderOf } from '../../src/panes/marks.ts';
 import { MARKER } from '../../src/panes/processes.ts';
 import { connected } from './fixture.ts';
 
@@ -37,7 +38,7 @@ test('a pane gets exactly its folder, arguments and environment', async () => {
     for (const name of ['_', 'SHLVL', '__CF_USER_TEXT_ENCODING']) delete seen.env[name];
   const TERM = expect.stringMatching(/^(tmux|screen)/);
   expect(seen).toEqual({
-    env: { ...env, TERM, PWD: cwd, [MARKER]: pane.marker },
+    env: { ...env, TERM, PWD: cwd, TMUX_TMPDIR: tmuxFolderOf(pane.marker), [MARKER]: pane.marker },
     args,
     cwd,
     size: [120, 40],

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -101,4 +101,24 @@ test('a process that will not die is reported', async () => {
   const row = { pid, parent: 1, group: pid, session: pid, startedAt: 'then', zombie: false };
   const table = { all: async () => [row], one: async () => row, isThisBoot: () => true };
   expect(await endProcesses({ marker: 'm', root: row }, { table })).toEqual({ survivors: [pid] });
+});
+
+test('where no marks show, an orphan that began after the root is spared and named', async () => {
+  const started = async (script) => {
+    const { stdout } = spawnSync('/bin/sh', ['-c', `(exec ${script} >/dev/null 2>&1) & echo $!`]);
+    const pid = Number(String(stdout));
+    onTestFinished(() => signal(pid, 'SIGKILL'));
+    await expect.poll(async () => (await psTable.one(pid)).environment).toMatch(/^\0*\/bin\/sleep/);
+    return pid;
+  };
+  const root = await psTable.one(await started('/bin/sleep 600'));
+  const [hidden, shown] = [await started('env -i /bin/sleep 600'), await started('/bin/sleep 600')];
+  // Where the tests run under a subreaper, orphans go to that.
+  const all = async () =>
+    (await psTable.all()).map((row) => (row.parent === root.parent ? { ...row, parent: 1 } : row));
+
+  const { doubtful } = await endProcesses({ marker: randomUUID(), root }, { table: { ...psTable, all } });
+  expect(doubtful).toContain(hidden);
+  expect(doubtful).not.toContain(shown);
+  expect((await psTable.one(hidden)).zombie).toBe(false);
 });
