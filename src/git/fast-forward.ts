@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { serially } from '../core/serially.ts';
 import { branchHead } from './branches.ts';
 import { headState } from './head.ts';
+import { NO_HOOKS } from './no-hooks.ts';
 import { tryGit } from './run.ts';
 
 /** Moves a unit's worktree and branch on to a later commit, if nothing is lost by it. Returns whether they are there. */
@@ -9,9 +10,16 @@ export function fastForward(worktree: string, branch: string, sha: string): Prom
   return serially(worktree, async () => {
     if (!existsSync(worktree) || (await headState(worktree)).branch !== branch) return false;
     // The commit is someone else's, and so are any hooks that it brings.
-    const config = ['core.hooksPath=/dev/null', `branch.${branch}.mergeOptions=`, 'maintenance.auto=false'];
+    const config = [`branch.${branch}.mergeOptions=`, 'maintenance.auto=false'];
     const pinned = ['--no-squash', '--no-autostash', '--no-verify-signatures', '--no-overwrite-ignore'];
-    await tryGit(worktree, [...config.flatMap((each) => ['-c', each]), 'merge', '--ff-only', ...pinned, sha]);
+    await tryGit(worktree, [
+      ...NO_HOOKS,
+      ...config.flatMap((each) => ['-c', each]),
+      'merge',
+      '--ff-only',
+      ...pinned,
+      sha,
+    ]);
     return (await branchHead(worktree, branch)) === sha;
   });
 }

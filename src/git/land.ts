@@ -2,7 +2,7 @@ import { failed } from '../core/problem.ts';
 import { shortSha } from '../core/text.ts';
 import { branchHeads, checkedOutAt, HEADS, isAncestor } from './branches.ts';
 import type { Repository } from './repository.ts';
-import { gitFailure, tryGit } from './run.ts';
+import { git, gitFailure, tryGit } from './run.ts';
 
 export type LandRequest = {
   base: string;
@@ -25,9 +25,10 @@ export type Landing =
 /** Moves BASE forward to a merge commit by compare-and-swap. Asked again, it says `landed` again. */
 export async function landMerge(repo: Repository, request: LandRequest): Promise<Landing> {
   const { base, baseSha, commit, source, signal } = request;
-  const [settled, path] = await Promise.all([
+  const [settled, path, hooks] = await Promise.all([
     alreadySettled(repo, request),
     checkedOutAt(repo, base),
+    git(repo.root, ['rev-parse', '--path-format=absolute', '--git-path', 'hooks']),
     requireWhole(repo, request),
   ]);
   if (settled) return settled;
@@ -37,15 +38,16 @@ export async function landMerge(repo: Repository, request: LandRequest): Promise
   const verify = source ? `verify ${HEADS}${source.branch}\0${source.sha}\0` : '';
   // Another git may hold a lock for a moment.
   const args = [
-    '-c',
-    'core.filesRefLockTimeout=2000',
+    `--git-dir=${repo.commonDir}`,
+    ...['core.filesRefLockTimeout=2000', `core.hooksPath=${hooks}`].flatMap((each) => ['-c', each]),
     'update-ref',
     '-m',
     'panefleet: merged',
     '-z',
     '--stdin',
   ];
-  const result = await tryGit(repo.root, args, { input: update + verify, signal });
+  // The repository's hook has a say over BASE, but from the git folder, away from the user's files.
+  const result = await tryGit(repo.commonDir, args, { input: update + verify, signal, hooks: true });
   if (result.status === 0 && (await isAncestor(repo.root, commit, HEADS + base))) {
     return { kind: 'landed' };
   }

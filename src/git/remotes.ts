@@ -1,7 +1,9 @@
 import { createHash } from 'node:crypto';
+import { join } from 'node:path';
 import { badInput } from '../core/problem.ts';
 import { serially } from '../core/serially.ts';
 import { HEADS, resolveCommit } from './branches.ts';
+import { isFolder } from './layout.ts';
 import { askGit, git, gitFailure, nulSeparated, tryGit } from './run.ts';
 import type { GitOptions } from './spawn.ts';
 
@@ -50,7 +52,10 @@ export function fetchRef(
   });
 }
 
-/** Pushes exactly one commit to a branch, never by force. Throws if the remote cannot be reached. */
+/**
+ * Pushes exactly one commit to a branch, never by force. Throws if the remote cannot be reached. No hook runs: in
+ * the user's checkout it could disturb their work, and in the unit's it would be an agent's code, run with their token.
+ */
 export async function pushCommit(
   root: string,
   { remote, sha, branch }: { remote: string; sha: string; branch: string },
@@ -58,15 +63,31 @@ export async function pushCommit(
 ): Promise<Push> {
   // In a refspec, an empty source would delete the branch and a leading plus would force it.
   if (!/^[0-9a-f]{40,64}$/.test(sha)) throw badInput(`"${sha}" is not a full SHA, so nothing was pushed.`);
-  const alone = ['--no-follow-tags', '--no-signed', '--recurse-submodules=no'];
+  await pushLargeFiles(root, remote, sha, options);
+  const alone = ['--no-verify', '--no-follow-tags', '--no-signed', '--recurse-submodules=no'];
   const args = ['push', '--porcelain', ...alone, '--', remote, `${sha}:${plain(HEADS + branch)}`];
   const result = await tryGit(root, args, options);
   if (result.status === 0) return { kind: 'pushed' };
   const verdict = /^!\t.*\t(.*)$/m.exec(result.stdout)?.[1] ?? '';
   if (verdict.startsWith('[rejected]')) return { kind: 'remote-moved' };
-  // Status 1 is a hook's no, here or there. A connection that fails gives 128.
+  // Status 1 is the no of the remote's hook. A connection that fails gives 128.
   if (result.status === 1) return { kind: 'refused', message: `${verdict}\n${result.stderr}`.trim() };
   throw gitFailure(args, result);
+}
+
+/** What Git LFS does in its pre-push hook. */
+async function pushLargeFiles(
+  root: string,
+  remote: string,
+  sha: string,
+  options?: RemoteOptions,
+): Promise<void> {
+  const [gitDir, elsewhere] = await Promise.all([
+    git(root, ['rev-parse', '--path-format=absolute', '--git-common-dir']),
+    askGit(root, ['config', 'lfs.storage']),
+  ]);
+  if (elsewhere || isFolder(join(gitDir, 'lfs', 'objects')))
+    await git(root, ['lfs', 'push', '--', remote, sha], options);
 }
 
 /** Asks the remote itself; `null` if it has no such branch. */

@@ -45,7 +45,7 @@ describe.for(['loose refs', 'a reftable'])('with %s', (format) => {
     const { repo, start, head } = await building(format, skip);
     const lock = join(repo.commonDir, lockOnBase(format));
     beforeEachGit(
-      `case "$*" in *update-ref*) cd "$2"; : >.git/${lockOnBase(format)}; (sleep 0.4; rm .git/${lockOnBase(format)}) & ;; esac`,
+      `case "$*" in *update-ref*) cd "$2/.."; : >.git/${lockOnBase(format)}; (sleep 0.4; rm .git/${lockOnBase(format)}) & ;; esac`,
     );
     expect(await landMerge(repo, { base: BASE, baseSha: start, commit: head })).toEqual({ kind: 'landed' });
     expect(existsSync(lock)).toBe(false);
