@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { startAwakeClock } from '../checks/awake-clock.ts';
 import { failed, type Problem } from '../core/problem.ts';
+import { NO_HOOKS, UNASKED } from './no-hooks.ts';
 
 export type GitOptions = {
   input?: string;
@@ -9,6 +10,8 @@ export type GitOptions = {
   env?: NodeJS.ProcessEnv;
   /** Output past this many bytes is cut off, and git is stopped. Without it, too much is an error. */
   cutAtBytes?: number;
+  /** Lets hooks run for a command that is otherwise kept from them. */
+  hooks?: boolean;
   onSpawn?: (pid: number) => void;
 };
 export type GitOutput = { status: number; stdout: string; stderr: string; cut: boolean };
@@ -44,6 +47,7 @@ const FIXED_ENV: NodeJS.ProcessEnv = {
 export function spawnGit(cwd: string, args: string[], options: GitOptions = {}): Promise<GitOutput> {
   const command = commandOf(args) ?? '';
   const config = REF_WRITERS.includes(command) ? PATIENT : [];
+  const unhooked = UNASKED.includes(command) && !options.hooks ? NO_HOOKS : [];
   const usualMs = LOOKUPS.includes(command) ? LOOKUP_TIMEOUT_MS : TIMEOUT_MS;
   const { input, signal, timeoutMs = usualMs, cutAtBytes } = options;
   const unfinished = (why: string): Problem => failed(`git ${command} did not finish: ${why}.`);
@@ -51,7 +55,7 @@ export function spawnGit(cwd: string, args: string[], options: GitOptions = {}):
 
   return new Promise((resolve, reject) => {
     // In a session of its own, git can be ended with its hooks and helpers, and none of them can prompt.
-    const child = spawn('git', ['-C', cwd, ...config, ...args], {
+    const child = spawn('git', ['-C', cwd, ...config, ...unhooked, ...args], {
       env: { ...process.env, ...FIXED_ENV, ...options.env },
       detached: true,
     });
