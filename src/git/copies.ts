@@ -5,6 +5,7 @@ import { badInput, refused } from '../core/problem.ts';
 import { replaceFile, replaceFileBy } from '../files/replace.ts';
 import type { Checkout } from './checkout.ts';
 import { readLine, realPath } from './layout.ts';
+import { narrow, reachOf } from './privacy.ts';
 import type { Repository } from './repository.ts';
 import { git, nulSeparated } from './run.ts';
 
@@ -42,11 +43,11 @@ export async function copyInto(
     const [from, to] = [join(repo.root, name), join(path, name)];
     const present = lstatSync(to, { throwIfNoEntry: false });
     if (source.isDirectory() && (!present || present.isDirectory())) {
-      await mkdir(to, { recursive: true });
+      await mkdir(to, { recursive: true, mode: (source.mode & reachOf(repo.root, name)) | 0o700 });
       for (const child of await readdir(from))
         await copyEntry(join(name, child), lstatSync(join(from, child)));
     } else if (!present && (source.isFile() || source.isSymbolicLink())) {
-      if (source.isFile()) await copyWhole(from, to);
+      if (source.isFile()) await copyWhole(from, to, reachOf(repo.root, name));
       else await symlink(await readlink(from), to);
       stamps.set(name, stampOf(to));
     }
@@ -96,8 +97,11 @@ async function filesUnder(root: string, folder: string): Promise<string[]> {
 }
 
 /** A copy that was cut short must not pass for a worker's edit. */
-const copyWhole = (from: string, to: string): Promise<void> =>
-  replaceFileBy(to, (draft) => copyFile(from, draft, constants.COPYFILE_FICLONE), { alone: true });
+function copyWhole(from: string, to: string, mask: number): Promise<void> {
+  const write = (draft: string) =>
+    copyFile(from, draft, constants.COPYFILE_FICLONE).then(() => narrow(draft, mask));
+  return replaceFileBy(to, write, { alone: true });
+}
 
 const readStamps = (gitDir: string): Stamps => new Map(JSON.parse(readLine(join(gitDir, STAMPS)) || '[]'));
 
