@@ -5,6 +5,7 @@ import { serially } from '../core/serially.ts';
 import { replaceFile } from '../files/replace.ts';
 import type { Checkout } from './checkout.ts';
 import { linkedGitDir, readLine } from './layout.ts';
+import { keepAsPrivate } from './privacy.ts';
 import type { Repository } from './repository.ts';
 import { despitePruning, git } from './run.ts';
 
@@ -33,6 +34,7 @@ export async function register(repo: Repository, path: string, head: Head): Prom
   );
   const gitDir = linkedGitDir(repo, path);
   if (!gitDir) throw failed(`${path} vanished while it was being made. Try again.`);
+  keepAsPrivate(repo, path);
   // `worktree add` takes --reason only from git 2.33 on.
   lock(gitDir);
   return { path, gitDir };
