@@ -1,3 +1,5 @@
+import { asWritten } from './markup.ts';
+
 export type Entry = { time: string; unit: string | null; text: string };
 
 /** Put where the unit goes, when the text of a run-level entry would otherwise read as a unit. */
@@ -23,7 +25,7 @@ export function startsEntry(line: string): boolean {
 /** Reads a line for which `startsEntry` holds. */
 export function parseEntry(line: string): Entry {
   const [opening = '', time = '', , mark = '·'] = START.exec(line) ?? [];
-  const rest = line.slice(opening.length).trim();
+  const rest = asWritten(line.slice(opening.length).trim());
   const separator = mark.startsWith('-') ? ` ${mark} ` : mark;
   const end = rest.indexOf(separator);
   const first = end < 0 ? '' : rest.slice(0, end).trim();

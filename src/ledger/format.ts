@@ -2,6 +2,7 @@ import { oneLine } from '../core/text.ts';
 import { formatCap } from './cap.ts';
 import { parseEntry, RUN_LEVEL } from './entry.ts';
 import type { Header } from './header.ts';
+import { asText } from './markup.ts';
 
 export type LedgerEntry = { at: number; unit: string | null; text: string };
 
@@ -34,7 +35,8 @@ function asValue(text: string): string {
 export function formatEntry({ at, unit, text }: LedgerEntry): string {
   const time = `${new Date(at).toISOString().slice(11, 16)}Z`;
   const said = oneLine(text, Number.POSITIVE_INFINITY);
-  const line = (label: string | null) => `${time} · ${label === null ? '' : `${label} · `}${said}`.trimEnd();
+  const line = (label: string | null) =>
+    `${time} · ${label === null ? '' : `${label} · `}${asText(said)}`.trimEnd();
   const plain = line(unit);
   const read = parseEntry(plain);
   if (read.unit === unit && read.text === said) return plain;

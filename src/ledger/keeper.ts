@@ -11,6 +11,8 @@ import { watchSaves } from './saves.ts';
 import { writeCap } from './write-cap.ts';
 
 const RETRY_MS = 1000;
+/** A stash that is popped changes the file, and is noticed at once. This is for one that is dropped. */
+const STASH_RETRY_MS = 10_000;
 
 type CapReading = { cap: Cap } | { problem: string };
 
@@ -28,6 +30,8 @@ type Options = {
   file: string;
   /** What to write when the file is missing or empty. */
   header: () => Header;
+  /** Whether what the file has lost lies in a stash, which could not be popped over a mended file. */
+  isStashed?: () => boolean;
   /** Every entry of the journal so far. */
   entries: LedgerEntry[];
   /** Called on each change of the reading after the first, which `refresh` gives. */
@@ -38,11 +42,11 @@ type Options = {
 type Ending = { day: string | null; lineEnding: string; isOpen: boolean };
 
 /** Keeps a ledger in step with the journal while a person edits it. No fault of the file is ever thrown. */
-export function keepLedger({ file, header, entries, onCap }: Options): LedgerKeeper {
+export function keepLedger({ file, header, isStashed, entries, onCap }: Options): LedgerKeeper {
   const journal = [...entries];
   /** How many of the journal's entries the file was last known to have. */
   let written = 0;
-  /** `null` while the file is in the middle of a save, or cannot be written: appends then wait. */
+  /** `null` while the file is in the middle of a save, is stashed or cannot be written: appends then wait. */
   let ending: Ending | null = null;
   /** A cap that was set and is not in the file yet. */
   let owedCap: Cap | null = null;
@@ -82,6 +86,11 @@ export function keepLedger({ file, header, entries, onCap }: Options): LedgerKee
     // Lines that were there may yet come with the rest of the save.
     if (!settled && lost.length > journal.length - written) return false;
     const isEmpty = ledger.trim() === '';
+    // The person's own new cap is written all the same.
+    if ((isEmpty || lost.length > 0) && !owedCap && isStashed?.()) {
+      retryLater(STASH_RETRY_MS);
+      return true;
+    }
     if (isEmpty) mkdirSync(dirname(file), { recursive: true });
     write(endingOf(ledger), lost, isEmpty ? [formatHeader(header())] : []);
     return true;
@@ -100,9 +109,9 @@ export function keepLedger({ file, header, entries, onCap }: Options): LedgerKee
     written = journal.length;
   }
 
-  function retryLater(): void {
+  function retryLater(delayMs = RETRY_MS): void {
     clearTimeout(retry);
-    retry = setTimeout(() => saves.refresh() || reconcile(true), RETRY_MS);
+    retry = setTimeout(() => saves.refresh() || reconcile(true), delayMs);
   }
 
   function announce(next: CapReading): void {

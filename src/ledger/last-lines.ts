@@ -1,5 +1,6 @@
 import { plainText } from '../core/text.ts';
 import { readBytes, readPart, sizeOf } from './bytes.ts';
+import { asWritten } from './markup.ts';
 import { MOST_LEDGER_MEGABYTES } from './read.ts';
 
 /** A ledger's last lines, safe to print, read from its end. None if there is no file. */
@@ -19,7 +20,7 @@ export function lastLines(file: string, count: number): string[] {
 }
 
 export function printableLines(bytes: Buffer): string[] {
-  const lines = plainText(new TextDecoder().decode(bytes)).split('\n');
+  const lines = asWritten(plainText(new TextDecoder().decode(bytes))).split('\n');
   if (lines.at(-1) === '') lines.pop();
   return lines;
 }

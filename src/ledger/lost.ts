@@ -1,4 +1,5 @@
 import { formatEntry, type LedgerEntry } from './format.ts';
+import { asWritten } from './markup.ts';
 
 const TIME = /\d\d:\d\dZ/;
 /** Every save checks the whole journal, and formatting is most of that cost. */
@@ -51,7 +52,7 @@ function byMinute(lines: string[]): Map<string, string[][]> {
   return found;
 }
 
-const wordsOf = (line: string): string[] => line.match(/\d\d:\d\dZ|[\p{L}\p{N}]+/gu) ?? [];
+const wordsOf = (line: string): string[] => asWritten(line).match(/\d\d:\d\dZ|[\p{L}\p{N}]+/gu) ?? [];
 
 function holdsInOrder(words: string[], wanted: string[]): boolean {
   let next = 0;
