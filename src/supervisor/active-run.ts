@@ -3,6 +3,7 @@ import type { Problem } from '../core/problem.ts';
 import { describeFound } from '../core/project.ts';
 import type { Run } from '../core/state.ts';
 import type { Surroundings } from '../core/view/types.ts';
+import { isStashed } from '../git/stashed.ts';
 import type { Header } from '../ledger/header.ts';
 import { keepLedger } from '../ledger/keeper.ts';
 import { removeOtherBuilds } from '../protocol/start.ts';
@@ -33,6 +34,7 @@ export async function activateRun(services: Services, id: string, onChange: () =
       if (!store.isInPlace()) throw new Error('The repository is gone.');
       return headerOf(store.run);
     },
+    isStashed: () => isStashed(paths.root, ledgerOf(paths, store.run)),
     entries: store.lines,
     onCap: () => setImmediate(follow),
   });
