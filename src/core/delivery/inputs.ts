@@ -56,8 +56,15 @@ type AboutUnit = { unit: string } & (
 );
 
 export type GithubInput =
-  /** `chosen` are the open issues that have the labels, and `issues` the new ones among them. */
-  | { type: 'github/imported'; count: Count; labels: string[]; chosen: number[]; issues: ImportedIssue[] }
+  /** `chosen` are the open issues that have the labels, and `issues` the new ones among them. No writer has spoken for the `unvouched`. */
+  | {
+      type: 'github/imported';
+      count: Count;
+      labels: string[];
+      chosen: number[];
+      unvouched?: number[];
+      issues: ImportedIssue[];
+    }
   /** `closes` is the `seq` of the run's end, where this is the count that follows it. */
   | { type: 'github/counted'; count: Count; closes: number | null }
   /** A supervisor has taken up the run. */

@@ -13,7 +13,7 @@ export const issueUnit = (number: number): string => `gh-${number}`;
 
 export function imported(
   step: Step,
-  { count, labels, chosen, issues }: Extract<GithubInput, { type: 'github/imported' }>,
+  { count, labels, chosen, unvouched, issues }: Extract<GithubInput, { type: 'github/imported' }>,
 ): void {
   const { run } = step;
   requireTracker(run, count.repository);
@@ -35,6 +35,7 @@ export function imported(
   }
   for (const number of labels.length > 0 ? chosen : []) {
     const unit = run.units.get(issueUnit(number));
+    if (unvouched?.includes(number)) continue;
     if (unit && !unit.startSha && note(step, { type: 'github/issue-accepted', unit: unit.id }))
       step.log(unit.id, 'chosen by label');
   }
