@@ -32,6 +32,27 @@ export async function listOpenIssues(github: Github, repository: string): Promis
   return { items: issues.sort((a, b) => a.number - b.number), pages };
 }
 
+/** Who last set each of an issue's labels, by its name in lower case. A template's labels count as the author's. */
+export async function labelSetters(
+  github: Github,
+  repository: string,
+  number: number,
+): Promise<Map<string, Author>> {
+  const { items } = await listAll(github, 'GET /repos/{owner}/{repo}/issues/{issue_number}/events', {
+    ...at(repository),
+    issue_number: number,
+  });
+  const owner = at(repository).owner.toLowerCase();
+  const settings = items
+    .toSorted((a, b) => a.id - b.id)
+    .flatMap((item): [string, Author][] => {
+      if (item.event !== 'labeled' || !('label' in item)) return [];
+      const author_association = item.actor?.login.toLowerCase() === owner ? 'OWNER' : 'NONE';
+      return [[item.label.name.toLowerCase(), authorOf({ user: item.actor, author_association })]];
+    });
+  return new Map(settings);
+}
+
 /** How an issue ended, in words; `null` while it is open. */
 export async function issueEnd({ rest }: Github, repository: string, number: number): Promise<string | null> {
   try {

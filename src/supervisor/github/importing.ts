@@ -7,8 +7,8 @@ import { pin } from '../../core/pin.ts';
 import { badInput } from '../../core/problem.ts';
 import type { Run } from '../../core/state.ts';
 import { counted, oneLine } from '../../core/text.ts';
-import type { Issue } from '../../github/issues.ts';
-import { canWrite, readRepository } from '../../github/repository.ts';
+import { type Issue, labelSetters } from '../../github/issues.ts';
+import { type Author, canWrite, readRepository } from '../../github/repository.ts';
 import { addressIn } from '../../github/token.ts';
 import { storePrompts } from '../../storage/files.ts';
 import type { Context } from '../context.ts';
@@ -38,13 +38,18 @@ export async function importIssues(
     const chosen = open.filter((issue) => labels.every((label) => hasLabel(issue, label)));
     const isNew = newIssues(store.run, count);
     const fresh = chosen.filter(({ number }) => isNew(number));
-    const issues = await prepare(visit, name, fresh, labels.length > 0);
+    const waiting = chosen.filter(
+      ({ number }) => isNew(number) || store.run.units.get(issueUnit(number))?.github.stranger,
+    );
+    const unvouched = await strangersIssues(visit, name, waiting, labels);
+    const issues = await prepare(visit, name, fresh, unvouched);
     visit.tell({
       type: 'github/imported',
       count,
       labels,
       issues,
       chosen: chosen.map(({ number }) => number),
+      unvouched,
     });
     const found = `${name} has ${counted(open.length, 'open issue')} and ${counted(count.pulls.length, 'open pull request')}.`;
     return [found, ...describe(store.run, fresh, chosen.length - fresh.length)].join('\n');
@@ -54,25 +59,48 @@ export async function importIssues(
 const hasLabel = (issue: Issue, label: string): boolean =>
   issue.labels.some((each) => each.toLowerCase() === label.toLowerCase());
 
-/** Choosing by label is a person's word for those issues, whoever wrote them. */
+/** The issues that nobody with write access has spoken for, by writing them or by setting each chosen label. */
+async function strangersIssues(
+  visit: Visit,
+  repository: string,
+  issues: Issue[],
+  labels: string[],
+): Promise<number[]> {
+  const writers = new Map<string, boolean>();
+  async function isWriter(person: Author | undefined): Promise<boolean> {
+    if (!person) return false;
+    const known = writers.get(person.login) ?? (await canWrite(visit.github, repository, person));
+    writers.set(person.login, known);
+    return known;
+  }
+  async function isLabelledByWriters({ number }: Issue): Promise<boolean> {
+    const setters = await labelSetters(visit.github, repository, number);
+    for (const label of labels) if (!(await isWriter(setters.get(label.toLowerCase())))) return false;
+    return true;
+  }
+
+  const strangers: number[] = [];
+  for (const issue of issues) {
+    const isVouched =
+      (await isWriter(issue.author)) || (labels.length > 0 && (await isLabelledByWriters(issue)));
+    if (!isVouched) strangers.push(issue.number);
+  }
+  return strangers;
+}
+
 async function prepare(
   visit: Visit,
   repository: string,
   issues: Issue[],
-  vouched: boolean,
+  unvouched: number[],
 ): Promise<ImportedIssue[]> {
-  const writers = new Map<string, boolean>();
-  for (const { author } of vouched ? [] : issues) {
-    if (!writers.has(author.login))
-      writers.set(author.login, await canWrite(visit.github, repository, author));
-  }
   await storePrompts(
     visit.paths,
     issues.map((issue) => issuePrompt(repository, issue)),
   );
   return issues.map((issue) => ({
     number: issue.number,
-    stranger: vouched || writers.get(issue.author.login) ? null : issue.author.login,
+    stranger: unvouched.includes(issue.number) ? issue.author.login : null,
     task: {
       prompt: pin(issuePrompt(repository, issue)),
       title: oneLine(issue.title, 160),

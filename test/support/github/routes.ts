@@ -36,6 +36,15 @@ export const routes = {
 
   [`GET ${ISSUE}`]: ({ repo, item }) => ({ body: shape.issue(repo, item) }),
 
+  [`GET ${ISSUE}/events`]: ({ item }) => ({
+    list: item.labels.map((name, at) => ({
+      id: item.id * 100 + at,
+      event: 'labeled',
+      actor: shape.user(item.labelledBy?.[name] ?? item.user),
+      label: { name, color: 'ffffff' },
+    })),
+  }),
+
   [`GET ${ISSUE}/comments`]: ({ repo, item }) => ({
     list: item.comments,
     each: (comment) => shape.comment(repo, item, comment),
