@@ -2,11 +2,11 @@ import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:
 import { delimiter, join } from 'node:path';
 import { failed } from '../../core/problem.ts';
 import type { Env } from '../../core/words.ts';
-import { entriesOf, gitDirPointer, realPath } from '../layout.ts';
+import { gitDirPointer, realPath } from '../layout.ts';
 import type { Repository } from '../repository.ts';
 import { askGit, git } from '../run.ts';
 import { configFiles } from './config.ts';
-import { HOOKS, hookScript } from './hook.ts';
+import { hookNames, hookScript } from './hook.ts';
 import { includeEntry, nextEntry, withInclude } from './include.ts';
 import { loginScript, shimScript } from './shim.ts';
 import { type Wall, wallFolder } from './wall.ts';
@@ -58,11 +58,7 @@ function build(wall: Wall, checkout: string): void {
   writeFileSync(join(wall.bin, 'git'), shimScript(wall), { mode: 0o700 });
   writeFileSync(wall.hook, hookScript(wall), { mode: 0o700 });
 
-  const theirs = entriesOf(
-    wall.theirHooks.startsWith('/') ? wall.theirHooks : join(checkout, wall.theirHooks),
-  );
-  for (const name of new Set([...HOOKS, ...theirs.filter((each) => !each.includes('.'))]))
-    symlinkSync(wall.hook, join(wall.hooks, name));
+  for (const name of hookNames(wall, checkout)) symlinkSync(wall.hook, join(wall.hooks, name));
   // What git and its filters look for beside the refs: excludes, large files and keys.
   for (const name of ['info', 'lfs', 'git-crypt']) {
     rmSync(join(wall.stash, name), { recursive: true, force: true });

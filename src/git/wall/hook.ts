@@ -1,11 +1,22 @@
+import { existsSync } from 'node:fs';
+import { isAbsolute, resolve } from 'node:path';
+import { entriesOf } from '../layout.ts';
 import { opening, type Wall } from './wall.ts';
 
-/** Passed on even where the repository gains them later. Any other name is, if it is there at the start. */
-export const HOOKS = [
-  ...['reference-transaction', 'pre-push', 'pre-commit', 'prepare-commit-msg', 'commit-msg', 'post-commit'],
+const JUDGING = ['reference-transaction', 'pre-push'];
+
+export const USUAL_HOOKS = [
+  ...['pre-commit', 'prepare-commit-msg', 'commit-msg', 'post-commit'],
   ...['pre-merge-commit', 'post-merge', 'pre-rebase', 'post-rewrite', 'post-checkout'],
   ...['applypatch-msg', 'pre-applypatch', 'post-applypatch'],
 ];
+
+/** Each hook costs a shell, so we pass on only those that exist, unless the attempt's own work may add some. */
+export function hookNames({ theirHooks, own }: Wall, checkout: string): Set<string> {
+  const present = entriesOf(resolve(checkout, theirHooks)).filter((name) => !name.includes('.'));
+  const mayGrow = !isAbsolute(theirHooks) || existsSync(own);
+  return new Set([...JUDGING, ...present, ...(mayGrow ? USUAL_HOOKS : [])]);
+}
 
 /** Every hook is a link to this script. It judges ref updates and pushes, then runs the repository's own hook. */
 export const hookScript = (wall: Wall): string => `${opening(wall, { theirs: wall.theirHooks })}

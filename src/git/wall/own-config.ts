@@ -1,3 +1,5 @@
+import { USUAL_HOOKS } from './hook.ts';
+
 /**
  * Part of the shim. Install scripts often set a key or two, and refusing them would fail the setup. So what is
  * written goes to a file that only this checkout reads. Reads do not show the wall, at which installers would balk.
@@ -37,8 +39,9 @@ own_config() {
     refuse "That would change the user's own git settings. $once"
   fi
   [ -z "$scope$file$GIT_CONFIG" ] && is_ours || plainly "$@"
-  case $key in user.name | user.email | author.* | committer.*)
-    refuse "The identity is the user's, and stays. Commit under it as it is."
+  case $key in
+    user.name | user.email | author.* | committer.*) refuse "The identity is the user's, and stays. Commit under it as it is." ;;
+    core.hooks[Pp]ath) for name in ${USUAL_HOOKS.join(' ')}; do command -p ln -sf "$hook" "$hooks/$name"; done
   esac
   shift
   without --local without --worktree plainly config --file "$own" "$@"

@@ -16,7 +16,7 @@ export function shimScript(wall: Wall): string {
     env,
   } = wall;
   const home = [env.HOME, env.GIT_CONFIG_GLOBAL, env.GIT_CONFIG_SYSTEM].join(':');
-  return `${opening(wall, { common, gitdir, shared, direct, stash, entry, home })}
+  return `${opening(wall, { common, gitdir, shared, direct, stash, entry, home, hook: wall.hook, hooks: wall.hooks })}
 
 # What stops a git that goes round this script is lifted, and \`run\` puts back the rest.
 [ "$GIT_CONFIG_VALUE_${n}" != "$direct" ] || GIT_CONFIG_VALUE_${n}=/dev/null

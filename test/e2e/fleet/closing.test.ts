@@ -7,7 +7,7 @@ function withRemote(fleet) {
   const remote = join(fleet.stage, 'remote.git');
   fleet.repo.git('init', '--bare', remote);
   fleet.repo.git('remote', 'add', 'origin', remote);
-  return () => fleet.repo.git('ls-remote', '--heads', 'origin').match(/(?<=refs\/heads\/).*/g) ?? [];
+  return () => fleet.repo.git('--git-dir', remote, 'for-each-ref', '--format=%(subject)');
 }
 
 /** Each way of pushing late leaves its pid, waits for the test, pushes, and leaves git's exit status. */
@@ -16,11 +16,11 @@ cat >"$STAGE/late.sh" <<'END'
 echo $$ >"$STAGE/pid.$1"
 until [ -e "$STAGE/late" ]; do sleep 0.05; done
 git commit -q --allow-empty --no-verify -m late
-git push -q --no-verify origin "HEAD:refs/heads/$1"
+git push -q --no-verify origin HEAD
 echo $? >"$STAGE/tried.$1"
 END
 commit a.txt
-git push -q origin HEAD:refs/heads/in-time
+git push -q origin HEAD
 nohup sh "$STAGE/late.sh" nohup >/dev/null 2>&1 &
 node -e 'child_process.spawn("sh", process.argv.slice(1), { detached: true, stdio: "ignore" }).unref()' "$STAGE/late.sh" setsid
 ( (trap '' HUP TERM; sh "$STAGE/late.sh" double-fork) & )
@@ -31,7 +31,7 @@ const WAYS = ['nohup', 'setsid', 'double-fork'];
 
 test('at done the pane closes, and every process of it is gone', async () => {
   const fleet = makeFleet();
-  const branches = withRemote(fleet);
+  const pushed = withRemote(fleet);
   await fleet.add('a', LATE_PUSHES);
   await fleet.ok('dispatch', 'a');
   await fleet.marked('ready');
@@ -41,7 +41,7 @@ test('at done the pane closes, and every process of it is gone', async () => {
   const unit = await fleet.reaches('a', 'built');
   for (const each of [pid, ...WAYS.map((way) => fleet.staged(`pid.${way}`))])
     expect(await isAlive(each)).toBe(false);
-  expect(branches()).toEqual(['in-time']);
+  expect(pushed()).toBe('Write a.txt');
   expect(unit).toMatchObject({
     headSha: fleet.repo.git('rev-parse', unit.branch),
     flags: { BUILD_DONE: true },
@@ -53,7 +53,7 @@ test('at done the pane closes, and every process of it is gone', async () => {
 
 test('no push lands after done, even with the supervisor frozen', async () => {
   const fleet = makeFleet();
-  const branches = withRemote(fleet);
+  const pushed = withRemote(fleet);
   await fleet.add('a', `${LATE_PUSHES} | { read -r reported; mark reported; }`);
   await fleet.ok('dispatch', 'a');
   await fleet.marked('ready');
@@ -65,7 +65,7 @@ test('no push lands after done, even with the supervisor frozen', async () => {
 
   fleet.open('late');
   for (const way of WAYS) await expect.poll(() => fleet.staged(`tried.${way}`)).toBe('128\n');
-  expect(branches()).toEqual(['in-time']);
+  expect(pushed()).toBe('Write a.txt');
 
   process.kill(supervisorPid, 'SIGCONT');
   const unit = await fleet.reaches('a', 'built');

@@ -141,12 +141,11 @@ test('reviewers, setup and checks move no ref at all', async () => {
   expect(fleet.outcomes([meddle])[meddle]).toContain('No branch is yours here');
 });
 
-test.for(['.git/hooks', 'core.hooksPath', 'an installer'])(
+test.for(['.git/hooks', 'core.hooksPath', 'setup', 'the builder'])(
   "the repository's hooks run, set by %s",
   async (way) => {
-    const setup =
-      way === 'an installer' ? ['! git config core.hooksPath && git config core.hooksPath tools/hooks'] : [];
-    const fleet = fleetOfUser({ config: { setup } });
+    const install = '! git config core.hooksPath && git config core.hooksPath tools/hooks';
+    const fleet = fleetOfUser({ config: { setup: way === 'setup' ? [install] : [] } });
     const folder = join(fleet.repo.dir, way === '.git/hooks' ? '.git' : 'tools');
     hook(folder, 'commit-msg', '! grep -q Forbidden "$1"');
     hook(folder, 'pre-push', 'cat >>"$STAGE/pushed"');
@@ -158,7 +157,7 @@ test.for(['.git/hooks', 'core.hooksPath', 'an installer'])(
     await fleet.init();
     await fleet.add(
       'a',
-      `git commit --allow-empty -m Forbidden; git push --no-verify origin HEAD; commit a.txt; git push origin HEAD; "$PANEFLEET" done`,
+      `${way === 'the builder' ? install : ':'}; git commit --allow-empty -m Forbidden; git push --no-verify origin HEAD; commit a.txt; git push origin HEAD; "$PANEFLEET" done`,
     );
     await fleet.ok('dispatch', 'a');
     const { headSha } = await fleet.reaches('a', 'built');

@@ -6,6 +6,7 @@ const BARE = 'env -i PATH="$OUTSIDE" git';
 async function building(options, script) {
   const fleet = fleetOfUser(options);
   fleet.env.OUTSIDE = process.env.PATH;
+  fleet.repo.git('branch', 'spike', fleet.repo.git('commit-tree', '-m', 'Spike', 'HEAD^{tree}'));
   await fleet.init();
   await fleet.add('a', `commit a.txt; mark ready; gate go; ${script}; stay`);
   await fleet.ok('dispatch', 'a');
@@ -31,8 +32,9 @@ describe.for(FORMATS)('with %s', (format) => {
     commit({ 'b.txt': '' });
     git('commit', '--amend', '-m', 'Amended');
     git('branch', '-f', 'mine', 'main');
-    git('switch', '-c', 'spike');
-    const spike = commit({ 'c.txt': '' });
+    const spike = git('rev-parse', 'spike');
+    git('switch', '-c', 'feature');
+    commit({ 'c.txt': '' });
     git('switch', 'mine');
     git('reset', '--hard', 'origin/main');
     await fleet.status();
