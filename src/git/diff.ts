@@ -1,3 +1,4 @@
+import { underAttributesOf } from './attributes.ts';
 import { askGit, git, gitFailure, nulSeparated, tryGit } from './run.ts';
 
 export type DiffRequest = {
@@ -51,10 +52,13 @@ export async function diffBetween(root: string, request: DiffRequest): Promise<D
     '--',
     ...(request.paths ?? []),
   ];
-  const [patch, listing] = await Promise.all([
-    tryGit(root, [...DIFF_TREE, '--patch', ...range], { signal, cutAtBytes: maxBytes }),
-    git(root, [...DIFF_TREE, '--raw', '--numstat', '-z', ...range], { signal }),
-  ]);
+  // Neither the work itself nor the user's checkout may mark a file as one that has no diff.
+  const [patch, listing] = await underAttributesOf(root, parted ?? request.from, ({ cwd, env }) =>
+    Promise.all([
+      tryGit(cwd, [...DIFF_TREE, '--patch', ...range], { signal, env, cutAtBytes: maxBytes }),
+      git(cwd, [...DIFF_TREE, '--raw', '--numstat', '-z', ...range], { signal, env }),
+    ]),
+  );
   if (patch.status !== 0) throw gitFailure(DIFF_TREE, patch);
   const files = parseListing(listing);
   return {
