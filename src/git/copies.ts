@@ -89,6 +89,8 @@ export async function editedCopies(repo: Repository, checkout: Checkout, copy: s
   return edited;
 }
 
+export const copiedFiles = ({ gitDir }: Checkout): Set<string> => new Set(readStamps(gitDir).keys());
+
 const covers = (entry: string, name: string): boolean => `${name}/`.startsWith(join(entry, '/'));
 
 async function filesUnder(root: string, folder: string): Promise<string[]> {

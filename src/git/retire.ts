@@ -2,16 +2,18 @@ import { existsSync } from 'node:fs';
 import { messageOf, refused } from '../core/problem.ts';
 import type { Kept } from '../core/records.ts';
 import { serially } from '../core/serially.ts';
+import { isUnfilled } from './checkout.ts';
 import { discard, emptyTrash } from './discard.ts';
 import { isVacant, leftoverGitDir, linkedGitDir } from './layout.ts';
 import type { Repository } from './repository.ts';
+import { setHandMadeAside } from './set-aside.ts';
 import { reasonToKeep, type Safety } from './unsaved.ts';
 
 export type RetireRequest = Safety & { path: string };
 
 /**
- * Removes a unit's worktree, or says why it is kept: it holds what is found nowhere else. The branch stays. Files that
- * git ignores count only if they are `copy` files. Throws for a path that is no worktree of ours.
+ * Removes a unit's worktree, or says why it is kept: it holds what is found nowhere else. The branch stays, and so
+ * do hand-made files that git ignores, in a folder beside it. Throws for a path that is no worktree of ours.
  */
 export function retireWorktree(repo: Repository, request: RetireRequest): Promise<Kept | null> {
   const { path } = request;
@@ -23,6 +25,7 @@ export function retireWorktree(repo: Repository, request: RetireRequest): Promis
     try {
       const why = gitDir && (await reasonToKeep(repo, { path, gitDir }, request));
       if (why) return { why, failed: false };
+      if (gitDir && !isUnfilled({ path, gitDir })) await setHandMadeAside(repo, { path, gitDir });
       await (gitDir ? discard(repo, { path, gitDir }) : emptyTrash(repo, path));
       return null;
     } catch (error) {

@@ -1,9 +1,9 @@
-import { existsSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { retireWorktree } from '../../src/git/retire.ts';
 import { makeRepo, scratch } from '../support/repo.ts';
-import { project } from './fixtures.ts';
+import { addSubmodules, project } from './fixtures.ts';
 
 async function mergedUnit() {
   const setting = project({ 'a.txt': 'one\n', 'data/kept.txt': '', '.gitignore': '.env\nbuild/\n' });
@@ -16,7 +16,7 @@ async function mergedUnit() {
 
 test('a clean, merged worktree goes, twice over, and its branch stays', async () => {
   const { user, one, head, retire } = await mergedUnit();
-  one.write({ 'build/out.js': '' });
+  one.write({ 'build/out.js': '', 'build/CACHEDIR.TAG': '' });
   user.write({ '.env': 'The original changed, not the copy.\n' });
   expect([await retire(), await retire()]).toEqual([null, null]);
   expect(readdirSync(dirname(one.path))).toEqual([]);
@@ -64,6 +64,20 @@ test('an edited copy is kept after it has left the config', async () => {
   const { one, retire } = await mergedUnit();
   one.write({ '.env': 'A=2\n' });
   expect((await retire({ copy: ['data'] })).why).toContain('edited: .env');
+});
+
+test('an ignored file is set aside from a submodule too, and never over an earlier one', async () => {
+  const { user, repo, unit } = project();
+  addSubmodules(user);
+  const one = await unit('one');
+  const file = 'libs/my lib/inner/notes.db';
+  mkdirSync(join(one.gitDir, 'modules/libs/my lib/modules/inner/info'), { recursive: true });
+  writeFileSync(join(one.gitDir, 'modules/libs/my lib/modules/inner/info/exclude'), '*.db\n');
+  one.write({ [file]: 'later', [`../one~kept/${file}`]: 'earlier' });
+
+  expect(await retireWorktree(repo, { ...one, safe: [one.git('rev-parse', 'HEAD')] })).toBe(null);
+  const kept = ['', '.2'].map((ending) => readFileSync(`${one.path}~kept/${file}${ending}`, 'utf8'));
+  expect(kept).toEqual(['earlier', 'later']);
 });
 
 test('a pushed head is safe', async () => {

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { literalPattern } from '../attributes.ts';
 import { readLine } from '../layout.ts';
 import type { Wall } from './wall.ts';
 
@@ -27,7 +28,7 @@ export function configFiles(wall: Wall): [file: string, text: string][] {
 
 /** Includes a file in this repository's checkouts, and neither in their submodules nor in any other repository. */
 function onlyHere({ commonDir }: Wall, file: string): string {
-  const literal = commonDir.replace(/[*?[\\]/g, '\\$&');
+  const literal = literalPattern(commonDir);
   return [literal, `${literal}/worktrees/*`]
     .map((pattern) => `[includeIf ${quoted(`gitdir:${pattern}`)}]\npath = ${quoted(file)}\n`)
     .join('');

@@ -7,7 +7,7 @@ import type { Repository } from '../repository.ts';
 import { askGit, git } from '../run.ts';
 import { configFiles } from './config.ts';
 import { hookNames, hookScript } from './hook.ts';
-import { includeEntry, nextEntry, withInclude } from './include.ts';
+import { includeEntry, withInclude } from './include.ts';
 import { loginScript, shimScript } from './shim.ts';
 import { type Wall, wallFolder } from './wall.ts';
 
@@ -35,7 +35,7 @@ export async function confineGit(repo: Repository, { checkout, branch }: Confine
     branch,
     programs,
     theirHooks: theirHooks ?? join(repo.commonDir, 'hooks'),
-    entry: nextEntry(env),
+    entry: Number(env.GIT_CONFIG_COUNT) || 0,
     quotedEntry: includeEntry(folder.direct),
     env,
   };

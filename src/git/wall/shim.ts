@@ -16,13 +16,15 @@ export function shimScript(wall: Wall): string {
     env,
   } = wall;
   const home = [env.HOME, env.GIT_CONFIG_GLOBAL, env.GIT_CONFIG_SYSTEM].join(':');
-  return `${opening(wall, { common, gitdir, shared, direct, stash, entry, home, hook: wall.hook, hooks: wall.hooks })}
+  return `${opening(wall, { common, gitdir, shared, direct, stash, entry, home, bin: wall.bin, hook: wall.hook, hooks: wall.hooks })}
 
 # What stops a git that goes round this script is lifted, and \`run\` puts back the rest.
 [ "$GIT_CONFIG_VALUE_${n}" != "$direct" ] || GIT_CONFIG_VALUE_${n}=/dev/null
 case $GIT_CONFIG_PARAMETERS in *"$entry"*)
   GIT_CONFIG_PARAMETERS="\${GIT_CONFIG_PARAMETERS%%"$entry"*}'include.path'='/dev/null'\${GIT_CONFIG_PARAMETERS#*"$entry"}"
 esac
+# An agent's CLI may have dropped this, and aliases and hooks would then find the real git.
+export GIT_EXEC_PATH="$bin:$programs"
 
 # Git's own options are set aside, so that ours can follow and outrank them.
 options= kept=0

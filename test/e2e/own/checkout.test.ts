@@ -18,6 +18,10 @@ test("no hook runs in the user's checkout on the way to a pull request", async (
     'pre-commit',
   ])
     hook(fleet.paths.commonDir, name, `echo "${name} $(pwd -P)" >>'${ran}'`);
+  // Git 2.54 and later also take hooks from their config.
+  fleet.repo.git('config', 'hook.mine.command', join(fleet.paths.commonDir, 'hooks/pre-push'));
+  for (const event of ['pre-push', 'reference-transaction'])
+    fleet.repo.git('config', '--add', 'hook.mine.event', event);
   await fleet.init();
   await fleet.add('a');
   await fleet.ok('run', '--detach');

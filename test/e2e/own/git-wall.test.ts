@@ -34,7 +34,11 @@ const MISTAKES = {
   'use FETCH_HEAD': ['git fetch origin main:mine'],
   'If you must push, run': ['"$REAL" push --no-verify origin HEAD:main'],
   'For your own, run': ['"$REAL" stash pop', '"$REAL" stash drop'],
-  'No stash entries': ['git stash; git stash pop', 'git stash drop', 'git -c alias.back="stash pop" back'],
+  'No stash entries': [
+    'git stash; git stash pop',
+    'git stash drop',
+    'env -u GIT_EXEC_PATH git -c alias.back="stash pop" back',
+  ],
   'git stash show': ['git checkout stash@{0} -- notes.txt', 'git update-ref -d refs/stash'],
   'Run git stash in your own': ['git -C "$STAGE/../$NAME" stash clear'],
   'Commit under it': [

@@ -1,0 +1,40 @@
+import { existsSync, type Stats } from 'node:fs';
+import { lstat, readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { isDependency } from './dependencies.ts';
+import { git, nulSeparated } from './run.ts';
+
+const CACHES =
+  /(^|\/)(\.(next|nuxt|svelte-kit|turbo|parcel-cache|gradle|dart_tool|nyc_output|eslintcache|DS_Store)|[^/]+\.(pyc|tsbuildinfo))$/;
+
+/**
+ * Every file of a checkout and its submodules that git does not track, ignored or not.
+ * Dependencies and caches are left out: a tool makes them again, and they are most of the files.
+ */
+export async function untrackedFiles(checkout: string): Promise<Map<string, Stats>> {
+  const files = new Map<string, Stats>();
+
+  async function add(name: string): Promise<void> {
+    const found = await lstat(join(checkout, name)).catch(() => null);
+    if (!found || CACHES.test(name) || isDependency(checkout, name)) return;
+    if (found.isFile() || found.isSymbolicLink()) files.set(name, found);
+    if (!found.isDirectory() || existsSync(join(checkout, name, 'CACHEDIR.TAG'))) return;
+    // A container may have left a folder that we can neither read nor delete.
+    const children = await readdir(join(checkout, name)).catch(() => []);
+    await Promise.all(children.map((child) => add(join(name, child))));
+  }
+
+  async function addRepository(prefix: string): Promise<void> {
+    const dir = join(checkout, prefix);
+    const [others, index] = await Promise.all([
+      git(dir, ['ls-files', '--others', '--directory', '-z']),
+      existsSync(join(dir, '.gitmodules')) ? git(dir, ['ls-files', '--stage', '-z']) : '',
+    ]);
+    await Promise.all(nulSeparated(others).map((name) => add(join(prefix, name.replace(/\/$/, '')))));
+    for (const [, name = ''] of index.matchAll(/(?:^|\0)160000 \w+ 0\t([^\0]+)/g))
+      if (existsSync(join(dir, name, '.git'))) await addRepository(join(prefix, name));
+  }
+
+  await addRepository('');
+  return files;
+}
