@@ -7,6 +7,7 @@ import { arrangeReports, LINE } from '../checks/reporters.ts';
 import { readResults } from '../checks/results.ts';
 import { messageOf } from '../core/problem.ts';
 import type { Checked } from '../core/ran.ts';
+import { noteCheckFiles } from '../git/remade.ts';
 import { git, nulSeparated } from '../git/run.ts';
 import { openThrowaway, removeThrowaway } from '../git/throwaway.ts';
 import { allowedArguments } from '../missions/allowlist.ts';
@@ -40,6 +41,8 @@ export async function check(paths: FleetPaths, spec: CheckSpec, setting: Setting
     );
     const marker = checkMarker(paths, name);
     const ran = await runLines(paths, { run, name, cwd, lines, marker }, { ...setting, env });
+    // Unnoted, a file is only kept at retirement, so this must not cost a result.
+    await noteCheckFiles(paths, cwd, ran).catch(() => {});
     const logs = ran.flatMap(({ kind, log }) => (kind === 'check' ? log : []));
     return {
       ran: ran.filter(({ kind, outcome }) => kind !== 'probe' || outcome !== 'passed'),

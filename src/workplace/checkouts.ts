@@ -2,6 +2,7 @@ import { basename, join } from 'node:path';
 import { hasServices } from '../checks/services.ts';
 import { failed } from '../core/problem.ts';
 import { failureIn } from '../core/ran.ts';
+import { notingSetupFiles } from '../git/remade.ts';
 import { recordingSetup } from '../git/setup-changes.ts';
 import { openThrowaway, removeThrowaway, throwawaySha, throwawaysIn } from '../git/throwaway.ts';
 import { ensureWorktree, markSetUp, wasSetUp } from '../git/worktree.ts';
@@ -30,7 +31,9 @@ export async function setUp(paths: FleetPaths, spec: AttemptRef & { cwd: string 
     return [];
   }
   const ran = await recordingSetup(cwd, { restore: !throwawaySha(cwd) }, () =>
-    runLines(paths, { ...spec, lines, name: `${key}.setup`, keepServices: true }, setting),
+    notingSetupFiles(cwd, () =>
+      runLines(paths, { ...spec, lines, name: `${key}.setup`, keepServices: true }, setting),
+    ),
   );
   if (!failureIn(ran)) markSetUp(cwd, { again: await hasServices(marker) });
   // An earlier builder's work may have broken it, and only the next one can mend that.

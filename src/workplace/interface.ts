@@ -98,6 +98,8 @@ export type Workplace = {
   fastForward(worktree: WorktreeRef, sha: string): Promise<boolean>;
   /** Removes a worktree if all that it holds is in the commits that are `safe`. */
   retire(worktree: WorktreeRef & { safe: string[]; copy: string[] }): Promise<Kept | null>;
+  /** What was kept of a retired worktree, and where. */
+  setAside(worktree: WorktreeRef): Promise<string | null>;
   /** Clears away the checks and checkouts that an earlier supervisor left, but for those of these attempts. */
   sweep(live: string[]): Promise<void>;
   /** The folder whose disk is full, or so nearly full that it explains a failure that `said` this. */

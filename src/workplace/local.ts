@@ -1,6 +1,7 @@
 import { fastForward } from '../git/fast-forward.ts';
 import { gitState } from '../git/history.ts';
 import { retireWorktree } from '../git/retire.ts';
+import { whatWasSetAside } from '../git/set-aside.ts';
 import { capturePane } from '../panes/capture.ts';
 import type { Tmux } from '../panes/connection.ts';
 import { previewPanes } from '../panes/preview.ts';
@@ -52,6 +53,7 @@ export function localWorkplace(paths: FleetPaths, tmux: Tmux): Workplace {
     check: (...args) => check(paths, ...args),
     fastForward: (worktree, sha) => fastForward(worktreeOf(paths, worktree), worktree.branch, sha),
     retire: (worktree) => retireWorktree(paths, { path: worktreeOf(paths, worktree), ...worktree }),
+    setAside: async (worktree) => whatWasSetAside(worktreeOf(paths, worktree)),
     sweep: (live) => sweep(paths, live),
     fullDisk: async (said) => fullDisk(paths, said),
   };

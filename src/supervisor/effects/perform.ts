@@ -83,6 +83,8 @@ export async function perform(context: Performer, effect: Effect): Promise<void>
       const kept = await workplace
         .retire({ ...worktreeRef(unit), safe, copy: settings.config().copy })
         .catch((error) => ({ why: messageOf(error), failed: false }));
+      const text = !kept && (await workplace.setAside(worktreeRef(unit)));
+      if (text) report({ type: 'noted', unit: unit.id, text });
       return report({ type: 'retired', unit: unit.id, kept });
     }
     default:
