@@ -1,18 +1,22 @@
-import { lstatSync, mkdirSync, readdirSync } from 'node:fs';
+import { lstatSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { mkdir, rename } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { shortSha } from '../core/text.ts';
 import type { Checkout } from './checkout.ts';
 import { copiedFiles } from './copies.ts';
-import { isFolder } from './layout.ts';
+import { isFolder, readLine } from './layout.ts';
 import { someOf } from './naming.ts';
 import { handMadeFiles } from './remade.ts';
 import type { Repository } from './repository.ts';
+import { tryGit } from './run.ts';
+import { wallFolder } from './wall/wall.ts';
 
 /** No unit's id has a tilde. */
 const folderBeside = (worktree: string): string => `${worktree}~kept`;
 
 /** Moves out of a worktree that is about to go what git does not have and nothing would make again. */
 export async function setHandMadeAside(repo: Repository, checkout: Checkout): Promise<void> {
+  await writeOutStash(checkout);
   // An edited copy keeps the whole worktree, so these are still as their originals.
   const copies = copiedFiles(checkout);
   const names = (await handMadeFiles(repo, checkout)).filter((name) => !copies.has(name));
@@ -28,9 +32,27 @@ export async function setHandMadeAside(repo: Repository, checkout: Checkout): Pr
   }
 }
 
+/** The checkout's own stash goes with its git folder. Each entry is kept as a patch. */
+async function writeOutStash({ path, gitDir }: Checkout): Promise<void> {
+  const log = join(wallFolder(gitDir).stash, 'logs', 'refs', 'stash');
+  for (const [, sha = ''] of (readLine(log) ?? '').matchAll(/^\w+ (\w+) /gm)) {
+    const diff = ['diff-tree', '--patch', '--binary', '--no-commit-id'];
+    // The third parent, if there is one, holds the untracked files.
+    const parts = await Promise.all(
+      [
+        [`${sha}^`, sha],
+        ['--root', `${sha}^3`],
+      ].map((range) => tryGit(path, [...diff, ...range, '--'])),
+    );
+    const patch = parts.map(({ stdout }) => stdout).join('');
+    mkdirSync(folderBeside(path), { recursive: true, mode: 0o700 });
+    writeFileSync(join(folderBeside(path), `stash-${shortSha(sha)}.patch`), patch);
+  }
+}
+
 /** What was set aside from the worktree at this path, and where, in words for a person. */
 export function whatWasSetAside(worktree: string): string | null {
   const folder = folderBeside(worktree);
   if (!isFolder(folder)) return null;
-  return `files that git ignores and nothing makes again are kept in ${folder}: ${someOf(readdirSync(folder).sort())}`;
+  return `files that are in no commit and that nothing makes again are kept in ${folder}: ${someOf(readdirSync(folder).sort())}`;
 }

@@ -42,3 +42,11 @@ test('what setup, the checks and package managers make goes', async () => {
   expect(existsSync(kept)).toBe(false);
   expect(fleet.ledger()).not.toContain('kept in');
 });
+
+test("what is left in the checkout's own stash is kept as a patch", async () => {
+  const { fleet, kept } = await retired(
+    'echo draft >>.gitignore; echo idea >idea.txt; git stash -u -- .gitignore idea.txt',
+  );
+  fleet.repo.git('apply', join(kept, readdirSync(kept)[0]));
+  expect(fleet.repo.git('status', '--short', '.gitignore', 'idea.txt')).toBe('M .gitignore\n?? idea.txt');
+});
