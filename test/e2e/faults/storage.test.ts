@@ -131,8 +131,8 @@ onLinux('a pane whose start could not be recorded is not started over', async ()
   await fleet.add('api', `${holdsLock}; build`);
   const dispatching = fleet.run('dispatch', 'api');
   await fleet.marked('setup');
-  // There must be room for the prompt, which is a smaller file than this makes the journal.
-  await fleet.ok('add', 'web', '--prompt', 'Do it', '--criterion', 'long '.repeat(1000));
+  // There must be room for the prompt and git's wall, which are smaller files than this makes the journal.
+  await fleet.ok('add', 'web', '--prompt', 'Do it', '--criterion', 'long '.repeat(3000));
   const makeRoom = await fillDisk(fleet);
 
   fleet.open('go');
