@@ -45,7 +45,9 @@ export async function watchWorkers(context: Context, onChange: () => void) {
 
   /** As after a damaged run's folder was moved away. It would be one more than the cap allows. */
   async function closeStray({ id, marker }: PaneRef): Promise<void> {
-    const left = await workplace.close({ run: store.run.id, key: marker, marker }).then(String, messageOf);
+    const left = await workplace
+      .close({ run: store.run.id, key: marker, marker })
+      .then(({ survivors }) => String(survivors), messageOf);
     const text = `pane ${id}, which this run's journal does not know,`;
     if (!left)
       return store.insist({
