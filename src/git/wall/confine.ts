@@ -15,7 +15,7 @@ import { type Wall, wallFolder } from './wall.ts';
 export type Confined = { checkout: string; branch: string | null };
 
 /**
- * Builds the wall for one of our checkouts, in which nothing may be running, and returns `env` with git behind it.
+ * Builds the wall for one of our checkouts, before anything is started in it, and returns `env` with git behind it.
  * It lies in the checkout's own git folder, which any sandbox has to show, and which goes when the checkout does.
  */
 export async function confineGit(repo: Repository, { checkout, branch }: Confined, env: Env): Promise<Env> {
