@@ -4,6 +4,7 @@ import { type AttemptFolder, hasReported, readBrief } from '../protocol/attempt-
 import { ask } from './ask.ts';
 import { done } from './done.ts';
 import { checkpoint, heartbeat, usage } from './progress.ts';
+import { pushing } from './pushing.ts';
 import { park, verdict } from './verdict.ts';
 import type { Worker } from './worker.ts';
 
@@ -15,6 +16,7 @@ const COMMANDS: Record<string, (worker: Worker, args: string[]) => void | Promis
   done,
   verdict,
   park,
+  pushing,
 };
 
 const HELP = `Usage: "$PANEFLEET" COMMAND
@@ -38,7 +40,11 @@ export async function runCommand(folder: AttemptFolder, name: string, args: stri
   if (['--help', '-h', 'help'].includes(name) || args[0] === '--help') return console.log(HELP);
   const command = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
   if (!command)
-    throw badInput(`A worker has no command "${name}".\nIt has: ${Object.keys(COMMANDS).join(', ')}.`);
+    throw badInput(
+      `A worker has no command "${name}".\nIt has: ${Object.keys(COMMANDS)
+        .filter((each) => HELP.includes(`\n  ${each} `))
+        .join(', ')}.`,
+    );
   if (hasReported(folder)) throw refused('This attempt has ended, and nothing that it says counts any more.');
   await command({ folder, brief: readBrief(folder) }, args);
 }

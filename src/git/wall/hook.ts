@@ -43,9 +43,11 @@ judge_update() {
 
 judge_push() {
   [ "$3" = "refs/heads/$branch" ] || refuse "$3 may not be pushed to. $instead"
-  case $4 in *[!0]*) ;; *) return ;; esac
-  "$real" merge-base --is-ancestor "$4" "$2" 2>/dev/null ||
+  case $4 in *[!0]*) published=$4 ;; *) published= ;; esac
+  [ -z "$published" ] || "$real" merge-base --is-ancestor "$4" "$2" 2>/dev/null ||
     refuse "This push would destroy commits on the remote. Fetch and merge them, then push without force."
+  [ -n "$PANEFLEET" ] || refuse "Without PANEFLEET in the environment, this push cannot be checked. Go on without pushing."
+  "$PANEFLEET" pushing "$2" $published </dev/null || exit
 }
 
 syncing= input= judge=
