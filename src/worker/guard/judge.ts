@@ -1,13 +1,13 @@
 import { Problem } from '../../core/problem.ts';
-import { newShell, type Worker } from './shell.ts';
+
 import { judgeScript } from './walk.ts';
 
 export type Ruling = { allowed: true } | { allowed: false; why: string };
 
 /** The guard's ruling on one shell line. It runs nothing, and where it cannot tell, it allows. */
-export function judgeCommand(input: Worker & { command: string; cwd: string }): Ruling {
+export function judgeCommand(command: string): Ruling {
   try {
-    judgeScript(input.command, newShell(input, input.cwd));
+    judgeScript(command);
   } catch (error) {
     if (error instanceof Problem) return { allowed: false, why: error.message };
     // A line nested deeper than the stack is one that the guard cannot tell about.

@@ -1,4 +1,4 @@
-/** What the command guard and git's wall enforce, in the words that a worker's prompt gives. */
+/** What the command guard, git's wall and the sandbox enforce, in the words that a worker's prompt gives. */
 export const GUARD_RULES = `- Run every command in the foreground and wait for it: no \`&\` without a \`wait\`, no nohup or setsid, no background option of a tool. If you end your turn while something runs, nobody wakes you.
 - Write only inside your working copy and the temp folder. You may read anywhere.
 - Never force-push, and never run \`git reset --hard\`. Undo with a new commit, \`git revert\` or \`git restore\`.

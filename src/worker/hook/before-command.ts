@@ -1,8 +1,7 @@
-import { resolve } from 'node:path';
 import { simpleCommands } from '../../agents/shell-line.ts';
 import { type Table, tableAt, textAt } from '../../agents/table.ts';
 import { shellQuote } from '../../core/text.ts';
-import { type AttemptFolder, readBrief, spool } from '../../protocol/attempt-folder.ts';
+import { type AttemptFolder, spool } from '../../protocol/attempt-folder.ts';
 import { judgeCommand, type Ruling } from '../guard/judge.ts';
 import { BACKGROUND_REFUSAL } from '../guard/rules.ts';
 
@@ -17,13 +16,10 @@ export function beforeCommand(folder: AttemptFolder, event: Table, spellsOutPath
   const command = textAt(input, 'command');
   if (command === undefined || !SHELL_TOOLS.includes(textAt(event, 'tool_name') ?? '')) return null;
 
-  const { checkout } = readBrief(folder);
-  const dir = textAt(input, 'workdir') ?? textAt(input, 'dir_path') ?? '';
-  const cwd = resolve(checkout, textAt(event, 'cwd') ?? '', dir);
   const ruling: Ruling =
     input.run_in_background === true || input.is_background === true
       ? { allowed: false, why: BACKGROUND_REFUSAL }
-      : judgeCommand({ command, cwd, checkout, env: process.env });
+      : judgeCommand(command);
   if (!ruling.allowed) {
     try {
       spool(folder, { kind: 'guarded', command, why: ruling.why });
