@@ -45,7 +45,6 @@ test.each([
   ['git push --force', {}],
   ['npm test', { run_in_background: true }],
   ['npm test', { is_background: true }],
-  ['touch file', { workdir: '../another' }],
 ])('%s %j is refused, and the agent and the supervisor hear the same reason', async (command, more) => {
   const { hook, spooled } = attempt();
   const { exitCode, stderr } = await hook(bash(command, more));

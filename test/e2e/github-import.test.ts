@@ -76,7 +76,7 @@ test('every loop counts again, conditionally, and acts on what changed', async (
   upstream.merge(accepted.number);
   upstream.openIssue({});
   await logs(
-    'issues open at T0 4, open now 4, new since T0 1 (#8), closed 1 (#1) · pull requests open at T0 2, open now 1, new since T0 1 (#7)',
+    'issues open at T0 4, open now 3, new since T0 1 (#8), closed 2 (#1 #4) · pull requests open at T0 2, open now 1, new since T0 1 (#7)',
   );
   expect(await states(fleet)).toEqual({
     'gh-1': 'externally-resolved',

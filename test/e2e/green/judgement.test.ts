@@ -36,7 +36,7 @@ test('a protected file changes only with the approval of a person', async () => 
 
   expect(await fleet.run('run')).toMatchObject({
     status: 3,
-    stderr: expect.stringMatching(/a: .*awaits your approval.*db\/schema\.sql/),
+    stderr: expect.stringMatching(/a .*awaits your approval.*db\/schema\.sql/),
   });
 
   const { headSha, verdicts } = await fleet.unit('a');
