@@ -3,7 +3,7 @@
 /** Forms that are a credential wherever they stand. */
 export const TOKENS = new RegExp(
   [
-    '-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----(?:[\\s+"\']|\\\\n|[\\w-]+: .*)*[A-Za-z0-9+/]{20}[\\w+/=\\s\\\\]*(?:-----END [A-Z ]+-----)?',
+    '-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----(?:[\\s+"\']|\\\\n|[\\w-]+: .*\\n)*[A-Za-z0-9+/]{20}[\\w+/=\\s\\\\]*(?:-----END [A-Z ]+-----)?',
     '\\b(?:gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\\w{50,}|gl(?:pat|dt|rt)-[\\w-]{20,})',
     '\\b(?:AKIA|ASIA)(?!\\w*EXAMPLE)[A-Z0-9]{16}\\b|\\bAIza[\\w-]{35}|\\bya29\\.[\\w-]{40,}',
     '\\bsk-(?:ant|proj|svcacct|admin|or)-[\\w-]{24,}|\\bsk-[A-Za-z0-9]{32,}|\\b(?:hf|gsk)_[A-Za-z0-9]{32,}',
