@@ -48,7 +48,7 @@ export function launchFailed(step: Step, attempt: Attempt, failure: InputOf<'lau
     return endAttempt(step, attempt, { kind: 'died', why, error: failure.why });
   endAttempt(step, attempt, { kind: 'interrupted', why });
   step.emit({ type: 'unit/error-set', unit: unit.id, error: why });
-  if (baseIsSound(run)) baseFailed(step, failure.why);
+  if (!run.baseRed) baseFailed(step, failure.why);
   step.emit({ type: 'unit/base-awaited', unit: unit.id });
 }
 
