@@ -1,0 +1,80 @@
+import { accessTo, isWithin, type PathRule, pathsWith, ruleFor } from './policy.ts';
+import type { Adjustments } from './settings.ts';
+
+/** Seatbelt refuses with the second. */
+const NOT_WRITTEN = /read-only file ?system|\bEROFS\b|operation not permitted|\bEPERM\b/i;
+const NOT_READ =
+  /permission denied|no such file|not permitted|not a plain file|\bE(ACCES|NOENT|PERM)\b|(cannot|can't|could not|unable to|failed to) (open|read|load|access|find)/i;
+/** Cargo and others name the path some lines before the cause. */
+const LINES_BACK = 6;
+const HIDES = 'hides a path that this needs';
+
+/** Why there can be no sandbox, and the command that mends it. */
+export type Lack = { why: string; mend: string };
+
+export const lackText = ({ why, mend }: Lack): string =>
+  `No sandbox can be had: ${why}. So agents ask before commands, and checks run unconfined.\nTo mend it: ${mend}`;
+
+const lineToAdd = (key: keyof Adjustments, value: string): string =>
+  `"sandbox": {"${key}": [${JSON.stringify(value)}]}`;
+
+const advice = (what: string, key: keyof Adjustments, value: string): string =>
+  `The sandbox ${what}. To allow it, add to panefleet.json: ${lineToAdd(key, value)}`;
+
+export const hostRefused = (host: string): string => advice('refused a connection', 'hosts', host);
+
+const shortened = (path: string, home: string): string =>
+  isWithin(path, home) ? `~${path.slice(home.length)}` : path;
+const folderOf = (file: string): string => file.replace(/(?<=.)\/[^/]*$/, '');
+
+/** Why the rules forbid that use of a path, if they do. A search reads all that is beneath it. */
+export function refusalOf(
+  use: 'read' | 'search' | 'write',
+  path: string,
+  rules: PathRule[],
+  home: string,
+): string | null {
+  const rule = ruleFor(rules, path);
+  if (use === 'write' && rule?.access !== 'write')
+    return advice('refused a write', 'write', shortened(folderOf(path), home));
+  if (rule?.access === 'hide') return advice(HIDES, 'read', shortened(rule.path, home));
+  const holdsHidden = use === 'search' && pathsWith(rules, 'hide').some((hidden) => isWithin(hidden, path));
+  return holdsHidden ? 'The sandbox hides a part of that folder. Search it with a shell command.' : null;
+}
+
+/** Why the sandbox made a command fail, if what the command printed shows that it did. */
+export function explainFailure(output: string, rules: PathRule[], home: string): string | null {
+  const short = (path: string) => shortened(path, home);
+  const lines = output.split('\n');
+  const isOpen = (path: string) => accessTo(rules, path) === 'write';
+
+  for (const [place, line] of [...lines.entries()].reverse()) {
+    const hidden = pathsWith(rules, 'hide').find((path) => line.includes(path) || line.includes(short(path)));
+    const named = lastPathIn(line);
+    if (hidden && NOT_READ.test(line) && !(named && isOpen(named)))
+      return advice(HIDES, 'read', short(hidden));
+    if (!NOT_WRITTEN.test(line)) continue;
+    const naming = lines.slice(Math.max(0, place - LINES_BACK), place + 1).findLast(lastPathIn) ?? '';
+    const path = lastPathIn(naming);
+    if (!path || isOpen(path)) continue;
+    // A file is mostly replaced, not written in place, and that takes its folder.
+    const folder = /mkdir|director(y|ies)\b/i.test(naming) ? path : folderOf(path);
+    return advice('refused a write', 'write', short(folder));
+  }
+  return /read-only file ?system/i.test(output) ? advice('refused a write', 'write', 'FOLDER') : null;
+}
+
+/** In quotes, or bare up to a colon. A bare one at the start of a longer line is the program's own name. */
+function lastPathIn(line: string): string | undefined {
+  const quoted = /(?<=^|[\s(=])['"`‘](\/.*?)['"`’](?=[\s:,.)]|$)/g;
+  const bare = /(?<=\s)(\/[^:]*?)(?=:| \(|$)/g;
+  return ([...line.matchAll(quoted)].at(-1) ?? [...line.matchAll(bare)].at(-1))?.[1];
+}
+
+/** For an agent's prompt: each CLI words a refusal in its own way, and none knows our config. */
+export const sandboxNote = (hosts: string[]): string => `## Your sandbox
+
+Your commands run in a sandbox. They can write your checkout, the temp folder and package caches, and commit. The user's credentials are hidden. They can reach ${hosts.length > 0 ? `only these hosts: ${hosts.join(', ')}` : 'no host'}. Servers of this machine, such as a database, count as hosts.
+
+If a path is read-only or hidden, or a connection is refused, that is the sandbox. Do not try to get round it. If the work cannot be done without it, park as needs-human and give the line for panefleet.json: ${lineToAdd('write', 'FOLDER')}, ${lineToAdd('read', 'PATH')} or ${lineToAdd('hosts', 'HOST:PORT')}.
+`;
