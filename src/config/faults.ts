@@ -109,6 +109,7 @@ function keysAt(path: Path, schema: z.core.$ZodType | undefined = configSchema):
   if (schema instanceof z.ZodDefault || schema instanceof z.ZodPrefault || schema instanceof z.ZodOptional) {
     return keysAt(path, schema.unwrap());
   }
+  if (schema instanceof z.ZodUnion) return schema.options.flatMap((option) => keysAt(path, option));
   if (step === undefined) return [];
   if (schema instanceof z.ZodArray) return keysAt(rest, schema.element);
   return schema instanceof z.ZodRecord ? keysAt(rest, schema.valueType) : [];

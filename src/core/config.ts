@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { MODE_NAMES } from './delivery/modes.ts';
+import { sandboxSchema } from './sandbox/settings.ts';
 import { screenRuleSchema } from './screen-rule.ts';
 import { BUILT_IN_AGENTS } from './words.ts';
 
@@ -19,6 +20,7 @@ const agentSchema = z
       .optional()
       .describe('Any program, as an argument list run with no shell. {promptFile} is replaced.'),
     rules: z.array(screenRuleSchema).default([]).describe('Screen rules, tried before any built-in ones.'),
+    sandbox: sandboxSchema.optional().describe("Its own sandbox. Lists add to the run's."),
   })
   .refine((agent) => !(agent.use && agent.command), 'takes "use" or "command", not both');
 
@@ -82,6 +84,7 @@ export const configSchema = z.strictObject({
   testFiles: words.default(TEST_FILES).describe('Globs that tell the tests of a --fix unit from its fix.'),
   allow: words.default([]).describe('Agents may run commands that begin like these without asking.'),
   passEnv: words.default([]).describe('Credentials that panes and checks get after all.'),
+  sandbox: sandboxSchema.default(true).describe('What agents, setup and checks may write, read and reach.'),
   delivery: z.enum(MODE_NAMES).default('local').describe('Where finished work goes.'),
   autoMerge: z.boolean().default(false).describe('Under pr, autopilot may merge into the default branch.'),
   notify: z.string().min(1).optional().describe('A shell line run when a person is needed or the run ends.'),
