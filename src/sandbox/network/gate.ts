@@ -1,0 +1,34 @@
+import { join } from 'node:path';
+import type { Policy } from '../../core/sandbox/policy.ts';
+import { shellQuote } from '../../core/text.ts';
+import type { Env } from '../../core/words.ts';
+import { sandboxProgram, wrap } from '../wrap.ts';
+
+/** `sandbox` is the command that enters the sandbox, less what is to run there. */
+export type Gate = { sandbox: string[]; hosts: string[]; argv: string[] };
+
+/** They would slow or break our own Node, so they cross it under other names. */
+export const NODE_VARIABLES = ['NODE_OPTIONS', 'NODE_EXTRA_CA_CERTS'];
+
+/**
+ * Saves a script that runs `argv`, and its own arguments, in a sandbox from which the policy's hosts can be
+ * reached. Returns the script's path.
+ */
+export function saveGate(
+  { policy, argv, env }: { policy: Policy; argv: string[]; env: Env },
+  save: (kind: 'script' | 'settings', text: string) => string,
+): string {
+  const sandbox = wrap(policy, [], sandboxProgram(env) ?? 'bwrap');
+  const gate: Gate = { sandbox, hosts: policy.hosts ?? [], argv };
+  const words = [
+    process.execPath,
+    join(import.meta.dirname, 'gate.cjs'),
+    save('settings', JSON.stringify(gate)),
+  ];
+  const lines = [
+    '#!/bin/sh',
+    ...NODE_VARIABLES.map((name) => `export PANEFLEET_${name}="$${name}"; unset ${name}`),
+    `exec ${words.map(shellQuote).join(' ')} "$@"`,
+  ];
+  return save('script', `${lines.join('\n')}\n`);
+}

@@ -1,0 +1,79 @@
+import { mkdirSync, realpathSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { type Access, type PathRule, settleRules } from '../core/sandbox/policy.ts';
+import type { Adjustments } from '../core/sandbox/settings.ts';
+import type { Env } from '../core/words.ts';
+import { gitDirPointer, linkedGitDirs, recordedCheckout } from '../git/layout.ts';
+import type { FleetPaths } from '../storage/paths.ts';
+import { packageCaches } from './caches.ts';
+import { hiddenPaths } from './hidden.ts';
+import { userFolders } from './home.ts';
+
+/** Whose sandbox it is. `write` and `read` are what it gets of the fleet's own folder. */
+export type Place = { checkout: string; commits: boolean; write: string[]; read: string[] };
+
+/** Not the branch's own folder under refs/heads: the user's `git gc` may remove that in mid-attempt. */
+const FOR_COMMITS = ['objects', 'refs/heads', 'logs/refs/heads', 'reftable', 'lfs', 'rr-cache'];
+/** They tell git outside the sandbox which config to obey. */
+const POINTERS = ['commondir', 'gitdir', 'config.worktree'];
+
+/** The one policy for files, as it applies to a checkout now. */
+export function rulesFor(paths: FleetPaths, place: Place, asked: Adjustments, env: Env): PathRule[] {
+  const { root, commonDir } = paths;
+  const { checkout, commits } = place;
+  const { home } = userFolders(env);
+  const gitDir = gitDirPointer(checkout);
+  const given = (list: string[]) =>
+    list.map((path) =>
+      resolve(
+        root,
+        path.replace(/^~(?=\/|$)/, () => home),
+      ),
+    );
+  const caches = packageCaches(env).filter((path) => !`${path}/`.startsWith(`${root}/`));
+  // What does not exist cannot be opened by a rule, nor be made from inside.
+  for (const path of [...caches, ...given(asked.write)]) makeIfMissing(path);
+
+  return settleRules([
+    // These need a rule where they lie in the temp folder, or in one that the user has opened.
+    ...existing('read', [home]),
+    ...existing('write', [...tempFolders(env), ...caches]),
+    ...existing('read', [root, commonDir, dirname(paths.checkouts('run')), ...ownWorktrees(paths)]),
+    ...existing('hide', [...hiddenPaths(env, root), paths.state, paths.sockets]),
+    ...existing('write', [checkout, ...place.write, ...(gitDir ? [gitDir] : [])]),
+    ...existing('write', commits ? FOR_COMMITS.map((name) => join(commonDir, name)) : []),
+    ...existing('read', [join(checkout, '.git'), ...POINTERS.map((name) => join(gitDir ?? commonDir, name))]),
+    ...existing('read', [...place.read, paths.programs, ...given(asked.read)]),
+    ...existing('write', given(asked.write)),
+    ...existing('hide', given(asked.hide)),
+  ]);
+}
+
+function tempFolders({ TMPDIR = '' }: Env): string[] {
+  // macOS keeps a user's temp folder, T, beside the one for caches, C.
+  const beside = /^(\/private)?\/var\/folders\/.*\/T\/?$/.test(TMPDIR) ? [dirname(TMPDIR)] : [];
+  return ['/tmp', ...(TMPDIR.startsWith('/') ? [TMPDIR] : []), ...beside];
+}
+
+/** The user's other checkouts. The fleet's are covered by their folder. */
+const ownWorktrees = (paths: FleetPaths): string[] =>
+  linkedGitDirs(paths)
+    .flatMap((gitDir) => recordedCheckout(gitDir) ?? [])
+    .filter((path) => !path.startsWith(`${dirname(paths.checkouts('run'))}/`));
+
+const existing = (access: Access, paths: string[]): PathRule[] =>
+  paths.flatMap((path) => {
+    try {
+      return [{ path: realpathSync.native(path), access }];
+    } catch {
+      return [];
+    }
+  });
+
+function makeIfMissing(folder: string): void {
+  try {
+    mkdirSync(folder, { recursive: true });
+  } catch {
+    // It is a file, or the user could not write there either.
+  }
+}
