@@ -38,6 +38,7 @@ const bundles = [
   { entry: 'src/worker/main.ts', name: 'worker.cjs', ...cached },
   { entry: 'src/supervisor/main.ts', name: 'supervisor.cjs', ...cached },
   { entry: 'src/demo/worker/main.ts', name: 'demo-worker.cjs', ...script },
+  { entry: 'src/sandbox/network/main.ts', name: 'gate.cjs', ...cached },
   { entry: 'src/dashboard/main.tsx', name: 'dashboard.mjs', ...module },
   { entry: 'src/cli/full.ts', name: 'commands.cjs', ...cached },
   { entry: 'src/storage/queries.ts', name: 'stored.cjs', ...cached },

@@ -12,7 +12,7 @@ import { tryConnect } from './connect.ts';
 import { actorIn } from './sender.ts';
 import { mendServer, requirePrivate } from './server-record.ts';
 
-const PROGRAMS = ['supervisor.cjs', 'worker.cjs'];
+const PROGRAMS = ['supervisor.cjs', 'worker.cjs', 'gate.cjs'];
 /** What starts them, and what makes their crashes readable. */
 const BESIDE_THEM = ['launch.cjs', ...PROGRAMS.map((name) => `${name}.map`)];
 const PATIENCE_MS = 60_000;
@@ -37,7 +37,11 @@ export async function reachSupervisor(fleet: FleetPaths): Promise<Socket> {
 
 /** Names the installed supervisor and worker by their content. A supervisor of another build makes way. */
 export const installedBuild = (): string =>
-  PROGRAMS.map((name) => crc32(readFileSync(join(import.meta.dirname, name))).toString(36)).join('-');
+  [PROGRAMS.slice(0, 1), PROGRAMS.slice(1)]
+    .map((names) =>
+      names.reduce((sum, name) => crc32(readFileSync(join(import.meta.dirname, name)), sum), 0).toString(36),
+    )
+    .join('-');
 
 /** It runs from a copy, so that upgrading or removing panefleet takes nothing from under a running fleet. */
 async function startSupervisor(fleet: FleetPaths): Promise<boolean> {
