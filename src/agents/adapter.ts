@@ -1,5 +1,6 @@
 import type { Config } from '../core/config.ts';
 import type { Role } from '../core/roles.ts';
+import type { Policy } from '../core/sandbox/policy.ts';
 import type { Env } from '../core/words.ts';
 import type { AttemptFolder } from '../protocol/attempt-folder.ts';
 import type { Cloud } from './credentials.ts';
@@ -13,6 +14,8 @@ export type Adapter = Metering & {
   hasStopHook(args: string[]): boolean;
   /** The clouds whose credentials it needs to reach its model. */
   clouds(env: Env, args: string[]): Cloud[];
+  /** The programs that its sandbox needs besides bubblewrap; `null` if the user has set the CLI to do without ours. */
+  sandboxNeeds(env: Env, args: string[]): string[] | null;
   layout: Layout;
   rules: Rule[];
   /** For a CLI whose first message is held when it resumes: how its screen shows the earlier conversation. */
@@ -42,6 +45,8 @@ export type LaunchRequest = {
   prompt: string;
   /** The pane's environment. */
   env: Env;
+  /** What its commands are held to, if anything. */
+  sandbox: Policy | null;
   /** The id of a conversation to go on with. If it is gone, a new one begins with the same prompt. */
   resume?: string | null;
 };

@@ -5,6 +5,8 @@ import type { Adapter, Launch, LaunchRequest } from './adapter.ts';
 import { cloudsNamedIn } from './credentials.ts';
 import { commandTimeoutMs, grantsFor } from './grants.ts';
 import { fitsArgument } from './message.ts';
+import { sandboxClaude } from './sandbox/claude.ts';
+import { FILE_TOOLS } from './sandbox/file-tools.ts';
 import { claudeLayout, claudeRules } from './screen/claude.ts';
 import { hasFlag, homeOf, hookCommand, readSettings, takeFlag, writeSettings } from './settings.ts';
 import { listAt, parseTable, type Table, tableAt, textAt } from './table.ts';
@@ -17,6 +19,7 @@ export const claude: Adapter = {
     cloudsNamedIn(
       Object.keys(env).filter((name) => /^CLAUDE_CODE_USE_\w+=(1|true)$/i.test(`${name}=${env[name]}`)),
     ),
+  sandboxNeeds: () => [],
   layout: claudeLayout,
   rules: claudeRules,
   meter: claudeMeter,
@@ -26,7 +29,7 @@ const HOOKS = ['UserPromptSubmit', 'PreToolUse', 'PermissionRequest', 'Stop', 'S
 const FREER_MODES = ['auto', 'bypassPermissions'];
 
 function launch(request: LaunchRequest, userArgs: string[]): Launch {
-  const { folder, root, checkout, env, prompt, resume } = request;
+  const { folder, root, checkout, env, prompt, resume, sandbox } = request;
   const home = env.CLAUDE_CONFIG_DIR || join(homeOf(env), '.claude');
   const records = join(home, 'projects');
   const resumed = resume && findTranscript(records, resume) ? resume : null;
@@ -42,7 +45,14 @@ function launch(request: LaunchRequest, userArgs: string[]): Launch {
     readSettings(join(home, 'settings.json')),
   ];
   const setting = (...path: string[]) => layers.map((layer) => textAt(layer, ...path)).find(Boolean);
-  const settings = settingsFor(request, own, setting('statusLine', 'command'));
+  const settings = {
+    ...settingsFor(request, own, setting('statusLine', 'command')),
+    // Here they outrank the `env` of its other settings. One sandbox does not run inside another on macOS.
+    ...(sandbox && {
+      env: { ...tableAt(own, 'env'), ...sandboxClaude(request, sandbox, home) },
+      sandbox: { enabled: false },
+    }),
+  };
   const keepsMode =
     hasFlag(args, '--permission-mode', '--dangerously-skip-permissions') ||
     FREER_MODES.includes(setting('permissions', 'defaultMode') ?? '');
@@ -72,17 +82,18 @@ function launch(request: LaunchRequest, userArgs: string[]): Launch {
 }
 
 function settingsFor(request: LaunchRequest, own: Table, statusLine: string | undefined): Table {
-  const { folder } = request;
+  const { folder, sandbox } = request;
   const { prefixes, exact } = grantsFor(request);
   const allow = [
     ...listAt(own, 'permissions', 'allow'),
     ...prefixes.map((prefix) => `Bash(${escaped(prefix)} *)`),
     ...exact.map((command) => `Bash(${escaped(command)})`),
+    ...(sandbox ? ['Bash'] : []),
     `Read(/${escaped(folder.dir)}/**)`,
   ];
   const hooks = HOOKS.map((event) => {
     const ours = { type: 'command', command: `${hookCommand(folder)} claude` };
-    const matcher = event === 'PreToolUse' ? 'Bash' : undefined;
+    const matcher = event === 'PreToolUse' ? (sandbox ? `^(Bash|${FILE_TOOLS})$` : 'Bash') : undefined;
     return [event, [...listAt(own, 'hooks', event), { matcher, hooks: [ours] }]];
   });
   // The status line is the only live account of dollars. The user's own still gets its input.

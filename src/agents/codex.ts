@@ -4,9 +4,10 @@ import { writes } from '../core/roles.ts';
 import type { Adapter, Launch, LaunchRequest } from './adapter.ts';
 import { cloudsNamedIn } from './credentials.ts';
 import { pointerTo, splitIntoArguments } from './message.ts';
+import { bridgeLocalServers, codexProfile } from './sandbox/codex.ts';
 import { codexLayout, codexRules } from './screen/codex.ts';
 import { hasFlag, homeOf, hookCommand, localSettings, readSettings } from './settings.ts';
-import { type Table, tableAt, textAt, valueAt } from './table.ts';
+import { type Table, tableAt, textAt, textsAt, valueAt } from './table.ts';
 import { codexMeter, findRollout } from './usage/codex.ts';
 
 export const codex: Adapter = {
@@ -14,6 +15,8 @@ export const codex: Adapter = {
   // Codex runs hooks outside its sandbox, and unreviewed ones only with this flag: the user's choice.
   hasStopHook: (args) => hasFlag(args, '--dangerously-bypass-hook-trust'),
   clouds: (env, args) => cloudsNamedIn([...args, readSettings(configFile(env)).model_provider]),
+  sandboxNeeds: (env, args) =>
+    hasFlag(args, ...SANDBOX_FLAGS) || readSettings(configFile(env)).sandbox_mode === FREE ? null : ['socat'],
   layout: codexLayout,
   rules: codexRules,
   meter: codexMeter,
@@ -27,6 +30,7 @@ const SANDBOX_FLAGS = [
   '--dangerously-bypass-approvals-and-sandbox',
   '--yolo',
 ];
+const FREE = 'danger-full-access';
 const PERMISSION_KEYS = [
   'approval_policy',
   'sandbox_workspace_write.network_access',
@@ -37,13 +41,14 @@ const codexHome = (env: LaunchRequest['env']): string => env.CODEX_HOME || join(
 const configFile = (env: LaunchRequest['env']): string => join(codexHome(env), 'config.toml');
 
 function launch(request: LaunchRequest, args: string[]): Launch {
-  const { folder, env, resume } = request;
+  const { folder, env, resume, sandbox } = request;
   const records = join(codexHome(env), 'sessions');
   const conversation = resume && findRollout(records, resume) ? resume : null;
   const user = readSettings(configFile(env));
   const trusted = textAt(user, 'projects', request.root, 'trust_level') === 'trusted';
   const local = trusted ? localSettings(request, '.codex/config.toml') : {};
-  const isFree = (local.sandbox_mode ?? user.sandbox_mode) === 'danger-full-access';
+  const isFree = (local.sandbox_mode ?? user.sandbox_mode) === FREE;
+  const roots = [user, local].flatMap((layer) => textsAt(layer, 'sandbox_workspace_write', 'writable_roots'));
   const hook = `[{hooks=[{type="command",command=${JSON.stringify(hookCommand(folder))}}]}]`;
   const { message, instructions } = messageFor(request, user);
 
@@ -54,23 +59,26 @@ function launch(request: LaunchRequest, args: string[]): Launch {
       const value = valueAt(local, ...key.split('.'));
       return value === undefined || value === tableAt(value) ? [] : [`${key}=${JSON.stringify(value)}`];
     }),
+    ...(sandbox ? codexProfile(sandbox, roots) : []),
     ...(codex.hasStopHook(args) ? HOOKS.map((event) => `hooks.${event}=${hook}`) : []),
     ...(instructions ? [`developer_instructions=${instructions}`] : []),
   ];
+  const bridges = sandbox && bridgeLocalServers(request, sandbox);
   const argv = [
+    ...(bridges?.entry ?? []),
     'codex',
     ...(conversation ? ['resume'] : []),
     ...overrides.flatMap((override) => ['-c', override]),
     ...args,
     // The shared daemon would run this pane's commands in another's environment, and outlive it.
     ...(hasFlag(args, '--no-daemon') ? [] : ['--no-daemon']),
-    ...(hasFlag(args, ...SANDBOX_FLAGS) ? [] : ['-s', isFree ? 'danger-full-access' : 'workspace-write']),
-    ...writableFolders(request).flatMap((path) => ['--add-dir', path]),
+    ...(sandbox || hasFlag(args, ...SANDBOX_FLAGS) ? [] : ['-s', isFree ? FREE : 'workspace-write']),
+    ...(sandbox ? [] : writableFolders(request)).flatMap((path) => ['--add-dir', path]),
     '--',
     ...(conversation ? [conversation] : []),
     message,
   ];
-  return { argv, env: {}, conversation, records };
+  return { argv, env: bridges?.env ?? {}, conversation, records };
 }
 
 /** What a commit writes, and not the hooks, the config or the journal that lie beside it. */

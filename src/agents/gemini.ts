@@ -1,4 +1,4 @@
-import { dirname, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { stringify } from 'smol-toml';
 import type { Env } from '../core/words.ts';
 import { BACKGROUND_REFUSAL } from '../worker/guard/rules.ts';
@@ -7,6 +7,7 @@ import { cloudsNamedIn } from './credentials.ts';
 import { grantsFor } from './grants.ts';
 import { holdMessage } from './held-message.ts';
 import { pointerTo, splitIntoArguments } from './message.ts';
+import { sandboxedShell } from './sandbox/script.ts';
 import { geminiLayout, geminiRules } from './screen/gemini.ts';
 import { hasFlag, homeOf, localSettings, readSettings, writeSettings } from './settings.ts';
 import { type Table, textAt, textsAt } from './table.ts';
@@ -20,6 +21,7 @@ export const gemini: Adapter = {
     env.GOOGLE_GENAI_USE_VERTEXAI
       ? ['google']
       : cloudsNamedIn([textAt(userSettings(env), 'security', 'auth', 'selectedType')]),
+  sandboxNeeds: () => [],
   layout: geminiLayout,
   rules: geminiRules,
   history: /^(?: ?> \S|✦ |│ [✓x-] )/m,
@@ -33,7 +35,7 @@ const geminiHome = (env: Env): string => join(env.GEMINI_CLI_HOME || homeOf(env)
 const userSettings = (env: Env): Table => readSettings(join(geminiHome(env), 'settings.json'));
 
 function launch(request: LaunchRequest, args: string[]): Launch {
-  const { folder, env, prompt, resume } = request;
+  const { folder, env, prompt, resume, sandbox } = request;
   const records = join(geminiHome(env), 'tmp');
   // A new conversation gets no id from us: Gemini CLI restarts itself with the same arguments after
   // a trust or login dialog, and would then refuse the id as taken.
@@ -59,6 +61,8 @@ function launch(request: LaunchRequest, args: string[]): Launch {
     ...(conversation ? ['--resume', conversation] : []),
   ];
   const additions: Env = {
+    // It runs each command with the first bash on PATH.
+    ...(sandbox && { PATH: [dirname(sandboxedShell(request, sandbox)), env.PATH].join(delimiter) }),
     // The other CLIs extend the user's trust in a repository to its worktrees by themselves.
     ...(trusted && { GEMINI_CLI_TRUST_WORKSPACE: env.GEMINI_CLI_TRUST_WORKSPACE ?? 'true' }),
     // If either is exactly "true", it runs headless. With GITHUB_SHA, commands would not get $PANEFLEET.
@@ -81,7 +85,7 @@ function policyRules(request: LaunchRequest, local: Table): Table[] {
     commandRegex,
   });
   return [
-    { ...allow, commandPrefix: prefixes },
+    request.sandbox ? { ...allow, allowRedirection: true } : { ...allow, commandPrefix: prefixes },
     // It asks about any redirection, since one can write anywhere. `2>&1` and a here-document cannot.
     ...prefixes.map((prefix) => redirecting(`${patternOf(prefix)} [^<>\\x00]*(?:2>&1[^<>\\x00]*\\x00|<<)`)),
     ...exact.map((command) => redirecting(`${patternOf(command)}"`)),

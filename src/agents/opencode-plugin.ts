@@ -7,6 +7,8 @@ type PluginSettings = {
   usageFile: string;
   /** Patterns of the commands that run without asking. */
   commands: string[];
+  /** Set where its commands run in a sandbox: the pattern of the tools that the hook then judges too. */
+  fileTools: string | null;
   /** What the command line gave as the first message, and the whole of it. */
   opening: string;
   prompt: string;
@@ -109,18 +111,19 @@ function plugin(
     event: ({ event }: { event: Event }) => onEvent(event).catch(() => {}),
     async config(config: { permission?: Record<string, Permission> }) {
       config.permission ??= {};
-      grant(config.permission, 'bash', settings.commands);
-      grant(config.permission, 'edit', ['*'], '../*');
-      grant(config.permission, 'external_directory', [`${settings.folder}/*`]);
+      const { fileTools: isSandboxed, commands, folder } = settings;
+      grant(config.permission, 'bash', isSandboxed ? ['*'] : commands);
+      grant(config.permission, 'edit', ['*'], isSandboxed ? undefined : '../*');
+      grant(config.permission, 'external_directory', [isSandboxed ? '*' : `${folder}/*`]);
     },
     async 'chat.message'({ sessionID }: { sessionID: string }, { parts }: { parts: Part[] }) {
       if (sessionID === conversation) turnEndsWell = true;
       for (const part of parts) if (part.text === settings.opening) part.text = settings.prompt;
     },
     async 'tool.execute.before'({ tool }: { tool: string }, { args }: { args: object }) {
-      const why =
-        tool === 'bash' &&
-        (await hook('PreToolUse', { cwd: directory, tool_name: 'Bash', tool_input: args }));
+      const isJudged = tool === 'bash' || new RegExp(`^(${settings.fileTools})$`).test(tool);
+      const tool_name = tool === 'bash' ? 'Bash' : tool;
+      const why = isJudged && (await hook('PreToolUse', { cwd: directory, tool_name, tool_input: args }));
       if (why) throw new Error(why);
     },
   };

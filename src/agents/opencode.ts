@@ -8,6 +8,8 @@ import { cloudsNamedIn } from './credentials.ts';
 import { commandTimeoutMs, grantsFor } from './grants.ts';
 import { fitsArgument, pointerTo } from './message.ts';
 import { pluginSource } from './opencode-plugin.ts';
+import { FILE_TOOLS, holdFileTools } from './sandbox/file-tools.ts';
+import { sandboxedShell } from './sandbox/script.ts';
 import { opencodeLayout, opencodeRules } from './screen/opencode.ts';
 import { hasFlag, homeOf, localSettings, readSettings, writeSettings } from './settings.ts';
 import { amountAt, listAt, tableAt, textAt } from './table.ts';
@@ -17,6 +19,7 @@ export const opencode: Adapter = {
   hasStopHook: (args) => !hasFlag(args, '--pure'),
   clouds: (env, args) =>
     cloudsNamedIn([...args, ...configFiles(env).map((file) => readSettings(file).model)]),
+  sandboxNeeds: () => [],
   layout: opencodeLayout,
   rules: opencodeRules,
   // Its own records are in a database, so the plugin keeps the totals of this attempt in a file.
@@ -41,9 +44,10 @@ function configFiles(env: Env): string[] {
 }
 
 function launch(request: LaunchRequest, args: string[]): Launch {
-  const { folder, env, prompt, resume = null } = request;
+  const { folder, env, prompt, resume = null, sandbox } = request;
   const { prefixes, exact } = grantsFor(request);
   const opening = fitsArgument(prompt) ? prompt : pointerTo(folder.prompt);
+  if (sandbox) holdFileTools(folder, sandbox.rules, env);
   const source = pluginSource({
     worker: folder.command,
     folder: folder.dir,
@@ -53,6 +57,7 @@ function launch(request: LaunchRequest, args: string[]): Launch {
       ...prefixes.map((it) => `${it.replaceAll('*', '?')} *`),
       ...exact.map((it) => it.replaceAll('*', '?')),
     ],
+    fileTools: sandbox && FILE_TOOLS,
     opening,
     prompt,
     resume,
@@ -64,7 +69,12 @@ function launch(request: LaunchRequest, args: string[]): Launch {
     .findLast(Boolean);
   // Beside other files, a plugin may silently fail to load.
   const plugin = pathToFileURL(writeSettings(folder, 'plugin/panefleet.mjs', source)).href;
-  const config = { permission: local, ...given, plugin: [...listAt(given, 'plugin'), plugin] };
+  const config = {
+    permission: local,
+    ...given,
+    ...(sandbox && { shell: sandboxedShell(request, sandbox) }),
+    plugin: [...listAt(given, 'plugin'), plugin],
+  };
   return {
     // With --session it ignores --prompt, so then the plugin sends it.
     argv: ['opencode', ...args, ...(resume ? ['--session', resume] : [`--prompt=${opening}`])],

@@ -1,8 +1,7 @@
-import { accessSync, constants, statSync } from 'node:fs';
-import { delimiter, resolve } from 'node:path';
 import type { Config } from '../core/config.ts';
 import { badInput } from '../core/problem.ts';
 import { BUILT_IN_AGENTS, type BuiltInAgent } from '../core/words.ts';
+import { findProgram } from '../files/find-program.ts';
 import type { Adapter, Agent } from './adapter.ts';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
@@ -48,19 +47,4 @@ export function resolveAgent(name: string, { agents }: Pick<Config, 'agents'>): 
 export const defaultBuilder = (path: string | undefined): BuiltInAgent | null =>
   BUILT_IN_AGENTS.find((name) => findProgram(name, path)) ?? null;
 
-/** Where a shell with this PATH, in the folder `cwd`, would find the program. */
-export function findProgram(program: string, path: string | undefined, cwd = '.'): string | null {
-  const folders = program.includes('/') ? [''] : (path?.split(delimiter) ?? []);
-  return folders.map((folder) => resolve(cwd, folder, program)).find(isExecutable) ?? null;
-}
-
 const isProgram = (word: string, name: string): boolean => word === name || word.endsWith(`/${name}`);
-
-function isExecutable(file: string): boolean {
-  try {
-    accessSync(file, constants.X_OK);
-    return statSync(file).isFile();
-  } catch {
-    return false;
-  }
-}

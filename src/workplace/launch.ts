@@ -1,15 +1,19 @@
+import { writeFileSync } from 'node:fs';
 import type { Agent } from '../agents/adapter.ts';
 import { paneEnvironment, withFence } from '../agents/environment.ts';
 import { launchAgent } from '../agents/launch.ts';
-import { findProgram, resolveAgent } from '../agents/resolve.ts';
+import { resolveAgent } from '../agents/resolve.ts';
 import { failed } from '../core/problem.ts';
+import { sandboxNote } from '../core/sandbox/explain.ts';
 import type { Env } from '../core/words.ts';
+import { findProgram } from '../files/find-program.ts';
 import { checkCopySources } from '../git/copies.ts';
 import { launchPane } from '../panes/launch.ts';
 import type { FleetPaths } from '../storage/paths.ts';
 import { prepareFolder, writeAnswers } from './folder.ts';
 import type { LaunchSpec, Setting } from './interface.ts';
 import { folderOf, type Machine } from './places.ts';
+import { agentPolicy } from './sandbox.ts';
 
 export function requireReady(paths: FleetPaths, name: string, { config, env }: Setting): void {
   const agent = resolveAgent(name, config);
@@ -18,14 +22,15 @@ export function requireReady(paths: FleetPaths, name: string, { config, env }: S
   checkCopySources(paths, config.copy);
 }
 
-export async function launch({ paths, tmux }: Machine, spec: LaunchSpec, { config, env: given }: Setting) {
-  const { key, marker, brief, prompt, answers, resume } = spec;
+export async function launch({ paths, tmux }: Machine, spec: LaunchSpec, setting: Setting) {
+  const { config, env: given } = setting;
+  const { key, marker, brief, answers, resume } = spec;
   const { role, checkout } = brief;
   const agent = resolveAgent(spec.agent, config);
   requireProgram(agent, given, checkout);
 
   const folder = folderOf(paths, spec);
-  prepareFolder(folder, { ...brief, copied: config.copy, journal: paths.journal(spec.run) }, prompt);
+  prepareFolder(folder, { ...brief, copied: config.copy, journal: paths.journal(spec.run) }, spec.prompt);
   if (answers.length > 0) writeAnswers(folder, answers);
   const env = {
     ...withFence(paneEnvironment(given, config.passEnv, agent), folder.fence),
@@ -35,12 +40,15 @@ export async function launch({ paths, tmux }: Machine, spec: LaunchSpec, { confi
     PANEFLEET_ATTEMPT: String(brief.attempt),
     PANEFLEET_PROMPT_FILE: folder.prompt,
   };
+  const sandbox = await agentPolicy(paths, spec, setting);
+  const prompt = sandbox ? `${spec.prompt}\n${sandboxNote(sandbox.hosts ?? [])}` : spec.prompt;
+  if (sandbox) writeFileSync(folder.prompt, prompt);
   const places = { root: paths.root, commonDir: paths.commonDir, folder, checkout };
   const {
     argv,
     env: own,
     conversation,
-  } = launchAgent(agent, { ...places, role, config, prompt, env, resume });
+  } = launchAgent(agent, { ...places, role, config, prompt, env, sandbox, resume });
   const pane = await launchPane(tmux, { key, marker, cwd: checkout, argv, env: { ...env, ...own } });
   return { pane: { ...pane, marker }, conversation };
 }

@@ -1,8 +1,10 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { paneEnvironment } from '../agents/environment.ts';
+import { sandboxOf } from '../agents/sandbox/choice.ts';
 import { runChecks } from '../checks/run.ts';
 import { describeFailure, failureIn, type Ran } from '../core/ran.ts';
+import { linesSandbox } from '../sandbox/lines.ts';
 import type { FleetPaths } from '../storage/paths.ts';
 import type { Setting } from './interface.ts';
 import { requireRoom } from './room.ts';
@@ -23,8 +25,13 @@ export async function runLines(paths: FleetPaths, spec: Lines, setting: Setting)
   const folder = join(paths.run(run), 'checks');
   const stem = join(folder, `${name}.${Date.now().toString(36)}`);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const logged = lines.map((line, place) => ({ ...line, log: `${stem}.${place + 1}.log` }));
   const env = { ...paneEnvironment(setting.env, config.passEnv), PWD: cwd };
+  const sandbox = linesSandbox(paths, cwd, sandboxOf(config, setting.env, null).asked, env);
+  const logged = lines.map((line, place) => ({
+    ...line,
+    argv: sandbox.around(line.argv),
+    log: `${stem}.${place + 1}.log`,
+  }));
   const limitMs = config.limits.checkMinutes && config.limits.checkMinutes * 60_000;
   const ran = await runChecks(logged, {
     cwd,
@@ -34,7 +41,7 @@ export async function runLines(paths: FleetPaths, spec: Lines, setting: Setting)
     signal,
     privateLog: true,
     stopAtFailure: true,
-  });
+  }).then((results) => results.map(sandbox.explain));
   const failure = failureIn(ran);
   if (failure) requireRoom(paths, describeFailure(failure), failure.tail);
   return ran;

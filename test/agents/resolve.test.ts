@@ -1,8 +1,9 @@
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { defaultBuilder, findProgram, resolveAgent } from '../../src/agents/resolve.ts';
+import { defaultBuilder, resolveAgent } from '../../src/agents/resolve.ts';
 import { configSchema } from '../../src/core/config.ts';
+import { findProgram } from '../../src/files/find-program.ts';
 import { checkoutAt, scratch } from '../support/repo.ts';
 
 const resolve = (name, agents = {}) => resolveAgent(name, configSchema.parse({ agents }));

@@ -20,9 +20,9 @@ wait
 `;
 
 describe.each(BUILT_IN_AGENTS)('%s', (name) => {
-  test('works, asks permission, takes a message, commits, reports done and is fenced and closed', async () => {
+  test('with no sandbox, works, asks permission, takes a message, commits, reports done and is fenced and closed', async () => {
     const files = { 'late.sh': DONE_THEN_MORE, '.gitignore': '*.log\n' };
-    const fleet = await realFleet(name, { files, config: { allow: ['sh late.sh'] } });
+    const fleet = await realFleet(name, { files, config: { allow: ['sh late.sh'], sandbox: false } });
     const { model, repo } = fleet;
     const worktree = await fleet.start();
     const { pid } = await fleet.shows('working');

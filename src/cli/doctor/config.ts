@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
-import { defaultBuilder, findProgram, resolveAgent } from '../../agents/resolve.ts';
+import { defaultBuilder, resolveAgent } from '../../agents/resolve.ts';
 import { configFile, readConfig } from '../../config/read.ts';
 import { type Config, configSchema } from '../../core/config.ts';
 import { failed } from '../../core/problem.ts';
 import { BUILT_IN_AGENTS } from '../../core/words.ts';
+import { findProgram } from '../../files/find-program.ts';
 import { type Finding, finding } from './finding.ts';
+import { describeSandbox } from './sandbox.ts';
 
 /** panefleet.json and the agents. Outside a repository, the agents that the defaults would use. */
 export async function examineConfig(root: string | undefined): Promise<Finding[]> {
@@ -43,6 +45,7 @@ function examineAgents(config: Config, root?: string): Promise<Finding[]> {
   return Promise.all([
     // With agents of their own, a person can name one for each unit.
     finding('builder', builderName, own.length > 0 ? 'note' : 'fail'),
+    finding('sandbox', () => describeSandbox(config), 'note'),
     ...[...new Set([...needed, ...own, ...BUILT_IN_AGENTS])].map((name) =>
       finding(`agent ${name}`, () => programOf(name, config, root), needed.includes(name) ? 'fail' : 'note'),
     ),

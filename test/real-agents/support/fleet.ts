@@ -19,9 +19,16 @@ export const COMMIT: Step = { run: 'git add -A && git commit -m "Add up the cart
  */
 export async function realFleet(
   name: BuiltInAgent,
-  { config = {}, files = {}, trusted = true, prompt = 'Add up the cart.', reviewer = undefined } = {},
+  {
+    config = {},
+    files = {},
+    trusted = true,
+    prompt = 'Add up the cart.',
+    reviewer = undefined,
+    within = OUTSIDE_TEMP,
+  } = {},
 ) {
-  vi.stubEnv('TMPDIR', OUTSIDE_TEMP);
+  vi.stubEnv('TMPDIR', within);
   const repo = makeRepo({ name: "Zoë's #1 shop", files: { 'README.md': 'A shop.\n', ...files } });
   vi.unstubAllEnvs();
   const home = join(dirname(repo.dir), 'home');

@@ -1,0 +1,36 @@
+import type { Config } from '../../core/config.ts';
+import type { Lack } from '../../core/sandbox/explain.ts';
+import { type Adjustments, sandboxAsked } from '../../core/sandbox/settings.ts';
+import type { Env } from '../../core/words.ts';
+import { sandboxLack } from '../../sandbox/available.ts';
+import { defaultBuilder, resolveAgent } from '../resolve.ts';
+
+/** Whose sandbox: an agent by its name, or with `null` that of `setup` and `checks`. */
+type Whose = string | null;
+type Settings = Pick<Config, 'agents' | 'sandbox'>;
+
+/** Neither is set where the user wants no sandbox. */
+export function sandboxOf(config: Settings, env: Env, whose: Whose): { asked?: Adjustments; lack?: Lack } {
+  const agent = whose === null ? undefined : resolveAgent(whose, config);
+  const asked = sandboxAsked(config.sandbox, agent && config.agents[agent.name]);
+  const needs = agent ? agent.adapter.sandboxNeeds(env, agent.args) : [];
+  if (!asked || !needs) return {};
+  const lack = sandboxLack(env, needs);
+  return lack ? { lack } : { asked };
+}
+
+export const isSandboxed = (config: Settings, env: Env, whose: Whose): boolean =>
+  sandboxOf(config, env, whose).asked !== undefined;
+
+/** All that a run under this config starts by itself. */
+export function sandboxUsers(config: Config, env: Env): Whose[] {
+  const agents = [config.builder ?? defaultBuilder(env.PATH), config.triager, ...config.reviewers];
+  const lines = config.checks.length + config.setup.length > 0 ? [null] : [];
+  return [...new Set(agents.filter((name) => typeof name === 'string')), ...lines];
+}
+
+/** What the config asks for and this machine cannot give, if anything. */
+export const missingSandbox = (config: Config, env: Env): Lack | undefined =>
+  sandboxUsers(config, env)
+    .map((whose) => sandboxOf(config, env, whose).lack)
+    .find(Boolean);

@@ -1,0 +1,57 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { paneEnvironment } from '../agents/environment.ts';
+import { isSandboxed, missingSandbox, sandboxOf, sandboxUsers } from '../agents/sandbox/choice.ts';
+import { writes } from '../core/roles.ts';
+import type { Lack } from '../core/sandbox/explain.ts';
+import { localDatabasesIn } from '../core/sandbox/hosts.ts';
+import type { Policy } from '../core/sandbox/policy.ts';
+import { textOf } from '../sandbox/home.ts';
+import { rulesFor } from '../sandbox/policy.ts';
+import { registryHosts } from '../sandbox/registries.ts';
+import { wakeSigner } from '../sandbox/signing.ts';
+import type { FleetPaths } from '../storage/paths.ts';
+import type { LaunchSpec, Setting } from './interface.ts';
+import { folderOf } from './places.ts';
+
+/** The policy for an attempt whose folder is prepared; `null` if it gets no sandbox. */
+export async function agentPolicy(
+  paths: FleetPaths,
+  spec: LaunchSpec,
+  setting: Setting,
+): Promise<Policy | null> {
+  const { asked } = sandboxOf(setting.config, setting.env, spec.agent);
+  if (!asked) return null;
+  const { checkout } = spec.brief;
+  const env = paneEnvironment(setting.env, setting.config.passEnv);
+  const commits = writes(spec.brief);
+  const [registries] = await Promise.all([
+    registryHosts(paths.root, env),
+    commits && wakeSigner(checkout, env),
+  ]);
+
+  const folder = folderOf(paths, spec);
+  // Its prompt names the logs of checks that failed.
+  const logs = join(paths.run(spec.run), 'checks');
+  for (const dir of [folder.agent, logs]) mkdirSync(dir, { recursive: true, mode: 0o700 });
+  // The CLI runs or obeys these outside the sandbox.
+  const read = [folder.command, folder.brief, folder.agent, logs];
+  const rules = rulesFor(paths, { checkout, commits, write: [folder.dir], read }, asked, env);
+  // An agent runs the checks too, so it needs the databases that they are pointed at.
+  const { setup, checks, copy } = setting.config;
+  const dotenvs = copy
+    .filter((name) => /(^|\/)\.env/.test(name))
+    .map((name) => textOf(join(paths.root, name)));
+  const databases = localDatabasesIn([...Object.values(env), ...setup, ...checks, ...dotenvs].join('\n'));
+  return { rules, hosts: [...new Set([...registries, ...databases, ...asked.hosts])] };
+}
+
+/** The tools take a second to name their registries, which no dispatch should wait for, so this begins to ask them. */
+export function prepareSandbox(
+  paths: FleetPaths,
+  { config, env }: Omit<Setting, 'signal'>,
+): Lack | undefined {
+  if (sandboxUsers(config, env).some((whose) => whose !== null && isSandboxed(config, env, whose)))
+    void registryHosts(paths.root, paneEnvironment(env, config.passEnv));
+  return missingSandbox(config, env);
+}
