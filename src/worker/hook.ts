@@ -1,4 +1,5 @@
 import { readFileSync, writeSync } from 'node:fs';
+import { fileToolRefusal } from '../agents/sandbox/file-tools.ts';
 import { parseTable, textAt } from '../agents/table.ts';
 import type { Activity } from '../core/words.ts';
 import { type AttemptFolder, spool } from '../protocol/attempt-folder.ts';
@@ -30,8 +31,11 @@ async function answerTo(folder: AttemptFolder, cli: string | undefined): Promise
 
   switch (reason) {
     case 'PreToolUse':
-    case 'BeforeTool':
+    case 'BeforeTool': {
+      const objection = fileToolRefusal(folder, event);
+      if (objection) return { objection };
       return (await import('./hook/before-command.ts')).beforeCommand(folder, event, cli === 'claude');
+    }
     case 'Stop':
     case 'AfterAgent': {
       const objection = remind(folder);
