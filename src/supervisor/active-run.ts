@@ -4,7 +4,7 @@ import type { Surroundings } from '../core/view/types.ts';
 import type { Header } from '../ledger/header.ts';
 import { keepLedger } from '../ledger/keeper.ts';
 import { removeOtherBuilds } from '../protocol/start.ts';
-import { guarded } from '../storage/log.ts';
+import { guarded, logTrouble } from '../storage/log.ts';
 import { ledgerOf } from '../storage/places.ts';
 import { surroundings } from '../storage/queries.ts';
 import { watchHeads } from './branches.ts';
@@ -46,6 +46,16 @@ export async function activateRun(services: Services, id: string, onChange: () =
     const policy = settings.hasConfig() ? settings.policy() : store.run.policy;
     store.feed({ type: 'config-read', policy, error: configError(context) });
     effects?.reconcile();
+    if (settings.hasConfig())
+      void lookAtSandbox().catch((error) => logTrouble('looking at the sandbox', error));
+  }
+
+  let noSandbox: Surroundings['noSandbox'];
+  async function lookAtSandbox() {
+    const before = noSandbox?.why;
+    noSandbox = await services.workplace.prepareSandbox({ config: settings.config(), env: settings.env() });
+    if (noSandbox?.why !== before) onChange();
+    return noSandbox;
   }
 
   let effects: ReturnType<typeof startEffects> | undefined;
@@ -79,11 +89,13 @@ export async function activateRun(services: Services, id: string, onChange: () =
     heads,
     refresh,
     follow,
+    lookAtSandbox,
     windDown: running.windDown,
     around: (): Surroundings => ({
       ...surroundings(paths, store.run),
       supervisorPid: process.pid,
       reading: workers.reading,
+      noSandbox,
     }),
     async close(why?: Problem): Promise<void> {
       clearInterval(clock);

@@ -4,6 +4,7 @@ import type { Ran } from '../core/ran.ts';
 import type { Kept, PaneRef, Stall } from '../core/records.ts';
 import type { Report } from '../core/reports.ts';
 import type { GitState } from '../core/resume-packet.ts';
+import type { Lack } from '../core/sandbox/explain.ts';
 import type { Unit } from '../core/state.ts';
 import type { Reading } from '../core/view/types.ts';
 import type { Env } from '../core/words.ts';
@@ -75,6 +76,8 @@ export type Observed = {
 export type Workplace = {
   /** Throws if the agent or a `copy` file is missing, before anything is made. */
   requireReady(agent: string, setting: Setting): Promise<void>;
+  /** Says what this machine lacks for the sandbox that the config asks for, if anything. */
+  prepareSandbox(setting: Omit<Setting, 'signal'>): Promise<Lack | undefined>;
   checkout(spec: CheckoutSpec, setting: Setting): Promise<Made>;
   setUp(spec: AttemptRef & { cwd: string }, setting: Setting): Promise<Ran[]>;
   gitState(path: string, since: string | null): Promise<GitState>;

@@ -19,6 +19,7 @@ import { launch, requireReady } from './launch.ts';
 import { observe } from './observe.ts';
 import { folderOf, throwawayOf } from './places.ts';
 import { fullDisk } from './room.ts';
+import { prepareSandbox } from './sandbox.ts';
 
 /** One pane is a preview, and many are tiles. */
 const PREVIEW_EVERY_MS = 200;
@@ -30,6 +31,7 @@ export function localWorkplace(paths: FleetPaths, tmux: Tmux): Workplace {
   const machine = { paths, tmux, watcher };
   return {
     requireReady: async (agent, setting) => requireReady(paths, agent, setting),
+    prepareSandbox: async (setting) => prepareSandbox(paths, setting),
     checkout: (...args) => makeCheckout(paths, ...args),
     setUp: (...args) => setUp(paths, ...args),
     gitState,

@@ -41,6 +41,7 @@ export function runView(run: Run, around: Surroundings): RunView {
     autopilot: run.autopilot,
     settled: isSettled(run),
     checks: run.policy.checks !== null,
+    noSandbox: around.noSandbox,
     reviewers: run.policy.reviewers,
     usage: run.usage,
     github: githubRunView(run),

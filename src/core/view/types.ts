@@ -1,6 +1,7 @@
 import type { Mode } from '../delivery/modes.ts';
 import type { Cap, CheckLog, Criterion, End, Evidence, Usage } from '../records.ts';
 import type { Role } from '../roles.ts';
+import type { Lack } from '../sandbox/explain.ts';
 import type { Attempt, Unit } from '../state.ts';
 import type { UnitState } from '../unit/states.ts';
 import type { Activity, Outcome, ParkClass } from '../words.ts';
@@ -34,6 +35,8 @@ export type RunView = {
   settled: boolean;
   /** Whether any checks are configured. */
   checks: boolean;
+  /** Set while the config asks for a sandbox that the machine cannot give. */
+  noSandbox?: Lack;
   reviewers: string[];
   usage: Usage;
   github: GithubRunView;
@@ -211,6 +214,7 @@ export type Surroundings = {
   ledger: string;
   supervisorPid: number | null;
   tmuxSocket: string;
+  noSandbox?: Lack;
   worktree(unit: Unit): string;
   marker(attempt: Attempt): string;
   prompt(pin: string): string;

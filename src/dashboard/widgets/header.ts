@@ -99,6 +99,7 @@ function alertsOf(state: State, { run, attention }: FleetView): Line[] {
     [run.github.fault, 'GitHub is not answering', 'bad'],
     [run.github.frozen, 'pull requests frozen', 'bad bold'],
     [run.supervisorPid === null, 'supervisor stopped', 'warn'],
+    [run.noSandbox, `no sandbox: ${run.noSandbox?.mend}`, 'warn'],
     [!run.checks, 'no checks', 'dim'],
     [open, `open: ${counted(open?.issues ?? 0, 'issue')}, ${counted(open?.pulls ?? 0, 'PR')}`, 'dim'],
   ];

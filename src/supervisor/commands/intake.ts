@@ -2,6 +2,7 @@ import { type Command, commandSchema } from '../../core/commands.ts';
 import type { PreparedCommand } from '../../core/inputs.ts';
 import { refused } from '../../core/problem.ts';
 import { describeCap } from '../../core/rules/slots.ts';
+import { type Lack, lackText } from '../../core/sandbox/explain.ts';
 import type { Run } from '../../core/state.ts';
 import { counted, oneLine } from '../../core/text.ts';
 import type { Env } from '../../core/words.ts';
@@ -32,8 +33,10 @@ export async function takeCommand(
 
   await Promise.all([services.settings.settled(), current.now()?.ledger.settled()]);
   noteEnvironment(services, current.now()?.store.run, command, env);
-  if (command.type === 'init')
-    return startedReply(services, (await current.start({ ...command, cwd }, id)).store.run);
+  if (command.type === 'init') {
+    const started = await current.start({ ...command, cwd }, id);
+    return startedReply(services, started.store.run, await started.lookAtSandbox());
+  }
 
   const active = await current.ensure(cwd);
   const { store } = active;
@@ -68,12 +71,13 @@ function noteEnvironment({ settings }: Services, run: Run | undefined, command: 
   settings.adopt(env, { units: STARTS_WORK.includes(command.type) ? unitsNamedIn(command) : [], autopilot });
 }
 
-function startedReply({ paths }: Services, run: Run): Reply {
+function startedReply({ paths }: Services, run: Run, lack?: Lack): Reply {
   const carried = run.units.size > 0 ? `, ${counted(run.units.size, 'unit')} carried over` : '';
   const lines = [
     `Run ${run.id} started: BASE ${run.base}, cap ${describeCap(run.cap)}${carried}.`,
     `Its ledger: ${ledgerOf(paths, run)}`,
     ...run.incidents.map(({ text }) => text),
+    ...(lack ? [lackText(lack)] : []),
   ];
   return { status: 0, message: lines.join('\n'), units: [] };
 }
