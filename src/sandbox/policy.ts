@@ -1,4 +1,5 @@
 import { mkdirSync, realpathSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { type Access, type PathRule, settleRules } from '../core/sandbox/policy.ts';
 import type { Adjustments } from '../core/sandbox/settings.ts';
@@ -52,7 +53,7 @@ export function rulesFor(paths: FleetPaths, place: Place, asked: Adjustments, en
 function tempFolders({ TMPDIR = '' }: Env): string[] {
   // macOS keeps a user's temp folder, T, beside the one for caches, C.
   const beside = /^(\/private)?\/var\/folders\/.*\/T\/?$/.test(TMPDIR) ? [dirname(TMPDIR)] : [];
-  return ['/tmp', ...(TMPDIR.startsWith('/') ? [TMPDIR] : []), ...beside];
+  return ['/tmp', tmpdir(), ...(TMPDIR.startsWith('/') ? [TMPDIR] : []), ...beside];
 }
 
 /** The user's other checkouts. The fleet's are covered by their folder. */

@@ -1,12 +1,12 @@
 import { sandboxOf, sandboxUsers } from '../../agents/sandbox/choice.ts';
-import type { Config } from '../../core/config.ts';
+import type { SavedConfig } from '../../core/config.ts';
 import { failed } from '../../core/problem.ts';
 import { lackText } from '../../core/sandbox/explain.ts';
 import type { Env } from '../../core/words.ts';
 import { sandboxLack } from '../../sandbox/available.ts';
 
 /** Who is sandboxed under this config, and who is not. */
-export function describeSandbox(config: Config): string {
+export function describeSandbox(config: SavedConfig): string {
   const env = process.env as Env;
   const users = sandboxUsers(config, env).map((whose) => ({
     name: whose ?? 'setup and checks',

@@ -1,6 +1,7 @@
 import { githubIsBusy } from '../delivery/effects.ts';
 import { githubRunView } from '../delivery/view.ts';
 import { effectsDue } from '../effects.ts';
+import { baseNeedsPerson } from '../rules/red-base.ts';
 import { capOf, panesIn } from '../rules/slots.ts';
 import { needsPerson } from '../rules/stalls.ts';
 import type { Attempt, Run } from '../state.ts';
@@ -42,6 +43,8 @@ export function runView(run: Run, around: Surroundings): RunView {
     settled: isSettled(run),
     checks: run.policy.checks !== null,
     noSandbox: around.noSandbox,
+    baseRed: run.baseRed && (baseNeedsPerson(run) ? 'lasting' : 'outage'),
+    configChange: run.configChange,
     reviewers: run.policy.reviewers,
     usage: run.usage,
     github: githubRunView(run),
@@ -59,6 +62,7 @@ export function isSettled(run: Run): boolean {
     effectsDue(run).every(
       (effect) =>
         effect.type === 'await-base' ||
+        (effect.type === 'check-base' && baseNeedsPerson(run)) ||
         effect.type.startsWith('github/') ||
         (effect.type === 'close' && run.live.get(effect.attempt)?.stuck),
     )

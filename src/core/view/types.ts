@@ -1,5 +1,5 @@
 import type { Mode } from '../delivery/modes.ts';
-import type { Cap, CheckLog, Criterion, End, Evidence, Usage } from '../records.ts';
+import type { Cap, CheckLog, ConfigChange, Criterion, End, Evidence, Usage } from '../records.ts';
 import type { Role } from '../roles.ts';
 import type { Lack } from '../sandbox/explain.ts';
 import type { Attempt, Unit } from '../state.ts';
@@ -37,6 +37,10 @@ export type RunView = {
   checks: boolean;
   /** Set while the config asks for a sandbox that the machine cannot give. */
   noSandbox?: Lack;
+  /** Set while BASE fails the checks. An `outage` is of a BASE that passed them a short while ago. */
+  baseRed: 'outage' | 'lasting' | null;
+  /** What waits for `trust`. */
+  configChange: ConfigChange | null;
   reviewers: string[];
   usage: Usage;
   github: GithubRunView;
@@ -86,6 +90,10 @@ export type UnitView = {
   round: number;
   park: { class: ParkClass; why: string } | null;
   flags: Flags;
+  /** Its head was let through with no check run on it. */
+  unchecked: boolean;
+  /** It goes on when BASE passes the checks. */
+  awaitsBase: boolean;
   usage: Usage;
   /** From the latest checkpoint. */
   nextAction: string | null;
@@ -137,6 +145,7 @@ export type Attention = {
     | 'incident' // `ack`
     | 'thread' // `follow-up`
     | 'post' // a draft for someone else's repository
+    | 'trust' // `trust`
     | 'setup'; // the config, the ledger's header or a checkout is in the way
   unit: string | null;
   text: string;

@@ -100,7 +100,7 @@ function alertsOf(state: State, { run, attention }: FleetView): Line[] {
     [run.github.frozen, 'pull requests frozen', 'bad bold'],
     [run.supervisorPid === null, 'supervisor stopped', 'warn'],
     [run.noSandbox, `no sandbox: ${run.noSandbox?.mend}`, 'warn'],
-    [!run.checks, 'no checks', 'dim'],
+    [!run.checks, 'unchecked', 'warn'],
     [open, `open: ${counted(open?.issues ?? 0, 'issue')}, ${counted(open?.pulls ?? 0, 'PR')}`, 'dim'],
   ];
   return alerts.filter(([when]) => when).map(([, text, style]) => [span(text, style)]);
