@@ -1,7 +1,8 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { isAlive, makeFleet } from '../../support/fleet.ts';
+import { makeFleet } from '../../support/fleet.ts';
+import { sleeper } from '../../support/sleeper.ts';
 import {
   approved,
   ends,
@@ -14,7 +15,8 @@ import {
 } from './faults.ts';
 
 /** The first run of this check never ends, and leaves a daemon too. Later runs pass. */
-const STUCK_ONCE = `[ -e "$STAGE/check" ] && exit; (nohup sleep 3600 & echo $! >"$STAGE/daemon"); echo $$ >"$STAGE/pid"; mv "$STAGE/pid" "$STAGE/check"; sleep 3600`;
+const stuck = sleeper();
+const STUCK_ONCE = `[ -e "$STAGE/check" ] && exit; (nohup ${stuck.command} &); : >"$STAGE/check"; ${stuck.command}`;
 
 test('a worker is adopted undisturbed, however often the supervisor is killed', async () => {
   const fleet = makeFleet();
@@ -51,14 +53,14 @@ test('a dispatch in flight starts one worker, and its first setup is ended', asy
   const fleet = makeFleet({ config: { setup: [STUCK_ONCE] } });
   await fleet.add('api', 'mark api; stay');
   const dispatching = fleet.run('dispatch', 'api');
-  await fleet.marked('check');
+  await expect.poll(stuck.running).toBe(2);
 
   await fleet.crash();
 
   expect(await dispatching).toMatchObject({ status: 0, stdout: expect.stringContaining('attempt 1') });
   await fleet.marked('api');
   expect(fleet.staged('starts')).toBe('api.builder.1\n');
-  for (const name of ['check', 'daemon']) expect(await isAlive(fleet.staged(name))).toBe(false);
+  expect(await stuck.running()).toBe(0);
 });
 
 test('a message in flight is not typed twice', async () => {
@@ -94,12 +96,12 @@ test('a check that was running is ended with its daemon, and run again', async (
   const fleet = makeFleet({ config: { checks: [STUCK_ONCE] } });
   await fleet.add('api', 'build');
   await fleet.ok('dispatch', 'api');
-  await fleet.marked('check');
+  await expect.poll(stuck.running).toBe(2);
 
   await fleet.crash();
 
   await fleet.reaches('api', 'built');
-  for (const name of ['check', 'daemon']) expect(await isAlive(fleet.staged(name))).toBe(false);
+  expect(await stuck.running()).toBe(0);
   expect(linesOf(fleet.repo.git('worktree', 'list'))).toHaveLength(2);
 });
 

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { isAlive, makeFleet } from '../../support/fleet.ts';
+import { sleeper } from '../../support/sleeper.ts';
 import { ends, killTmux, linesOf, read, startBuilders, stranger, supervisorOf, tmux } from './faults.ts';
 
 /** Rewrites the journal as it would be had things gone otherwise. */
@@ -39,15 +40,16 @@ test('after tmux is killed, resume says what it found, ends the survivors and go
 });
 
 test('a running check does not outlive a killed tmux server', async () => {
-  const check = 'echo $$ >"$STAGE/pid"; [ -e "$STAGE/check" ] || { : >"$STAGE/check"; sleep 3600; }';
+  const stuck = sleeper();
+  const check = `[ -e "$STAGE/check" ] || { : >"$STAGE/check"; ${stuck.command}; }`;
   const fleet = makeFleet({ config: { checks: [check] } });
   await fleet.add('api', 'build');
   await fleet.ok('dispatch', 'api');
-  await fleet.marked('check');
+  await expect.poll(stuck.running).toBe(1);
 
   await killTmux(fleet);
 
-  await ends(fleet.staged('pid'));
+  await expect.poll(stuck.running).toBe(0);
   await fleet.ok('resume');
   await fleet.reaches('api', 'built');
 });

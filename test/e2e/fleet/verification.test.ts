@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { isAlive, makeFleet } from '../../support/fleet.ts';
+import { makeFleet } from '../../support/fleet.ts';
+import { sleeper } from '../../support/sleeper.ts';
 
 async function built(config, script, ...options) {
   const fleet = makeFleet({
@@ -58,11 +59,12 @@ test("a builder that merged in another's commits is told a way out, and it works
 });
 
 test('a check that passes on the retry is recorded as flaky, and leaves nothing running', async () => {
-  const check = 'sleep 3600 & echo $! >>"$STAGE/left"; test -e "$STAGE/once" || { : >"$STAGE/once"; false; }';
+  const left = sleeper();
+  const check = `${left.command} & test -e "$STAGE/once" || { : >"$STAGE/once"; false; }`;
   const fleet = await built({ checks: [check] }, 'build');
   await fleet.reaches('a', 'built');
   expect(fleet.ledger()).toMatch(/BUILD_DONE=t.*flaky/);
-  for (const pid of fleet.staged('left').trim().split('\n')) expect(await isAlive(pid)).toBe(false);
+  expect(await left.running()).toBe(0);
 });
 
 test.each([
