@@ -9,6 +9,7 @@ import { migrateToReftable } from '../git/fixtures.ts';
 import { signWith, startRegistry, startServer, userWithThings } from '../sandbox/world.ts';
 import { makeFleet, scripted } from '../support/fleet.ts';
 import { checkoutAt, makeRepo, scratch } from '../support/repo.ts';
+import { sleeper } from '../support/sleeper.ts';
 
 const TEMP = realpathSync(tmpdir());
 const OUTSIDE_TEMP = realpathSync('/var/tmp');
@@ -176,18 +177,16 @@ test('a sandboxed builder delegates a criterion without the journal', async () =
 test('a sandboxed agent has the terminal and its Node options, answers Ctrl-C itself, and leaves no daemon', async () => {
   const fleet = fleetIn(TEMP, confined());
   fleet.env.NODE_OPTIONS = '--no-warnings';
-  const daemon = `sleep 3600.${process.pid}`;
-  await fleet.build(`(env -i setsid ${daemon} &); trap 'echo "$NODE_OPTIONS" >"$STAGE/heard"' INT
+  const daemon = sleeper();
+  await fleet.build(`(env -i setsid ${daemon.command} &); trap 'echo "$NODE_OPTIONS" >"$STAGE/heard"' INT
 test -t 0 && echo yes >"$STAGE/ready"; gate go; build`);
-  const daemons = async () =>
-    (await execa('ps', ['-eo', 'args'])).stdout.split('\n').filter((line) => line === daemon);
   await expect.poll(() => fleet.staged('ready')).toBe('yes\n');
-  await expect.poll(daemons).toHaveLength(1);
+  await expect.poll(daemon.running).toBe(1);
   await execa('tmux', ['-S', fleet.paths.tmuxSocket, 'send-keys', '-t', (await fleet.pane('a')).id, 'C-c']);
   await expect.poll(() => fleet.staged('heard')).toBe('--no-warnings\n');
   fleet.write({ go: '' });
   expect((await fleet.reaches('a', 'built')).attempts).toHaveLength(1);
-  await expect.poll(daemons).toEqual([]);
+  await expect.poll(daemon.running).toBe(0);
 });
 
 test('where the sandbox does not start, doctor, init and the header say so, nothing is loosened, and checks still run', async () => {
