@@ -4,7 +4,7 @@ import { crc32 } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { isAlive, makeFleet } from '../../support/fleet.ts';
 import { sleeper } from '../../support/sleeper.ts';
-import { ends, killTmux, linesOf, read, startBuilders, stranger, supervisorOf, tmux } from './faults.ts';
+import { killTmux, linesOf, read, startBuilders, stranger, supervisorOf, tmux } from './faults.ts';
 
 /** Rewrites the journal as it would be had things gone otherwise. */
 function rewriteJournal(fleet, change) {
