@@ -8,6 +8,7 @@ import { sandboxNote } from '../core/sandbox/explain.ts';
 import type { Env } from '../core/words.ts';
 import { findProgram } from '../files/find-program.ts';
 import { checkCopySources } from '../git/copies.ts';
+import { ignoringSetup } from '../git/setup-changes.ts';
 import { launchPane } from '../panes/launch.ts';
 import type { FleetPaths } from '../storage/paths.ts';
 import { prepareFolder, writeAnswers } from './folder.ts';
@@ -40,6 +41,7 @@ export async function launch({ paths, tmux }: Machine, spec: LaunchSpec, setting
     PANEFLEET_ATTEMPT: String(brief.attempt),
     PANEFLEET_PROMPT_FILE: folder.prompt,
   };
+  Object.assign(env, await ignoringSetup(checkout, env));
   const sandbox = await agentPolicy(paths, spec, setting);
   const prompt = sandbox ? `${spec.prompt}\n${sandboxNote(sandbox.hosts ?? [])}` : spec.prompt;
   if (sandbox) writeFileSync(folder.prompt, prompt);

@@ -13,7 +13,7 @@ export function workplace(name, settings = {}) {
   const home = checkoutAt(scratch());
   const checkout = join(scratch(), 'unit');
   repo.git('worktree', 'add', checkout);
-  const config = configSchema.parse(settings);
+  const config = { setup: [], checks: [], ...configSchema.parse(settings) };
   const agent = resolveAgent(name, config);
   const commonDir = join(repo.dir, '.git');
   let attempts = 0;
