@@ -36,7 +36,7 @@ const ALLOWED = {
   ],
   supervisor: [...ADAPTERS, ...CLIENT, 'workplace'],
   dashboard: [...ADAPTERS, ...CLIENT],
-  cli: [...ADAPTERS, ...CLIENT, 'dashboard/main.tsx', 'demo'],
+  cli: [...ADAPTERS, ...CLIENT, 'sandbox', 'dashboard/main.tsx', 'demo'],
   demo: [...ADAPTERS, ...CLIENT, 'cli'],
 };
 

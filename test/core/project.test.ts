@@ -8,16 +8,29 @@ const PYTHON = '[project]\nname = "a"\n\n[project.optional-dependencies]\ndocs =
 
 test.each([
   [{ 'package.json': `\ufeff${node()}` }, ['npm test']],
-  [{ 'package.json': node({ devDependencies: { jest: '1' } }) }, ['npm install --no-package-lock', 'npm test']],
+  [
+    { 'package.json': node({ devDependencies: { jest: '1' } }) },
+    ['npm install --no-package-lock', 'npm test'],
+  ],
   [{ 'package.json': node(), 'bun.lock': '' }, ['bun install --frozen-lockfile', 'bun run test']],
-  [{ 'package.json': node({ packageManager: 'yarn@4.1.0' }), 'yarn.lock': '', 'package-lock.json': '' }, ['yarn install --immutable', 'yarn test']],
+  [
+    { 'package.json': node({ packageManager: 'yarn@4.1.0' }), 'yarn.lock': '', 'package-lock.json': '' },
+    ['yarn install --immutable', 'yarn test'],
+  ],
   [{ 'package.json': node({ scripts: { test: 'react-scripts test' } }) }, ['CI=true npm test']],
   [{ 'package.json': node({ scripts: { test: 'echo "Error: no test specified" && exit 1' } }) }, []],
   [{ 'package.json': '{', Makefile: 'test := 1\nall check: a\n\t./a\n' }, ['make check']],
-  [{ 'pyproject.toml': PYTHON, 'uv.lock': '' }, ['uv sync --locked --extra test', 'uv run --no-sync python -m pytest']],
+  [
+    { 'pyproject.toml': PYTHON, 'uv.lock': '' },
+    ['uv sync --locked --extra test', 'uv run --no-sync python -m pytest'],
+  ],
   [
     { 'pyproject.toml': PYTHON, 'requirements-dev.txt': '' },
-    ['python3 -m venv .venv', ".venv/bin/pip install -e '.[test]' -r requirements-dev.txt pytest", '.venv/bin/python -m pytest'],
+    [
+      'python3 -m venv .venv',
+      ".venv/bin/pip install -e '.[test]' -r requirements-dev.txt pytest",
+      '.venv/bin/python -m pytest',
+    ],
   ],
   [{ 'Cargo.toml': '', 'go.mod': '', Makefile: 'test:\n' }, ['cargo test --workspace', 'go test -v ./...']],
 ])('the commands of %j', (files, lines) => {
@@ -36,7 +49,7 @@ test.each([
   expect(withLines(configSchema.parse(saved), FOUND)).toMatchObject(lines);
 });
 
-test('of a save that may be a worker\'s, only what cannot weaken the judgement applies', () => {
+test("of a save that may be a worker's, only what cannot weaken the judgement applies", () => {
   const before = configSchema.parse({ reviewers: ['codex'], protect: ['db'] });
   const after = configSchema.parse({
     checks: ['true'],

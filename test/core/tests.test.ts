@@ -39,7 +39,11 @@ const PY = 'import calc\n\ndef test_a():\n    assert calc.add(1, 1) == 2\n';
 
 test.each([
   [true, JS, `${JS}\n// More\ntest('b', async () => {\n  check(1);\n});\n`],
-  [true, JS, JS.replace('{ add }', '{ add, half }').replace("test('a'", "it('b', () => {\n  x();\n});\n\ntest('a'")],
+  [
+    true,
+    JS,
+    JS.replace('{ add }', '{ add, half }').replace("test('a'", "it('b', () => {\n  x();\n});\n\ntest('a'"),
+  ],
   [true, JS, JS.replaceAll('\n', '\r\n')],
   [true, PY, `${PY}\n@pytest.mark.parametrize("n", [1])\ndef test_b(n):\n    assert n\n`],
   [false, JS, JS.replace('  check', '  return;\n  check')],
@@ -56,12 +60,15 @@ test.each([
 });
 
 test('with no names, the text tells what was dropped or skipped, and not what moved', () => {
-  const moved = [{ path: 'a.py', before: PY, after: '' }, { path: 'b.py', before: '', after: PY }];
+  const moved = [
+    { path: 'a.py', before: PY, after: '' },
+    { path: 'b.py', before: '', after: PY },
+  ];
   expect(droppedByText(moved)).toEqual([]);
   expect(droppedByText(moved.slice(0, 1))).toEqual(['gone: a.py › def test_a():']);
-  expect(droppedByText([{ path: 'a.py', before: PY, after: PY.replace('def', '@unittest.skip("x")\ndef') }])).toEqual([
-    'skipped: a.py › @unittest.skip("x")',
-  ]);
+  expect(
+    droppedByText([{ path: 'a.py', before: PY, after: PY.replace('def', '@unittest.skip("x")\ndef') }]),
+  ).toEqual(['skipped: a.py › @unittest.skip("x")']);
 });
 
 test('two tests of one name need two, in whatever files', () => {
@@ -71,16 +78,27 @@ test('two tests of one name need two, in whatever files', () => {
 });
 
 test('a file that a line runs judges the work, and one that it looks at does not', () => {
-  const programs = programsIn(['CI=1 ./ci/all && grep -q x notes.txt', 'uv run python -u "tools/check.py" src/a.py']);
-  expect(['ci/all', 'notes.txt', 'tools/check.py', 'src/a.py'].filter((file) => programs.has(file))).toEqual(['ci/all', 'tools/check.py']);
+  const programs = programsIn([
+    'CI=1 ./ci/all && grep -q x notes.txt',
+    'uv run python -u "tools/check.py" src/a.py',
+  ]);
+  expect(['ci/all', 'notes.txt', 'tools/check.py', 'src/a.py'].filter((file) => programs.has(file))).toEqual([
+    'ci/all',
+    'tools/check.py',
+  ]);
 });
 
 test("BASE's scripts are put back, through those that call them, and the head keeps its dependencies", () => {
   const json = (scripts, more) => JSON.stringify({ scripts: { test: 'npm run unit', ...scripts }, ...more });
   const base = json({ unit: 'jest' });
   const part = partOf('package.json', ['npm test']);
-  const head = json({ unit: 'true', posttest: 'x', lint: 'y' }, { dependencies: { a: '1' }, jest: { bail: 1 } });
+  const head = json(
+    { unit: 'true', posttest: 'x', lint: 'y' },
+    { dependencies: { a: '1' }, jest: { bail: 1 } },
+  );
 
   expect(part.of(json({ unit: 'jest', lint: 'y' }))).toBe(part.of(base));
-  expect(JSON.parse(part.restore(head, base))).toEqual(JSON.parse(json({ unit: 'jest', lint: 'y' }, { dependencies: { a: '1' } })));
+  expect(JSON.parse(part.restore(head, base))).toEqual(
+    JSON.parse(json({ unit: 'jest', lint: 'y' }, { dependencies: { a: '1' } })),
+  );
 });

@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { isAlive, makeFleet } from '../../support/fleet.ts';
+import { makeFleet } from '../../support/fleet.ts';
+import { countRunning } from '../../support/sleeper.ts';
 
 const PASS = '"$PANEFLEET" verdict pass';
 const linesOf = (text) => text.trim().split('\n');
@@ -12,12 +13,10 @@ describe('a service that setup starts', () => {
     '.gitignore': 'ask\nanswer\n',
     'serve.sh':
       'while :; do if [ -e ask ]; then rm ask; printf "%0200000d served\\n" 0; : >answer; fi; sleep 0.05; done\n',
-    'ask.sh':
-      'rm -f answer; : >ask; until [ -e answer ]; do kill -0 "$(cat pid)" || exit 1; sleep 0.05; done\n',
+    'ask.sh': 'rm -f answer; : >ask; until [ -e answer ]; do sleep 0.05; done\n',
   };
-  const setup = ['env -i PATH="$PATH" sh serve.sh & echo $! >pid; echo $! >>"$STAGE/services"', 'sh ask.sh'];
-  const living = async (fleet) =>
-    (await Promise.all(linesOf(fleet.staged('services')).map(isAlive))).filter(Boolean);
+  const service = `sh serve.sh ${process.pid}`;
+  const setup = [`env -i PATH="$PATH" ${service} &`, 'sh ask.sh'];
 
   test('serves every check, the builder and the reviewer, and is ended after each', async () => {
     const fleet = makeFleet({
@@ -29,7 +28,7 @@ describe('a service that setup starts', () => {
     await fleet.add('a');
     await fleet.ok('run');
     expect(await fleet.unit('a')).toMatchObject({ state: 'merged', flags: { WT_CLEAN: true } });
-    expect(await living(fleet)).toEqual([]);
+    expect(await countRunning(service)).toBe(0);
     const logs = join(fleet.paths.run('test'), 'checks');
     const log = readdirSync(logs).find((name) => /builder.*\.1\.log$/.test(name));
     await expect.poll(() => readFileSync(join(logs, log), 'utf8').slice(-7)).toBe('served\n');
@@ -48,13 +47,13 @@ describe('a service that setup starts', () => {
     await fleet.crash();
     fleet.open('go');
     await fleet.reaches('a', 'built');
-    expect(await living(fleet)).toEqual([]);
+    expect(await countRunning(service)).toBe(0);
 
     await fleet.ok('reject', 'a', '--finding', 'Once more');
     await fleet.ok('run', '--detach');
     await fleet.marked('two');
     await fleet.ok('stop');
-    expect(await living(fleet)).toEqual([]);
+    expect(await countRunning(service)).toBe(0);
   });
 
   test('for a check is ended by the supervisor that follows one which was killed', async () => {
@@ -66,7 +65,7 @@ describe('a service that setup starts', () => {
     await fleet.marked('check');
     await fleet.crash();
     await fleet.reaches('a', 'built');
-    expect(await living(fleet)).toEqual([]);
+    expect(await countRunning(service)).toBe(0);
   });
 });
 
