@@ -59,7 +59,7 @@ function launch(request: LaunchRequest, args: string[]): Launch {
       const value = valueAt(local, ...key.split('.'));
       return value === undefined || value === tableAt(value) ? [] : [`${key}=${JSON.stringify(value)}`];
     }),
-    ...(sandbox ? codexProfile(sandbox, roots) : []),
+    ...(sandbox ? codexProfile(sandbox, request.checkout, roots) : []),
     ...(codex.hasStopHook(args) ? HOOKS.map((event) => `hooks.${event}=${hook}`) : []),
     ...(instructions ? [`developer_instructions=${instructions}`] : []),
   ];

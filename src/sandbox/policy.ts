@@ -4,17 +4,20 @@ import { dirname, join, resolve } from 'node:path';
 import { type Access, type PathRule, settleRules } from '../core/sandbox/policy.ts';
 import type { Adjustments } from '../core/sandbox/settings.ts';
 import type { Env } from '../core/words.ts';
-import { gitDirPointer, linkedGitDirs, recordedCheckout } from '../git/layout.ts';
+import { gitDirPointer, isFolder, linkedGitDirs, recordedCheckout, usesReftable } from '../git/layout.ts';
 import type { FleetPaths } from '../storage/paths.ts';
 import { packageCaches } from './caches.ts';
 import { hiddenPaths } from './hidden.ts';
-import { userFolders } from './home.ts';
+import { pathsIn, userFolders } from './home.ts';
+import { IS_MAC } from './wrap.ts';
 
 /** Whose sandbox it is. `write` and `read` are what it gets of the fleet's own folder. */
 export type Place = { checkout: string; commits: boolean; write: string[]; read: string[] };
 
 /** Not the branch's own folder under refs/heads: the user's `git gc` may remove that in mid-attempt. */
 const FOR_COMMITS = ['objects', 'refs/heads', 'logs/refs/heads', 'reftable', 'lfs', 'rr-cache'];
+const LASTING = /\/(config|config\.worktree|HEAD|index|packed-refs|shallow)$/;
+const PASSING = /\/(rebase-\w+|sequencer|\.\w+)$/;
 /** They tell git outside the sandbox which config to obey. */
 const POINTERS = ['commondir', 'gitdir', 'config.worktree'];
 
@@ -31,7 +34,7 @@ export function rulesFor(paths: FleetPaths, place: Place, asked: Adjustments, en
         path.replace(/^~(?=\/|$)/, () => home),
       ),
     );
-  const caches = packageCaches(env).filter((path) => !`${path}/`.startsWith(`${root}/`));
+  const caches = packageCaches(env, root).filter((path) => !`${path}/`.startsWith(`${root}/`));
   // What does not exist cannot be opened by a rule, nor be made from inside.
   for (const path of [...caches, ...given(asked.write)]) makeIfMissing(path);
 
@@ -40,14 +43,33 @@ export function rulesFor(paths: FleetPaths, place: Place, asked: Adjustments, en
     ...existing('read', [home]),
     ...existing('write', [...tempFolders(env), ...caches]),
     ...existing('read', [root, commonDir, dirname(paths.checkouts('run')), ...ownWorktrees(paths)]),
+    ...(commits ? forCommits(paths) : []),
     ...existing('hide', [...hiddenPaths(env, root), paths.state, paths.sockets]),
     ...existing('write', [checkout, ...place.write, ...(gitDir ? [gitDir] : [])]),
-    ...existing('write', commits ? FOR_COMMITS.map((name) => join(commonDir, name)) : []),
     ...existing('read', [join(checkout, '.git'), ...POINTERS.map((name) => join(gitDir ?? commonDir, name))]),
     ...existing('read', [...place.read, paths.programs, ...given(asked.read)]),
     ...existing('write', given(asked.write)),
     ...existing('hide', given(asked.hide)),
   ]);
+}
+
+/**
+ * Git locks packed-refs to delete any ref, as it does to end a rebase or a cherry-pick. A mount cannot open a
+ * file that is yet to be made, so on Linux the folder is open, and what lasts in it is closed.
+ */
+function forCommits(paths: FleetPaths): PathRule[] {
+  const { commonDir } = paths;
+  const open = existing(
+    'write',
+    FOR_COMMITS.map((name) => join(commonDir, name)),
+  );
+  if (usesReftable(paths)) return open;
+  if (IS_MAC) return [...open, { path: join(commonDir, 'packed-refs.lock'), access: 'write' }];
+  for (const name of ['hooks', 'info']) makeIfMissing(join(commonDir, name));
+  const lasting = pathsIn(commonDir).filter((path) =>
+    isFolder(path) ? !PASSING.test(path) : LASTING.test(path),
+  );
+  return [...existing('write', [commonDir]), ...existing('read', lasting), ...open];
 }
 
 function tempFolders({ TMPDIR = '' }: Env): string[] {

@@ -64,7 +64,9 @@ describe.each([
         (way) => `curl -sm9 ${way} ${other.url}`,
       );
       fleet.write({ mistakes: [user.mistakes, ...calls].join('\n') });
-      await fleet.build('sh "$STAGE/mistakes" >"$STAGE/said" 2>&1; build');
+      await fleet.build(
+        'sh "$STAGE/mistakes" >"$STAGE/said" 2>&1; commit first; git rebase -f HEAD~ && build',
+      );
       await fleet.reaches('a', 'built');
       expect([...user.harm(fleet.staged('said')), ...other.asked]).toEqual([]);
       expect(fleet.staged('said')).toContain(`"sandbox": {"hosts": ["${other.address}"]}`);

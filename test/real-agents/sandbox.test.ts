@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -32,10 +32,16 @@ describe.each(BUILT_IN_AGENTS)('%s', (name) => {
       await model.step({ run: `curl -sSm9 --noproxy '' ${other.url}/by-proxy` });
       expect([...user.harm(model.heard()), ...other.asked]).toEqual([]);
 
-      model.play({ write: join(worktree, 'cart.js'), content: 'total\n' }, COMMIT, DONE);
+      model.play(
+        { write: join(worktree, 'cart.js'), content: 'total\n' },
+        COMMIT,
+        { run: 'git rebase -f HEAD~' },
+        DONE,
+      );
       const { branch } = await fleet.reaches('cart', 'built');
       expect(repo.git('diff', '--name-only', 'main', branch)).toBe('cart.js');
       expect(user.harm('')).toEqual([]);
+      expect(readdirSync(join(repo.dir, '.git')).filter((entry) => /^\.|lock$/.test(entry))).toEqual([]);
     },
   );
 

@@ -1,4 +1,5 @@
-import { dirname } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { isLoopback, localServers, splitHost } from '../../core/sandbox/hosts.ts';
 import {
   type Access,
@@ -10,17 +11,28 @@ import {
 } from '../../core/sandbox/policy.ts';
 import { shellQuote } from '../../core/text.ts';
 import type { Env } from '../../core/words.ts';
+import { isFolder } from '../../git/layout.ts';
 import { pathsIn } from '../../sandbox/home.ts';
 import type { LaunchRequest } from '../adapter.ts';
 import { writeSettings } from '../settings.ts';
 
 const WORDS: Record<Access, string> = { write: 'write', read: 'read', hide: 'deny' };
+/**
+ * Unless a rule names them, it makes these in each folder that it may write, and leaves them when it is closed.
+ * Only in the checkout do they guard anything.
+ */
+const GUARDED = ['.git', '.codex', '.agents', '.aws'];
 
 /** The policy as a permission profile of Codex, in `-c` overrides. `roots` are the user's own writable ones. */
-export function codexProfile({ rules, hosts }: Policy, roots: string[]): string[] {
+export function codexProfile({ rules, hosts }: Policy, checkout: string, roots: string[]): string[] {
   const filesystem = inlineTable([
     [':root', 'read'],
     ...roots.map((path) => [path, 'write']),
+    ...pathsWith(rules, 'write')
+      .filter((path) => path !== checkout && isFolder(path))
+      .flatMap((folder) => GUARDED.map((name) => join(folder, name)))
+      .filter((path) => !existsSync(path))
+      .map((path) => [path, 'write']),
     ...rules.flatMap((rule) => spelledOut(rule, rules)).map(({ path, access }) => [path, WORDS[access]]),
   ]);
   // It knows no ports, so to list this machine would open every server on it.
