@@ -6,12 +6,14 @@ import { benchLarge } from './bench/large.mjs';
 import { benchMissions } from './bench/missions.mjs';
 import { benchPanes } from './bench/panes.mjs';
 import { cleanUp, run } from './bench/processes.mjs';
+import { benchSandbox } from './bench/sandbox.mjs';
 import { benchThroughput } from './bench/throughput.mjs';
 
 const SECTIONS = {
   panes: benchPanes,
   crowded: benchCrowded,
   hook: benchHook,
+  sandbox: benchSandbox,
   missions: benchMissions,
   throughput: benchThroughput,
   large: benchLarge,
