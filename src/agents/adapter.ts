@@ -16,6 +16,8 @@ export type Adapter = Metering & {
   clouds(env: Env, args: string[]): Cloud[];
   /** The programs that its sandbox needs besides bubblewrap; `null` if the user has set the CLI to do without ours. */
   sandboxNeeds(env: Env, args: string[]): string[] | null;
+  /** Its settings for providers of the user's own, which name the variables that hold their keys. */
+  providers?(env: Env): unknown;
   layout: Layout;
   rules: Rule[];
   /** For a CLI whose first message is held when it resumes: how its screen shows the earlier conversation. */

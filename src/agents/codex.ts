@@ -17,6 +17,7 @@ export const codex: Adapter = {
   clouds: (env, args) => cloudsNamedIn([...args, readSettings(configFile(env)).model_provider]),
   sandboxNeeds: (env, args) =>
     hasFlag(args, ...SANDBOX_FLAGS) || readSettings(configFile(env)).sandbox_mode === FREE ? null : ['socat'],
+  providers: (env) => readSettings(configFile(env)).model_providers,
   layout: codexLayout,
   rules: codexRules,
   meter: codexMeter,

@@ -17,6 +17,7 @@ export const commandAdapter = (program: string, shown?: Adapter): Adapter => ({
   sandboxNeeds: () => [],
   hasStopHook: () => false,
   clouds: shown?.clouds ?? (() => []),
+  providers: shown?.providers,
   layout: shown?.layout ?? plainLayout,
   rules: shown?.rules ?? plainRules,
   meter: () => noMeter,
