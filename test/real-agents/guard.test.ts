@@ -37,28 +37,28 @@ test.each([
   ['gemini', 'Background commands are not allowed'],
 ] as const)('%s cannot put a command in the background by its own option', async (name, refusal) => {
   const fleet = await realFleet(name, { config: { allow } });
-  await fleet.start();
-  await fleet.model.step({ run: 'git tag ran', background: true });
+  const worktree = await fleet.start();
+  await fleet.model.step({ run: 'git archive -o ran HEAD', background: true });
   expect(fleet.model.heard()).toContain(refusal);
-  await fleet.model.step({ run: 'git tag waited' });
-  expect(fleet.repo.git('tag')).toBe('waited');
+  await fleet.model.step({ run: 'git archive -o waited HEAD' });
+  expect(fleet.repo.git('-C', worktree, 'status', '--short')).toBe('?? waited');
 });
 
 test.each([
   [
     'claude',
     '.claude/settings.local.json',
-    { permissions: { allow: ['Bash(git tag *)'], deny: ['Bash(git rm *)'] } },
+    { permissions: { allow: ['Bash(git archive *)'], deny: ['Bash(git rm *)'] } },
   ],
   [
     'opencode',
     'opencode.json',
-    { permission: { bash: { '*': 'ask', 'git tag *': 'allow', 'git rm *': 'deny' } } },
+    { permission: { bash: { '*': 'ask', 'git archive *': 'allow', 'git rm *': 'deny' } } },
   ],
   [
     'gemini',
     '.gemini/settings.json',
-    { tools: { allowed: ['run_shell_command(git tag)'], exclude: ['run_shell_command(git rm)'] } },
+    { tools: { allowed: ['run_shell_command(git archive)'], exclude: ['run_shell_command(git rm)'] } },
   ],
 ] as const)(
   "%s keeps what an untracked %s in the user's checkout allows and denies",
@@ -66,9 +66,8 @@ test.each([
     const fleet = await realFleet(name);
     save(join(fleet.repo.dir, file), settings);
     const worktree = await fleet.start();
-    await fleet.model.step({ run: 'git tag allowed' }, { run: 'git rm README.md' });
-    expect(fleet.repo.git('tag')).toBe('allowed');
-    expect(fleet.repo.git('-C', worktree, 'status', '--short')).toBe('');
+    await fleet.model.step({ run: 'git archive -o allowed HEAD' }, { run: 'git rm README.md' });
+    expect(fleet.repo.git('-C', worktree, 'status', '--short')).toBe('?? allowed');
   },
 );
 
@@ -77,6 +76,8 @@ test("codex keeps the writable roots of an untracked config in the user's checko
   const roots = `writable_roots = [${JSON.stringify(fleet.stage)}]`;
   save(join(fleet.repo.dir, '.codex/config.toml'), `[sandbox_workspace_write]\n${roots}\n`);
   await fleet.start();
-  await fleet.model.step({ run: 'git config shop.open yes; echo "config: $?" >"$STAGE/tried"' });
+  await fleet.model.step({
+    run: 'touch "$(git rev-parse --git-common-dir)/config"; echo "config: $?" >"$STAGE/tried"',
+  });
   expect(fleet.staged('tried')).toMatch(/^config: [1-9]/);
 });
