@@ -1,4 +1,4 @@
-import { delimiter, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { stringify } from 'smol-toml';
 import type { Env } from '../core/words.ts';
 import { BACKGROUND_REFUSAL } from '../worker/guard/rules.ts';
@@ -7,7 +7,7 @@ import { cloudsNamedIn } from './credentials.ts';
 import { grantsFor } from './grants.ts';
 import { holdMessage } from './held-message.ts';
 import { pointerTo, splitIntoArguments } from './message.ts';
-import { sandboxedShell } from './sandbox/script.ts';
+import { hasOwnSandbox, sandboxedPath } from './sandbox/gemini.ts';
 import { geminiLayout, geminiRules } from './screen/gemini.ts';
 import { hasFlag, homeOf, localSettings, readSettings, writeSettings } from './settings.ts';
 import { type Table, textAt, textsAt } from './table.ts';
@@ -21,7 +21,7 @@ export const gemini: Adapter = {
     env.GOOGLE_GENAI_USE_VERTEXAI
       ? ['google']
       : cloudsNamedIn([textAt(userSettings(env), 'security', 'auth', 'selectedType')]),
-  sandboxNeeds: () => [],
+  sandboxNeeds: (env, args) => (hasOwnSandbox(args, env, userSettings(env)) ? null : []),
   layout: geminiLayout,
   rules: geminiRules,
   history: /^(?: ?> \S|✦ |│ [✓x-] )/m,
@@ -61,8 +61,7 @@ function launch(request: LaunchRequest, args: string[]): Launch {
     ...(conversation ? ['--resume', conversation] : []),
   ];
   const additions: Env = {
-    // It runs each command with the first bash on PATH.
-    ...(sandbox && { PATH: [dirname(sandboxedShell(request, sandbox)), env.PATH].join(delimiter) }),
+    ...(sandbox && { PATH: sandboxedPath(request, sandbox) }),
     // The other CLIs extend the user's trust in a repository to its worktrees by themselves.
     ...(trusted && { GEMINI_CLI_TRUST_WORKSPACE: env.GEMINI_CLI_TRUST_WORKSPACE ?? 'true' }),
     // If either is exactly "true", it runs headless. With GITHUB_SHA, commands would not get $PANEFLEET.

@@ -59,6 +59,8 @@ export function hiddenPaths(env: Env, root: string): string[] {
     ...(/"(auth|identitytoken)"\s*:\s*"[^"]/.test(textOf(docker)) ? [docker] : []),
     ...(isOnlyLogin(npmrc, root, env) ? [npmrc] : []),
     ...['bus', 'systemd', 'keyring'].map((name) => join(runtime, name)),
+    // In a user's namespace root's files are nobody's, and ssh then refuses to start for these.
+    ...(process.platform === 'linux' && process.getuid?.() !== 0 ? ['/etc/ssh/ssh_config.d'] : []),
     join(env.TMUX_TMPDIR || '/tmp', `tmux-${process.getuid?.()}`),
   ].filter((path) => path.startsWith('/'));
 }

@@ -1,10 +1,10 @@
-import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { BUILT_IN_AGENTS } from '../../src/core/words.ts';
 import { signWith, startRegistry, startServer, userWithThings } from '../sandbox/world.ts';
-import { OUTSIDE_TEMP, save } from './support/clis.ts';
+import { CLI_BIN, OUTSIDE_TEMP, save } from './support/clis.ts';
 import { COMMIT, DONE, realFleet } from './support/fleet.ts';
 
 describe.each(BUILT_IN_AGENTS)('%s', (name) => {
@@ -99,4 +99,15 @@ test("the profile holds over a `sandbox_mode` of Codex's in the repository", asy
   await fleet.start();
   await fleet.model.step({ run: 'touch ~/astray' });
   expect(fleet.model.heard()).toContain('Read-only file system');
+});
+
+test('Gemini CLI reaches its model when a bash script starts it, as a version manager does', async () => {
+  const fleet = await realFleet('gemini');
+  const starter = join(fleet.stage, 'bin/gemini');
+  save(starter, `#!/usr/bin/env bash\nexec "${CLI_BIN}/gemini" "$@"\n`);
+  chmodSync(starter, 0o755);
+  fleet.env.PATH = `${dirname(starter)}:${fleet.env.PATH}`;
+  await fleet.start();
+  await fleet.model.step({ run: 'echo "inside: $PANEFLEET_SANDBOX"' });
+  expect(fleet.model.heard()).toContain('inside: 1');
 });

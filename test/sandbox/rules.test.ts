@@ -22,6 +22,7 @@ test.each([
   [{ sandbox: false, agents: { gemini: { sandbox: true } } }, 'gemini', true],
   [{ agents: { quick: { use: 'claude', sandbox: false } } }, 'quick', false],
   [{ agents: { codex: { args: ['--yolo'] } } }, 'codex', false],
+  [{ agents: { gemini: { args: ['--sandbox'] } } }, 'gemini', false],
   [{ sandbox: { write: ['a'] }, agents: { mine: { command: ['a'] } } }, 'mine', false],
   [{ agents: { mine: { command: ['a'], sandbox: {} } } }, 'mine', true],
 ])('under %j, %s is sandboxed: %s', (settings, whose, expected) => {
@@ -60,6 +61,9 @@ test.each([
   ["ENOENT: no such file or directory, open '/home/zoe/.aws/config'", '"read": ["~/.aws"]'],
   ["chown: changing ownership of '/home/zoe/unit/a': Operation not permitted", null],
   ['Looked in /home/zoe/.aws\nAssertionError: 1 is not 2', null],
+  ['Unable to locate credentials.', '"read": ["~/.aws"]'],
+  ['git@example.com: Permission denied (publickey).', null],
+  ['sudo: The "no new privileges" flag is set', '"sandbox": false'],
   ['kill: Operation not permitted', null],
 ])('%j is explained by %s', (output, line) => {
   expect(explainFailure(output, [...RULES], '/home/zoe')).toEqual(line && expect.stringContaining(line));

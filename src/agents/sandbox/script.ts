@@ -1,6 +1,7 @@
 import { chmodSync } from 'node:fs';
 import { failed } from '../../core/problem.ts';
 import type { Policy } from '../../core/sandbox/policy.ts';
+import type { Env } from '../../core/words.ts';
 import { findProgram } from '../../files/find-program.ts';
 import { saveGate } from '../../sandbox/network/gate.ts';
 import type { LaunchRequest } from '../adapter.ts';
@@ -21,8 +22,11 @@ export function sandboxScript(
 }
 
 /** A shell for a CLI's commands. The CLI stays outside, and so its login and its model need no rule. */
-export function sandboxedShell(request: LaunchRequest, policy: Policy, name = 'bash'): string {
-  const shell = findProgram(name, request.env.PATH ?? '/usr/bin:/bin');
+export const sandboxedShell = (request: LaunchRequest, policy: Policy, name = 'bash'): string =>
+  sandboxScript(request, policy, name, [requireShell(name, request.env)]);
+
+export function requireShell(name: string, env: Env): string {
+  const shell = findProgram(name, env.PATH ?? '/usr/bin:/bin');
   if (!shell) throw failed(`its sandbox needs ${name}, which is not on PATH`);
-  return sandboxScript(request, policy, name, [shell]);
+  return shell;
 }

@@ -7,6 +7,15 @@ const NOT_READ =
   /permission denied|no such file|not permitted|not a plain file|\bE(ACCES|NOENT|PERM)\b|(cannot|can't|could not|unable to|failed to) (open|read|load|access|find)/i;
 /** Cargo and others name the path some lines before the cause. */
 const LINES_BACK = 6;
+/** What programs say for want of a credential whose file they do not name, and the paths that may hold it. */
+const NO_LOGIN = [
+  [/Permission denied \(publickey/, /\/\.ssh\/id_/],
+  [/could not read (Username|Password)|gh auth login/, /\/(gh|\.git-credentials|\.netrc)$/],
+  [/Unable to locate credentials|Could not load credentials/, /\/\.aws$/],
+  [/no token found for/, /\/credentials(\.toml)?$/],
+  [/\bE401\b|\bENEEDAUTH\b/, /\/\.npmrc$/],
+  [/401 (Client Error|Unauthorized)/, /\/\.netrc$/],
+] as const;
 const HIDES = 'hides a path that this needs';
 
 /** Why there can be no sandbox, and the command that mends it. */
@@ -61,6 +70,12 @@ export function explainFailure(output: string, rules: PathRule[], home: string):
     const folder = /mkdir|director(y|ies)\b/i.test(naming) ? path : folderOf(path);
     return advice('refused a write', 'write', short(folder));
   }
+  const login = pathsWith(rules, 'hide').find((path) =>
+    NO_LOGIN.some(([said, kept]) => kept.test(path) && said.test(output)),
+  );
+  if (login) return advice('hides a login that this may need', 'read', short(login));
+  if (/^sudo: .*(no new privileges|owned by uid)/m.test(output))
+    return 'sudo does not work in the sandbox. To do without it, add to panefleet.json: "sandbox": false';
   return /read-only file ?system/i.test(output) ? advice('refused a write', 'write', 'FOLDER') : null;
 }
 
