@@ -74,7 +74,8 @@ function launch(request: LaunchRequest, args: string[]): Launch {
     // The shared daemon would run this pane's commands in another's environment, and outlive it.
     ...(hasFlag(args, '--no-daemon') ? [] : ['--no-daemon']),
     ...(sandbox || hasFlag(args, ...SANDBOX_FLAGS) ? [] : ['-s', isFree ? FREE : 'workspace-write']),
-    ...(sandbox ? [] : writableFolders(request)).flatMap((path) => ['--add-dir', path]),
+    // The attempt's folder among them is how its conversation is found.
+    ...(sandbox ? [folder.dir] : writableFolders(request)).flatMap((path) => ['--add-dir', path]),
     '--',
     ...(conversation ? [conversation] : []),
     message,

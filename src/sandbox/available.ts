@@ -3,7 +3,7 @@ import type { Lack } from '../core/sandbox/explain.ts';
 import { oneLine } from '../core/text.ts';
 import type { Env } from '../core/words.ts';
 import { findProgram } from '../files/find-program.ts';
-import { textOf } from './home.ts';
+import { textOf } from '../files/if-there.ts';
 import { IS_MAC, sandboxProgram, wrap } from './wrap.ts';
 
 const INSTALLERS = {

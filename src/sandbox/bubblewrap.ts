@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import type { PathRule, Policy } from '../core/sandbox/policy.ts';
-import { pathsIn } from './home.ts';
+import { pathsIn } from '../files/if-there.ts';
 
 /** What root keeps: its rights over files and users, which installers count on, and none over mounts. */
 const ROOT_KEEPS = 'CHOWN DAC_OVERRIDE FOWNER FSETID SETUID SETGID KILL NET_BIND_SERVICE'.split(' ');

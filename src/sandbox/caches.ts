@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import type { Env } from '../core/words.ts';
 import { findProgram } from '../files/find-program.ts';
-import { textOf, userFolders } from './home.ts';
+import { textOf } from '../files/if-there.ts';
+import { userFolders } from './home.ts';
 
 const VARIABLES =
   /^(npm_config_(cache|store_dir|devdir)|YARN_(CACHE|GLOBAL)_FOLDER|(BUN_INSTALL|PIP|UV|POETRY)_CACHE_DIR|UV_PYTHON_INSTALL_DIR|GO(MOD)?CACHE|(S?CCACHE|DENO)_DIR|COREPACK_HOME|NUGET_PACKAGES|PUB_CACHE|PLAYWRIGHT_BROWSERS_PATH)$/i;

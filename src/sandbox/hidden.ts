@@ -1,7 +1,8 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Env } from '../core/words.ts';
-import { pathsIn, textOf, userFolders } from './home.ts';
+import { pathsIn, textOf } from '../files/if-there.ts';
+import { userFolders } from './home.ts';
 
 const IN_HOME = [
   ...[

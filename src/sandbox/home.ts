@@ -1,4 +1,3 @@
-import { readdirSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Env } from '../core/words.ts';
@@ -16,21 +15,4 @@ export function userFolders(env: Env) {
     gradle: env.GRADLE_USER_HOME || join(home, '.gradle'),
     npmrc: env.npm_config_userconfig || env.NPM_CONFIG_USERCONFIG || join(home, '.npmrc'),
   };
-}
-
-/** Other programs' files may be missing or unreadable, and then count as empty. */
-export function textOf(file: string): string {
-  try {
-    return readFileSync(file, 'utf8');
-  } catch {
-    return '';
-  }
-}
-
-export function pathsIn(folder: string): string[] {
-  try {
-    return readdirSync(folder).map((name) => join(folder, name));
-  } catch {
-    return [];
-  }
 }

@@ -4,8 +4,9 @@ import { explainFailure } from '../core/sandbox/explain.ts';
 import type { Adjustments } from '../core/sandbox/settings.ts';
 import { plainText } from '../core/text.ts';
 import type { Env } from '../core/words.ts';
+import { textOf } from '../files/if-there.ts';
 import type { FleetPaths } from '../storage/paths.ts';
-import { textOf, userFolders } from './home.ts';
+import { userFolders } from './home.ts';
 import { rulesFor } from './policy.ts';
 import { sandboxProgram, wrap } from './wrap.ts';
 

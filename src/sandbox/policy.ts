@@ -4,11 +4,12 @@ import { dirname, join, resolve } from 'node:path';
 import { type Access, type PathRule, settleRules } from '../core/sandbox/policy.ts';
 import type { Adjustments } from '../core/sandbox/settings.ts';
 import type { Env } from '../core/words.ts';
+import { pathsIn } from '../files/if-there.ts';
 import { gitDirPointer, isFolder, linkedGitDirs, recordedCheckout, usesReftable } from '../git/layout.ts';
 import type { FleetPaths } from '../storage/paths.ts';
 import { packageCaches } from './caches.ts';
 import { hiddenPaths } from './hidden.ts';
-import { pathsIn, userFolders } from './home.ts';
+import { userFolders } from './home.ts';
 import { IS_MAC } from './wrap.ts';
 
 /** Whose sandbox it is. `write` and `read` are what it gets of the fleet's own folder. */

@@ -4,7 +4,8 @@ import { basename, join } from 'node:path';
 import { hostsIn } from '../core/sandbox/hosts.ts';
 import type { Env } from '../core/words.ts';
 import { findProgram } from '../files/find-program.ts';
-import { pathsIn, textOf, userFolders } from './home.ts';
+import { pathsIn, textOf } from '../files/if-there.ts';
+import { userFolders } from './home.ts';
 import { sandboxProgram, wrap } from './wrap.ts';
 
 /** Only pip's own code knows all its settings, and the second host from which its default index serves files. */

@@ -2,8 +2,9 @@ import { execFile } from 'node:child_process';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import type { Env } from '../core/words.ts';
+import { pathsIn } from '../files/if-there.ts';
 import { askGit } from '../git/run.ts';
-import { pathsIn, userFolders } from './home.ts';
+import { userFolders } from './home.ts';
 
 /** A gpg-agent that a commit started inside the sandbox would find no keys, so it is started outside. */
 export async function wakeSigner(checkout: string, env: Env): Promise<void> {

@@ -6,7 +6,7 @@ import { writes } from '../core/roles.ts';
 import type { Lack } from '../core/sandbox/explain.ts';
 import { localDatabasesIn } from '../core/sandbox/hosts.ts';
 import type { Policy } from '../core/sandbox/policy.ts';
-import { textOf } from '../sandbox/home.ts';
+import { textOf } from '../files/if-there.ts';
 import { rulesFor } from '../sandbox/policy.ts';
 import { registryHosts } from '../sandbox/registries.ts';
 import { wakeSigner } from '../sandbox/signing.ts';

@@ -11,8 +11,8 @@ import {
 } from '../../core/sandbox/policy.ts';
 import { shellQuote } from '../../core/text.ts';
 import type { Env } from '../../core/words.ts';
+import { pathsIn } from '../../files/if-there.ts';
 import { isFolder } from '../../git/layout.ts';
-import { pathsIn } from '../../sandbox/home.ts';
 import type { LaunchRequest } from '../adapter.ts';
 import { writeSettings } from '../settings.ts';
 

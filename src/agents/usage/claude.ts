@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathsIn } from '../../files/if-there.ts';
 import type { AttemptFolder } from '../../protocol/attempt-folder.ts';
 import { readSettings } from '../settings.ts';
 import { amountAt, textAt } from '../table.ts';
 import type { Meter, Start } from './meter.ts';
-import { isSince, pathsIn, recordReader, totalOf } from './records.ts';
+import { isSince, recordReader, totalOf } from './records.ts';
 
 const TOKENS = ['input_tokens', 'cache_creation_input_tokens', 'cache_read_input_tokens', 'output_tokens'];
 

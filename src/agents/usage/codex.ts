@@ -1,8 +1,9 @@
 import { basename, join } from 'node:path';
+import { pathsIn } from '../../files/if-there.ts';
 import type { AttemptFolder } from '../../protocol/attempt-folder.ts';
 import { amountAt, textAt, textsAt } from '../table.ts';
 import type { Meter, Start } from './meter.ts';
-import { isSince, pathsIn, recordReader, totalOf } from './records.ts';
+import { isSince, recordReader, totalOf } from './records.ts';
 
 const DAY_MS = 24 * 60 * 60_000;
 

@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathsIn } from '../../files/if-there.ts';
 import { amountAt, textAt } from '../table.ts';
 import type { Meter, Start } from './meter.ts';
-import { isSince, pathsIn, recordReader, totalOf } from './records.ts';
+import { isSince, recordReader, totalOf } from './records.ts';
 
 /** A chat's file ends in the first eight characters of its id. */
 export const hasChat = (records: string, checkout: string, id: string): boolean =>

@@ -1,5 +1,4 @@
-import { readdirSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { statSync } from 'node:fs';
 import { readRange } from '../../files/read.ts';
 import { parseTable, type Table, textAt } from '../table.ts';
 
@@ -34,15 +33,6 @@ export function recordReader(wanted: RegExp): (file: string) => Table[] {
     }
     return records;
   };
-}
-
-/** The paths in a folder, in order of name; none if it is not there. */
-export function pathsIn(folder: string | null): string[] {
-  try {
-    return folder === null ? [] : readdirSync(folder).map((name) => join(folder, name));
-  } catch {
-    return [];
-  }
 }
 
 /** A resumed conversation's record holds the earlier attempts too. */
