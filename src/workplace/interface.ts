@@ -91,8 +91,8 @@ export type Workplace = {
   screen(attempt: AttemptRef, colour: boolean): Promise<string | undefined>;
   /** Returns the function that stops it. */
   streamScreens(attempts: AttemptRef[], onFrame: (key: string, text: string) => void): () => void;
-  /** Returns the pids that survive. Throws if it cannot tell. */
-  close(attempt: Closing): Promise<number[]>;
+  /** Returns the pids that survive, and those that may be its own. Throws if it cannot tell. */
+  close(attempt: Closing): Promise<{ survivors: number[]; doubtful?: number[] }>;
   /** Removes a closed attempt's throwaway checkout. */
   discard(attempt: AttemptRef): Promise<void>;
   /** Setup and checks in a fresh checkout, which is gone afterwards. */
@@ -101,6 +101,8 @@ export type Workplace = {
   fastForward(worktree: WorktreeRef, sha: string): Promise<boolean>;
   /** Removes a worktree if all that it holds is in the commits that are `safe`. */
   retire(worktree: WorktreeRef & { safe: string[]; copy: string[] }): Promise<Kept | null>;
+  /** What was kept of a retired worktree, and where. */
+  setAside(worktree: WorktreeRef): Promise<string | null>;
   /** Clears away the checks and checkouts that an earlier supervisor left, but for those of these attempts. */
   sweep(live: string[]): Promise<void>;
   /** The folder whose disk is full, or so nearly full that it explains a failure that `said` this. */

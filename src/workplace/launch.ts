@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import type { Agent } from '../agents/adapter.ts';
-import { paneEnvironment, withFence } from '../agents/environment.ts';
+import { paneEnvironment } from '../agents/environment.ts';
 import { launchAgent } from '../agents/launch.ts';
 import { resolveAgent } from '../agents/resolve.ts';
 import { failed } from '../core/problem.ts';
@@ -9,6 +9,8 @@ import type { Env } from '../core/words.ts';
 import { findProgram } from '../files/find-program.ts';
 import { checkCopySources } from '../git/copies.ts';
 import { ignoringSetup } from '../git/setup-changes.ts';
+import { confineGit } from '../git/wall/confine.ts';
+import { withInclude } from '../git/wall/include.ts';
 import { launchPane } from '../panes/launch.ts';
 import type { FleetPaths } from '../storage/paths.ts';
 import { prepareFolder, writeAnswers } from './folder.ts';
@@ -34,7 +36,10 @@ export async function launch({ paths, tmux }: Machine, spec: LaunchSpec, setting
   prepareFolder(folder, { ...brief, copied: config.copy, journal: paths.journal(spec.run) }, spec.prompt);
   if (answers.length > 0) writeAnswers(folder, answers);
   const env = {
-    ...withFence(paneEnvironment(given, config.passEnv, agent), folder.fence),
+    ...withInclude(
+      await confineGit(paths, brief, paneEnvironment(given, config.passEnv, agent)),
+      folder.fence,
+    ),
     PANEFLEET: folder.command,
     PANEFLEET_UNIT: brief.unit,
     PANEFLEET_ROLE: role,

@@ -4,6 +4,7 @@ import { paneEnvironment } from '../agents/environment.ts';
 import { sandboxOf } from '../agents/sandbox/choice.ts';
 import { runChecks } from '../checks/run.ts';
 import { describeFailure, failureIn, type Ran } from '../core/ran.ts';
+import { confineGit } from '../git/wall/confine.ts';
 import { linesSandbox } from '../sandbox/lines.ts';
 import type { FleetPaths } from '../storage/paths.ts';
 import type { Setting } from './interface.ts';
@@ -32,7 +33,8 @@ export async function runLines(paths: FleetPaths, spec: Lines, setting: Setting)
   const folder = join(paths.run(run), 'checks');
   const stem = join(folder, `${name}.${Date.now().toString(36)}`);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const env = { ...paneEnvironment(setting.env, config.passEnv), PWD: cwd };
+  const given = { ...paneEnvironment(setting.env, config.passEnv), PWD: cwd };
+  const env = await confineGit(paths, { checkout: cwd, branch: null }, given);
   const sandbox = linesSandbox(paths, cwd, sandboxOf(config, setting.env, null).asked, env);
   const logged = lines.map((line, place) => ({
     ...line,

@@ -96,6 +96,9 @@ function startedReply({ paths, settings }: Services, run: Run, lack?: Lack): Rep
       ? [`${describeFound(settings.config())}.`]
       : []),
     ...settings.untrusted(),
+    ...(run.policy.checks === null && settings.foundSetup() && settings.untrusted().length === 0
+      ? ['No test command was found, so work will be unchecked. Name yours as "checks" in panefleet.json.']
+      : []),
     ...run.incidents.map(({ text }) => text),
     ...(lack ? [lackText(lack)] : []),
   ];
