@@ -24,6 +24,8 @@ export async function startWitnessedFleet({ builders, reviewers, agents }) {
       builder: 'witness',
       reviewers: ['witness'],
       checks: [`exec /bin/sh '${WITNESS}' '${dir}' check`],
+      // The witness knows processes by their pids, and a sandbox has its own.
+      sandbox: false,
     }),
   });
   const notes = (name) => read(join(fleet.dir, name)).split('\n').filter(Boolean);
