@@ -63,7 +63,8 @@ test.each([
 ] as const)(
   "%s keeps what an untracked %s in the user's checkout allows and denies",
   async (name, file, settings) => {
-    const fleet = await realFleet(name);
+    // In a sandbox every command is allowed anyway.
+    const fleet = await realFleet(name, { config: { sandbox: false } });
     save(join(fleet.repo.dir, file), settings);
     const worktree = await fleet.start();
     await fleet.model.step({ run: 'git archive -o allowed HEAD' }, { run: 'git rm README.md' });
