@@ -71,6 +71,8 @@ function configOf(stage: Stage) {
     triager: 'scripted-triager',
     reviewers: REVIEWERS,
     checks: [`node ${CHECK}`],
+    // It runs only our own code, and a sandbox would make cache folders in the user's home.
+    sandbox: false,
     // Short enough for the silent starter to be pointed out, which is all that silence leads to.
     limits: { quietMinutes: stage.silenceMs / 2 / 60_000, parallelChecks: 2 },
   };
