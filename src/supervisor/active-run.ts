@@ -53,6 +53,16 @@ export async function activateRun(services: Services, id: string, onChange: () =
     store.feed({ type: 'config-read', policy, error: configError(context), change: settings.change() });
     if (isNews) store.feed({ type: 'noted', unit: null, text: describeFound(settings.config()) });
     effects?.reconcile();
+    if (settings.hasConfig())
+      void lookAtSandbox().catch((error) => logTrouble('looking at the sandbox', error));
+  }
+
+  let noSandbox: Surroundings['noSandbox'];
+  async function lookAtSandbox() {
+    const before = noSandbox?.why;
+    noSandbox = await services.workplace.prepareSandbox({ config: settings.config(), env: settings.env() });
+    if (noSandbox?.why !== before) onChange();
+    return noSandbox;
   }
 
   let effects: ReturnType<typeof startEffects> | undefined;
@@ -89,11 +99,13 @@ export async function activateRun(services: Services, id: string, onChange: () =
     heads,
     refresh,
     follow,
+    lookAtSandbox,
     windDown: running.windDown,
     around: (): Surroundings => ({
       ...surroundings(paths, store.run),
       supervisorPid: process.pid,
       reading: workers.reading,
+      noSandbox,
     }),
     async close(why?: Problem): Promise<void> {
       clearInterval(clock);

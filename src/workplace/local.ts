@@ -20,6 +20,7 @@ import { observe } from './observe.ts';
 import { settingIn } from './own-checkout.ts';
 import { folderOf } from './places.ts';
 import { fullDisk } from './room.ts';
+import { prepareSandbox } from './sandbox.ts';
 
 /** One pane is a preview, and many are tiles. */
 const PREVIEW_EVERY_MS = 200;
@@ -31,6 +32,7 @@ export function localWorkplace(paths: FleetPaths, tmux: Tmux): Workplace {
   const machine = { paths, tmux, watcher };
   return {
     requireReady: async (agent, setting) => requireReady(paths, agent, setting),
+    prepareSandbox: async (setting) => prepareSandbox(paths, setting),
     checkout: (...args) => makeCheckout(paths, ...args),
     setUp: (spec, setting) => setUp(paths, spec, settingIn(paths, spec.cwd, setting)),
     gitState,

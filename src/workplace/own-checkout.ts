@@ -1,6 +1,7 @@
 import { delimiter, dirname } from 'node:path';
-import { findProgram, resolveAgent } from '../agents/resolve.ts';
+import { resolveAgent } from '../agents/resolve.ts';
 import { environmentFor, type Places } from '../checks/own-checkout.ts';
+import { findProgram } from '../files/find-program.ts';
 import type { FleetPaths } from '../storage/paths.ts';
 import type { Setting } from './interface.ts';
 
