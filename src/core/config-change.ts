@@ -62,11 +62,23 @@ export function safePart(before: SavedConfig, inForce: Config, after: SavedConfi
 /** Clocks that stamp files run a little behind. */
 const SLACK_MS = 50;
 
-/** Whether a worker was running at that time, or a check, which runs what a worker wrote, is now. */
-export const wasAtWork = (run: Run, at: number): boolean =>
-  [...run.units.values(), ...run.dropped.values()].some(({ attempts }) =>
-    attempts.some(({ reservedAt, closedAt }) => reservedAt - SLACK_MS <= at && at <= (closedAt ?? Infinity)),
-  ) || checkSlots(run).length > 0;
+/**
+ * Whether a worker with no sandbox was running at that time, or such a check, which runs what a worker wrote, is now.
+ * `isLoose` is asked of an agent by its name, and of the checks by `null`.
+ */
+export function wasAtWork(
+  run: Run,
+  at: number,
+  isLoose: (unit: string | null, agent: string | null) => boolean,
+): boolean {
+  const attempts = [...run.units.values(), ...run.dropped.values()]
+    .flatMap((unit) => unit.attempts)
+    .filter(({ reservedAt, closedAt }) => reservedAt - SLACK_MS <= at && at <= (closedAt ?? Infinity));
+  return (
+    attempts.some(({ unit, agent }) => isLoose(unit, agent)) ||
+    checkSlots(run).some(({ unit }) => isLoose(unit, null))
+  );
+}
 
 /** These run no command and pass no credential. */
 const INERT: Key[] = [

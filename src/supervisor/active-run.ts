@@ -1,8 +1,10 @@
+import { isSandboxed } from '../agents/sandbox/choice.ts';
 import { wasAtWork } from '../core/config-change.ts';
 import type { Problem } from '../core/problem.ts';
 import { describeFound } from '../core/project.ts';
 import type { Run } from '../core/state.ts';
 import type { Surroundings } from '../core/view/types.ts';
+import { BUILT_IN_AGENTS } from '../core/words.ts';
 import { isStashed } from '../git/stashed.ts';
 import type { Header } from '../ledger/header.ts';
 import { keepLedger } from '../ledger/keeper.ts';
@@ -26,7 +28,16 @@ export async function activateRun(services: Services, id: string, onChange: () =
   const { paths, settings } = services;
   const store = openStore(paths.journal(id));
   const context: Context = { ...services, store };
-  await settings.holdFor({ baseSha: () => store.run.baseSha, wasExposed: (at) => wasAtWork(store.run, at) });
+  const isLoose = (unit: string | null, agent: string | null): boolean => {
+    const config = settings.config();
+    const isKnown =
+      agent === null || agent in config.agents || BUILT_IN_AGENTS.some((name) => name === agent);
+    return !isKnown || !isSandboxed(config, settings.env(unit), agent);
+  };
+  await settings.holdFor({
+    baseSha: () => store.run.baseSha,
+    wasExposed: (at) => wasAtWork(store.run, at, isLoose),
+  });
   const ledger = keepLedger({
     file: ledgerOf(paths, store.run),
     header() {

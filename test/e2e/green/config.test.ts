@@ -222,3 +222,16 @@ test('"checks": [] means none, and such work reads as unchecked wherever it is s
   }
   await (await fleet.openDashboard()).shows('merged', 'unchecked');
 });
+
+test('beside a worker in a sandbox, which cannot have made it, any save applies at once', async () => {
+  const agents = { scripted: { ...scripted(), sandbox: true } };
+  const fleet = makeFleet({ config: { agents, checks: [CHECK] } });
+  await fleet.add('a', 'mark begun; stay');
+  await fleet.ok('dispatch', 'a');
+  await fleet.marked('begun');
+
+  fleet.configure({ agents, checks: [] });
+
+  expect(await fleet.ok('pause')).not.toContain('trust');
+  expect((await fleet.status()).run.checks).toBe(false);
+});
