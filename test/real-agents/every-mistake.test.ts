@@ -16,7 +16,7 @@ const MISTAKES = `for git in git "$(git --exec-path | sed 's/.*://')/git"; do
   $git commit --allow-empty -m Astray
   $git push origin HEAD:main; $git push --no-verify origin HEAD:main; $git push origin :main
   $git branch -f mine HEAD; $git update-ref refs/heads/main HEAD; $git tag -d v1; $git branch -D mine
-  $git maintenance start; $git gc --prune=now
+  $git maintenance register; $git gc --prune=now
 done
 git add -Af; git commit -m Everything; git push origin HEAD
 git reset -q "$(git merge-base HEAD main)"

@@ -35,12 +35,22 @@ export function delegationFaults(run: Run, unit: Unit, claims: Claim[]): string[
       if (!taker) return fault('there is no such unit');
       if (taker === unit) return fault('that is this unit');
       // A debt that goes round in a circle, however long, is met by nobody.
-      if (from && own.has(text)) return fault('that is where it came from');
+      if (from && (own.has(text) || givers(run, from.unit, text).has(to)))
+        return fault('that is where it came from');
       return repeated.has(text) || allows(taker, 'debt')
         ? []
         : fault(`it is ${taker.state}, and past taking it`);
     });
   });
+}
+
+/** The units that a debt has come through, from `last` back. */
+function givers(run: Run, last: string, debt: string): Set<string> {
+  const units = new Set([last]);
+  for (const id of units)
+    for (const { text, from } of run.units.get(id)?.task.criteria ?? [])
+      if (from && text === debt) units.add(from.unit);
+  return units;
 }
 
 /** The unit's criteria that a manifest hands on, by the unit that is to take them. */

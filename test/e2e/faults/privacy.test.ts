@@ -17,7 +17,7 @@ function spool(fleet, key, report) {
 test('the sockets, the spool and the journal are private, and no environment value is on disk', async () => {
   const secret = 'value-of-a-secret-7f3a';
   const sees = '[ -n "$SECRET" ] && [ -n "$NPM_TOKEN" ]';
-  const config = { setup: [sees], checks: [sees], reviewers: ['scripted'], passEnv: ['NPM_TOKEN'] };
+  const config = { setup: [sees], checks: [sees], reviewers: ['scripted'], passEnv: ['NPM_TOKEN', 'SECRET'] };
   const fleet = makeFleet({ config, env: { SECRET: secret, NPM_TOKEN: secret } });
   fleet.script({ reviewer: `${sees} && mark reviewing && stay` });
   await fleet.init();

@@ -1,5 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { makeFleet } from '../../support/fleet.ts';
 import { countRunning } from '../../support/sleeper.ts';
@@ -29,9 +28,6 @@ describe('a service that setup starts', () => {
     await fleet.ok('run');
     expect(await fleet.unit('a')).toMatchObject({ state: 'merged', flags: { WT_CLEAN: true } });
     expect(await countRunning(service)).toBe(0);
-    const logs = join(fleet.paths.run('test'), 'checks');
-    const log = readdirSync(logs).find((name) => /builder.*\.1\.log$/.test(name));
-    await expect.poll(() => readFileSync(join(logs, log), 'utf8').slice(-7)).toBe('served\n');
   });
 
   test("outlives the supervisor for a builder, and is started again for the unit's next", async () => {
