@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { shellQuote } from '../core/text.ts';
 import type { Env } from '../core/words.ts';
 
-/** Has node:test, Vitest, Jest and pytest write their results to `folder` too, however a line comes to run them. */
+/** Has node:test, Vitest, Jest, Mocha and pytest write their results to `folder` too, however a line comes to run them. */
 export function arrangeReports(env: Env, folder: string): Env {
   for (const [name, source] of Object.entries(FILES)) writeFileSync(join(folder, name), source);
   const more = (name: string, option: string) => ({ [name]: [env[name], option].filter(Boolean).join(' ') });
@@ -26,13 +26,14 @@ const FILES = {
   'preload.cjs': `
 const { argv, execArgv, env } = process;
 const here = (name) => require('path').join(__dirname, name);
-const runner = execArgv.includes('--test') ? 'node' : (/\\/(jest|vitest)(\\.m?js)?$/.exec(argv[1] || '') || [])[1];
+const runner = execArgv.includes('--test') ? 'node' : (/\\/(jest|vitest|mocha)(\\.m?js)?$/.exec(argv[1] || '') || [])[1];
 if (runner && require('worker_threads').isMainThread) {
   // Runners that the tests themselves start are left alone.
   env.NODE_OPTIONS = (env.NODE_OPTIONS || '').replace('--require ' + JSON.stringify(__filename), '').trim();
   const add = (...more) => argv.splice(argv.includes('--') ? argv.indexOf('--') : argv.length, 0, ...more);
   const count = (words, option) => words.filter((word) => word.split('=')[0] === option).length;
   if (runner === 'jest' && !count(argv, '--testResultsProcessor')) add('--testResultsProcessor=' + here('jest.cjs'));
+  if (runner === 'mocha') add('--require=' + here('mocha.cjs'));
   if (runner === 'vitest') add(...(count(argv, '--reporter') ? [] : ['--reporter=default']), '--reporter=' + here('vitest.cjs'));
   if (runner === 'node' && process.allowedNodeEnvironmentFlags.has('--test-reporter')) {
     // Its options are read before this file is, so it is started again.
@@ -74,6 +75,18 @@ module.exports = (results) => {
       result: status === 'passed' || status === 'failed' ? status : 'skipped',
     }))));
   return results;
+};`,
+  'mocha.cjs': `
+exports.mochaHooks = {
+  afterAll() {
+    const tests = [];
+    this.test.parent.eachTest((test) => tests.push({
+      file: test.file || '',
+      name: test.titlePath().join(' › '),
+      result: test.state === 'passed' || test.state === 'failed' ? test.state : 'skipped',
+    }));
+    require('./save.cjs')(tests);
+  },
 };`,
   'vitest.cjs': `
 const testsOf = (file, names) => (task) => task.tasks

@@ -65,7 +65,7 @@ describe.each(['node:test', 'pytest', 'cargo', 'make'])('under %s', (name) => {
   );
 });
 
-test.each(['Jest', 'Vitest'])(
+test.each(['Jest', 'Vitest', 'Mocha'])(
   '%s is made to name its tests, so a skip of one that passes needs a reason',
   LONG,
   async (name) => {

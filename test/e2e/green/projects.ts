@@ -49,6 +49,7 @@ test('halves', () => {
 export const PROJECTS = {
   'node:test': javascript('node --test', "const { test } = require('node:test');\n"),
   Jest: javascript('jest', ''),
+  Mocha: javascript('mocha', 'const test = it;\n'),
   Vitest: javascript('vitest run --globals', ''),
   pytest: {
     files: {
