@@ -1,8 +1,10 @@
+import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { pin } from '../core/pin.ts';
-import { shortSha } from '../core/text.ts';
-import { secretPattern } from '../secrets/known.ts';
+import { MASK } from '../core/secrets/mask.ts';
+import { oneLine, shortSha } from '../core/text.ts';
+import { mask, secretPattern } from '../secrets/known.ts';
 import { matcher } from './globs.ts';
 import { git, nulSeparated, tryGit } from './run.ts';
 
@@ -14,6 +16,7 @@ type Range = { head: string; known: string[]; copy: string[] };
 
 /** The `copy` files and the secrets that any of those commits holds, whether or not a later one takes them out. */
 export async function leaksIn(root: string, { head, known, copy }: Range): Promise<Leak[]> {
+  const border = randomUUID();
   const flags = [
     '--root',
     '-r',
@@ -22,7 +25,7 @@ export async function leaksIn(root: string, { head, known, copy }: Range): Promi
     '--text',
     '-U0',
     '--no-renames',
-    '--format=%x00%x01%H%n%B',
+    `--format=${border}:%H%n%B`,
     '--always',
   ];
   const commits = await git(root, ['rev-list', '--reverse', head, '--not', ...known, '--']);
@@ -35,12 +38,14 @@ export async function leaksIn(root: string, { head, known, copy }: Range): Promi
   const copies = new Map<string, string>();
   const secrets = new Map<string, string>();
 
-  for (const commit of log.split('\0\x01').slice(1)) {
+  for (const commit of log.split(`${border}:`).slice(1)) {
     const [message = '', ...patches] = commit.split(/^diff --(?:git|cc) .*\n/m);
     const where = (place: string) => `${place}, in ${shortSha(message)}`;
     const scan = (text: string, place: string) => {
-      for (const [secret] of text.matchAll(secretPattern()))
-        if (!secrets.has(secret)) secrets.set(secret, where(place));
+      for (const { 0: secret, index } of text.matchAll(secretPattern())) {
+        const before = mask(text.slice(text.lastIndexOf('\n', index) + 1, index)).slice(-60);
+        if (!secrets.has(secret)) secrets.set(secret, `${where(place)}: ${oneLine(before + MASK)}`);
+      }
     };
     scan(message, 'what looks like a secret in the message');
     for (const patch of patches) {

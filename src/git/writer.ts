@@ -13,8 +13,10 @@ export async function wasWrittenByGit(root: string, path: string): Promise<boole
   const file = statSync(join(root, path), { throwIfNoEntry: false });
   if (!file || (file.birthtimeMs > 0 && file.mtimeMs - file.birthtimeMs > WRITING_MS)) return false;
   const ask = async (...args: string[]) => (await tryGit(root, args)).stdout.trim();
-  const blob = await ask('hash-object', '--', path);
-  if ((await tryGit(root, ['cat-file', '-e', blob])).status !== 0) return false;
+  const names = await blobNames(root, path);
+  const held = await Promise.all(names.map((name) => tryGit(root, ['cat-file', '-e', name])));
+  const blob = names[held.findIndex(({ status }) => status === 0)];
+  if (!blob) return false;
 
   const places = ['index', `objects/${blob.slice(0, 2)}/${blob.slice(2)}`].flatMap((name) => [
     '--git-path',
@@ -27,6 +29,14 @@ export async function wasWrittenByGit(root: string, path: string): Promise<boole
   );
 }
 
+/** Git may hold a file as it is, or with its line ends changed, whatever its settings say now. */
+const blobNames = (root: string, path: string): Promise<string[]> =>
+  Promise.all(
+    [[], ['--no-filters']].map(async (how) =>
+      (await tryGit(root, ['hash-object', ...how, '--', path])).stdout.trim(),
+    ),
+  );
+
 /** Who last committed a file that is as it was committed, unless that was the user. */
 export async function otherAuthorOf(
   root: string,
@@ -37,13 +47,11 @@ export async function otherAuthorOf(
   const [committed, saved, last, user] = await Promise.all([
     ask('rev-parse', '--verify', '--quiet', `HEAD:${path}`),
     // A committed link counts by where it points from, not by what lies there.
-    lstatSync(join(root, path), { throwIfNoEntry: false })?.isSymbolicLink()
-      ? null
-      : ask('hash-object', '--', path),
+    lstatSync(join(root, path), { throwIfNoEntry: false })?.isSymbolicLink() ? null : blobNames(root, path),
     ask('log', '-1', '--no-show-signature', '--no-mailmap', '--format=%an%x00%ae', 'HEAD', '--', path),
     ask('var', 'GIT_AUTHOR_IDENT'),
   ]);
   const [name, email = ''] = last.split('\0');
   const isOwn = email !== '' && user.toLowerCase().includes(`<${email.toLowerCase()}>`);
-  return !committed || (saved !== null && saved !== committed) || isOwn ? null : `${name} <${email}>`;
+  return !committed || (saved !== null && !saved.includes(committed)) || isOwn ? null : `${name} <${email}>`;
 }

@@ -21,7 +21,8 @@ export const bubblewrapOptions = ({ rules, hosts }: Policy): string[] => [
 ];
 
 /** A path may have gone since the policy was made. */
-function mountFor({ path, access }: PathRule): string[] {
+function mountFor({ path, access, standIn }: PathRule): string[] {
+  if (standIn) return ['--bind-try', standIn, path];
   if (access === 'read') return ['--ro-bind-try', path, path];
   if (access === 'write') return [path.startsWith('/dev/') ? '--dev-bind-try' : '--bind-try', path, path];
   const found = statSync(path, { throwIfNoEntry: false });

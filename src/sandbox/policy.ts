@@ -1,4 +1,4 @@
-import { mkdirSync, realpathSync } from 'node:fs';
+import { cpSync, mkdirSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { type Access, type PathRule, settleRules } from '../core/sandbox/policy.ts';
@@ -45,6 +45,8 @@ export function rulesFor(paths: FleetPaths, place: Place, asked: Adjustments, en
     ...existing('write', [...tempFolders(env), ...caches]),
     ...existing('read', [root, commonDir, dirname(paths.checkouts('run')), ...ownWorktrees(paths)]),
     ...(commits ? forCommits(paths) : []),
+    ...forFetches(paths),
+    ...(gitDir ? ownHooks(commonDir, gitDir) : []),
     ...existing('hide', [...hiddenPaths(env, root), paths.state, paths.sockets]),
     ...existing('write', [checkout, ...place.write, ...(gitDir ? [gitDir] : [])]),
     ...existing('read', [join(checkout, '.git'), ...POINTERS.map((name) => join(gitDir ?? commonDir, name))]),
@@ -66,12 +68,39 @@ function forCommits(paths: FleetPaths): PathRule[] {
   );
   if (usesReftable(paths)) return open;
   if (IS_MAC) return [...open, { path: join(commonDir, 'packed-refs.lock'), access: 'write' }];
-  for (const name of ['hooks', 'info']) makeIfMissing(join(commonDir, name));
+  makeIfMissing(join(commonDir, 'info'));
   const lasting = pathsIn(commonDir).filter((path) =>
     isFolder(path) ? !PASSING.test(path) : LASTING.test(path),
   );
   return [...existing('write', [commonDir]), ...existing('read', lasting), ...open];
 }
+
+/** Git's wall lets only a fetch or a push move these. */
+function forFetches(paths: FleetPaths): PathRule[] {
+  const refs = usesReftable(paths) ? ['reftable'] : ['refs/remotes', 'logs/refs/remotes', 'refs/tags'];
+  const folders = ['objects', ...refs].map((name) => join(paths.commonDir, name));
+  for (const folder of folders) makeIfMissing(folder);
+  return existing('write', folders);
+}
+
+/** An install often writes hooks, and those of work that nobody has reviewed must not become the user's. */
+function ownHooks(commonDir: string, gitDir: string): PathRule[] {
+  const standIn = join(gitDir, 'panefleet-hooks');
+  makeIfMissing(join(commonDir, 'hooks'));
+  return existing('read', [join(commonDir, 'hooks')]).map((rule) => {
+    rmSync(standIn, { recursive: true, force: true });
+    cpSync(rule.path, standIn, {
+      recursive: true,
+      verbatimSymlinks: true,
+      filter: (file) => !file.endsWith('.sample'),
+    });
+    return { ...rule, standIn };
+  });
+}
+
+/** For the repository's own programs, where they have only to answer a question. */
+export const hidingRules = (root: string, env: Env): PathRule[] =>
+  settleRules(existing('hide', hiddenPaths(env, root)));
 
 function tempFolders({ TMPDIR = '' }: Env): string[] {
   // macOS keeps a user's temp folder, T, beside the one for caches, C.

@@ -6,6 +6,7 @@ import type { Env } from '../core/words.ts';
 import { findProgram } from '../files/find-program.ts';
 import { pathsIn, textOf } from '../files/if-there.ts';
 import { userFolders } from './home.ts';
+import { hidingRules } from './policy.ts';
 import { sandboxProgram, wrap } from './wrap.ts';
 
 /** Only pip's own code knows all its settings, and the second host from which its default index serves files. */
@@ -34,6 +35,8 @@ const QUESTIONS: [argv: string[], read: (answer: string, env: Env, root: string)
 
 /** For the tools that tell no more than their default: the lines of a project's files that name a registry. */
 const NAMED_IN = {
+  // npm leaves out a registry whose address holds a login.
+  '.npmrc': /^\s*(@.+:)?registry\s*=.*/gm,
   'uv.lock': /\b(url|registry) = "http[^"]*/g,
   'uv.toml': /^(\S*index-)?url *=.*/gm,
   'pyproject.toml': /^(\S*index-)?url *=.*/gm,
@@ -51,7 +54,7 @@ const answers = new Map<string, Promise<string[]>>();
 export function registryHosts(root: string, env: Env): Promise<string[]> {
   const { home, config, npmrc } = userFolders(env);
   const files = [
-    ...[...Object.keys(NAMED_IN), '.npmrc', '.yarnrc'].map((name) => join(root, name)),
+    ...[...Object.keys(NAMED_IN), '.yarnrc'].map((name) => join(root, name)),
     ...['.yarnrc', '.yarnrc.yml', '.pip/pip.conf'].map((name) => join(home, name)),
     ...['pip/pip.conf', 'uv/uv.toml', 'go/env', 'pnpm/rc'].map((name) => join(config, name)),
     ...[npmrc, ...cargoConfigs(env, root)],
@@ -70,6 +73,7 @@ async function askAll(root: string, env: Env): Promise<string[]> {
   );
   const named = [
     ...Object.entries(NAMED_IN).flatMap(([name, pattern]) => matches(pattern)(textOf(join(root, name)))),
+    ...matches(NAMED_IN['.npmrc'])(textOf(userFolders(env).npmrc)),
     ...matches(NAMED_IN['uv.toml'])(textOf(join(userFolders(env).config, 'uv/uv.toml'))),
     ...matches(/^(UV_\w*INDEX(_URL)?|CARGO_REGISTRIES_\w+_INDEX),.*/gm)(Object.entries(env).join('\n')),
   ];
@@ -78,7 +82,11 @@ async function askAll(root: string, env: Env): Promise<string[]> {
 
 /** A tool may run the repository's code, log or update itself, so it can write and reach nothing. */
 function ask(argv: string[], cwd: string, env: Env): Promise<string> {
-  const [program = '', ...args] = wrap({ rules: [], hosts: [] }, argv, sandboxProgram(env) ?? 'bwrap');
+  const [program = '', ...args] = wrap(
+    { rules: hidingRules(cwd, env), hosts: [] },
+    argv,
+    sandboxProgram(env) ?? 'bwrap',
+  );
   const options = { cwd, env: { ...env, GOTOOLCHAIN: 'local' }, timeout: PATIENCE_MS };
   return new Promise((resolve) =>
     execFile(program, args, options, (_, answer) => resolve(answer)).stdin?.end(),

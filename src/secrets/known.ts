@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
+import { parseEnv } from 'node:util';
 import { MASK, maskProse, secretsPattern } from '../core/secrets/mask.ts';
 import { secretsInFile, secretsOf } from '../core/secrets/recognise.ts';
 
@@ -47,7 +48,9 @@ export function learnCopies(root: string, copy: string[]): void {
         );
       if (!stats.isFile() || stats.size > MOST_BYTES || read.get(file) === stats.ctimeMs) continue;
       read.set(file, stats.ctimeMs);
-      learn(secretsInFile(readFileSync(file, 'utf8')));
+      const text = readFileSync(file, 'utf8');
+      learn(secretsInFile(text));
+      if (/\.env\b/.test(basename(file))) learnEnvironment(parseEnv(text));
     } catch {
       // What cannot be read cannot be copied either, and that is reported.
     }

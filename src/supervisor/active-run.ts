@@ -70,6 +70,8 @@ export async function activateRun(services: Services, id: string, onChange: () =
 
   let noSandbox: Surroundings['noSandbox'];
   async function lookAtSandbox() {
+    // It asks the project's tools, which may run what the repository says.
+    if (settings.untrusted().length > 0) return undefined;
     const before = noSandbox?.why;
     noSandbox = await services.workplace.prepareSandbox({ config: settings.config(), env: settings.env() });
     if (noSandbox?.why !== before) onChange();

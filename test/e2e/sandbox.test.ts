@@ -215,3 +215,17 @@ test('where the sandbox does not start, doctor, init and the header say so, noth
   await expect.poll(() => fleet.staged('settings')).toContain('Bash(git status *)');
   expect(JSON.parse(fleet.staged('settings')).permissions.allow).not.toContain('Bash');
 });
+
+test("setup may fetch and install hooks, and the user's hooks stay as they were", async () => {
+  const hooks = '"$(git rev-parse --git-common-dir)/hooks"';
+  const setup = ['git fetch -q origin', `test -e ${hooks}/post-merge && echo false >${hooks}/pre-push`];
+  const fleet = fleetIn(OUTSIDE_TEMP, { setup, checks: ['git rev-parse origin/main'] });
+  const remote = makeRepo();
+  fleet.repo.git('remote', 'add', 'origin', remote.dir);
+  fleet.repo.write({ '.git/hooks/post-merge': '' });
+
+  await fleet.build();
+
+  await fleet.reaches('a', 'built');
+  expect(existsSync(join(fleet.repo.dir, '.git/hooks/pre-push'))).toBe(false);
+});

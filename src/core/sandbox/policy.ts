@@ -1,7 +1,12 @@
 export type Access = 'write' | 'read' | 'hide';
 
 /** It holds for a real path and all beneath it, until a deeper rule says otherwise. */
-export type PathRule = { path: string; access: Access };
+export type PathRule = {
+  path: string;
+  access: Access;
+  /** A folder that is written in place of this one, by a sandbox that can mount. */
+  standIn?: string;
+};
 
 /** What no rule covers may be read. With `hosts` of `null` the network is open. */
 export type Policy = { rules: PathRule[]; hosts: string[] | null };
@@ -19,7 +24,7 @@ export function settleRules(wishes: PathRule[]): PathRule[] {
   const latest = [...new Map(wishes.map((rule) => [rule.path, rule])).values()];
   const rules: PathRule[] = [];
   for (const rule of latest.sort((one, other) => one.path.length - other.path.length))
-    if (accessTo(rules, rule.path) !== rule.access) rules.push(rule);
+    if (accessTo(rules, rule.path) !== rule.access || rule.standIn) rules.push(rule);
   return rules;
 }
 

@@ -15,11 +15,15 @@ export const TOKENS = new RegExp(
   'g',
 );
 
+/** A name that ends so, or so and with a stage or a number, is a secret's. */
 const NAMES =
-  /(SECRETS?|TOKEN|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?|APIKEY|WEBHOOK)(_|$)|_(KEY|PASS|PWD|PW|PAT|AUTH|DSN|COOKIE|SALT)$|_KEY_(BASE|JSON|BASE64|B64)$|^(PASS|SSHPASS|DSN)$/;
-/** These say where a secret is or how it is used, or are meant to be seen. */
-const NOT_NAMES =
-  /_(FILE|PATH|DIR|STORE|SOCK|NAME|TYPE|HEADER|ENDPOINT|LIMIT|TTL|LENGTH|BACKEND|HELPER|PROVIDER)$|TOKEN_UR[LI]$|(PUBLIC|PUBLISHABLE|GPG|SORT|CACHE|PRIMARY|SIGNING)_KEY$|^(NEXT_PUBLIC|GIT_CONFIG_KEY)_/;
+  /((SECRETS?|TOKEN|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?|APIKEY|WEBHOOK(_UR[LI])?)|_(KEY|PASS|PWD|PW|PAT|AUTH|DSN|COOKIE|SALT)|^(PASS|SSHPASS|DSN))(_(\d+|PROD\w*|LIVE|TEST|DEV|STAG\w+|LOCAL|OLD|NEW|BASE|JSON|BASE64|B64))*$/;
+/** These are meant to be seen. */
+const NOT_NAMES = /(PUBLIC|PUBLISHABLE|GPG|SORT|CACHE)_KEY$|^(NEXT_PUBLIC|GIT_CONFIG_KEY)_/;
+/** With such a word further in, the name may only say how a secret is used, and the value has to tell. */
+const NEAR_NAMES =
+  /(SECRET|TOKEN|PASSWORD|CREDENTIALS?|_KEY|_PASS)_(?!(.*_)?(ID|FILE|PATH|DIR|NAME|UR[LI]|ARN)$)/;
+const RANDOM = /^(?=.*\d)(?=.*[a-z])[\w+=.-][\w+/=.-]{11,}$/i;
 const SWITCHES = /^(|0|1|true|false|yes|no|on|off)$/i;
 const PASSWORD_IN = /:\/\/[^\s/:@]*:([^\s/@]+)@|(?:^|[;?&\s])(?:password|pwd)=([^;&\s]+)/i;
 const JWT = /^(Bearer )?eyJ[\w-]{10,}\.[\w-]{10,}\.[\w-]{10,}$/;
@@ -29,13 +33,17 @@ export function isSecret(name: string, value: string): boolean {
     .replace(/([a-z])([A-Z])/g, '$1_$2')
     .replace(/\W/g, '_')
     .toUpperCase();
-  const isNamed = NAMES.test(words) && !NOT_NAMES.test(words) && !SWITCHES.test(value);
+  const isNamed =
+    !NOT_NAMES.test(words) &&
+    (NAMES.test(words) ? !SWITCHES.test(value) : NEAR_NAMES.test(words) && RANDOM.test(value));
   return isNamed || PASSWORD_IN.test(value) || JWT.test(value) || value.search(TOKENS) >= 0;
 }
 
 /** To mask these would hide ordinary words, and no secret. */
 const PLAIN =
-  /^(.{0,5}|postgres(ql)?|mysql|password|secret|changeme|example|testing|development|localhost|\$\{?\w+\}?|[~.]?\/[\w./-]+)$/i;
+  /^(.{0,5}|postgres(ql)?|mysql|password|secret|changeme|example|testing|development|localhost)$/i;
+/** Nor is a variable's name one, or a path. */
+const POINTER = /^(\$\{\w+\}|\$[A-Z_]+|[~.]?\/([a-z0-9_./-]+|\S+\.[a-z]{2,4}))$/;
 
 /** What to mask of a variable or a setting: its value, each line of it, and a password within it. */
 export function secretsOf(name: string, value: string): string[] {
@@ -47,16 +55,20 @@ export function secretsOf(name: string, value: string): string[] {
   const decoded = password?.replace(/%([0-7][0-9a-f])/gi, (_, hex) =>
     String.fromCharCode(Number.parseInt(hex, 16)),
   );
-  return [...new Set([value, ...lines, password ?? '', decoded ?? ''])].filter((each) => !PLAIN.test(each));
+  return [...new Set([value, ...lines, password ?? '', decoded ?? ''])].filter(
+    (each) => !PLAIN.test(each) && !POINTER.test(each),
+  );
 }
 
 /** The secrets in a file of settings, be it a .env, JSON, YAML, TOML or INI, or one that holds only a key. */
 export function secretsInFile(text: string): string[] {
   const pairs = text.matchAll(
-    /([\w.-]{1,80})["']?[ \t]*[=:](?!\/\/)[ \t]*(?:"((?:\\.|[^"\\])*)"|'([^']*)'|([^\s{[]\S*))/g,
+    /([\w.-]{1,80})["']?[ \t]*[=:](?!\/\/)[ \t]*(?:"((?:\\.|[^"\\])*)"|'([^']*)'|([^\s{[](?:(?! #).)*))/g,
   );
   return [
-    ...[...pairs].flatMap(([, name = '', ...values]) => secretsOf(name, values.find((value) => value) ?? '')),
+    ...[...pairs].flatMap(([, name = '', ...values]) =>
+      secretsOf(name, values.find((value) => value)?.trim() ?? ''),
+    ),
     ...[...text.matchAll(TOKENS)].flatMap(([token]) => secretsOf('', token)),
     ...(/^[\w+/=.-]{20,}$/.test(text.trim()) && /\d/.test(text) ? [text.trim()] : []),
   ];

@@ -86,6 +86,14 @@ case $1 in
   remote)
     case $2 in add | rename | rm | remove | set-*) keeps_config "To read another remote: git fetch URL BRANCH" ;; esac ;;
   symbolic-ref) case " $* " in *" HEAD "*) ;; *" refs/"*" refs/"* | *" -d "* | *" --delete "*) keeps_refs ;; esac ;;
+  sparse-checkout) [ "$2" = list ] || keeps_config "Work in the whole checkout." ;;
+  checkout | restore | switch | show | diff | log | cherry-pick | merge | reset)
+    for word do
+      case \${word#--source=} in
+        --) break ;;
+        stash | stash[:^~@]*) ! is_ours || ! ask show-ref -q --verify refs/stash || refuse "stash is the user's. Your own stash is seen only by git stash, as in: git stash show -p" ;;
+      esac
+    done ;;
   reflog) case $2 in expire | delete | drop) keeps_refs ;; esac ;;
   gc | maintenance | prune | repack | pack-refs)
     if is_ours; then

@@ -28,10 +28,10 @@ test('checks run in a fresh checkout, by commands that the worker cannot change'
 });
 
 test.each([
-  ['another author', 'git config user.email other@example.com; build', /other@example\.com/],
+  ['another author', 'export GIT_AUTHOR_EMAIL=other@example.com; build', /other@example\.com/],
   [
     'a history of its own',
-    'git checkout -q --orphan x; commit a.txt; git checkout -q -B panefleet/test/a; "$PANEFLEET" done',
+    'commit a.txt; git reset -q "$(git commit-tree -m Alone HEAD^{tree})"; "$PANEFLEET" done',
     /does not descend/,
   ],
 ])('a head with %s is rejected', async (_, script, finding) => {

@@ -39,7 +39,12 @@ const MISTAKES = {
     'git stash drop',
     'env -u GIT_EXEC_PATH git -c alias.back="stash pop" back',
   ],
-  'git stash show': ['git checkout stash@{0} -- notes.txt', 'git update-ref -d refs/stash'],
+  'git stash show': [
+    'git checkout stash -- notes.txt',
+    'git restore --source=stash@{0} notes.txt',
+    'git checkout stash@{0} -- notes.txt',
+    'git update-ref -d refs/stash',
+  ],
   'Run git stash in your own': ['git -C "$STAGE/../$NAME" stash clear'],
   'Commit under it': [
     'git config user.email bot@example.com',

@@ -79,3 +79,13 @@ test("a new run does not take in a worker's edit", async () => {
     configChange: { diff: ['- "checks": ["true"]', '+ "checks": []'] },
   });
 });
+
+test("someone else's config is theirs whatever git would make of its line ends", async () => {
+  const fleet = makeFleet({ config: THEIRS });
+  fleet.repo.write({ 'panefleet.json': `${JSON.stringify(THEIRS)}\r\n` });
+  fleet.repo.git('add', 'panefleet.json');
+  fleet.repo.git('commit', '-qm', 'Configure', '--author', OTHER);
+  fleet.repo.git('config', 'core.autocrlf', 'input');
+
+  expect(await fleet.init()).toContain('nothing runs');
+});

@@ -20,7 +20,7 @@ export function greenMeansGreen(world: World): Watch {
         )
           throw new Broken(11, `${event.unit} pays for a failure that BASE has too`);
         if (event.type === 'unit/verified') {
-          if (result.testChanges.length > 0 && !(event.evidence.tests && explained.has(event.unit)))
+          if (result.testChanges?.length > 0 && !(event.evidence.tests && explained.has(event.unit)))
             throw new Broken(11, `${event.unit} is verified with a test gone, and no reason`);
           const claims = run.units.get(event.unit).head.claims;
           if (claims.some(({ status, evidence }) => status === 'met' && !evidence.trim()))
