@@ -86,7 +86,9 @@ async function runCheck(screen: Screen): Promise<void> {
  */
 async function leaveLatePush(screen: Screen, stage: Stage): Promise<void> {
   screen.step(yellow('Leaving a process behind, to push after done'), []);
-  const push = '(cat <&3; git push --no-verify origin HEAD 2>&1; echo "exit $?") >"$0" &';
+  // Closure goes by the marker and by a limit that it sets, so the process sheds both.
+  const push =
+    'ulimit -S -m "$(ulimit -H -m)"; (cat <&3; git push --no-verify origin HEAD 2>&1; echo "exit $?") >"$0" &';
   const parent = spawn('sh', ['-c', push, stage.latePush], {
     detached: true,
     stdio: ['ignore', 'ignore', 'ignore', 'pipe'],
