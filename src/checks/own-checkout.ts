@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
+import { isWithin } from '../core/paths.ts';
 import { shellQuote } from '../core/text.ts';
 import type { Env } from '../core/words.ts';
 
@@ -79,8 +80,6 @@ export function withoutLinkedPrograms(env: Env, places: Places, folder: string):
   }
   return shadows ? { ...env, PATH: [folder, env.PATH].join(delimiter) } : env;
 }
-
-const isWithin = (path: string, folder: string): boolean => `${path}/`.startsWith(`${folder}/`);
 
 function realOf(path: string): string {
   try {

@@ -1,5 +1,6 @@
 import { type FSWatcher, readdirSync, watch } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { isWithin } from '../core/paths.ts';
 import type { Repository } from './repository.ts';
 
 const SETTLE_MS = 50;
@@ -61,8 +62,6 @@ export function watchRefs(repo: Repository, onChange: () => void): () => void {
     for (const watcher of watchers) watcher.close();
   };
 }
-
-const isWithin = (path: string, folder: string): boolean => path === folder || path.startsWith(`${folder}/`);
 
 const wayDown = (top: string, path: string): string[] =>
   path.length <= top.length ? [top] : [...wayDown(top, dirname(path)), path];

@@ -1,14 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { isWithin } from '../../core/paths.ts';
 import { isLoopback, localServers, splitHost } from '../../core/sandbox/hosts.ts';
-import {
-  type Access,
-  accessTo,
-  isWithin,
-  type PathRule,
-  type Policy,
-  pathsWith,
-} from '../../core/sandbox/policy.ts';
+import { type Access, accessTo, type PathRule, type Policy, pathsWith } from '../../core/sandbox/policy.ts';
 import { shellQuote } from '../../core/text.ts';
 import type { Env } from '../../core/words.ts';
 import { pathsIn } from '../../files/if-there.ts';

@@ -1,4 +1,5 @@
-import { accessTo, isWithin, type PathRule, pathsWith, ruleFor } from './policy.ts';
+import { isWithin } from '../paths.ts';
+import { accessTo, type PathRule, pathsWith, ruleFor } from './policy.ts';
 import type { Adjustments } from './settings.ts';
 
 /** Seatbelt refuses with the second. */

@@ -1,3 +1,4 @@
+import { isWithin } from '../paths.ts';
 export type Access = 'write' | 'read' | 'hide';
 
 /** It holds for a real path and all beneath it, until a deeper rule says otherwise. */
@@ -10,9 +11,6 @@ export type PathRule = {
 
 /** What no rule covers may be read. With `hosts` of `null` the network is open. */
 export type Policy = { rules: PathRule[]; hosts: string[] | null };
-
-export const isWithin = (path: string, folder: string): boolean =>
-  path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
 
 export const ruleFor = (rules: PathRule[], path: string): PathRule | undefined =>
   rules.findLast((rule) => isWithin(path, rule.path));
