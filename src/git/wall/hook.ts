@@ -25,7 +25,7 @@ name=\${0##*/}
 # Whether the git that called us is bringing news of a remote. Few updates get this far.
 is_syncing() {
   caller=$(tr '\\0' ' ' 2>/dev/null </proc/$PPID/cmdline || ps -o args= -p $PPID)
-  case "$caller " in *" fetch "* | *" pull "* | *" push "* | *" remote "*) ;; *) return 1 ;; esac
+  case "$caller " in *" fetch "* | *" pull "* | *" push "*) ;; *) return 1 ;; esac
 }
 
 judge_update() {
