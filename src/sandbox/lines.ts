@@ -15,7 +15,7 @@ const READ_BACK = 64 * 1024;
 /** The sandbox of `setup` and `checks` in one checkout. Its network is the machine's. With nothing `asked`, there is none. */
 export function linesSandbox(paths: FleetPaths, checkout: string, asked: Adjustments | undefined, env: Env) {
   if (!asked) return { around: (argv: string[]) => argv, explain: (ran: Ran) => ran };
-  const rules = rulesFor(paths, { checkout, commits: false, write: [], read: [] }, asked, env);
+  const rules = rulesFor(paths, { checkout, commits: false, fetches: true, write: [], read: [] }, asked, env);
   const program = sandboxProgram(env) ?? 'bwrap';
   return {
     /** A service that one line starts is there for the next. */

@@ -13,7 +13,13 @@ import { userFolders } from './home.ts';
 import { IS_MAC } from './wrap.ts';
 
 /** Whose sandbox it is. `write` and `read` are what it gets of the fleet's own folder. */
-export type Place = { checkout: string; commits: boolean; write: string[]; read: string[] };
+export type Place = {
+  checkout: string;
+  commits: boolean;
+  fetches?: boolean;
+  write: string[];
+  read: string[];
+};
 
 /** Not the branch's own folder under refs/heads: the user's `git gc` may remove that in mid-attempt. */
 const FOR_COMMITS = ['objects', 'refs/heads', 'logs/refs/heads', 'reftable', 'lfs', 'rr-cache'];
@@ -45,7 +51,7 @@ export function rulesFor(paths: FleetPaths, place: Place, asked: Adjustments, en
     ...existing('write', [...tempFolders(env), ...caches]),
     ...existing('read', [root, commonDir, dirname(paths.checkouts('run')), ...ownWorktrees(paths)]),
     ...(commits ? forCommits(paths) : []),
-    ...forFetches(paths),
+    ...(place.fetches ? forFetches(paths) : []),
     ...(gitDir ? ownHooks(commonDir, gitDir) : []),
     ...existing('hide', [...hiddenPaths(env, root), paths.state, paths.sockets]),
     ...existing('write', [checkout, ...place.write, ...(gitDir ? [gitDir] : [])]),
@@ -75,7 +81,7 @@ function forCommits(paths: FleetPaths): PathRule[] {
   return [...existing('write', [commonDir]), ...existing('read', lasting), ...open];
 }
 
-/** Git's wall lets only a fetch or a push move these. */
+/** Not for agents, who reach no remote, and whose `git remote remove` no hook would see. */
 function forFetches(paths: FleetPaths): PathRule[] {
   const refs = usesReftable(paths) ? ['reftable'] : ['refs/remotes', 'logs/refs/remotes', 'refs/tags'];
   const folders = ['objects', ...refs].map((name) => join(paths.commonDir, name));
