@@ -1,8 +1,9 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
-import { delimiter, dirname, isAbsolute, join } from 'node:path';
+import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
 import { isWithin } from '../core/paths.ts';
 import { shellQuote } from '../core/text.ts';
 import type { Env } from '../core/words.ts';
+import { pathsIn } from '../files/if-there.ts';
 
 /** `root` is the user's checkout, `fleet` the folder of all of ours, and `checkout` the one that is to be seen. */
 export type Places = { root: string; commonDir: string; fleet: string; checkout: string };
@@ -50,13 +51,9 @@ export function leakingVenv(env: Env, places: Places): string | undefined {
     .map((folder) => dirname(folder));
   const venv = env.VIRTUAL_ENV ?? onPath.find((folder) => existsSync(join(folder, 'pyvenv.cfg')));
   if (!venv || moved(venv, env, places) !== venv) return venv;
-  const links = namesIn(join(venv, 'lib'))
-    .map((python) => join(venv, 'lib', python, 'site-packages'))
-    .flatMap((site) =>
-      namesIn(site).flatMap((name) =>
-        /\.(pth|egg-link)$|editable.*\.py$/.test(name) ? join(site, name) : [],
-      ),
-    );
+  const links = pathsIn(join(venv, 'lib'))
+    .flatMap((python) => pathsIn(join(python, 'site-packages')))
+    .filter((file) => /\.(pth|egg-link)$|editable.*\.py$/.test(basename(file)));
   const paths = links.flatMap((file) => readFileSync(file, 'utf8').match(/(?<=^|['"])\/[^'"\r\n]*/gm) ?? []);
   return paths.some((path) => moved(path, env, places) !== path) ? venv : undefined;
 }
@@ -88,8 +85,6 @@ function realOf(path: string): string {
     return path;
   }
 }
-
-const namesIn = (folder: string): string[] => entriesIn(folder).map(({ name }) => name);
 
 function entriesIn(folder: string) {
   try {

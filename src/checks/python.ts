@@ -4,17 +4,16 @@ import type { Places } from './own-checkout.ts';
 
 const TOOL = /^(python[\d.]*|py\.?test|coverage|mypy|tox|nox)$/;
 
-export const namesPython = (lines: string[]): boolean =>
-  lines.flatMap(wordsOf).some((word) => TOOL.test(word.replace(/.*\//, '')));
+const isTool = (word: string): boolean => TOOL.test(word.replace(/.*\//, ''));
+
+export const namesPython = (lines: string[]): boolean => lines.flatMap(wordsOf).some(isTool);
 
 /**
  * A command that fails if a Python of the checks would import the project from any checkout but theirs, as one does
  * that has it installed as editable. It runs after setup, which may have made that Python.
  */
 export function importProbe(checks: string[], { root, fleet }: Places): string[] {
-  const named = checks
-    .flatMap(wordsOf)
-    .filter((word) => word.includes('/') && TOOL.test(word.replace(/.*\//, '')));
+  const named = checks.flatMap(wordsOf).filter((word) => word.includes('/') && isTool(word));
   const pythons = named.length > 0 ? named.map((word) => `${dirname(word)}/python`) : ['python3', 'python'];
   return ['/bin/sh', '-c', EACH, 'sh', PROBE, root, fleet, ...new Set(pythons)];
 }

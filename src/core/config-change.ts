@@ -7,7 +7,7 @@ type Key = keyof SavedConfig;
 /** By none of these can worse work pass. */
 const HARMLESS: Key[] = ['$schema', 'builder', 'triager', 'triage', 'delivery', 'limits'];
 
-const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
+export const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
 
 export const changedKeys = (before: SavedConfig, after: SavedConfig): Key[] =>
   (Object.keys({ ...before, ...after }) as Key[]).filter((key) => !isSame(before[key], after[key]));

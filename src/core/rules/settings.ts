@@ -1,4 +1,4 @@
-import { configDiff } from '../config-change.ts';
+import { configDiff, isSame } from '../config-change.ts';
 import type { InputOf } from '../inputs.ts';
 import { headOf, standingOf } from '../lookup.ts';
 import type { Cap } from '../records.ts';
@@ -28,7 +28,7 @@ export function capUnreadable(step: Step, why: string): void {
 
 export function configRead(step: Step, { policy, error, change }: InputOf<'config-read'>): void {
   const { run } = step;
-  const isSame = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
+
   if (error === run.configError && isSame(policy, run.policy) && isSame(change ?? null, run.configChange))
     return;
   const protectsMore = policy.protect?.some((glob) => !run.policy.protect?.includes(glob));

@@ -28,17 +28,7 @@ export async function testChanges(job: Job, passed: Passed): Promise<string[]> {
   const all = await judgingChanges(job.paths.root, standsOn, files, job.settings.config(), tests);
   const judging = all.filter(({ judge }) => judge !== 'other');
   const added = files.flatMap(({ path, before }) => (exists(before) ? [] : path));
-  const changed = judging.filter(
-    (each) =>
-      !isAddition(each) &&
-      !(
-        each.judge === 'runner' &&
-        each.before &&
-        exists(each.change) &&
-        added.length > 0 &&
-        onlyNamesFiles(each.before, each.after, added)
-      ),
-  );
+  const changed = judging.filter((each) => !isAddition(each) && !onlyListsAdded(each, added));
   const subject = { unit, name: `${unit.id}+tests`, projectOnly: true };
   const before = await testsOfBase(job, passed, subject, changed.length > 0);
 
@@ -77,6 +67,13 @@ function originalsOf(judging: Judging[], changed: Judging[]): Written[] {
 const isAddition = ({ change, judge, before, after }: Judging): boolean =>
   judge === 'test' &&
   (!exists(change.before) || !before || (exists(change) && before !== after && onlyAddsTests(before, after)));
+
+const onlyListsAdded = ({ change, judge, before, after }: Judging, added: string[]): boolean =>
+  judge === 'runner' &&
+  before !== '' &&
+  exists(change) &&
+  added.length > 0 &&
+  onlyNamesFiles(before, after, added);
 
 /** Each merge's own check names them, so only a BASE that came from elsewhere has to be run for this. */
 async function testsOfBase(
