@@ -14,6 +14,8 @@ export type Screen = {
   /** Milliseconds since the epoch, good to a second. The pane's start, until it has printed. */
   lastOutputAt: number;
   hasPrinted: boolean;
+  /** A person's terminal is on this pane. Our own control client is on the supervisor's session, and never counts. */
+  attached: boolean;
 };
 
 /** `onExit` or `onVanish` is called once, and ends the watch. */
@@ -109,6 +111,7 @@ export function startWatcher(tmux: Tmux, onError: (error: unknown) => void = () 
       cursor: glance.cursor,
       lastOutputAt: Math.min(at, glance.outputSecond + 999),
       hasPrinted: Boolean(before?.hasPrinted || text || glance.cursor.x || glance.cursor.y),
+      attached: glance.attached,
     };
     pane.onScreen(pane.screen);
   }

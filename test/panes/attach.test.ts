@@ -20,13 +20,15 @@ test('two people see their own panes, which take every key but Ctrl-q and get th
   const { launch, socket, ask, tmux } = await connected();
   const first = await launch('echo first pane; cat -v', { key: 'api' });
   const second = await launch('echo second pane; cat -v');
-  first.watch();
+  const seen = first.watch();
   const size = () => ask('display-message', '-p', '-t', first.root.id, '#{pane_width}x#{pane_height}');
   const other = await personAt(socket, second.marker);
 
   for (const _visit of [1, 2]) {
+    await expect.poll(() => seen.screen?.attached).toBe(false);
     const person = await personAt(socket, first.marker);
     await person.shows('first pane');
+    await expect.poll(() => seen.screen.attached).toBe(true);
     await person.shows('api · Ctrl-q returns');
     person.resize('90', '25');
     await expect.poll(size).toBe('90x24');
