@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import type { Usage } from '../../core/records.ts';
+import type { Env } from '../../core/words.ts';
 import type { AttemptFolder } from '../../protocol/attempt-folder.ts';
-
+import type { Entry } from '../records/entry.ts';
 import { readSettings, writeSettings } from '../settings.ts';
 import { amountAt, textAt } from '../table.ts';
 
@@ -14,7 +15,16 @@ export type Meter = () => Metered;
 /** Kept in the attempt's folder, so that a restarted supervisor counts from the same point. */
 export type Start = { at: number; checkout: string; conversation: string | null; records: string | null };
 
-export type Metering = { meter(start: Start, folder: AttemptFolder): Meter };
+/** Each call gives what the CLI has recorded since the last, in order. The first gives earlier attempts' part too. */
+export type RecordReader = () => Entry[];
+
+export type Metering = {
+  meter?(start: Start, folder: AttemptFolder): Meter;
+  /** Reads the CLI's own record of the conversation, for usage, questions, limits and the transcript. */
+  record?(start: Start, folder: AttemptFolder): RecordReader;
+  /** Whether the login that it will use is a subscription, which is not billed by the token. */
+  isFlatRate?(env: Env): boolean;
+};
 
 const START = 'start.json';
 
@@ -23,7 +33,7 @@ export function usageMeter(agent: { adapter: Metering }, folder: AttemptFolder):
   const [at, checkout] = [amountAt(start, 'at'), textAt(start, 'checkout')];
   if (at === null || checkout === undefined) return noMeter;
   const [conversation = null, records = null] = [textAt(start, 'conversation'), textAt(start, 'records')];
-  return agent.adapter.meter({ at, checkout, conversation, records }, folder);
+  return agent.adapter.meter?.({ at, checkout, conversation, records }, folder) ?? noMeter;
 }
 
 export const noMeter: Meter = () => ({ tokens: null, usd: null, conversation: null });
