@@ -10,6 +10,14 @@ import type { Metering } from './usage/meter.ts';
 /** Everything that panefleet knows about one agent CLI. */
 export type Adapter = Metering & {
   launch(request: LaunchRequest, args: string[]): Launch;
+  /** Whether it has that conversation, with something in it to go on from. Without this it never resumes. */
+  hasConversation?(id: string, place: { env: Env; checkout: string }): boolean | Promise<boolean>;
+  /** The variables that name its own folders, and so choose the account. */
+  homes?: string[];
+  /** Its arguments with that model chosen, if `--model` in place of any `--model` or `-m` does not do it. */
+  withModel?(args: string[], model: string): string[];
+  /** The files and folders of a checkout from which it takes instructions. Untracked ones are brought along. */
+  instructions?: string[];
   /** Whether a hook reminds an agent that has not reported. If not, the supervisor types the reminder. */
   hasStopHook(args: string[]): boolean;
   /** The clouds whose credentials it needs to reach its model. */
@@ -43,13 +51,13 @@ export type LaunchRequest = {
   root: string;
   commonDir: string;
   config: Pick<Config, 'checks' | 'setup' | 'allow' | 'limits'>;
-  /** The text of `folder.prompt`. */
+  /** What it is told first. With `resume` this may be empty, and then it only opens the conversation. */
   prompt: string;
   /** The pane's environment. */
   env: Env;
   /** What its commands are held to, if anything. */
   sandbox: Policy | null;
-  /** The id of a conversation to go on with. If it is gone, a new one begins with the same prompt. */
+  /** A conversation to go on with, which `hasConversation` has found. */
   resume?: string | null;
 };
 
@@ -57,7 +65,7 @@ export type Launch = {
   argv: string[];
   /** To be added to the pane's environment. */
   env: Env;
-  /** The conversation's id, where it is known before the start. It equals `resume` if that was found. */
+  /** The conversation's id, where it is known before the start. It equals `resume` if that is given. */
   conversation: string | null;
   /** The folder in which the CLI records its conversations. */
   records: string | null;

@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { join, resolve } from 'node:path';
 import { shellQuote } from '../core/text.ts';
+import type { Env } from '../core/words.ts';
+import { textOf } from '../files/if-there.ts';
 import type { Adapter, Launch, LaunchRequest } from './adapter.ts';
 import { cloudsNamedIn } from './credentials.ts';
 import { commandTimeoutMs, grantsFor } from './grants.ts';
@@ -14,6 +16,9 @@ import { claudeMeter, findTranscript, statusFile } from './usage/claude.ts';
 
 export const claude: Adapter = {
   launch,
+  hasConversation: (id, { env }) => /"type":"user"/.test(textOf(findTranscript(recordsOf(env), id) ?? '')),
+  homes: ['CLAUDE_CONFIG_DIR'],
+  instructions: ['CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md', '.claude/CLAUDE.md', '.claude/rules'],
   hasStopHook: (args) => !hasFlag(args, '--bare', '--safe-mode'),
   clouds: (env) =>
     cloudsNamedIn(
@@ -28,12 +33,14 @@ export const claude: Adapter = {
 const HOOKS = ['UserPromptSubmit', 'PreToolUse', 'PermissionRequest', 'Stop', 'StopFailure'];
 const FREER_MODES = ['auto', 'bypassPermissions'];
 
+const claudeHome = (env: Env): string => env.CLAUDE_CONFIG_DIR || join(homeOf(env), '.claude');
+const recordsOf = (env: Env): string => join(claudeHome(env), 'projects');
+
 function launch(request: LaunchRequest, userArgs: string[]): Launch {
   const { folder, root, checkout, env, prompt, resume, sandbox } = request;
-  const home = env.CLAUDE_CONFIG_DIR || join(homeOf(env), '.claude');
-  const records = join(home, 'projects');
-  const resumed = resume && findTranscript(records, resume) ? resume : null;
-  const conversation = resumed ?? randomUUID();
+  const home = claudeHome(env);
+  const records = recordsOf(env);
+  const conversation = resume ?? randomUUID();
 
   // Only one --settings counts, so the user's is merged into ours.
   const { value: given = '{}', rest: args } = takeFlag(userArgs, '--settings');
@@ -62,12 +69,12 @@ function launch(request: LaunchRequest, userArgs: string[]): Launch {
     ...args,
     ...(keepsMode ? [] : ['--permission-mode', 'acceptEdits']),
     ...['--settings', writeSettings(folder, 'settings.json', JSON.stringify(settings))],
-    ...[resumed ? '--resume' : '--session-id', conversation],
+    ...[resume ? '--resume' : '--session-id', conversation],
   ];
   const timeout = String(commandTimeoutMs(request.config.limits));
   return {
     argv: fitsArgument(prompt)
-      ? [...argv, '--', prompt]
+      ? [...argv, ...(prompt ? ['--', prompt] : [])]
       : ['/bin/sh', '-c', 'exec "$@" <"$0"', writeSettings(folder, 'message.md', prompt), ...argv],
     env: {
       BASH_DEFAULT_TIMEOUT_MS: timeout,

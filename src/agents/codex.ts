@@ -1,6 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { writes } from '../core/roles.ts';
+import type { Env } from '../core/words.ts';
+import { textOf } from '../files/if-there.ts';
 import type { Adapter, Launch, LaunchRequest } from './adapter.ts';
 import { cloudsNamedIn } from './credentials.ts';
 import { pointerTo, splitIntoArguments } from './message.ts';
@@ -12,6 +14,9 @@ import { codexMeter, findRollout } from './usage/codex.ts';
 
 export const codex: Adapter = {
   launch,
+  hasConversation: (id, { env }) => /"role":"user"/.test(textOf(findRollout(recordsOf(env), id) ?? '')),
+  homes: ['CODEX_HOME'],
+  instructions: ['AGENTS.md', 'AGENTS.override.md'],
   // Codex runs hooks outside its sandbox, and unreviewed ones only with this flag: the user's choice.
   hasStopHook: (args) => hasFlag(args, '--dangerously-bypass-hook-trust'),
   clouds: (env, args) => cloudsNamedIn([...args, readSettings(configFile(env)).model_provider]),
@@ -38,13 +43,13 @@ const PERMISSION_KEYS = [
   'sandbox_workspace_write.writable_roots',
 ];
 
-const codexHome = (env: LaunchRequest['env']): string => env.CODEX_HOME || join(homeOf(env), '.codex');
-const configFile = (env: LaunchRequest['env']): string => join(codexHome(env), 'config.toml');
+const codexHome = (env: Env): string => env.CODEX_HOME || join(homeOf(env), '.codex');
+const configFile = (env: Env): string => join(codexHome(env), 'config.toml');
+const recordsOf = (env: Env): string => join(codexHome(env), 'sessions');
 
 function launch(request: LaunchRequest, args: string[]): Launch {
-  const { folder, env, resume, sandbox } = request;
-  const records = join(codexHome(env), 'sessions');
-  const conversation = resume && findRollout(records, resume) ? resume : null;
+  const { folder, env, resume: conversation = null, sandbox } = request;
+  const records = recordsOf(env);
   const user = readSettings(configFile(env));
   const trusted = textAt(user, 'projects', request.root, 'trust_level') === 'trusted';
   const local = trusted ? localSettings(request, '.codex/config.toml') : {};
@@ -78,7 +83,7 @@ function launch(request: LaunchRequest, args: string[]): Launch {
     ...(sandbox ? [folder.dir] : writableFolders(request)).flatMap((path) => ['--add-dir', path]),
     '--',
     ...(conversation ? [conversation] : []),
-    message,
+    ...(message ? [message] : []),
   ];
   return { argv, env: bridges?.env ?? {}, conversation, records };
 }
@@ -96,12 +101,9 @@ function writableFolders({ role, folder, checkout, commonDir }: LaunchRequest): 
 }
 
 /** Codex takes a prompt from one argument only, so the start of a longer one goes in its instructions. */
-function messageFor(
-  { prompt, folder }: LaunchRequest,
-  user: Table,
-): { message: string; instructions?: string } {
-  const [first, second] = splitIntoArguments(prompt, 2) ?? [pointerTo(folder.prompt)];
-  if (second === undefined) return { message: first ?? prompt };
+function messageFor(request: LaunchRequest, user: Table): { message: string; instructions?: string } {
+  const [first, second] = splitIntoArguments(request.prompt, 2) ?? [pointerTo(request)];
+  if (second === undefined) return { message: first ?? '' };
   const opening =
     "The user's first message is too long to send in one piece. It begins here and goes on there.";
   const parts = [opening, first, textAt(user, 'developer_instructions') ?? 'End of the first piece.'];

@@ -14,6 +14,9 @@ export const commandAdapter = (program: string, shown?: Adapter): Adapter => ({
     const entry = policy ? [sandboxScript(request, policy, 'enter', [])] : [];
     return { argv: [...entry, ...argv], env: {}, conversation: null, records: null };
   },
+  withModel: (args, model) => args.map((word) => word.replaceAll('{model}', () => model)),
+  homes: shown?.homes,
+  instructions: shown?.instructions,
   sandboxNeeds: () => [],
   hasStopHook: () => false,
   clouds: shown?.clouds ?? (() => []),

@@ -15,6 +15,9 @@ import { geminiMeter, hasChat } from './usage/gemini.ts';
 
 export const gemini: Adapter = {
   launch,
+  hasConversation: (id, { env, checkout }) => hasChat(recordsOf(env), checkout, id),
+  homes: ['GEMINI_CLI_HOME'],
+  instructions: ['GEMINI.md'],
   // Hooks can be given only in place of the user's settings, or in a file that root owns.
   hasStopHook: () => false,
   clouds: (env) =>
@@ -33,13 +36,14 @@ const MOST_ARGUMENTS = 4;
 
 const geminiHome = (env: Env): string => join(env.GEMINI_CLI_HOME || homeOf(env), '.gemini');
 const userSettings = (env: Env): Table => readSettings(join(geminiHome(env), 'settings.json'));
+const recordsOf = (env: Env): string => join(geminiHome(env), 'tmp');
 
 function launch(request: LaunchRequest, args: string[]): Launch {
   const { folder, env, prompt, resume, sandbox } = request;
-  const records = join(geminiHome(env), 'tmp');
+  const records = recordsOf(env);
   // A new conversation gets no id from us: Gemini CLI restarts itself with the same arguments after
   // a trust or login dialog, and would then refuse the id as taken.
-  const conversation = resume && hasChat(records, request.checkout, resume) ? resume : null;
+  const conversation = resume ?? null;
   const trusted = trustOf(request.root, env) === true && trustOf(request.checkout, env) !== false;
   const local = trusted ? localSettings(request, '.gemini/settings.json') : {};
 
@@ -50,11 +54,11 @@ function launch(request: LaunchRequest, args: string[]): Launch {
     writeSettings(folder, 'policy.toml', stringify({ rule: policyRules(request, local) })),
   ];
   // A prompt on the command line races with the loading of the conversation, and often goes without it.
-  if (conversation) holdMessage(folder, prompt);
+  if (conversation && prompt) holdMessage(folder, prompt);
   const argv = [
     'gemini',
     // It joins these with a space. After `--` it would ignore them.
-    ...(conversation ? [] : (splitIntoArguments(prompt, MOST_ARGUMENTS) ?? [pointerTo(folder.prompt)])),
+    ...(conversation ? [] : (splitIntoArguments(prompt, MOST_ARGUMENTS) ?? [pointerTo(request)])),
     ...args,
     ...(hasFlag(args, '--approval-mode', '--yolo', '-y') ? [] : ['--approval-mode', 'auto_edit']),
     ...policies.flatMap((path) => ['--policy', path]),

@@ -6,7 +6,9 @@ import { noteStart } from './usage/meter.ts';
 /** How to start the agent on one attempt. Whatever that takes is written under `folder.agent`. */
 export function launchAgent(agent: Agent, request: LaunchRequest): Launch {
   mkdirSync(request.folder.agent, { recursive: true, mode: 0o700 });
-  const launch = agent.adapter.launch({ ...request, prompt: firstMessage(request.prompt) }, agent.args);
+  const prompt =
+    request.resume && !request.prompt.trim() ? '' : firstMessage(request.prompt, !request.resume);
+  const launch = agent.adapter.launch({ ...request, prompt }, agent.args);
   const { conversation, records } = launch;
   noteStart(request.folder, { at: Date.now(), checkout: request.checkout, conversation, records });
   return launch;

@@ -1,15 +1,18 @@
+import type { LaunchRequest } from './adapter.ts';
+import { writeSettings } from './settings.ts';
+
 /** Linux takes 128 KiB in one argument; the rest is room for a flag's name. */
 const ARGUMENT_BYTES = 120 * 1024;
 
 export const fitsArgument = (text: string): boolean => Buffer.byteLength(text) <= ARGUMENT_BYTES;
 
 /** The prompt in a form that no CLI takes for a flag, a slash command or a shell line. */
-export const firstMessage = (prompt: string): string =>
-  `${/^(\p{L}|# )/u.test(prompt) ? '' : 'Your task:\n\n'}${prompt.replaceAll('\0', '\ufffd')}`;
+export const firstMessage = (prompt: string, isTask: boolean): string =>
+  `${/^(\p{L}|# )/u.test(prompt) ? '' : `${isTask ? 'Your task' : 'A message for you'}:\n\n`}${prompt.replaceAll('\0', '\ufffd')}`;
 
 /** Stands in for a prompt that is too long for the CLI to be given. */
-export const pointerTo = (file: string): string =>
-  `Your task is too long for this message. Read all of ${file}, to its last line, and do what it says.`;
+export const pointerTo = ({ folder, prompt }: LaunchRequest): string =>
+  `Your task is too long for this message. Read all of ${writeSettings(folder, 'message.md', prompt)}, to its last line, and do what it says.`;
 
 /** Cuts a text before words, at single spaces, into at most `most` arguments. `null` if that cannot be done. */
 export function splitIntoArguments(text: string, most: number): string[] | null {

@@ -16,6 +16,9 @@ import { amountAt, listAt, tableAt, textAt } from './table.ts';
 
 export const opencode: Adapter = {
   launch,
+  hasConversation: () => true,
+  homes: ['XDG_DATA_HOME', 'OPENCODE_CONFIG_DIR'],
+  instructions: ['AGENTS.md', 'CLAUDE.md'],
   hasStopHook: (args) => !hasFlag(args, '--pure'),
   clouds: (env, args) =>
     cloudsNamedIn([...args, ...configFiles(env).map((file) => readSettings(file).model)]),
@@ -50,7 +53,7 @@ function configFiles(env: Env): string[] {
 function launch(request: LaunchRequest, args: string[]): Launch {
   const { folder, env, prompt, resume = null, sandbox } = request;
   const { prefixes, exact } = grantsFor(request);
-  const opening = fitsArgument(prompt) ? prompt : pointerTo(folder.prompt);
+  const opening = fitsArgument(prompt) ? prompt : pointerTo(request);
   if (sandbox) holdFileTools(folder, sandbox.rules, env);
   const source = pluginSource({
     worker: folder.command,

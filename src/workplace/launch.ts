@@ -27,7 +27,7 @@ export function requireReady(paths: FleetPaths, name: string, { config, env }: S
 
 export async function launch({ paths, tmux }: Machine, spec: LaunchSpec, setting: Setting) {
   const { config, env: given } = setting;
-  const { key, marker, brief, answers, resume } = spec;
+  const { key, marker, brief, answers } = spec;
   const { role, checkout } = brief;
   const agent = resolveAgent(spec.agent, config);
   requireProgram(agent, given, checkout);
@@ -50,6 +50,8 @@ export async function launch({ paths, tmux }: Machine, spec: LaunchSpec, setting
   const sandbox = await agentPolicy(paths, spec, setting);
   const prompt = sandbox ? `${spec.prompt}\n${sandboxNote(sandbox.hosts ?? [])}` : spec.prompt;
   if (sandbox) writeFileSync(folder.prompt, prompt);
+  const isFound = spec.resume && (await agent.adapter.hasConversation?.(spec.resume, { env, checkout }));
+  const resume = isFound ? spec.resume : null;
   const places = { root: paths.root, commonDir: paths.commonDir, folder, checkout };
   const {
     argv,

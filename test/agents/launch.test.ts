@@ -36,13 +36,6 @@ describe.each(BUILT_IN_AGENTS)('%s', (name) => {
   });
 });
 
-test.each(['claude', 'codex', 'gemini'])('%s begins anew when the conversation to resume is gone', (name) => {
-  const gone = '11111111-2222-4333-8444-555555555555';
-  const { argv, conversation } = workplace(name).launch({ resume: gone });
-  expect(conversation).not.toBe(gone);
-  expect(argv.join(' ')).not.toContain('resume');
-});
-
 test('a long prompt is split so that joining it with spaces gives it back', () => {
   const phrase = fc.string({ unit: 'grapheme', minLength: 1, maxLength: 20 }).map((text) => `${text}. And`);
   fc.assert(
