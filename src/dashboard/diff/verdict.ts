@@ -1,4 +1,3 @@
-import { commentsOn } from '../model/diff.ts';
 import type { App, State } from '../model/state.ts';
 import { diffPage } from './page.ts';
 
@@ -10,8 +9,8 @@ export const diffCaution = (state: State): string | null =>
   diffPage(state)?.diff.cut ? 'The diff was too long to show in full.' : null;
 
 /** A unit's comments as texts to send, and what to call once they are sent. */
-export function unsentComments(app: App, unit: string, sha: string): { texts: string[]; sent(): void } {
-  const comments = commentsOn(app.state.comments, unit, sha);
+export function unsentComments(app: App, unit: string): { texts: string[]; sent(): void } {
+  const comments = app.state.comments.filter((one) => one.unit === unit);
   return {
     texts: comments.map(({ where, text }) => `${where}: ${text}`),
     sent: () => app.set({ comments: app.state.comments.filter((one) => !comments.includes(one)) }),
