@@ -2,7 +2,8 @@ import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { execa } from 'execa';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { killServer } from '../../src/panes/server.ts';
 import { BINARY, isAlive, makeFleet } from '../support/fleet.ts';
 import { scratch } from '../support/repo.ts';
 import { openTerminal } from '../support/terminal.ts';
@@ -256,4 +257,41 @@ test('an idle dashboard writes nothing but its clocks', async () => {
 
   await expect.poll(written).toMatch(/(\d[sm].*){2}/);
   expect(written()).toMatch(/^( *\d+[sm])+$/);
+});
+
+test('inside tmux, a Hangul line keeps its last character when it takes the place of another', async () => {
+  const lines = (shift) =>
+    Array.from(
+      { length: 8 },
+      (_, n) =>
+        `${'x'.repeat((n + shift) % 2)}${'가나다 '.repeat(shift ? n : 7 - n)}라마${'바'.repeat(n % 3)}끝.`,
+    );
+  const fleet = makeFleet();
+  await fleet.init();
+  for (const [shift, id] of ['one', 'two'].entries())
+    await fleet.add(id, `printf '%s\\n' '${lines(shift).join("' '")}'; stay`);
+  await fleet.ok('dispatch', 'one', 'two');
+  const socket = join(scratch(), 'tmux');
+  const tmux = ['tmux', '-u', '-f', '/dev/null', '-S', socket];
+  onTestFinished(() => killServer(socket));
+  const screen = openTerminal({
+    argv: [...tmux, 'new-session', process.execPath, BINARY],
+    cwd: fleet.repo.dir,
+    env: fleet.env,
+    columns: 140,
+    rows: 30,
+  });
+  const hangul = (text) => text.match(/x?[가-힣][가-힣 .]*[가-힣.]/g);
+  const held = async () => hangul((await execa('tmux', [...tmux.slice(1), 'capture-pane', '-p'])).stdout);
+
+  for (const [shift, key] of [
+    [0, 'k'],
+    [1, 'j'],
+    [0, 'k'],
+    [1, 'j'],
+  ]) {
+    screen.press(key);
+    await expect.poll(held).toEqual(lines(shift));
+    await expect.poll(() => hangul(screen.text())).toEqual(lines(shift));
+  }
 });

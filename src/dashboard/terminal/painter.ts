@@ -20,18 +20,23 @@ function repaintRow(before: Line, after: Line, y: number, theme: Theme): string 
 
   let x = widthOf(after.slice(0, start));
   let output = `\x1b[${y + 1};${x + 1}H`;
+  const changed = after.slice(start, end);
+  // tmux 3.3a keeps the half of a wide character that was written over, and later clears its neighbour with it.
+  if (changed.some(isInDoubt) || before.slice(start, end + shift).some(isInDoubt))
+    output += `\x1b[${widthOf(changed)}X`;
   let style: string | undefined;
-  for (const part of after.slice(start, end)) {
+  for (const part of changed) {
     if (part.style !== style) output += sequenceFor(part.style, theme);
     style = part.style;
     x += part.width;
     // Terminals disagree on the width of some characters; one of them must not shift the rest of the row.
-    output += WIDTH_IN_DOUBT.test(part.text) ? `\x1b[${part.width}X${part.text}\x1b[${x + 1}G` : part.text;
+    output += isInDoubt(part) ? `\x1b[${part.width}X${part.text}\x1b[${x + 1}G` : part.text;
   }
   return output;
 }
 
-const WIDTH_IN_DOUBT = /[\u2600-\u26ff\u2b00-\uffff]/;
+const isInDoubt = ({ text, width }: Span): boolean =>
+  width !== text.length || /[\u2600-\u26ff\u2b00-\uffff]/.test(text);
 
 const same = (a: Span | undefined, b: Span | undefined): boolean =>
   a === b || (a?.text === b?.text && a?.style === b?.style);
