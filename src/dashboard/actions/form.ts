@@ -23,9 +23,11 @@ const onForm =
   };
 
 export const changeField = (change: (field: Field) => Field): Action =>
-  onForm((app, form, field) =>
-    app.set({ dialog: { ...form, fields: form.fields.with(form.at, change(field)) } }),
-  );
+  onForm((app, form, field) => {
+    const fields = form.fields.with(form.at, change(field));
+    app.set({ dialog: { ...form, fields } });
+    form.changed?.(app, fields);
+  });
 
 export const typeInForm = (text: string): Action =>
   changeField((field) => (field.kind === 'many' && text === ' ' ? togglePick(field) : insert(field, text)));
@@ -74,7 +76,8 @@ export const editInEditor: Action = onForm(async (app, form, current) => {
     const text = await app.terminal.lend(() => editText(field.text));
     const at = form.fields.indexOf(field);
     const edited = insert({ ...field, text: '', cursor: 0 }, text);
-    app.set({ dialog: { ...form, at, error: null, fields: form.fields.with(at, edited) } });
+    app.set({ dialog: { ...form, at, error: null } });
+    await changeField(() => edited)(app);
   } catch (error) {
     app.set({ dialog: { ...form, error: messageOf(error) } });
   }

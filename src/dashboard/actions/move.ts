@@ -1,3 +1,4 @@
+import { moveInDiff } from '../diff/cursor.ts';
 import { readerAt, type Tab } from '../model/page.ts';
 import { currentPane, currentUnit, isUnseen, shownUnits } from '../model/selection.ts';
 import { type Action, type App, viewOf } from '../model/state.ts';
@@ -27,6 +28,7 @@ export const focusOn =
 export function move(app: App, by: number): void | Promise<void> {
   const view = viewOf(app.state);
   if (view === 'panes') return moveTile(app, by * tiling(app.state).across);
+  if (view === 'diff') return moveInDiff(app, by);
   if (view !== 'units' && view !== 'timeline') return scroll(app, by);
   const units = shownUnits(app.state);
   const at = units.findIndex(({ id }) => id === app.state.selected);

@@ -1,3 +1,4 @@
+import { followMatch } from '../diff/cursor.ts';
 import { type Reader, readerAt } from '../model/page.ts';
 import { findLine, inView, scrolled } from '../model/scroll.ts';
 import { readerOf } from '../model/selection.ts';
@@ -16,12 +17,9 @@ export const linesInView = (app: App): { first: number; last: number } =>
 
 export function scroll(app: App, by: number): void {
   const document = documentOf(app.state);
-  const { first, last } = linesInView(app);
-  const atEdge = by > 0 ? last + 1 === document.count : first === 0;
   if (Number.isFinite(by))
     setReader(app, { top: scrolled(document, readerOf(app.state).top, by, app.viewport()) });
   else setReader(app, { top: by > 0 ? 'end' : { line: 0, row: 0 } });
-  keepHunkInView(app, atEdge ? by : 0);
 }
 
 /** Shows the next line that has the search's text, counting from the line `from`. */
@@ -30,26 +28,13 @@ export function showMatch(app: App, from: number, by: 1 | -1): void {
   const match = search ? findLine(documentOf(app.state), search, from, by) : null;
   setReader(app, { match, ...(match !== null && { top: { line: match, row: 0 } }) });
   if (match !== null) scroll(app, -2);
-  keepHunkInView(app, 0, match);
+  followMatch(app);
 }
 
 export function nextMatch(app: App, by: 1 | -1): void {
   const { first, last } = linesInView(app);
   const { match } = readerOf(app.state);
   showMatch(app, match !== null && match >= first && match <= last ? match + by : first, by);
-}
-
-/** In a diff, the marked hunk is always one on screen. Where the text can scroll no further, it moves instead. */
-function keepHunkInView(app: App, step: number, line: number | null = null): void {
-  const { pages } = app.state;
-  const page = pages.at(-1);
-  if (page?.name !== 'diff') return;
-  const { first, last } = linesInView(app);
-  const hunkAt = (index: number): number => page.diff.lines[index]?.hunk ?? 0;
-  const wanted = line === null ? page.hunk + step : hunkAt(line);
-  app.set({
-    pages: pages.with(-1, { ...page, hunk: Math.max(hunkAt(first), Math.min(hunkAt(last), wanted)) }),
-  });
 }
 
 export const toggleLedgerUnit: Action = (app) => {

@@ -2,23 +2,22 @@ import { cautionsOf } from '../../core/evidence.ts';
 import { refused } from '../../core/problem.ts';
 import { counted, oneLine, shortSha } from '../../core/text.ts';
 import type { UnitView } from '../../core/view/types.ts';
-import { type Comment, commentsOn } from '../model/diff.ts';
+import { diffCaution, shownSha, unsentComments } from '../diff/verdict.ts';
 import { field } from '../model/field.ts';
 import type { Action, App } from '../model/state.ts';
 import { type Line, span } from '../text/line.ts';
 import { prose } from '../text/wrap.ts';
 import { chosen, named, send, submit } from './command.ts';
 import { confirm } from './dialog.ts';
-import { diffPage } from './diff.ts';
 import { openForm } from './form.ts';
 import { confirmStep } from './units.ts';
 
-type Head = { unit: string; sha: string; title: string; comments: Comment[] };
+type Head = { unit: string; sha: string; title: string; comments: ReturnType<typeof unsentComments> };
 
 export const approve: Action = async (app) => {
   const units = chosen(app);
   const heads = headsOf(app, units);
-  const unsent = heads.flatMap(({ comments }) => comments).length;
+  const unsent = heads.flatMap(({ comments }) => comments.texts).length;
   const details = await Promise.all(units.map(({ id }) => app.data.detail(id)));
   const cautions = prose(
     ...details.flatMap(({ id, evidence }) =>
@@ -26,23 +25,22 @@ export const approve: Action = async (app) => {
     ),
     ...units.map(({ id, unchecked }) => (unchecked ? `${id} is unchecked: no check has run on it.` : null)),
     unsent > 0 ? `Approving leaves ${counted(unsent, 'comment')} unsent.` : null,
-    diffPage(app.state)?.diff.cut ? 'The diff was too long to show in full.' : null,
+    diffCaution(app.state),
   );
   confirm(app, `Approve ${named(units)}?`, [...heads.map(headLine), ...cautions], () => {
     send(app, ...heads.map(({ unit, sha }) => ({ type: 'approve' as const, unit, sha })));
-    forgetComments(app, heads);
   });
 };
 
-/** The comments on a head's hunks go with it as findings. */
+/** The comments on a head's lines go with it as findings. */
 export const reject: Action = (app) => {
   const units = chosen(app);
   const heads = headsOf(app, units);
   const text = heads.flatMap((head) => [
     headLine(head),
-    ...prose(...findingsOf(head).map((finding) => `» ${finding}`)),
+    ...prose(...head.comments.texts.map((finding) => `» ${finding}`)),
   ]);
-  const required = heads.some(({ comments }) => comments.length === 0);
+  const required = heads.some(({ comments }) => comments.texts.length === 0);
   const placeholder = required ? 'what the next builder is to mend' : 'optional: anything more';
   openForm(
     app,
@@ -55,10 +53,10 @@ export const reject: Action = (app) => {
         type: 'reject' as const,
         unit: head.unit,
         sha: head.sha,
-        findings: [...findingsOf(head), ...typed],
+        findings: [...head.comments.texts, ...typed],
       }));
       await submit(app, ...requests);
-      forgetComments(app, heads);
+      for (const { comments } of heads) comments.sent();
     },
   );
 };
@@ -74,9 +72,9 @@ export const merge: Action = (app) =>
 /** The heads that a verdict is given on: in a diff, the one that it shows, whatever the unit's is by now. */
 function headsOf(app: App, units: UnitView[]): Head[] {
   return units.map(({ id, headSha, state, title }) => {
-    const sha = diffPage(app.state)?.diff.sha ?? headSha;
+    const sha = shownSha(app.state) ?? headSha;
     if (!sha) throw refused(`${id} has no head to judge yet: it is ${state}.`);
-    return { unit: id, sha, title, comments: commentsOn(app.state.comments, id, sha) };
+    return { unit: id, sha, title, comments: unsentComments(app, id) };
   });
 }
 
@@ -85,10 +83,3 @@ const headLine = ({ unit, sha, title }: Head): Line => [
   span(` at ${shortSha(sha)}`, 'accent'),
   span(` ${oneLine(title, 100)}`, 'dim'),
 ];
-
-const findingsOf = ({ comments }: Head): string[] => comments.map(({ where, text }) => `${where}: ${text}`);
-
-function forgetComments(app: App, heads: Head[]): void {
-  const done = heads.flatMap(({ comments }) => comments);
-  app.set({ comments: app.state.comments.filter((comment) => !done.includes(comment)) });
-}

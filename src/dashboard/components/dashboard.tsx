@@ -1,6 +1,7 @@
 import { Box, Text } from 'ink';
 import type { ReactNode } from 'react';
 import { unhandled } from '../../core/problem.ts';
+import { type DiffShape, DiffView, diffShape } from '../diff/layout.tsx';
 import type { Size } from '../model/page.ts';
 import { type State, type View, viewOf } from '../model/state.ts';
 import { tiling } from '../model/tiling.ts';
@@ -8,14 +9,14 @@ import { header } from '../widgets/header.ts';
 import { hints } from '../widgets/hints.ts';
 import { reader } from '../widgets/reader.ts';
 import { Panel, Slot } from './slot.tsx';
-import { DiffView, PanesView, TimelineView, UnitsView } from './views.tsx';
+import { PanesView, TimelineView, UnitsView } from './views.tsx';
 import { Welcome } from './welcome.tsx';
 
 /** All that the frame depends on. Ink draws when this changes, and not for a cursor, a clock or a spinner. */
 export type Shape = Size & { headerRows: number } & (
     | { view: Exclude<View, 'panes' | 'diff' | 'welcome'> }
     | { view: 'panes'; across: number; tiles: number }
-    | { view: 'diff'; files: number }
+    | DiffShape
     | { view: 'welcome'; problem: string | null }
   );
 
@@ -27,9 +28,7 @@ export function shapeOf(state: State): Shape {
     const { across, panes } = tiling(state);
     return { ...common, view, across, tiles: panes.length };
   }
-  if (view !== 'diff') return { ...common, view };
-  const page = state.pages.at(-1);
-  return { ...common, view, files: Math.min(4, page?.name === 'diff' ? page.diff.files.length : 0) };
+  return view === 'diff' ? { ...common, ...diffShape(state) } : { ...common, view };
 }
 
 export const isTooSmall = ({ width, height }: Size): boolean => width < 40 || height < 14;

@@ -1,11 +1,9 @@
 import { Box } from 'ink';
 import type { ReactNode } from 'react';
 import type { Size } from '../model/page.ts';
-import { diffFiles } from '../widgets/diff.ts';
 import { inbox } from '../widgets/inbox.ts';
 import { ledgerTail } from '../widgets/ledger.ts';
 import { preview } from '../widgets/preview.ts';
-import { reader } from '../widgets/reader.ts';
 import { noTiles, tile } from '../widgets/tile.ts';
 import { attemptBars, livePanesChart } from '../widgets/timeline.ts';
 import { unitList } from '../widgets/unit-list.ts';
@@ -49,14 +47,3 @@ export const TimelineView = ({ height }: Size): ReactNode => (
     <Panel widget={attemptBars} flexGrow={1} scrolls />
   </>
 );
-
-/** The files stand beside the diff where there is room, and above it where there is not. */
-export function DiffView({ width, files }: Size & { files: number }): ReactNode {
-  const beside = width >= 120;
-  return (
-    <Box flexGrow={1} flexDirection={beside ? 'row' : 'column'}>
-      <Panel widget={diffFiles} {...(beside ? { width: '25%' } : { height: BORDER + Math.max(1, files) })} />
-      <Panel widget={reader} flexGrow={1} scrolls />
-    </Box>
-  );
-}

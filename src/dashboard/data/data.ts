@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { RawCommand } from '../../core/commands.ts';
 import { failed } from '../../core/problem.ts';
-import type { PaneView, RunView, UnitDetail, UnitView } from '../../core/view/types.ts';
+import type { PaneView, UnitDetail, UnitView } from '../../core/view/types.ts';
 import { BUILT_IN_AGENTS } from '../../core/words.ts';
 import { attachCommand } from '../../panes/attach.ts';
 import { command, query } from '../../protocol/client.ts';
@@ -9,8 +9,7 @@ import type { Reply } from '../../protocol/messages.ts';
 import { reachSupervisor } from '../../protocol/start.ts';
 import { type Listener, subscribe } from '../../protocol/subscription.ts';
 import type { FleetPaths } from '../../storage/paths.ts';
-import type { Diff } from '../model/diff.ts';
-import { diffOf } from './diff.ts';
+import { diffData } from '../diff/data.ts';
 import { lastLinesOf, ledgerLines, promptOf, withExcerpt } from './files.ts';
 import { addSeen, readSeen, type Seen } from './seen.ts';
 
@@ -44,8 +43,7 @@ export function dataOf(fleet: FleetPaths) {
     agents: () => agentNames(fleet.root),
     prompt: promptOf,
     lines: lastLinesOf,
-    diff: (unit: UnitDetail, run: RunView, kind: Diff['against']['kind']) =>
-      diffOf(fleet.root, unit, run, kind),
+    diff: diffData(fleet),
 
     /** Commands arrive in the order of their keys. */
     command(asked: RawCommand): Promise<Reply> {

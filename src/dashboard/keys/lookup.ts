@@ -1,10 +1,10 @@
 import { unhandled } from '../../core/problem.ts';
 import { pickChoice } from '../actions/dialog.ts';
-import { goToHunk } from '../actions/diff.ts';
 import { typeToFind } from '../actions/find.ts';
 import { goToField, typeInForm } from '../actions/form.ts';
 import { focusOn, select, selectTile, showTab } from '../actions/move.ts';
 import { openFile } from '../actions/pages.ts';
+import { clickInDiff } from '../diff/cursor.ts';
 import type { Action, State } from '../model/state.ts';
 import type { Target } from '../model/target.ts';
 import type { Input } from '../terminal/input.ts';
@@ -55,7 +55,8 @@ function wheel(state: State, by: 1 | -1): Action {
 }
 
 function clicked(state: State, target: Target | undefined): Action | undefined {
-  switch (target?.kind) {
+  if (!target) return undefined;
+  switch (target.kind) {
     case 'key':
       return bound(state, target.key);
     case 'tab':
@@ -72,13 +73,7 @@ function clicked(state: State, target: Target | undefined): Action | undefined {
       return pickChoice(target.index);
     case 'field':
       return goToField(target.index);
-    case 'hunk':
-      return goToHunk(target.index);
-    case 'hunk in place':
-      return goToHunk(target.index, 'in place');
-    case undefined:
-      return undefined;
     default:
-      return unhandled(target);
+      return clickInDiff(target);
   }
 }

@@ -2,7 +2,6 @@ import { modeOf } from '../../core/delivery/modes.ts';
 import type { UnitState } from '../../core/unit/states.ts';
 import type { Attention } from '../../core/view/types.ts';
 import * as dialog from '../actions/dialog.ts';
-import * as diff from '../actions/diff.ts';
 import * as find from '../actions/find.ts';
 import * as form from '../actions/form.ts';
 import * as move from '../actions/move.ts';
@@ -12,6 +11,9 @@ import * as respond from '../actions/respond.ts';
 import * as run from '../actions/run.ts';
 import * as units from '../actions/units.ts';
 import * as verdict from '../actions/verdict.ts';
+import { DIFF_KEYS } from '../diff/keys.ts';
+import { showDiff } from '../diff/open.ts';
+import { diffPage } from '../diff/page.ts';
 import { erase, type Field, moveAcross, moveToEdge } from '../model/field.ts';
 import { TABS } from '../model/page.ts';
 import { currentItems, currentPane, currentUnit, readerOf, targets } from '../model/selection.ts';
@@ -59,7 +61,7 @@ export const KEY_GROUPS: KeyGroup[] = [
   { title: 'Deciding', bindings: [
     { keys: ['a'], in: UNIT, help: 'Answer a question, a dialog, a draft or a thread', run: respond.answer, hint: 'answer', rank: 'first', when: waits('question', 'dialog', 'parked', 'post', 'thread') },
     { keys: ['s'], in: UNIT, help: 'Send the agent a message', run: respond.sendMessage, hint: 'send', when: currentPane },
-    { keys: ['v'], in: [...UNIT, 'diff'], help: 'View the diff, or load it again', run: diff.showDiff, hint: 'diff', rank: 'first', when: (state) => currentUnit(state)?.headSha && !diff.diffPage(state) },
+    { keys: ['v'], in: [...UNIT, 'diff'], help: 'View the diff, or load it again', run: showDiff, hint: 'diff', rank: 'first', when: (state) => (currentUnit(state)?.headSha || currentUnit(state)?.worktree) && !diffPage(state) },
     { keys: ['A'], in: [...UNIT, 'diff'], help: 'Approve the head on screen', run: verdict.approve, hint: 'approve', rank: 'first', when: (state) => is('built')(state) || waits('approval')(state) },
     { keys: ['X'], in: [...UNIT, 'diff'], help: 'Reject it, with a finding and your comments', run: verdict.reject, hint: 'reject', rank: 'first', when: is('built', 'reviewed') },
     { keys: ['m'], in: [...UNIT, 'diff'], help: 'Merge the reviewed head', run: verdict.merge, hint: 'merge', rank: 'first', when: is('reviewed') },
@@ -70,7 +72,7 @@ export const KEY_GROUPS: KeyGroup[] = [
     { keys: ['Y'], in: LISTS, help: 'See and trust a change of panefleet.json', run: respond.trust, hint: 'trust', rank: 'first', when: ({ fleet }) => fleet?.run.configChange },
   ] },
   { title: 'Units', bindings: [
-    { keys: ['i'], in: [...LISTS, 'diff'], help: 'Details: flags, criteria, verdicts, attempts, cost', run: pages.showDetail, hint: 'details', when: (state) => currentUnit(state) && !diff.diffPage(state) },
+    { keys: ['i'], in: [...LISTS, 'diff'], help: 'Details: flags, criteria, verdicts, attempts, cost', run: pages.showDetail, hint: 'details', when: (state) => currentUnit(state) && !diffPage(state) },
     { keys: ['l'], in: [...UNIT, 'text'], help: 'Transcripts, check logs and the task', run: pages.showLogs, hint: 'logs', when: (state) => state.pages.length || is('stopped', 'rejected')(state) },
     { keys: ['r'], in: UNIT, help: 'Respawn the builder', run: units.respawn, hint: 'respawn', rank: 'first', when: is('stopped') },
     { keys: ['t'], in: UNIT, help: 'Triage', run: units.triage, hint: 'triage', rank: 'last', when: is('queued') },
@@ -105,12 +107,7 @@ export const KEY_GROUPS: KeyGroup[] = [
     { keys: ['→', '←'], in: ['ledger'], help: "Only the next or previous unit's lines", run: read.nextLedgerUnit, hint: 'next unit', when: ({ ledger }) => ledger.unit },
     { keys: ['Ctrl-z'], in: ALL, help: 'Suspend, until fg', run: run.suspend },
   ] },
-  { title: 'In a diff', bindings: [
-    { keys: ['c'], in: ['diff'], help: 'Comment on the marked hunk', run: diff.comment, hint: 'comment', rank: 'first' },
-    { keys: [']', '['], in: ['diff'], help: 'Next and previous hunk', run: diff.nextHunk, hint: 'hunk' },
-    { keys: ['→', '←'], in: ['diff'], help: 'Next and previous file', run: diff.nextFile, hint: 'file' },
-    { keys: ['b'], in: ['diff'], help: 'Against BASE, or since the last reviewed head', run: diff.switchBase, hint: 'BASE or last review' },
-  ] },
+  DIFF_KEYS,
   { title: 'In a form', bindings: [
     { keys: ['Enter'], in: ['form'], help: 'On to what must be filled in; then submit', run: form.enter, hint: 'ok', rank: 'first' },
     { keys: ['Tab', 'Shift-Tab'], in: ['form'], help: 'Next and previous field', run: (app, by) => form.nextField(by)(app), hint: 'field', when: ({ dialog }) => dialog?.kind === 'form' && dialog.fields.length > 1 },

@@ -1,5 +1,5 @@
 import type { UnitDetail } from '../../core/view/types.ts';
-import type { Diff } from './diff.ts';
+import type { DiffState } from '../diff/state.ts';
 
 export type Size = { width: number; height: number };
 
@@ -16,7 +16,7 @@ export const readerAt = (top: Position = { line: 0, row: 0 }): Reader => ({ top,
 /** A view that opens over a tab, and that Esc leaves. */
 export type Page = { unit: string; reader: Reader } & (
   | { name: 'detail' }
-  | { name: 'diff'; diff: Diff; hunk: number }
+  | ({ name: 'diff' } & DiffState)
   | { name: 'text'; title: string; lines: string[] }
 );
 

@@ -56,6 +56,8 @@ export type Form = {
   fields: Field[];
   at: number;
   error: string | null;
+  /** Hears of each change, to keep a draft. */
+  changed?(app: App, fields: Field[]): void;
   /** If it throws, the form comes back with what was typed. */
   submit(app: App, values: Values): void | Promise<void>;
 };

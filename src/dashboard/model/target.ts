@@ -1,3 +1,4 @@
+import type { DiffTarget } from '../diff/state.ts';
 import type { Tab } from './page.ts';
 
 /** A file that the fleet keeps for a unit. A log or a transcript opens at its end. */
@@ -6,8 +7,9 @@ export type KeptFile = { kind: 'file'; unit: string; title: string; path: string
 /** What a piece of the screen stands for when it is clicked. */
 export type Target =
   | KeptFile
+  | DiffTarget
   | { kind: 'key'; key: string }
   | { kind: 'tab'; tab: Tab }
   | { kind: 'unit'; id: string }
   | { kind: 'item' | 'tile'; key: string; unit: string | null }
-  | { kind: 'choice' | 'field' | 'hunk' | 'hunk in place'; index: number };
+  | { kind: 'choice' | 'field'; index: number };

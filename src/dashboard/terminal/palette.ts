@@ -1,3 +1,5 @@
+import { DIFF_SHADES } from '../diff/shades.ts';
+
 /** `unknown` until the terminal says which it is; `none` under NO_COLOR. */
 export type Theme = 'dark' | 'light' | 'unknown' | 'none';
 
@@ -12,12 +14,13 @@ const TONES: Record<string, string> = {
   busy: '36',
   accent: '34',
   review: '35',
+  ...DIFF_SHADES.any,
 };
 
 const BY_THEME: Partial<Record<Theme, Record<string, string>>> = {
-  dark: { accent: '94', selected: '48;5;237' },
+  dark: { accent: '94', selected: '48;5;237', ...DIFF_SHADES.dark },
   // Most schemes' yellow, green and cyan are too pale on white.
-  light: { warn: '38;5;130', good: '38;5;28', busy: '38;5;30', selected: '48;5;254' },
+  light: { warn: '38;5;130', good: '38;5;28', busy: '38;5;30', selected: '48;5;254', ...DIFF_SHADES.light },
 };
 
 export const startingTheme = (env: NodeJS.ProcessEnv): Theme => (env.NO_COLOR ? 'none' : 'unknown');

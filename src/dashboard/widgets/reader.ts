@@ -1,11 +1,11 @@
 import { oneLine } from '../../core/text.ts';
+import { documentOfDiff } from '../diff/document.ts';
 import { type Document, inView } from '../model/scroll.ts';
 import { readerOf } from '../model/selection.ts';
 import type { State } from '../model/state.ts';
 import { joined, type Line, span } from '../text/line.ts';
 import { readable } from '../text/wrap.ts';
 import { detailDocument } from './detail.ts';
-import { diffDocument, diffTitles } from './diff.ts';
 import { ledgerDocument } from './ledger.ts';
 import { DOT } from './marks.ts';
 import type { Widget } from './widget.ts';
@@ -26,7 +26,7 @@ export const reader: Widget = (state, area) => {
 export function documentOf(state: State): Document {
   const page = state.pages.at(-1);
   if (!page) return ledgerDocument(state);
-  if (page.name === 'diff') return diffDocument(page, state.comments);
+  if (page.name === 'diff') return documentOfDiff(state, page);
   if (page.name === 'detail') return detailDocument(state, page.unit);
   const text = (index: number): string => page.lines[index] ?? '';
   return {
@@ -39,7 +39,6 @@ export function documentOf(state: State): Document {
 
 function titlesOf(state: State): { title: Line; corner?: Line } {
   const page = state.pages.at(-1);
-  if (page?.name === 'diff') return diffTitles(state, page);
   if (page)
     return {
       title: [span(page.unit, 'bold'), DOT, span(page.name === 'text' ? oneLine(page.title) : 'details')],
