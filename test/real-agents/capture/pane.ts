@@ -5,6 +5,7 @@ import { setTimeout } from 'node:timers/promises';
 import { launchAgent } from '../../../src/agents/launch.ts';
 import { resolveAgent } from '../../../src/agents/resolve.ts';
 import { configSchema } from '../../../src/core/config.ts';
+import { NO_LINES, withLines } from '../../../src/core/project.ts';
 import type { BuiltInAgent, Env } from '../../../src/core/words.ts';
 import { attemptFolder } from '../../../src/protocol/attempt-folder.ts';
 import { startModel } from '../mock/model.ts';
@@ -47,7 +48,7 @@ export async function openPane(name: BuiltInAgent, { trusted = true, colours = {
   mkdirSync(folder.dir);
   writeFileSync(folder.command, '#!/bin/sh\ncat >/dev/null\n', { mode: 0o755 });
 
-  const config = configSchema.parse({ allow: ['sleep'] });
+  const config = withLines(configSchema.parse({ allow: ['sleep'] }), NO_LINES);
   const agent = resolveAgent(name, config);
   const request = { folder, root, checkout, config, env, commonDir: join(root, '.git') };
   const launch = launchAgent(agent, { ...request, role: 'builder', prompt: 'Add up the cart' });

@@ -15,6 +15,22 @@ export const anthropic: Api = {
     error: { type: ERROR_TYPES[status] ?? 'invalid_request_error', message },
   }),
 
+  overload: {
+    status: 529,
+    body: { type: 'error', error: { type: 'overloaded_error', message: 'Overloaded' } },
+  },
+
+  // Claude Code reads these headers only under a subscription.
+  limit: (resetsAt) => ({
+    status: 429,
+    body: anthropic.error(429, "This request would exceed your account's rate limit."),
+    headers: {
+      'anthropic-ratelimit-unified-status': 'rejected',
+      'anthropic-ratelimit-unified-representative-claim': 'seven_day',
+      'anthropic-ratelimit-unified-reset': String(Math.ceil(resetsAt / 1000)),
+    },
+  }),
+
   send(response, reply, { id, url, body }) {
     if (url.includes('count_tokens')) return void response.end('{"input_tokens":1}');
     const tokens = tokensFor(id);

@@ -1,11 +1,19 @@
 import { randomUUID } from 'node:crypto';
-import { type Api, questionsOf, type Reply, sendEvents, tokensFor } from './model.ts';
+import { type Api, questionsOf, type Reply, secondsUntil, sendEvents, tokensFor } from './model.ts';
 
 /** The Chat Completions API, for OpenCode. */
 export const chat: Api = {
   aside: (_url, body) => (JSON.parse(body).tools?.length ? null : { say: 'Scripted work' }),
 
   error: (status, message) => ({ error: { message, type: 'error', code: String(status) } }),
+
+  overload: { status: 529, body: { error: { message: 'Overloaded', type: 'overloaded_error' } } },
+
+  limit: (resetsAt) => ({
+    status: 429,
+    body: chat.error(429, 'Weekly usage limit reached'),
+    headers: { 'retry-after': String(secondsUntil(resetsAt)) },
+  }),
 
   send(response, reply, { id }) {
     const { input, output } = tokensFor(id);

@@ -1,4 +1,4 @@
-import { type Api, questionsOf, type Reply, sendEvents, tokensFor } from './model.ts';
+import { type Api, questionsOf, type Reply, secondsUntil, sendEvents, tokensFor } from './model.ts';
 
 const STATUSES = { 401: 'UNAUTHENTICATED', 429: 'RESOURCE_EXHAUSTED', 500: 'INTERNAL' };
 
@@ -10,6 +10,24 @@ export const gemini: Api = {
       : { say: '{"complexity_reasoning":"scripted","complexity_score":1,"next_speaker":"user"}' },
 
   error: (code, message) => ({ error: { code, message, status: STATUSES[code] ?? 'INVALID_ARGUMENT' } }),
+
+  overload: {
+    status: 503,
+    body: { error: { code: 503, message: 'The model is overloaded.', status: 'UNAVAILABLE' } },
+  },
+
+  limit(resetsAt) {
+    const details = [
+      {
+        '@type': 'type.googleapis.com/google.rpc.ErrorInfo',
+        reason: 'QUOTA_EXHAUSTED',
+        domain: 'cloudcode-pa.googleapis.com',
+      },
+      { '@type': 'type.googleapis.com/google.rpc.RetryInfo', retryDelay: `${secondsUntil(resetsAt)}s` },
+    ];
+    const message = 'You have exhausted your capacity on this model.';
+    return { status: 429, body: { error: { code: 429, message, status: STATUSES[429], details } } };
+  },
 
   send(response, reply, { id }) {
     const { input, output } = tokensFor(id);

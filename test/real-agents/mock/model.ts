@@ -10,9 +10,15 @@ export type Step =
   | { write: string; content: string }
   | { ask: string; options: string[] }
   /** This request and every later one fail, until the next step is added. */
-  | { fail: number; message: string };
+  | { fail: number; message: string }
+  /** So many requests find the provider overloaded. */
+  | { overload: number }
+  /** The account's allowance is used up until this time, in milliseconds since the epoch. */
+  | { limit: number };
 
-export type Reply = Exclude<Step, { fail: number }>;
+export type Reply = Exclude<Step, { fail: number } | { overload: number } | { limit: number }>;
+
+export type Refusal = { status: number; body: unknown; headers?: Record<string, string> };
 
 /** One provider's wire format. */
 export type Api = {
@@ -20,6 +26,8 @@ export type Api = {
   aside(url: string, body: string): Reply | null;
   send(response: ServerResponse, reply: Reply, request: { id: number; url: string; body: string }): void;
   error(status: number, message: string): unknown;
+  overload: Refusal;
+  limit(resetsAt: number): Refusal;
 };
 
 /** What each reply in the conversation is said to have used. Asides use nothing. */
@@ -36,11 +44,19 @@ export async function startModel(api: Api) {
   function play(): void {
     while (steps[0] && waiting[0]) {
       const [step, request] = [steps[0], waiting[0]];
+      if ('limit' in step && step.limit <= Date.now()) {
+        steps.shift();
+        continue;
+      }
       waiting.shift();
       if (request.response.destroyed) continue;
       if ('fail' in step) {
-        request.response.writeHead(step.fail, { 'content-type': 'application/json' });
-        request.response.end(JSON.stringify(api.error(step.fail, step.message)));
+        refuse(request.response, { status: step.fail, body: api.error(step.fail, step.message) });
+      } else if ('overload' in step) {
+        steps.splice(0, 1, ...(step.overload > 1 ? [{ overload: step.overload - 1 }] : []));
+        refuse(request.response, api.overload);
+      } else if ('limit' in step) {
+        refuse(request.response, api.limit(step.limit));
       } else {
         steps.shift();
         api.send(request.response, step, request);
@@ -80,6 +96,13 @@ export async function startModel(api: Api) {
     },
   };
 }
+
+export function refuse(response: ServerResponse, { status, body, headers }: Refusal): void {
+  response.writeHead(status, { 'content-type': 'application/json', ...headers });
+  response.end(JSON.stringify(body));
+}
+
+export const secondsUntil = (time: number): number => Math.ceil((time - Date.now()) / 1000);
 
 export function sendEvents(response: ServerResponse, events: (Record<string, unknown> | string)[]): void {
   response.writeHead(200, { 'content-type': 'text/event-stream' });

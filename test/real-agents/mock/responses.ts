@@ -8,6 +8,23 @@ export const responses: Api = {
 
   error: (status, message) => ({ error: { message, type: 'error', code: String(status) } }),
 
+  overload: {
+    status: 503,
+    body: { error: { code: 'server_is_overloaded', message: 'The server is overloaded.' } },
+  },
+
+  limit: (resetsAt) => ({
+    status: 429,
+    body: {
+      error: { type: 'usage_limit_reached', plan_type: 'plus', resets_at: Math.ceil(resetsAt / 1000) },
+    },
+    headers: {
+      'x-codex-secondary-used-percent': '100',
+      'x-codex-secondary-window-minutes': '10080',
+      'x-codex-secondary-reset-at': String(Math.ceil(resetsAt / 1000)),
+    },
+  }),
+
   send(response, reply, { id }) {
     const { input, output } = tokensFor(id);
     const usage = { input_tokens: input, output_tokens: output, total_tokens: input + output };
