@@ -1,4 +1,4 @@
-import { underAttributesOf } from './attributes.ts';
+import { type Place, underAttributesOf } from './attributes.ts';
 import { askGit, git, gitFailure, nulSeparated, tryGit } from './run.ts';
 
 export type DiffRequest = {
@@ -6,6 +6,10 @@ export type DiffRequest = {
   to: string;
   /** Show only what `to` changed since it parted from `from`, as `from...to` does. */
   mergeBase?: boolean;
+  /** The commit whose attributes count, if not `from`. */
+  attributesOf?: string;
+  /** Unchanged lines around each change. */
+  context?: number;
   /** Pathspecs. */
   paths?: string[];
   maxBytes?: number;
@@ -42,23 +46,21 @@ const DIFF_TREE = [
 
 /** The text is raw: it may hold anything that the files do, escape sequences included. */
 export async function diffBetween(root: string, request: DiffRequest): Promise<Diff> {
-  const { to, maxBytes = MAX_BYTES, signal } = request;
-  const parted = request.mergeBase ? await askGit(root, ['merge-base', '--', request.from, to]) : null;
-  const range = [
-    '--find-renames',
-    '--end-of-options',
-    parted ?? request.from,
-    to,
-    '--',
-    ...(request.paths ?? []),
-  ];
+  const from = request.mergeBase ? await partingOf(root, request.from, request.to) : request.from;
   // Neither the work itself nor the user's checkout may mark a file as one that has no diff.
-  const [patch, listing] = await underAttributesOf(root, parted ?? request.from, ({ cwd, env }) =>
-    Promise.all([
-      tryGit(cwd, [...DIFF_TREE, '--patch', ...range], { signal, env, cutAtBytes: maxBytes }),
-      git(cwd, [...DIFF_TREE, '--raw', '--numstat', '-z', ...range], { signal, env }),
-    ]),
+  return underAttributesOf(root, request.attributesOf ?? from, (place) =>
+    diffIn(place, { ...request, from }),
   );
+}
+
+/** The same, under whatever attributes git has in that place. */
+export async function diffIn({ cwd, env }: Pick<Place, 'cwd' | 'env'>, request: DiffRequest): Promise<Diff> {
+  const { from, to, paths = [], context = 3, maxBytes = MAX_BYTES, signal } = request;
+  const range = ['--find-renames', '--end-of-options', from, to, '--', ...paths];
+  const [patch, listing] = await Promise.all([
+    tryGit(cwd, [...DIFF_TREE, `--unified=${context}`, ...range], { signal, env, cutAtBytes: maxBytes }),
+    git(cwd, [...DIFF_TREE, '--raw', '--numstat', '-z', ...range], { signal, env }),
+  ]);
   if (patch.status !== 0) throw gitFailure(DIFF_TREE, patch);
   const files = parseListing(listing);
   return {
@@ -67,6 +69,34 @@ export async function diffBetween(root: string, request: DiffRequest): Promise<D
     files: files.slice(0, MAX_FILES),
     fileCount: files.length,
   };
+}
+
+/** The last commit of `base` that the work has in it. Work that is being merged has several tips. */
+export const partingOf = async (root: string, base: string, ...tips: string[]): Promise<string> =>
+  (await askGit(root, ['merge-base', '--', base, ...tips])) ?? base;
+
+/**
+ * What a unit changed between two of its heads, without what a merge or a rebase brought in from `base`. The earlier
+ * head is merged with the commit that the later one stands on, so a conflict shows as its markers being removed.
+ */
+export async function sinceHead(
+  root: string,
+  { base, earlier, head }: { base: string; earlier: string; head: string },
+): Promise<DiffRequest> {
+  const [stood, stands] = await Promise.all([partingOf(root, base, earlier), partingOf(root, base, head)]);
+  const plain = { from: earlier, to: head, attributesOf: stands };
+  if (stood === stands) return plain;
+  const merge = ['merge-tree', '--write-tree', '--no-messages', '--end-of-options', earlier, stands];
+  const { stdout } = await underAttributesOf(root, stands, ({ cwd, env }) => tryGit(cwd, merge, { env }));
+  const tree = /^[0-9a-f]{40,}/.exec(stdout)?.[0];
+  if (tree) return { ...plain, from: tree };
+
+  // Before 2.38 git cannot merge without a checkout. The files that only `base` changed are then left out.
+  const pathsOf = async (from: string, to: string) =>
+    (await changedFiles(root, from, to)).map(({ path }) => path);
+  const own = new Set([...(await pathsOf(stood, earlier)), ...(await pathsOf(stands, head))]);
+  const others = (await pathsOf(stood, stands)).filter((path) => !own.has(path));
+  return { ...plain, paths: others.map((path) => `:(exclude,literal)${path}`) };
 }
 
 export const exists = ({ mode }: Entry): boolean => Number(mode) !== 0;
