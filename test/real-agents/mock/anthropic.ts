@@ -69,6 +69,7 @@ function toolFor(reply: Exclude<Reply, { say: string }>) {
   if ('run' in reply) {
     return { name: 'Bash', input: { command: reply.run, run_in_background: reply.background } };
   }
+  if ('tool' in reply) return { name: reply.tool, input: reply.input };
   if ('write' in reply) return { name: 'Write', input: { file_path: reply.write, content: reply.content } };
   const questions = questionsOf(reply).map((question) => ({ ...question, multiSelect: false }));
   return { name: 'AskUserQuestion', input: { questions } };

@@ -34,6 +34,7 @@ function deltaFor(reply: Reply) {
   });
   if ('say' in reply) return { content: reply.say };
   if ('run' in reply) return call('bash', { command: reply.run, description: 'Run a command' });
+  if ('tool' in reply) return call(reply.tool, reply.input);
   if ('write' in reply) return call('write', { filePath: reply.write, content: reply.content });
   return call('question', { questions: questionsOf(reply) });
 }

@@ -50,6 +50,7 @@ function partFor(reply: Reply) {
   if ('say' in reply) return { text: reply.say };
   if ('run' in reply)
     return call('run_shell_command', { command: reply.run, is_background: reply.background });
+  if ('tool' in reply) return call(reply.tool, reply.input);
   if ('write' in reply) return call('write_file', { file_path: reply.write, content: reply.content });
   return call('ask_user', {
     questions: questionsOf(reply).map((question) => ({ ...question, type: 'choice' })),

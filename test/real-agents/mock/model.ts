@@ -9,6 +9,8 @@ export type Step =
   | { run: string; background?: boolean; outsideSandbox?: boolean }
   | { write: string; content: string }
   | { ask: string; options: string[] }
+  /** Any other tool, by the CLI's own name for it. Codex keeps those of an MCP server in a namespace. */
+  | { tool: string; input: object; namespace?: string }
   /** This request and every later one fail, until the next step is added. */
   | { fail: number; message: string }
   /** So many requests find the provider overloaded. */

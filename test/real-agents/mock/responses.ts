@@ -57,6 +57,7 @@ function itemFor(reply: Reply) {
       ...(reply.outsideSandbox && escalation),
     });
   }
+  if ('tool' in reply) return { ...call(reply.tool, reply.input), namespace: reply.namespace };
   if ('write' in reply) {
     const added = reply.content.trimEnd().replace(/^/gm, '+');
     const input = `*** Begin Patch\n*** Add File: ${reply.write}\n${added}\n*** End Patch\n`;
