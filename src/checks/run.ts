@@ -60,6 +60,7 @@ export async function runChecks<C extends Check>(
   options: CheckOptions & {
     stopAtFailure: boolean;
     keepServices?: boolean;
+    onStart?: (check: C) => void;
     onResult?: (result: C & CheckResult) => void;
   },
 ): Promise<(C & CheckResult)[]> {
@@ -69,6 +70,7 @@ export async function runChecks<C extends Check>(
   let keep = false;
   try {
     for (const check of checks) {
+      options.onStart?.(check);
       const result = { ...check, ...(await runCheck(check, { ...options, limitMs }, keepers)) };
       results.push(result);
       options.onResult?.(result);

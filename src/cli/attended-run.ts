@@ -70,7 +70,7 @@ function allDone({ run, units }: FleetView): string {
 
 function whatIsLeft(view: FleetView, unfinished: UnitView[]): string {
   const cause = view.run.autopilot ? 'Nothing can advance without a person' : 'Autopilot was turned off';
-  const pointedOut = new Set(view.attention.map((item) => item.unit));
+  const pointedOut = new Set(view.attention.flatMap((item) => item.units ?? item.unit));
   const others = unfinished
     .filter((unit) => !pointedOut.has(unit.id))
     .map(({ id, state, park, note }) =>

@@ -1,5 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { registerAllow } from './commands/allow.ts';
 import { registerAutopilot } from './commands/autopilot.ts';
 import { registerBacklog } from './commands/backlog.ts';
 import { registerCompletion } from './commands/completion.ts';
@@ -30,7 +31,7 @@ const GROUPS: Record<string, ((program: Command) => void)[]> = {
   Planning: [registerInit, registerBacklog, registerWip],
   Running: [registerAutopilot, registerWorkers, registerSteps, registerStop, registerResume],
   Watching: [registerStatus, registerPane, registerLedger, registerWait, registerReport],
-  Deciding: [registerDecisions, registerTrust],
+  Deciding: [registerDecisions, registerAllow, registerTrust],
   GitHub: [registerGithub],
   Missions: [registerMission],
   Tools: [registerDemo, registerDoctor, registerExplain, registerGuard, registerCompletion],

@@ -10,7 +10,7 @@ export function hasReached(unit: UnitView, wanted: UnitState): boolean {
 
 /** Why waiting longer is no use for a unit that has not reached a state; `null` while it may come. */
 export function whyNever({ id, state, park }: UnitView, wanted: UnitState): string | null {
-  if (state === 'merged') return `${id} is merged, so it will not be ${wanted}.`;
+  if (state === 'merged' || state === 'answered') return `${id} is ${state}, so it will not be ${wanted}.`;
   if (!park) return null;
   return `${id} is parked (${park.class}), so it will not be ${wanted} by itself: ${oneLine(park.why)}\nTo see what it needs: panefleet status ${id}`;
 }

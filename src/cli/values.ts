@@ -18,4 +18,10 @@ export function text(value: string): string {
   throw new InvalidArgumentError('It must not be empty.');
 }
 
+/** For an option that takes one value, where a second would silently win. */
+export function once(value: string, earlier?: string): string {
+  if (earlier === undefined) return text(value);
+  throw new InvalidArgumentError(`It is given twice, and "${earlier}" came first. Give it once.`);
+}
+
 export const texts = (value: string, earlier?: string[]): string[] => repeated(text(value), earlier);

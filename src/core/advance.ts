@@ -1,4 +1,5 @@
 import { advanceDelivery } from './delivery/delivery.ts';
+import { closeLimited } from './rules/accounts.ts';
 import { runAutopilot } from './rules/autopilot.ts';
 import { followDependencies } from './rules/dependencies.ts';
 import { enforceBudgets } from './rules/limits.ts';
@@ -7,10 +8,12 @@ import { followRedBase } from './rules/red-base.ts';
 import { concludeRounds } from './rules/reviews.ts';
 import { startWorkers } from './rules/starting.ts';
 import { freezeTriage } from './rules/triage.ts';
+import { giveWayToWork } from './rules/waiting.ts';
 import type { Step } from './step.ts';
 
 const RULES = [
   enforceBudgets,
+  closeLimited,
   followRedBase,
   followDependencies,
   freezeTriage,
@@ -18,6 +21,7 @@ const RULES = [
   advanceDelivery,
   runAutopilot,
   startWorkers,
+  giveWayToWork,
 ];
 
 /** Does all that needs no further input, until nothing more follows. */

@@ -72,6 +72,8 @@ export function linesOf(setup: Entry[], checks: Entry[]): Lines {
   };
 }
 
+export const reusesPasses = ({ uncached }: Lines): boolean => uncached.checks.length === 0;
+
 /** All of them that a pass depends on. With plain lines alone it is as journals of every format have it. */
 export function linesText({ setup, checks, shared, uncached }: Lines): string {
   const isPlain = [shared, uncached.setup, uncached.checks].every(({ length }) => length === 0);

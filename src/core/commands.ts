@@ -1,5 +1,7 @@
 import * as z from 'zod';
 import { githubCommands } from './delivery/commands.ts';
+import { refusalSchema } from './reports.ts';
+import { TASK_KINDS } from './roles.ts';
 import { said, typed } from './schema.ts';
 import { PARK_CLASSES } from './words.ts';
 
@@ -18,15 +20,27 @@ export const commandSchema = z.discriminatedUnion('type', [
     ledger: z.string().optional(),
   }),
   typed('add', {
-    unit,
-    /** `null` takes the task from the mission of the same id. */
+    /** Left out, it is named after its task. */
+    unit: unit.optional(),
+    /** `null` takes the task from the commits of `from`, or else from the mission of the same id. */
     prompt: said.nullable(),
     agent: z.string().optional(),
     after: z.array(unit).default([]),
     criteria: z.array(said).default([]),
     fix: z.boolean().default(false),
+    kind: z.enum(TASK_KINDS).optional(),
+    model: said.optional(),
+    /** A branch, or the number or address of a pull request, whose commits it begins with. */
+    from: said.optional(),
+    dispatch: z.boolean().optional(),
   }),
-  typed('edit', { unit, prompt: said }),
+  typed('edit', {
+    unit,
+    prompt: said.optional(),
+    agent: z.string().optional(),
+    model: said.optional(),
+    after: z.array(unit).optional(),
+  }),
   typed('drop', { unit }),
   typed('dispatch', { units: z.array(unit).min(1) }),
   typed('close', { unit }),
@@ -34,6 +48,14 @@ export const commandSchema = z.discriminatedUnion('type', [
   typed('wip', { builders: slots, reviewers: slots }),
   typed('send', { unit, text: said }),
   typed('answer', { unit, text: said }),
+  /** In any state: a message, an answer, a yes to a plan, or the next turn of a finished conversation. */
+  typed('reply', { unit, text: said }),
+  /** Opens a finished unit's conversation for a person to attach to, and returns once its pane is up. */
+  typed('reopen', { unit }),
+  /** Takes a research unit's answer out of the inbox. */
+  typed('read', { unit }),
+  /** Grants what was refused, for one unit or with none for the repository. */
+  typed('allow', { refusal: refusalSchema, unit: unit.optional() }),
   /** Picks an option, by its index, in the dialog of that fingerprint. */
   typed('pick', { attempt: z.string(), fingerprint: z.string(), option: z.int().nonnegative() }),
   /** With no units, all that are queued and not triaged yet. */
@@ -41,6 +63,8 @@ export const commandSchema = z.discriminatedUnion('type', [
   typed('review', { unit }),
   typed('merge', { unit }),
   typed('approve', { unit, sha: z.string() }),
+  /** Approves that head, and merges it. */
+  typed('land', { unit, sha: z.string() }),
   /** With a SHA, only if that is still the unit's head. */
   typed('reject', { unit, findings: z.array(said).min(1), sha: z.string().optional() }),
   typed('grant', { unit, why: said }),

@@ -1,3 +1,4 @@
+import { lineOf } from './check-lines.ts';
 import type { Config, SavedConfig } from './config.ts';
 import { checkSlots } from './queue/order.ts';
 import type { Run } from './state.ts';
@@ -5,7 +6,7 @@ import type { Run } from './state.ts';
 type Key = keyof SavedConfig;
 
 /** By none of these can worse work pass. */
-const HARMLESS: Key[] = ['$schema', 'builder', 'triager', 'triage', 'delivery', 'limits'];
+const HARMLESS: Key[] = ['$schema', 'builder', 'triager', 'triage', 'delivery', 'limits', 'cacheGb'];
 
 export const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
 
@@ -35,7 +36,7 @@ const isTable = (value: unknown): value is Record<string, unknown> =>
  */
 export function safePart(before: SavedConfig, inForce: Config, after: SavedConfig): SavedConfig {
   const both = (old: string[], saved: string[]) => [...old, ...saved.filter((line) => !old.includes(line))];
-  const gains = after.checks?.some((line) => !inForce.checks.includes(line));
+  const gained = after.checks?.filter((entry) => !inForce.checks.includes(lineOf(entry))) ?? [];
   const agents = { ...before.agents, ...after.agents };
   for (const name of before.reviewers) {
     const entry = before.agents[name];
@@ -52,9 +53,9 @@ export function safePart(before: SavedConfig, inForce: Config, after: SavedConfi
       before.protect,
       after.protect.filter((glob) => !glob.startsWith('!')),
     ),
-    ...(gains && {
-      checks: both(inForce.checks, after.checks ?? []),
-      setup: inForce.setup.length > 0 ? inForce.setup : before.setup,
+    ...(gained.length > 0 && {
+      checks: [...(before.checks ?? inForce.checks), ...gained],
+      setup: before.setup ?? (inForce.setup.length > 0 ? inForce.setup : undefined),
     }),
   };
 }
@@ -90,6 +91,7 @@ const INERT: Key[] = [
   'protect',
   'delivery',
   'limits',
+  'cacheGb',
 ];
 
 /** Whether a config that someone else wrote asks for more than `known`, which the person has chosen. */

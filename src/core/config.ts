@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { type Lines, lineKeys } from './check-lines.ts';
 import { MODE_NAMES } from './delivery/modes.ts';
 import { sandboxSchema } from './sandbox/settings.ts';
 import { screenRuleSchema } from './screen-rule.ts';
@@ -19,6 +20,16 @@ const agentSchema = z
       .min(1)
       .optional()
       .describe('Any program, as an argument list run with no shell. {promptFile} is replaced.'),
+    model: z
+      .string()
+      .min(1)
+      .optional()
+      .describe("The model that a built-in agent uses, in its CLI's own words."),
+    env: z
+      .record(z.string().regex(/^[A-Za-z_]\w*$/, 'must be the name of a variable'), z.string())
+      .optional()
+      .describe('Variables for its panes, such as the folder of another login.'),
+    fallback: z.string().min(1).optional().describe('The agent that takes its work during a usage limit.'),
     rules: z.array(screenRuleSchema).default([]).describe('Screen rules, tried before any built-in ones.'),
     sandbox: sandboxSchema.optional().describe("Its own sandbox. Lists add to the run's."),
   })
@@ -35,6 +46,16 @@ const limitsSchema = z.strictObject({
   ciMinutes: amount(30, 'The wait for CI on one head.'),
   attemptUsd: amount(20, 'Dollars for one attempt.'),
   runUsd: amount(100, 'Dollars for the whole run.'),
+  attemptTokens: count(50_000_000, 'Tokens of models with no known price, for one attempt.'),
+  runTokens: count(250_000_000, 'Tokens of models with no known price, for the whole run.'),
+});
+
+const rate = z.number().nonnegative();
+const priceSchema = z.strictObject({
+  input: rate.describe('Dollars for a million tokens of input.'),
+  output: rate.describe('Dollars for a million tokens of output.'),
+  cacheRead: rate.optional().describe('For a million read from the cache. Defaults to input.'),
+  cacheWrite: rate.optional().describe('For a million written to the cache. Defaults to input.'),
 });
 
 const githubSchema = z.strictObject({
@@ -81,16 +102,13 @@ export const configSchema = z.strictObject({
     .optional()
     .describe('Who triages. Defaults to the first reviewer, else the builder.'),
   triage: z.boolean().default(false).describe('Autopilot triages each unit before it builds any.'),
-  checks: words
+  ...lineKeys,
+  dev: z
+    .string()
+    .min(1)
     .optional()
-    .describe(
-      "Shell lines that must pass on every head and every merge. Defaults to the project's own tests; [] means none.",
-    ),
-  setup: words
-    .optional()
-    .describe(
-      "Shell lines run in each new checkout. With no checks key, defaults to the project's own install.",
-    ),
+    .describe("A shell line that runs the app, for trying a unit. Defaults to the project's own."),
+
   copy: words.default([]).describe('Untracked files or folders copied from your checkout into each new one.'),
   testFiles: words.default(TEST_FILES).describe('Globs that tell tests from the code that they test.'),
   protect: words.default([]).describe("Globs that a unit may change only with a person's approval."),
@@ -100,6 +118,10 @@ export const configSchema = z.strictObject({
   delivery: z.enum(MODE_NAMES).default('local').describe('Where finished work goes.'),
   autoMerge: z.boolean().default(false).describe('Under pr, autopilot may merge into the default branch.'),
   notify: z.string().min(1).optional().describe('A shell line run when a person is needed or the run ends.'),
+  prices: z
+    .record(z.string(), priceSchema)
+    .default({})
+    .describe('Prices by model, before the built-in ones.'),
   github: githubSchema.prefault({}),
   limits: limitsSchema.prefault({}),
 });
@@ -107,8 +129,6 @@ export const configSchema = z.strictObject({
 /** As panefleet.json says it. */
 export type SavedConfig = z.infer<typeof configSchema>;
 
-export type CheckLines = { setup: string[]; checks: string[] };
-
 /** With the project's own lines in place of those that it leaves unsaid. */
-export type Config = SavedConfig & CheckLines;
+export type Config = Omit<SavedConfig, keyof Lines> & Lines;
 export type Limits = Config['limits'];

@@ -7,6 +7,8 @@ import { unitOf } from './lookup.ts';
 import { landed } from './queue/landing.ts';
 import { askPromotion, askSync, promoted } from './queue/transfers.ts';
 import { mergeTried } from './queue/trials.ts';
+import { liftLimits } from './rules/accounts.ts';
+import { allow } from './rules/allowing.ts';
 import { launched, paneExited, paneVanished, startChosen, worktreeMade } from './rules/attempts.ts';
 import { setAutopilot } from './rules/autopilot.ts';
 import { addUnit, dropUnit, editUnit } from './rules/backlog.ts';
@@ -17,14 +19,16 @@ import { acknowledge, raiseIncident } from './rules/incidents.ts';
 import { allowLeaks } from './rules/leaks.ts';
 import { enforceDeadlines } from './rules/limits.ts';
 import { grant, parkByPerson, unparkByPerson } from './rules/parks.ts';
-import { answer } from './rules/questions.ts';
+import { answer, answeredInPane } from './rules/questions.ts';
 import { baseChecked, launchFailed } from './rules/red-base.ts';
+import { attended, reopen, reply } from './rules/replies.ts';
 import { askClean, retired } from './rules/retirement.ts';
 import { approve, askReview, reject } from './rules/reviews.ts';
 import { capRead, capUnreadable, configRead } from './rules/settings.ts';
-import { nudgeStalled, stalled } from './rules/stalls.ts';
+import { nudgeStalled, stalled, worked } from './rules/stalls.ts';
 import { askTriage } from './rules/triage.ts';
 import { verified } from './rules/verification.ts';
+import { endWaits } from './rules/waiting.ts';
 import { reported } from './rules/worker-reports.ts';
 import type { Attempt, Unit } from './state.ts';
 import type { Step } from './step.ts';
@@ -50,6 +54,8 @@ const INPUTS: Handlers<Input, [Step]> = {
   ...GITHUB_INPUTS,
   command: ({ command, by }, step) => handle(COMMANDS, command, step, by),
   tick(_, step) {
+    liftLimits(step);
+    endWaits(step);
     enforceDeadlines(step);
     nudgeStalled(step);
   },
@@ -71,7 +77,7 @@ const INPUTS: Handlers<Input, [Step]> = {
 
   'start-chosen': ofLive(startChosen),
   'worktree-made': ofLive(worktreeMade),
-  launched: ofLive((step, attempt, { pane }) => launched(step, attempt, pane)),
+  launched: ofLive(launched),
   'launch-failed': ofLive(launchFailed),
   reported: ofLive((step, attempt, { report }) => reported(step, attempt, report)),
   checkpointed: ofLive((step, { unit }, { checkpoint }) => {
@@ -80,6 +86,9 @@ const INPUTS: Handlers<Input, [Step]> = {
   }),
   stalled: ofLive((step, attempt, { stall }) => stalled(step, attempt, stall)),
   told: ofLive((step, { key }) => step.emit({ type: 'attempt/told', attempt: key })),
+  attended: ofLive((step, attempt, { on }) => attended(step, attempt, on)),
+  worked: ofLive(worked),
+  unasked: ofLive(answeredInPane),
   exited: ofLive(paneExited),
   vanished: ofLive((step, attempt, { withServer }) => paneVanished(step, attempt, withServer)),
   closure: ofLive(closureTried),
@@ -90,22 +99,35 @@ const named = ({ run }: Step, units: string[]): Unit[] => [...new Set(units)].ma
 const COMMANDS: Handlers<PreparedCommand, [step: Step, by: string]> = {
   ...GITHUB_COMMANDS,
   add: (command, step) => addUnit(step, command),
-  edit: ({ unit, task }, step) => editUnit(step, unitOf(step.run, unit), task),
+  edit: (command, step) => editUnit(step, unitOf(step.run, command.unit), command),
   drop: ({ unit }, step) => dropUnit(step, unitOf(step.run, unit)),
   dispatch: ({ units }, step) => dispatch(step, named(step, units)),
   close: ({ unit }, step, by) => close(step, unitOf(step.run, unit), by),
   respawn: ({ unit }, step, by) => respawn(step, unitOf(step.run, unit), by),
   answer: ({ unit, text }, step, by) => answer(step, unitOf(step.run, unit), text, by),
+  reply: (command, step, by) => reply(step, unitOf(step.run, command.unit), command, by),
+  reopen: ({ unit }, step, by) => reopen(step, unitOf(step.run, unit), by),
+  read: ({ unit }, step) => step.emit({ type: 'unit/read', unit: unitOf(step.run, unit).id }),
+  allow: (command, step, by) => allow(step, command, by),
   triage: ({ units }, step) => askTriage(step, named(step, units)),
   review: ({ unit }, step) => askReview(step, unitOf(step.run, unit)),
   merge: ({ unit }, step) => askMerge(step, unitOf(step.run, unit)),
   approve: ({ unit, sha }, step, by) => approve(step, unitOf(step.run, unit), sha, by),
+  land({ unit: id, sha }, step, by) {
+    const unit = unitOf(step.run, id);
+    approve(step, unit, sha, by);
+    askMerge(step, unit);
+  },
   reject: (command, step, by) => reject(step, unitOf(step.run, command.unit), command, by),
   grant: ({ unit, why }, step, by) => grant(step, unitOf(step.run, unit), why, by),
   park: (command, step, by) => parkByPerson(step, unitOf(step.run, command.unit), command, by),
   unpark: ({ unit }, step, by) => unparkByPerson(step, unitOf(step.run, unit), by),
   ack: ({ incident }, step, by) => acknowledge(step, incident, by),
-  autopilot: ({ on }, step, by) => setAutopilot(step, on, by),
+  autopilot({ on }, step, by) {
+    setAutopilot(step, on, by);
+    // The person may have bought more, or logged in as another.
+    if (on) liftLimits(step, () => true);
+  },
   'allow-leaks': ({ unit }, step, by) => allowLeaks(step, unitOf(step.run, unit), by),
   clean: (_, step) => askClean(step),
   sync: ({ sha }, step) => askSync(step, sha),

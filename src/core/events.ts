@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { githubEventSchema } from './delivery/events.ts';
 import * as records from './records.ts';
+import { refusalSchema, viaSchema } from './reports.ts';
 import { flag, number, text, textOrNull, texts, typed } from './schema.ts';
 import { OUTCOMES } from './words.ts';
 
@@ -26,6 +27,8 @@ const runEventSchema = z.discriminatedUnion('type', [
   typed('autopilot-set', { on: flag }),
   /** The machine slept, or its clock was set: back, where `ms` is negative. */
   typed('clock-jumped', { ms: number }),
+  typed('limit-met', { limit: records.usageLimitSchema }),
+  typed('limit-lifted', { id: number }),
   typed('base-set', { sha: text }),
   /** With `null`, what was known of BASE is forgotten. Either way, no unit waits for it any more. */
   typed('base-passed', { checks: textOrNull }),
@@ -49,6 +52,7 @@ const runEventSchema = z.discriminatedUnion('type', [
 const unit = text;
 const unitEventSchema = z.discriminatedUnion('type', [
   typed('unit/task-set', { unit, task: records.taskSchema }),
+  typed('unit/replanned', { unit, agent: textOrNull, after: texts }),
   typed('unit/dropped', { unit }),
   typed('unit/moved', { unit, to: records.stateSchema, rest: records.restSchema.optional() }),
   /** Where it begins in a new run. With `evidence`, its head stays verified and reviewed. */
@@ -80,9 +84,20 @@ const unitEventSchema = z.discriminatedUnion('type', [
   typed('unit/merged', { unit, commit: text }),
   typed('unit/merge-lost', { unit }),
   typed('unit/triaged', { unit, triage: records.triageSchema.nullable() }),
-  typed('unit/answered', { unit, question: text, answer: text }),
+  typed('unit/answered', { unit, question: text, answer: text, plan: flag.optional() }),
+  typed('unit/replied', { unit, text }),
+  /** For its builder, when its conversation goes on. */
+  typed('unit/news-added', { unit, text }),
+  /** How its next builder begins, if not by going on with its work where that can be. */
+  typed('unit/opening-set', { unit, opening: z.enum(['fresh', 'reopened']).nullable() }),
+  typed('unit/account-set', { unit, agent: text, folders: records.accountSchema }),
+  typed('unit/tip-set', { unit, sha: text }),
+  typed('unit/refused', { unit, refusal: refusalSchema }),
+  typed('unit/allowed', { unit, refusal: refusalSchema }),
+  typed('unit/researched', { unit, text }),
+  typed('unit/read', { unit }),
   typed('unit/checkpointed', { unit, checkpoint: records.checkpointSchema }),
-  typed('unit/error-set', { unit, error: textOrNull }),
+  typed('unit/error-set', { unit, error: textOrNull, log: text.optional() }),
   typed('unit/parked', { unit, park: records.parkSchema }),
   typed('unit/unparked', { unit, to: records.stateSchema }),
 ]);
@@ -96,7 +111,10 @@ const attemptEventSchema = z.discriminatedUnion('type', [
   typed('attempt/used', { attempt, usage: records.usageSchema }),
   typed('attempt/conversed', { attempt, id: text }),
   typed('attempt/stalled', { attempt, stall: records.stallSchema.nullable() }),
-  typed('attempt/asked', { attempt, question: text }),
+  typed('attempt/asked', { attempt, question: text, options: texts.optional(), via: viaSchema.optional() }),
+  typed('attempt/wanted', { attempt, refusal: refusalSchema }),
+  typed('attempt/attended', { attempt, on: flag }),
+  typed('attempt/worked', { attempt }),
   typed('attempt/answered', { attempt }),
   typed('attempt/told', { attempt }),
   /** With a text, the supervisor types it into the pane, once. */

@@ -2,6 +2,7 @@ import type { Command, CommandOf } from './commands.ts';
 import type { GithubInput } from './delivery/inputs.ts';
 import type { Trial } from './queue/order.ts';
 import type {
+  Account,
   Author,
   Breach,
   Cap,
@@ -18,30 +19,45 @@ import type { Report } from './reports.ts';
 import type { Landed, MergeTrial, NewTask, Verification } from './results.ts';
 
 /** The commands that the supervisor carries out itself, or first looks something up for. */
-type Prepared = 'init' | 'import' | 'add' | 'edit' | 'wip' | 'send' | 'pick' | 'sync' | 'trust';
+type Prepared = 'init' | 'import' | 'add' | 'edit' | 'wip' | 'send' | 'pick' | 'sync' | 'trust' | 'reply';
+
+/** Where an adopted branch left BASE. If it is `whole`, the task asks for nothing more. */
+export type Adoption = { startSha: string; author: Author | null; whole: boolean };
 
 /** A person's command, as the rules take it. */
 export type PreparedCommand =
   | Exclude<Command, { type: Prepared }>
-  | (Pick<CommandOf<'add'>, 'type' | 'unit' | 'agent' | 'after'> & { task: NewTask })
-  | { type: 'edit'; unit: string; task: Pick<NewTask, 'prompt' | 'title' | 'listed'> }
+  | (Pick<CommandOf<'add'>, 'type' | 'agent' | 'after' | 'dispatch'> & {
+      unit: string;
+      task: NewTask;
+      adoption?: Adoption;
+    })
+  | (Omit<CommandOf<'edit'>, 'prompt'> & { task?: Pick<NewTask, 'prompt' | 'title' | 'listed'> })
+  /** With `typed`, the live builder has it already. */
+  | (CommandOf<'reply'> & { typed?: boolean })
   | { type: 'sync'; sha: string };
 
 /** Something seen of one attempt. */
 export type AttemptInput = { attempt: string } & (
   | { type: 'start-chosen'; startSha: string; author: Author | null }
   | { type: 'worktree-made' }
-  | { type: 'launched'; pane: PaneRef }
-  | { type: 'launch-failed'; why: string; inSetup?: boolean }
+  | { type: 'launched'; pane: PaneRef; account?: Account }
+  | { type: 'launch-failed'; why: string; inSetup?: boolean; log?: string }
   | { type: 'reported'; report: Exclude<Report, { kind: 'heartbeat' | 'checkpoint' }> }
   | { type: 'checkpointed'; checkpoint: Checkpoint }
   | { type: 'stalled'; stall: Stall | null }
   | { type: 'told' }
+  /** A person's terminal came to its pane, or left it. */
+  | { type: 'attended'; on: boolean }
+  /** Its model has answered, for the first time or after trouble. */
+  | { type: 'worked' }
+  /** It works again, so its question was answered in its pane. */
+  | { type: 'unasked' }
   | { type: 'exited'; status: number | null; signal: string | null; lastLines: string[] }
   /** tmux no longer has the pane; `withServer` where the whole server went. */
   | { type: 'vanished'; withServer: boolean }
-  /** `trouble` is why tmux could not confirm that the pane is gone. */
-  | { type: 'closure'; survivors: number[]; doubtful?: number[]; trouble?: string }
+  /** `trouble` is why tmux could not confirm that the pane is gone. `tip` is where a builder has left its branch. */
+  | { type: 'closure'; survivors: number[]; doubtful?: number[]; trouble?: string; tip?: string }
 );
 
 export type Input =
@@ -58,7 +74,8 @@ export type Input =
   | (Trial & { type: 'merge-tried'; result: MergeTrial; logs: CheckLog[] })
   | { type: 'landed'; result: Landed }
   | { type: 'base-released' }
-  | { type: 'branch-moved'; unit: string; pinned: string; head: string }
+  /** `byHand` where it was moved in its own worktree, with no builder there. */
+  | { type: 'branch-moved'; unit: string; pinned: string; head: string; byHand?: boolean }
   /** `lacks` are the merged units that BASE no longer contains. */
   | { type: 'base-moved'; expected: string; head: string; lacks: string[] }
   | { type: 'retired'; unit: string; kept: Kept | null }

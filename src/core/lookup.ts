@@ -36,7 +36,8 @@ export const branchPrefix = (run: string): string => `panefleet/${run}/`;
 
 export const branchOf = (unit: Unit): string => branchPrefix(unit.home) + unit.id;
 
-export const builderOf = (run: Run, unit: Unit): string | null => unit.agent ?? run.policy.builder;
+export const builderOf = (run: Run, unit: Pick<Unit, 'agent'>): string | null =>
+  unit.agent ?? run.policy.builder;
 
 export const triagerOf = (run: Run, unit: Unit): string | null =>
   run.policy.triager ?? run.policy.reviewers[0] ?? builderOf(run, unit);

@@ -1,4 +1,5 @@
-import type { CheckLines, Config, SavedConfig } from './config.ts';
+import { type CheckLines, linesOf } from './check-lines.ts';
+import type { Config, SavedConfig } from './config.ts';
 import { readPackage } from './tests/judges.ts';
 
 /** The names at the top of a commit, and the text of those that are `MANIFESTS`. */
@@ -12,8 +13,7 @@ export const NO_LINES: CheckLines = { setup: [], checks: [] };
 /** A config that names its checks gets no setup that it did not ask for. */
 export const withLines = (saved: SavedConfig, found: CheckLines): Config => ({
   ...saved,
-  checks: saved.checks ?? found.checks,
-  setup: saved.setup ?? (saved.checks ? [] : found.setup),
+  ...linesOf(saved.setup ?? (saved.checks ? [] : found.setup), saved.checks ?? found.checks),
 });
 
 /** The project's own commands to install and to test, for each of its languages; failing those, make's. Lines that are `forGood` install even while there is nothing to install. */

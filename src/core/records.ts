@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { configSchema } from './config.ts';
 import { MODE_NAMES } from './delivery/modes.ts';
 import { claimSchema, finalReportSchema } from './reports.ts';
-import { ROLE_NAMES } from './roles.ts';
+import { ROLE_NAMES, TASK_KINDS } from './roles.ts';
 import { flag, number, text, textOrNull, texts } from './schema.ts';
 import { UNIT_STATES } from './unit/states.ts';
 import { PARK_CLASSES } from './words.ts';
@@ -26,7 +26,14 @@ export type RunStart = z.infer<typeof runStartSchema>;
 /** The part of the config that rules read. `checks` is the pin of the setup and check commands; `null` with none. */
 export const policySchema = configSchema
   .pick({ reviewers: true, triage: true, autoMerge: true, limits: true, github: true })
-  .extend({ builder: textOrNull, triager: textOrNull, checks: textOrNull, protect: texts.optional() });
+  .extend({
+    builder: textOrNull,
+    triager: textOrNull,
+    checks: textOrNull,
+    protect: texts.optional(),
+    /** The config's entries that share another's account, or have a fallback. */
+    agents: z.record(text, z.object({ account: text, fallback: text.optional() })).optional(),
+  });
 export type Policy = z.infer<typeof policySchema>;
 
 /** What panefleet.json would change, were a person to trust it. `pin` is that of the config that waits. */
@@ -42,7 +49,14 @@ export const capSchema = z.object({
 export type Cap = z.infer<typeof capSchema>;
 
 /** Totals for one attempt so far. `null` is unknown, which is never shown as 0. */
-export const usageSchema = z.object({ tokens: number.nullable(), usd: number.nullable() });
+export const usageSchema = z.object({
+  tokens: number.nullable(),
+  usd: number.nullable(),
+  /** The part of `usd` that a flat-rate login does not pay. */
+  notional: number.optional(),
+  /** The part of `tokens` that is paid for at a price which is not known. */
+  unpriced: number.optional(),
+});
 export type Usage = z.infer<typeof usageSchema>;
 
 /** A checked merge commit that BASE can be moved to, for a unit or (`null`) for `sync`. */
@@ -71,6 +85,12 @@ export const taskSchema = z.object({
   fix: flag,
   /** A mission's own verification commands. */
   verification: texts,
+  /** With `plan`, its builder proposes before it builds. With `research`, the result is an answer, not commits. */
+  kind: z.enum(TASK_KINDS).optional(),
+  /** The model that its builder uses. */
+  model: text.optional(),
+  /** The commit of someone's branch or pull request that its own branch begins with. */
+  adopted: text.optional(),
 });
 export type Task = z.infer<typeof taskSchema>;
 
@@ -96,6 +116,9 @@ export const parkSchema = z.object({
   from: stateSchema,
   /** What a worker asked and nobody answered. */
   questions: texts.optional(),
+  options: texts.optional(),
+  /** The question is its builder's plan. */
+  plan: flag.optional(),
   /** The budget that ran out. */
   spent: spentSchema.optional(),
   /** The unit that it waits for. */
@@ -110,6 +133,8 @@ export const headSchema = z.object({
   summary: text,
   claims: z.array(claimSchema),
   testsChanged: text.optional(),
+  /** A person committed it. */
+  byHand: flag.optional(),
 });
 export type Head = z.infer<typeof headSchema>;
 
@@ -141,6 +166,8 @@ export const verdictSchema = z.object({
   by: text,
   /** The reviewer's place among the round's reviewers; `null` for a person. */
   seat: number.nullable(),
+  /** The reviewer whose seat `by` took during a usage limit. */
+  standsInFor: text.optional(),
   pass: flag,
   findings: texts,
 });
@@ -161,9 +188,11 @@ export const endSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('reported'), why: text, report: finalReportSchema }),
   z.object({ kind: z.literal('parked'), why: text, park: parkSchema.omit({ from: true }) }),
   /** It exited or never started. `error` is what tells one way of dying from another. */
-  z.object({ kind: z.literal('died'), why: text, error: textOrNull }),
+  z.object({ kind: z.literal('died'), why: text, error: textOrNull, log: text.optional() }),
   /** By `stop`, or with the tmux server. */
   z.object({ kind: z.literal('interrupted'), why: text }),
+  /** Its account met a usage limit. */
+  z.object({ kind: z.literal('limited'), why: text }),
   /** By a person, or because its work no longer counts. */
   z.object({ kind: z.literal('closed'), why: text }),
 ]);
@@ -176,6 +205,10 @@ export type End = z.infer<typeof endSchema>;
 export const stallSchema = z.object({
   kind: z.enum(['dialog', 'throttled', 'errored', 'idle', 'waiting']),
   detail: text,
+  /** It is throttled by a usage limit of its account, not by a passing overload. */
+  limit: flag.optional(),
+  /** When that limit is reset, if the CLI says. */
+  until: number.optional(),
 });
 export type Stall = z.infer<typeof stallSchema>;
 
@@ -193,12 +226,30 @@ export const attemptStartSchema = z.object({
   /** The commit that a reviewer or triager looks at. */
   sha: textOrNull,
   seat: number.nullable(),
-  /** The key of the interrupted attempt whose conversation this one goes on with. */
+  /** The key of the earlier attempt whose conversation this one goes on with. */
   resumes: textOrNull,
+  /** The agent whose place it takes during a usage limit. */
+  standsInFor: text.optional(),
+  /** It only opens that conversation, for a person to speak in. */
+  reopened: flag.optional(),
   /** Its death would spend the unit's budget, as that of a person's respawn does not. */
   budgeted: flag,
 });
 export type AttemptStart = z.infer<typeof attemptStartSchema>;
+
+/** The variables that name a CLI's own folder, and so its login. They hold paths, never a key. */
+export const accountSchema = z.record(text, text);
+export type Account = z.infer<typeof accountSchema>;
+
+/** `until` is when the account is tried again: at the reset, or with `guessed` at a time of our own. */
+export const usageLimitSchema = z.object({
+  account: text,
+  folders: accountSchema,
+  until: number,
+  guessed: flag,
+  detail: text,
+});
+export type UsageLimit = z.infer<typeof usageLimitSchema>;
 
 export const breachSchema = z.object({
   unit: textOrNull,

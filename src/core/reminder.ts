@@ -8,3 +8,6 @@ export const reminder = (role: Role): string =>
   'If you need a decision, run "$PANEFLEET" ask QUESTION. If the work should not go on, run "$PANEFLEET" park --class CLASS --why TEXT.';
 
 export const GO_ON = 'The last request did not get through. Please go on where you left off.';
+
+export const planAnswered = (answer: string): string =>
+  `The answer to your plan: ${answer}\n\nBuild it now, with any change that this asks for. Only if it turns the plan down or asks for another, propose again.`;

@@ -28,6 +28,15 @@ export const finalReportSchema = z.discriminatedUnion('kind', [
   }),
 ]);
 
+/** What an agent was not let do. `name` is what the config would list: under `sandbox`, or a command under `allow`. */
+export const refusalSchema = z.object({
+  what: z.enum(['host', 'write', 'read', 'command']),
+  name: z.string(),
+});
+
+/** How a question was put, if not by the worker command's `ask`. */
+export const viaSchema = z.enum(['prose', 'tool', 'plan']);
+
 /** What a worker or its hooks put in the attempt's spool. It counts for that attempt alone. */
 export const reportSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('heartbeat'), note: z.string() }),
@@ -36,6 +45,8 @@ export const reportSchema = z.discriminatedUnion('kind', [
     kind: z.literal('usage'),
     tokens: z.number().nonnegative().nullable(),
     usd: z.number().nonnegative().nullable(),
+    notional: z.number().nonnegative().optional(),
+    unpriced: z.number().nonnegative().optional(),
   }),
   z.object({
     kind: z.literal('hook'),
@@ -49,11 +60,20 @@ export const reportSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('reminded') }),
   /** The command guard refused a command. */
   z.object({ kind: z.literal('guarded'), command: z.string(), why: z.string() }),
-  z.object({ kind: z.literal('ask'), question: z.string() }),
+  /** With `asking`, it is not refused yet: a dialog asks a person for it. */
+  z.object({ kind: z.literal('refused'), refusal: refusalSchema, asking: z.boolean().optional() }),
+  z.object({
+    kind: z.literal('ask'),
+    question: z.string(),
+    options: z.array(z.string()).optional(),
+    via: viaSchema.optional(),
+  }),
   ...finalReportSchema.options,
   z.object({ kind: z.literal('park'), class: z.enum(PARK_CLASSES), why: z.string() }),
 ]);
 
 export type Claim = z.infer<typeof claimSchema>;
+export type Refusal = z.infer<typeof refusalSchema>;
+export type Via = z.infer<typeof viaSchema>;
 export type Report = z.infer<typeof reportSchema>;
 export type FinalReport = z.infer<typeof finalReportSchema>;

@@ -31,3 +31,7 @@ export const writes = ({ role }: { role: Role }): boolean => ROLES[role].writes;
 /** A reviewer of a rival pull request has no seat in any round of the unit's own. */
 export const isAssist = ({ role, seat }: { role: Role; seat: number | null }): boolean =>
   role === 'reviewer' && seat === null;
+
+/** What a builder may be asked for besides building at once. */
+export const TASK_KINDS = ['plan', 'research'] as const;
+export type TaskKind = (typeof TASK_KINDS)[number];

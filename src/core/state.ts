@@ -1,5 +1,6 @@
 import type { GithubRun, GithubUnit } from './delivery/state.ts';
 import type * as Stored from './records.ts';
+import type { Refusal, Via } from './reports.ts';
 import type { UnitState } from './unit/states.ts';
 import type { Outcome } from './words.ts';
 
@@ -38,6 +39,8 @@ export type Run = Stored.RunStart & {
   live: Map<string, Attempt>;
   /** Incidents that nobody has acknowledged. */
   incidents: Incident[];
+  /** Every usage limit that was met. One that is not lifted holds its account. */
+  usageLimits: (Stored.UsageLimit & { id: number; since: number; liftedAt: number | null })[];
   usage: Stored.Usage;
   peakPanes: number;
   outcome: Outcome | null;
@@ -89,13 +92,29 @@ export type Unit = {
   findings: string[];
   checkLogs: (Stored.CheckLog & { sha: string })[];
   triage: Stored.Triage | null;
-  answers: { question: string; answer: string }[];
+  answers: { question: string; answer: string; plan?: boolean }[];
+  /** What a person has asked for since the task was written. */
+  replies: string[];
+  /** What its builder has not heard. `after` is how many attempts the unit had at the time. */
+  news: { text: string; after: number }[];
+  opening: 'fresh' | 'reopened' | null;
+  /** For each agent, the login that it first worked under. */
+  accounts: Record<string, Stored.Account>;
+  /** Where its branch was last seen with no builder on it. */
+  tip: string | null;
+  /** What its workers were not let do, and what a person has granted since. */
+  refusals: (Refusal & { at: number })[];
+  allowed: Refusal[];
+  /** The result of a research task. */
+  research: { text: string; read: boolean } | null;
   checkpoint: Stored.Checkpoint | null;
   park: Stored.Park | null;
   spent: Record<Stored.Budget, number>;
   grants: Stored.Grant[];
   /** How its last worker died, for as long as no worker has reported since. */
   lastError: string | null;
+  /** The log of the setup line that failed, if that was how. */
+  errorLog: string | null;
   rest: Stored.Rest | null;
   worktree: 'none' | 'present' | 'retiring' | 'retired';
   kept: Stored.Kept | null;
@@ -120,7 +139,13 @@ export type Attempt = Stored.AttemptStart & {
   /** Times from here on are on the run's waking clock. */
   launched: number | null;
   stall: (Stored.Stall & { since: number }) | null;
-  asked: { questions: string[]; since: number } | null;
+  asked: { questions: string[]; options: string[]; via: Via | null; since: number } | null;
+  /** What the dialog that it last showed asks a person to allow. */
+  wanted: Refusal | null;
+  /** A person's terminal is on its pane. */
+  attached: boolean;
+  /** Its model has answered. */
+  worked: boolean;
   /** An answer is recorded that its pane has not been given yet. */
   owedAnswer: boolean;
   pausedSince: number | null;

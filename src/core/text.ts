@@ -35,3 +35,9 @@ export function duration(ms: number): string {
 
 /** One word for a POSIX shell, whatever it holds. */
 export const shellQuote = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
+
+/** `Tue 5 Jan 03:00`, in the machine's time zone. */
+export function clockTime(at: number): string {
+  const [weekday, month, day, , time = ''] = new Date(at).toString().split(' ');
+  return `${weekday} ${Number(day)} ${month} ${time.slice(0, 5)}`;
+}

@@ -2,7 +2,7 @@ import { badInput, refused } from '../core/problem.ts';
 import type { GitState } from '../core/resume-packet.ts';
 import { dirtyPaths } from './dirt.ts';
 import { findRepository } from './repository.ts';
-import { git, tryGit } from './run.ts';
+import { askGit, git, tryGit } from './run.ts';
 
 /** Where a checkout stands, and what was committed there after `since`. `aside` is as for `dirtyPaths`. */
 export async function gitState(
@@ -58,3 +58,6 @@ async function commitOf(checkout: string, name: string): Promise<string | null> 
 
 const pairs = (fields: string): [string, string][] =>
   [...fields.matchAll(/([^\0]+)\0([^\0]*)\0/g)].map(([, first = '', second = '']) => [first, second]);
+
+export const mergeBase = (cwd: string, a: string, b: string): Promise<string | null> =>
+  askGit(cwd, ['merge-base', '--', a, b]);

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { RefMove } from '../core/rules/other-refs.ts';
 import { serially } from '../core/serially.ts';
@@ -46,6 +47,23 @@ export async function describeMove(
   return { ref, from, to, reason, isUnmergedWork: isInOurs && !isMerged, wasVisited };
 }
 
+/** Git logs a move of a branch for HEAD too, but only in the checkout where it was made. */
+export async function wasMovedIn(checkout: string, ref: string, from: string, to: string): Promise<boolean> {
+  if (!existsSync(checkout)) return false;
+  const [moves, steps] = await Promise.all([
+    logOf(checkout, ref),
+    logOf(checkout, 'HEAD', 10 * RECENT_STEPS),
+  ]);
+  const left = moves.findIndex(({ sha }) => sha === from);
+  const made = left > 0 ? moves.slice(0, left) : moves;
+  // A rebase words the two entries differently.
+  const isOwn = (move: (typeof moves)[number]) =>
+    steps.some(
+      ({ sha, reason }) => sha === move.sha && (reason === move.reason || /\(finish\)/.test(reason)),
+    );
+  return made.some(({ sha }) => sha === to) && made.every(isOwn);
+}
+
 async function reasonFor(root: string, ref: string, to: string): Promise<string | null> {
   const log = await logOf(root, ref);
   if (log.length === 0) return null;
@@ -56,16 +74,12 @@ async function reasonFor(root: string, ref: string, to: string): Promise<string 
   return log.find(({ sha }) => sha === to)?.reason ?? null;
 }
 
-async function logOf(cwd: string, ref: string): Promise<{ sha: string; reason: string }[]> {
-  const args = [
-    'log',
-    '--walk-reflogs',
-    '--no-show-signature',
-    `-n${RECENT_STEPS}`,
-    '--format=%H %gs',
-    ref,
-    '--',
-  ];
+async function logOf(
+  cwd: string,
+  ref: string,
+  most = RECENT_STEPS,
+): Promise<{ sha: string; reason: string }[]> {
+  const args = ['log', '--walk-reflogs', '--no-show-signature', `-n${most}`, '--format=%H %gs', ref, '--'];
   const { stdout } = await tryGit(cwd, args);
   return [...stdout.matchAll(/^(\w+) (.*)$/gm)].map(([, sha = '', reason = '']) => ({ sha, reason }));
 }

@@ -1,4 +1,4 @@
-import type { CheckLines } from '../core/config.ts';
+import type { CheckLines } from '../core/check-lines.ts';
 import { findLines, MANIFESTS } from '../core/project.ts';
 import { filesOf, textsOf, topOf } from './trees.ts';
 

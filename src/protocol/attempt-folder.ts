@@ -1,7 +1,7 @@
-import { readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Report } from '../core/reports.ts';
-import type { Role } from '../core/roles.ts';
+import type { Role, TaskKind } from '../core/roles.ts';
 import { replaceFile } from '../files/replace.ts';
 
 export const MOST_REPORT_BYTES = 1024 * 1024;
@@ -20,7 +20,13 @@ export type Brief = {
   /** Files copied into the checkout, which do not make it dirty. */
   copied: string[];
   journal: string;
+  kind?: TaskKind;
+  /** Its conversation is opened with nothing said, for a person to speak in. */
+  reopened?: boolean;
 };
+
+/** Whether anybody is there to be asked. */
+export type Presence = { autopilot: boolean; attached: boolean };
 
 /** The one folder outside its checkout that an attempt writes to. */
 export function attemptFolder(dir: string) {
@@ -33,6 +39,7 @@ export function attemptFolder(dir: string) {
     fence: join(dir, 'fence'),
     spool: join(dir, 'spool'),
     answers: join(dir, 'answers.json'),
+    presence: join(dir, 'presence.json'),
     /** Settings and plugins that the agent's adapter writes. */
     agent: join(dir, 'agent'),
   };
@@ -41,6 +48,14 @@ export function attemptFolder(dir: string) {
 export type AttemptFolder = ReturnType<typeof attemptFolder>;
 
 export const readBrief = (folder: AttemptFolder): Brief => JSON.parse(readFileSync(folder.brief, 'utf8'));
+
+export const writePresence = (folder: AttemptFolder, presence: Presence): void =>
+  replaceFile(folder.presence, JSON.stringify(presence), { mode: 0o600 });
+
+export const readPresence = (folder: AttemptFolder): Presence =>
+  existsSync(folder.presence)
+    ? JSON.parse(readFileSync(folder.presence, 'utf8'))
+    : { autopilot: false, attached: false };
 
 /** Hands a report to the supervisor, running or not. Names sort in the order of writing. */
 export function spool(folder: AttemptFolder, report: Report): void {

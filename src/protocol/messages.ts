@@ -10,6 +10,7 @@ const querySchema = z.discriminatedUnion('type', [
   typed('detail', { unit: text }),
   typed('timeline', {}),
   typed('report', {}),
+  typed('digest', { since: z.number() }),
 ]) satisfies z.ZodType<Query>;
 
 /** A client sends JSON lines. The first says what the connection is for. */

@@ -1,11 +1,16 @@
 import { modeOf } from '../core/delivery/modes.ts';
+import { panesOf } from '../core/lookup.ts';
 import { pinsOf } from '../core/reconcile.ts';
+import { writes } from '../core/roles.ts';
+import { restingTips } from '../core/rules/by-hand.ts';
+import type { Unit } from '../core/state.ts';
 import { shortSha } from '../core/text.ts';
 import { ensureBranch, HEADS, isAncestor } from '../git/branches.ts';
 import { readRefs } from '../git/moves.ts';
 import { watchRefs } from '../git/watch.ts';
 import { logTrouble } from '../storage/log.ts';
 import type { Context } from './context.ts';
+import { worktreeRef } from './context.ts';
 import { followOtherRefs } from './other-refs.ts';
 
 export type Heads = {
@@ -36,10 +41,19 @@ export function watchHeads(context: Context): Heads {
   return { check, stop };
 }
 
-async function compare({ paths, store }: Context, others: ReturnType<typeof followOtherRefs>): Promise<void> {
+/** Whether a unit's branch came to `head` by what a person did in its worktree. */
+export async function movedByHand({ store, workplace }: Context, unit: Unit, head: string): Promise<boolean> {
+  const from = unit.tip;
+  const isAlone = store.run.units.has(unit.id) && !panesOf(unit).some(writes);
+  return from !== null && isAlone && workplace.wasMovedIn(worktreeRef(unit), from, head);
+}
+
+async function compare(context: Context, others: ReturnType<typeof followOtherRefs>): Promise<void> {
+  const { paths, store } = context;
   const { base, baseSha: expected, landing } = store.run;
   // Noted before git is asked, so that an answer which was overtaken on the way is recognised as stale.
   const pins = pinsOf(store.run);
+  const tips = restingTips(store.run);
   const refs = await readRefs(paths.root);
   others(refs);
 
@@ -49,10 +63,18 @@ async function compare({ paths, store }: Context, others: ReturnType<typeof foll
     store.feed({ type: 'incident', breach: { unit, cause: 'branch-deleted', of: sha, text } });
   }
 
-  for (const { unit, branch, pinned } of pins) {
-    const head = refs.get(HEADS + branch);
-    if (!head) await restore(unit, branch, pinned);
-    else if (head !== pinned) store.feed({ type: 'branch-moved', unit, pinned, head });
+  for (const each of [...pins, ...tips]) {
+    const { unit: id, branch, pinned } = each;
+    const [head, unit] = [refs.get(HEADS + branch), store.run.units.get(id)];
+    if (!head && pins.includes(each)) await restore(id, branch, pinned);
+    if (head && unit && head !== pinned)
+      store.feed({
+        type: 'branch-moved',
+        unit: id,
+        pinned,
+        head,
+        byHand: await movedByHand(context, unit, head),
+      });
   }
   if (!modeOf(store.run).ownsBase || landing) return;
   const head = refs.get(HEADS + base);

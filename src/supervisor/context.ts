@@ -1,4 +1,5 @@
 import { withheldFrom } from '../agents/environment.ts';
+import { withAllowed } from '../core/allowances.ts';
 import { branchOf } from '../core/lookup.ts';
 import type { Ran } from '../core/ran.ts';
 import type { CheckLog } from '../core/records.ts';
@@ -34,10 +35,11 @@ export const worktreeRef = (unit: Unit): WorktreeRef => ({
 });
 
 /** Whatever a pane or a check is given, it may print. */
-export function settingOf({ paths, settings, signal }: Job, unit: string | null): Setting {
-  const config = settings.config();
+export function settingOf({ paths, settings, store, signal }: Job, unit: string | null): Setting {
+  const config = withAllowed(settings.config(), store.run.units.get(unit ?? '')?.allowed ?? []);
+
   settings.learnSecrets(paths.root, config.copy);
-  return { config, env: settings.env(unit), signal };
+  return { config, env: settings.env(unit), unit, baseSha: store.run.baseSha, signal };
 }
 
 const MOST_NAMED = 8;

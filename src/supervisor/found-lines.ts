@@ -1,4 +1,4 @@
-import type { CheckLines } from '../core/config.ts';
+import type { CheckLines } from '../core/check-lines.ts';
 import { messageOf } from '../core/problem.ts';
 import { NO_LINES } from '../core/project.ts';
 import { linesAt } from '../git/project.ts';

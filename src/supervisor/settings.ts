@@ -1,4 +1,5 @@
 import { defaultBuilder } from '../agents/resolve.ts';
+import { linesText } from '../core/check-lines.ts';
 import { pin } from '../core/pin.ts';
 import type { Policy } from '../core/records.ts';
 import type { Env } from '../core/words.ts';
@@ -47,8 +48,16 @@ export async function openSettings(paths: FleetPaths, tmux: Tmux, onChange: () =
     env,
     latest: () => kept.latest,
     policy() {
-      const { reviewers, triage, autoMerge, limits, github, builder, triager, setup, checks, protect } =
-        chosen.config();
+      // An entry with variables of its own may be another login.
+      const agents = Object.entries(chosen.config().agents).flatMap(([name, { use, env, fallback }]) =>
+        use || fallback
+          ? [[name, { account: env ? name : (use ?? name), ...(fallback && { fallback }) }] as const]
+          : [],
+      );
+
+      const config = chosen.config();
+      const { reviewers, triage, autoMerge, limits, github, builder, triager, checks, protect } = config;
+
       return {
         reviewers,
         triage,
@@ -57,8 +66,9 @@ export async function openSettings(paths: FleetPaths, tmux: Tmux, onChange: () =
         github,
         builder: builder ?? defaultBuilder(env().PATH),
         triager: triager ?? null,
-        checks: checks.length > 0 ? pin(JSON.stringify([setup, checks])) : null,
+        checks: checks.length > 0 ? pin(linesText(config)) : null,
         ...(protect.length > 0 && { protect }),
+        ...(agents.length > 0 && { agents: Object.fromEntries(agents) }),
       };
     },
     adopt(latest, { units = [], autopilot }) {

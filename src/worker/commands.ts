@@ -1,7 +1,7 @@
 import { badInput, refused } from '../core/problem.ts';
 import { PARK_CLASSES } from '../core/words.ts';
 import { type AttemptFolder, hasReported, readBrief } from '../protocol/attempt-folder.ts';
-import { ask } from './ask.ts';
+import { ask, plan } from './ask.ts';
 import { done } from './done.ts';
 import { checkpoint, heartbeat, usage } from './progress.ts';
 import { pushing } from './pushing.ts';
@@ -13,6 +13,7 @@ const COMMANDS: Record<string, (worker: Worker, args: string[]) => void | Promis
   checkpoint,
   usage,
   ask,
+  plan,
   done,
   verdict,
   park,
@@ -24,10 +25,12 @@ const HELP = `Usage: "$PANEFLEET" COMMAND
   heartbeat [NOTE]                          Says that you are at work.
   checkpoint --file FILE                    Saves your state for the next builder. FILE may be -.
   usage [--tokens N] [--usd X]              Gives this attempt's totals so far.
-  ask QUESTION                              Waits for a person's answer, and prints it.
+  ask QUESTION [--option TEXT]...           Waits for a person's answer, and prints it.
+  plan --file FILE                          Proposes a plan, and waits likewise. FILE may be -.
   done [--summary TEXT] [--manifest FILE] [--tests-changed WHY]
                                             A builder's report. FILE may be -. WHY is your reason for
                                             removing, renaming, skipping or changing a test.
+  done --answer FILE                        The report of a research task. FILE may be -.
   verdict pass|fail [--finding TEXT]...     A reviewer's report.
   verdict build --size S|M|L [--fix] [--criterion TEXT]... [--evidence TEXT]
                                             A triager's report.

@@ -8,6 +8,7 @@ import { delegationFaults, manifestFaults } from '../core/rules/claims.ts';
 import { dirtyPaths } from '../git/dirt.ts';
 import { headState } from '../git/head.ts';
 import { type Brief, MOST_REPORT_BYTES } from '../protocol/attempt-folder.ts';
+import { answersOf } from './ask.ts';
 import { setupFault } from './swept.ts';
 import { finish, readArguments, readInput, requireRole, type Worker } from './worker.ts';
 
@@ -17,10 +18,18 @@ export async function done(worker: Worker, args: string[]): Promise<void> {
   requireRole(worker, 'builder', 'done');
   const { values, positionals } = readArguments(args, {
     summary: { type: 'string' },
+    answer: { type: 'string' },
     manifest: { type: 'string' },
     'tests-changed': { type: 'string' },
   });
   const { manifest, summary = positionals.join(' ') } = values;
+  if (brief.kind === 'research')
+    return answered(
+      worker,
+      values.answer === undefined ? summary : await readInput(values.answer, MOST_REPORT_BYTES / 2),
+    );
+  if (values.answer !== undefined)
+    throw badInput('--answer is for research. Say what you did with --summary.');
   const testsChanged = values['tests-changed']?.trim();
   if (testsChanged === '')
     throw badInput('--tests-changed needs your reason: why the task calls for each change to a test.');
@@ -35,6 +44,9 @@ export async function done(worker: Worker, args: string[]): Promise<void> {
     loose.length > 0 ? dirtyPaths(brief.checkout, [], brief.copied) : [],
   ]);
   const faults = [
+    brief.kind === 'plan' &&
+      !answersOf(worker).some(({ plan }) => plan) &&
+      'No plan was agreed. Propose yours with "$PANEFLEET" plan, and wait for the answer.',
     head.unfinished && `A ${head.unfinished} is unfinished. Finish it or abort it.`,
     head.branch !== brief.branch &&
       `You are not on your branch. Bring your commits to ${brief.branch} and switch to it.`,
@@ -55,6 +67,17 @@ export async function done(worker: Worker, args: string[]): Promise<void> {
     rmSync(join(brief.checkout, inside));
   }
   await finish(worker, { kind: 'done', sha: head.sha, summary, claims, testsChanged });
+}
+
+async function answered(worker: Worker, answer: string): Promise<void> {
+  const { checkout, startSha } = worker.brief;
+  if (!answer.trim())
+    throw badInput('Research ends with an answer: done --answer FILE, or --answer - for standard input.');
+  if ((await headState(checkout, startSha)).changed)
+    throw refused(
+      `done is refused: research makes no commits.\nPut what they show in your answer, then: git reset --hard ${startSha}`,
+    );
+  await finish(worker, { kind: 'done', sha: startSha, summary: answer.trim(), claims: [] });
 }
 
 async function readManifest(file: string): Promise<Claim[]> {

@@ -22,7 +22,8 @@ export async function checkpoint(worker: Worker, args: string[]): Promise<void> 
 export function usage(worker: Worker, args: string[]): void {
   const { tokens, usd } = readArguments(args, { tokens: { type: 'string' }, usd: { type: 'string' } }).values;
   if (tokens === undefined && usd === undefined) throw badInput('usage needs --tokens N, --usd X, or both.');
-  report(worker, { kind: 'usage', tokens: amount('--tokens', tokens), usd: amount('--usd', usd) });
+  const used = { tokens: amount('--tokens', tokens), usd: amount('--usd', usd) };
+  report(worker, { kind: 'usage', ...used, ...(used.usd === null && { unpriced: used.tokens ?? 0 }) });
 }
 
 function amount(option: string, text: string | undefined): number | null {

@@ -1,7 +1,7 @@
 import type { Config } from '../core/config.ts';
 import type { AttemptInput } from '../core/inputs.ts';
 import type { Checked, Ran } from '../core/ran.ts';
-import type { Kept, PaneRef, Stall } from '../core/records.ts';
+import type { Account, Kept, PaneRef, Stall } from '../core/records.ts';
 import type { Report } from '../core/reports.ts';
 import type { GitState } from '../core/resume-packet.ts';
 import type { Lack } from '../core/sandbox/explain.ts';
@@ -13,8 +13,16 @@ import type { Brief } from '../protocol/attempt-folder.ts';
 /** `marker` names its pane, and marks its processes. */
 export type AttemptRef = { run: string; key: string; marker: string };
 
-/** The config in force, the environment of whoever asked for the work, and what calls it off. */
-export type Setting = { config: Config; env: Env; signal: AbortSignal };
+/** The config in force, the environment of whoever asked for the work, whose it is, BASE, and what calls it off. */
+export type Setting = {
+  config: Config;
+  env: Env;
+  unit: string | null;
+  baseSha: string;
+  signal: AbortSignal;
+  /** Hears of each line of setup or checks as it begins. Its log grows by whole lines while it runs. */
+  onLine?: (line: Pick<Ran, 'command' | 'log'>) => void;
+};
 
 export type WorktreeRef = { home: string; unit: string; branch: string };
 
@@ -36,6 +44,13 @@ export type LaunchSpec = AttemptRef & {
   answers: Unit['answers'];
   /** The conversation to go on with. */
   resume: string | null;
+  /** What that conversation is told in place of the prompt, if it is found. With nothing, it only opens. */
+  message: string;
+  /** Before the agent's own. */
+  model?: string;
+  /** The login that the unit has used with this agent before. */
+  account?: Account;
+  autopilot: boolean;
 };
 
 /** `name` is unique among the checks that run at once. `own` are a mission's commands. */
@@ -77,11 +92,14 @@ export type Workplace = {
   /** Throws if the agent or a `copy` file is missing, before anything is made. */
   requireReady(agent: string, setting: Setting): Promise<void>;
   /** Says what this machine lacks for the sandbox that the config asks for, if anything. */
-  prepareSandbox(setting: Omit<Setting, 'signal'>): Promise<Lack | undefined>;
+  prepareSandbox(setting: Pick<Setting, 'config' | 'env'>): Promise<Lack | undefined>;
   checkout(spec: CheckoutSpec, setting: Setting): Promise<Made>;
   setUp(spec: AttemptRef & { cwd: string }, setting: Setting): Promise<Ran[]>;
   gitState(path: string, since: string | null): Promise<GitState>;
-  launch(spec: LaunchSpec, setting: Setting): Promise<{ pane: PaneRef; conversation: string | null }>;
+  launch(
+    spec: LaunchSpec,
+    setting: Setting,
+  ): Promise<{ pane: PaneRef; conversation: string | null; account?: Account }>;
   /** For a new supervisor: what is left of each attempt, and the panes that are none of theirs. */
   adopt(attempts: AttemptRef[]): Promise<Adopted>;
   observe(attempt: Watched, listener: Listener): Observed;
@@ -99,6 +117,8 @@ export type Workplace = {
   check(spec: CheckSpec, setting: Setting): Promise<Checked>;
   /** Moves a worktree on to a later commit, if nothing is lost by it. Returns whether it is there. */
   fastForward(worktree: WorktreeRef, sha: string): Promise<boolean>;
+  /** Whether every move of its branch from one commit to the other was made in that worktree. */
+  wasMovedIn(worktree: WorktreeRef, from: string, to: string): Promise<boolean>;
   /** Removes a worktree if all that it holds is in the commits that are `safe`. */
   retire(worktree: WorktreeRef & { safe: string[]; copy: string[] }): Promise<Kept | null>;
   /** What was kept of a retired worktree, and where. */

@@ -51,6 +51,7 @@ export async function runLines(paths: FleetPaths, spec: Lines, setting: Setting)
     privateLog: true,
     stopAtFailure: true,
     keepServices: spec.keepServices,
+    onStart: ({ command, log }) => setting.onLine?.({ command, log }),
   }).then((results) => results.map(sandbox.explain));
   const failure = failureIn(ran);
   if (failure) requireRoom(paths, describeFailure(failure), failure.tail);

@@ -1,5 +1,7 @@
+import { HEADS } from '../git/branches.ts';
 import { fastForward } from '../git/fast-forward.ts';
 import { gitState } from '../git/history.ts';
+import { wasMovedIn } from '../git/moves.ts';
 import { retireWorktree } from '../git/retire.ts';
 import { whatWasSetAside } from '../git/set-aside.ts';
 import { capturePane } from '../panes/capture.ts';
@@ -54,6 +56,8 @@ export function localWorkplace(paths: FleetPaths, tmux: Tmux): Workplace {
     discard: ({ key }) => discardCheckout(paths, key),
     check: (...args) => check(paths, ...args),
     fastForward: (worktree, sha) => fastForward(worktreeOf(paths, worktree), worktree.branch, sha),
+    wasMovedIn: (worktree, from, to) =>
+      wasMovedIn(worktreeOf(paths, worktree), HEADS + worktree.branch, from, to),
     retire: (worktree) => retireWorktree(paths, { path: worktreeOf(paths, worktree), ...worktree }),
     setAside: async (worktree) => whatWasSetAside(worktreeOf(paths, worktree)),
     sweep: (live) => sweep(paths, live),

@@ -49,7 +49,7 @@ export async function agentPolicy(
 /** The tools take a second to name their registries, which no dispatch should wait for, so this begins to ask them. */
 export function prepareSandbox(
   paths: FleetPaths,
-  { config, env }: Omit<Setting, 'signal'>,
+  { config, env }: Pick<Setting, 'config' | 'env'>,
 ): Lack | undefined {
   if (sandboxUsers(config, env).some((whose) => whose !== null && isSandboxed(config, env, whose)))
     void registryHosts(paths.root, paneEnvironment(env, config.passEnv));

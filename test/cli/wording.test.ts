@@ -67,7 +67,11 @@ function reportOn(unit) {
     unitsPerHour: null,
     medianDoneToVerifiedMs: null,
   };
-  return reportMarkdown({ run: fleetWith().run, units: [{ ...unit, minutes: 0, wasted }], totals }, 0);
+  const digest = { since: 0, finished: [], waiting: [], refusals: [], lost: [], usage: unit.usage };
+  return reportMarkdown(
+    { run: fleetWith().run, units: [{ ...unit, minutes: 0, wasted }], totals, digest },
+    0,
+  );
 }
 
 test("the report keeps an agent's Markdown as text", () => {

@@ -1,63 +1,151 @@
 import { type Command, Option } from 'commander';
+import type { RawCommand } from '../../core/commands.ts';
 import { badInput } from '../../core/problem.ts';
+import { TASK_KINDS } from '../../core/roles.ts';
+import { needTerminal } from '../dashboard.ts';
 import { defineReporting } from '../define.ts';
+import { currentFleet } from '../fleet.ts';
 import { MOST_MB, readText } from '../input.ts';
 import type { JsonOption } from '../output.ts';
-import { sendCommand } from '../send-command.ts';
-import { text, texts } from '../values.ts';
+import { sendCommand, showReply } from '../send-command.ts';
+import { once } from '../values.ts';
+import { attach } from './pane.ts';
 
-type TaskOptions = JsonOption & { prompt?: string; file?: string };
+type TaskOptions = JsonOption & { prompt?: string; file?: string; agent?: string; model?: string };
 type AddOptions = TaskOptions & {
   mission?: boolean;
-  agent?: string;
   after?: string[];
   criterion?: string[];
   fix?: boolean;
+  plan?: boolean;
+  research?: boolean;
+  from?: string;
 };
+type DoOptions = AddOptions & { id?: string; attach?: boolean };
 
 export function registerBacklog(program: Command): void {
+  const start = defineReporting(
+    program,
+    'do',
+    'Names a unit after its task, adds it and starts its builder. Exits 3 if it is held.',
+    [
+      'do "Retry a failed upload three times"',
+      'do "Move the settings to TOML" --plan --attach',
+      'do "Why is the first upload slow?" --research',
+    ],
+  )
+    .summary('Starts a task in one step.')
+    .argument('[text]', 'the task; put -- before one that begins with a dash', text);
+  withDetails(withFile(start).option('--id <unit>', 'its id (default: from its first words)', once))
+    .addOption(new Option('--attach', 'enter its pane').conflicts('json'))
+    .action(startTask);
+
   const add = defineReporting(program, 'add <unit>', 'Queues a unit.', [
     'add retry --prompt "Retry a failed upload three times"',
     'add docs --file task.md --after retry --criterion "The README shows the option"',
+    'add theirs --from feature/uploads',
   ]);
-  withTask(add)
-    .addOption(
-      new Option('--mission', 'take the task from the mission of the same id').conflicts(['prompt', 'file']),
-    )
-    .option('--agent <name>', 'who builds it (default: "builder" in panefleet.json)', text)
-    .option('--after <unit>', 'start only once that unit is merged (repeatable)', texts)
-    .option('--criterion <text>', 'an acceptance criterion (repeatable)', texts)
-    .option('--fix', 'a bug fix: its tests alone must make the checks fail')
-    .action(async (unit: string, options: AddOptions) => {
-      const { agent, after, criterion: criteria, fix } = options;
-      const prompt = options.mission
-        ? null
-        : await promptOf(options, '--prompt TEXT, --file FILE or --mission');
-      await sendCommand({ type: 'add', unit, prompt, agent, after, criteria, fix }, options);
-    });
-
-  const edit = defineReporting(program, 'edit <unit>', "Rewrites a unit's task, which voids its verdicts.", [
-    'edit retry --prompt "Retry a failed upload five times"',
-  ]);
-  withTask(edit).action(async (unit: string, options: TaskOptions) =>
-    sendCommand(
-      { type: 'edit', unit, prompt: await promptOf(options, '--prompt TEXT or --file FILE') },
-      options,
+  withDetails(
+    withTask(add).addOption(
+      new Option('--mission', 'take the task from the mission of the same id').conflicts([
+        'prompt',
+        'file',
+        'from',
+      ]),
     ),
+  ).action(async (unit: string, options: AddOptions) => {
+    const isGiven = options.mission || (options.from && (options.prompt ?? options.file) === undefined);
+    const prompt = isGiven ? null : await promptOf(options, '--prompt TEXT, --file FILE or --mission');
+    await sendCommand({ ...addition(prompt, options), unit }, options);
+  });
+
+  const edit = defineReporting(
+    program,
+    'edit <unit>',
+    "Changes a unit's task, which voids its verdicts, or its agent or order.",
+    ['edit retry --prompt "Retry a failed upload five times"', 'edit docs --agent codex --no-after'],
   );
+  withBuilder(withTask(edit))
+    .option(
+      '--after <unit>',
+      'the units that it comes after, in place of those before (repeatable)',
+      (value: string, earlier?: string[]) => texts(value, earlier || []),
+    )
+    .option('--no-after', 'it comes after no other')
+    .action(async (unit: string, options: TaskOptions & { after?: string[] | false }) => {
+      const { agent, model } = options;
+      const after = options.after === false ? [] : options.after;
+      const keepsTask = (agent || model || after) && (options.prompt ?? options.file) === undefined;
+      const prompt = keepsTask ? undefined : await promptOf(options, '--prompt TEXT or --file FILE');
+      await sendCommand({ type: 'edit', unit, prompt, agent, model, after }, options);
+    });
 
   defineReporting(program, 'drop <unit>', 'Withdraws a unit, keeping any work.', ['drop docs']).action(
     (unit: string, options: JsonOption) => sendCommand({ type: 'drop', unit }, options),
   );
 }
 
+async function startTask(said: string | undefined, options: DoOptions): Promise<void> {
+  if (said !== undefined && options.file !== undefined)
+    throw badInput('The task is given twice.\nGive it as text or with --file.');
+  if (options.attach) needTerminal('do --attach', 'do');
+  const prompt = await promptOf({ ...options, prompt: said }, 'its text in quotes, or --file FILE');
+  const reply = await command(await currentFleet(), {
+    ...addition(prompt, options),
+    unit: options.id,
+    dispatch: true,
+  });
+  showReply(reply, options);
+  if (options.attach && reply.status === 0 && reply.units[0]) await attach(reply.units[0].id);
+}
+
+function addition(prompt: string | null, options: AddOptions): Extract<RawCommand, { type: 'add' }> {
+  const { agent, model, after, criterion: criteria, fix, from } = options;
+  return {
+    type: 'add',
+    prompt,
+    agent,
+    model,
+    after,
+    criteria,
+    fix,
+    from,
+    kind: TASK_KINDS.find((kind) => options[kind]),
+  };
+}
+
+const withFile = (command: Command): Command =>
+  command.option(
+    '--file <file>',
+    `the task from a UTF-8 file of at most ${MOST_MB} MB, or from stdin with -`,
+    once,
+  );
+
 const withTask = (command: Command): Command =>
+  withFile(command.addOption(new Option('--prompt <text>', 'the task').argParser(once).conflicts('file')));
+
+const withBuilder = (command: Command): Command =>
   command
-    .addOption(new Option('--prompt <text>', 'the task').argParser(text).conflicts('file'))
+    .option('--agent <name>', 'who builds it (default: "builder" in panefleet.json)', once)
+    .option('--model <model>', "the builder's model, in its CLI's own words", once);
+
+const withDetails = (command: Command): Command =>
+  withBuilder(command)
+    .option('--after <unit>', 'start only once that unit is merged (repeatable)', texts)
+    .option('--criterion <text>', 'an acceptance criterion (repeatable)', texts)
+    .option('--fix', 'a bug fix: its tests alone must make the checks fail')
+    .option('--plan', 'the builder proposes a plan, and waits for your reply')
+    .addOption(
+      new Option('--research', 'the result is an answer to read, with no commits').conflicts([
+        'plan',
+        'fix',
+        'from',
+      ]),
+    )
     .option(
-      '--file <file>',
-      `the task from a UTF-8 file of at most ${MOST_MB} MB, or from stdin with -`,
-      text,
+      '--from <ref>',
+      'begin with the commits of a branch, or of a pull request by number or address',
+      once,
     );
 
 async function promptOf({ prompt, file }: TaskOptions, ways: string): Promise<string> {
@@ -69,3 +157,6 @@ async function promptOf({ prompt, file }: TaskOptions, ways: string): Promise<st
     `${file === '-' ? 'The standard input' : file} is empty.\nWrite the task in it and try again.`,
   );
 }
+
+import { command } from '../../protocol/client.ts';
+import { text, texts } from '../values.ts';

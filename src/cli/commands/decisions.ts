@@ -3,7 +3,7 @@ import { PARK_CLASSES, type ParkClass } from '../../core/words.ts';
 import { defineReporting } from '../define.ts';
 import type { JsonOption } from '../output.ts';
 import { sendCommand } from '../send-command.ts';
-import { text, texts, wholeNumber } from '../values.ts';
+import { once, text, texts, wholeNumber } from '../values.ts';
 
 export function registerDecisions(program: Command): void {
   defineReporting(program, 'approve <unit>', 'Gives your own passing verdict on one head.', [
@@ -12,6 +12,12 @@ export function registerDecisions(program: Command): void {
     .requiredOption('--sha <sha>', 'the head that you reviewed', text)
     .action((unit: string, options: JsonOption & { sha: string }) =>
       sendCommand({ type: 'approve', unit, sha: options.sha }, options),
+    );
+
+  defineReporting(program, 'land <unit>', 'Approves one head and merges it.', ['land retry --sha 887087c'])
+    .requiredOption('--sha <sha>', 'the head that you reviewed', once)
+    .action((unit: string, options: JsonOption & { sha: string }) =>
+      sendCommand({ type: 'land', unit, sha: options.sha }, options),
     );
 
   defineReporting(program, 'reject <unit>', 'Sends a unit back to a builder, with your findings.', [

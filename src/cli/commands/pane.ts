@@ -30,7 +30,7 @@ async function peekAt(unit: string, options: JsonOption): Promise<void> {
   else show(options, { unit, screen: plainText(screen) }, () => screen);
 }
 
-async function attach(unit: string): Promise<void> {
+export async function attach(unit: string): Promise<void> {
   const fleet = await currentFleet();
   const pane = await livePaneOf(fleet, unit);
   if (pane.id === null)

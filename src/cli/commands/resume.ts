@@ -18,7 +18,7 @@ const PLANS: Record<UnitState, string | null> = {
   reviewing: 'review goes on',
   checking: 'the pull request is watched again',
   merging: 'the merge goes on',
-  queued: null, built: null, reviewed: null, rejected: null, merged: null, delivered: null, parked: null,
+  queued: null, built: null, reviewed: null, rejected: null, merged: null, delivered: null, answered: null, parked: null,
 };
 
 export function registerResume(program: Command): void {

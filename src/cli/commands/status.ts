@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { isAbout } from '../../core/view/about.ts';
 import type { FleetView } from '../../core/view/types.ts';
 import { query } from '../../protocol/client.ts';
 import { defineReporting } from '../define.ts';
@@ -34,7 +35,7 @@ async function unitStatus(unit: string, { json }: JsonOption): Promise<void> {
     ...whole,
     units: [detail],
     panes: whole.panes.filter((pane) => pane.unit === unit),
-    attention: whole.attention.filter((item) => item.unit === unit),
+    attention: whole.attention.filter((item) => isAbout(item, unit)),
   };
   if (json) return printJson(view);
   const { unitText } = await import('../wording/unit.ts');

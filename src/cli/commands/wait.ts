@@ -2,12 +2,14 @@ import { type Command, Option } from 'commander';
 import { failed } from '../../core/problem.ts';
 import { oneLine } from '../../core/text.ts';
 import { UNIT_STATES, type UnitState } from '../../core/unit/states.ts';
+import { isAbout } from '../../core/view/about.ts';
 import type { FleetView, UnitView } from '../../core/view/types.ts';
 import { defineReporting } from '../define.ts';
 import { currentFleet, queryRun } from '../fleet.ts';
-import { type JsonOption, show } from '../output.ts';
+import { type JsonOption, show, warn } from '../output.ts';
 import { hasReached, whyNever } from '../reached.ts';
 import { seconds } from '../values.ts';
+import { attentionLines } from '../wording/attention.ts';
 
 type Options = JsonOption & { for: UnitState; timeout?: number };
 
@@ -52,14 +54,25 @@ async function wait(id: string, options: Options): Promise<void> {
       options.timeout === undefined
         ? undefined
         : AbortSignal.timeout(Math.min(Math.ceil(options.timeout * 1000), LONGEST_MS));
+    let told = '';
     const judgeView = async ({ units, attention, run }: FleetView) => {
       if (await judge(units.find((unit) => unit.id === id))) return true;
+      const held = attention.find((item) => isAbout(item, id));
+      const limited = run.limits.length > 0 && latest.note?.includes('usage limit') && latest.note;
+      const waitsFor = held
+        ? attentionLines({ attention: [held], units }).join('\n')
+        : limited
+          ? `${id}: ${limited}`
+          : '';
+      if (waitsFor && waitsFor !== told && held?.kind !== 'stopped')
+        warn(`Waiting, and ${held ? 'it needs you' : 'it goes on by itself'}. ${waitsFor}`);
+      told = waitsFor;
       // Nothing else would end the wait of a script whose builder has died.
       if (!limit && latest.awaitsBase && run.baseRed === 'lasting')
         throw failed(
           `${id} waits for BASE to pass the checks, which it does not.\nTo see why: panefleet status`,
         );
-      const need = !limit && attention.find(({ unit, kind }) => unit === id && kind === 'stopped');
+      const need = !limit && attention.find((item) => isAbout(item, id) && item.kind === 'stopped');
       if (!need) return false;
       throw failed(
         `${id} is ${latest.state}, so it will not be ${options.for} by itself: ${need.text}\nFor a fresh builder: panefleet respawn ${id}`,

@@ -22,6 +22,22 @@ export function registerWorkers(program: Command): void {
     'respawn retry',
   ]).action((unit: string, options: JsonOption) => sendCommand({ type: 'respawn', unit }, options));
 
+  defineReporting(
+    program,
+    'reply <unit>',
+    "Says something to a unit's builder in any state, and spends no budget. After worker_done its conversation goes on, and its verdicts are void. On a merged unit, it starts one that follows.",
+    ['reply retry "Cut at word boundaries too"', 'reply settings yes'],
+  )
+    .summary("Says something to a unit's builder, in any state.")
+    .argument(
+      '<text>',
+      'a wish, an answer, or a yes to a plan; put -- before one that begins with a dash',
+      text,
+    )
+    .action((unit: string, said: string, options: JsonOption) =>
+      sendCommand({ type: 'reply', unit, text: said }, options),
+    );
+
   defineReporting(program, 'send <unit>', 'Types a message into the agent, and confirms that it arrived.', [
     'send retry "Use the backoff helper that is already there"',
     'send retry -- "--force is not allowed here"',

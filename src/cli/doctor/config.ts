@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { defaultBuilder, resolveAgent } from '../../agents/resolve.ts';
 import { configFile, readConfig } from '../../config/read.ts';
+import { lineOf } from '../../core/check-lines.ts';
 import type { SavedConfig } from '../../core/config.ts';
 import { configSchema } from '../../core/config.ts';
 import { failed } from '../../core/problem.ts';
@@ -29,7 +30,7 @@ export async function examineConfig(root: string | undefined): Promise<Finding[]
 }
 
 async function checksOf(saved: SavedConfig, root: string): Promise<string> {
-  if (saved.checks?.length) return saved.checks.join('; ');
+  if (saved.checks?.length) return saved.checks.map(lineOf).join('; ');
   const config = withLines(saved, await linesAt(root, 'HEAD').catch(() => NO_LINES));
   if (config.checks.length > 0) return describeFound(config);
   throw failed(

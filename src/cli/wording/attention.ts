@@ -1,5 +1,5 @@
 import { unhandled } from '../../core/problem.ts';
-import { oneLine, shortSha } from '../../core/text.ts';
+import { oneLine, plainText, shortSha } from '../../core/text.ts';
 import type { Attention, FleetView } from '../../core/view/types.ts';
 
 /** What needs a person, each thing with the command that deals with it. */
@@ -8,17 +8,45 @@ export function attentionLines({ attention, units }: Pick<FleetView, 'attention'
   const unchecked = new Set(units.flatMap((unit) => (unit.unchecked ? unit.id : [])));
   return attention.flatMap((item) => {
     const commands = remedies(item, heads.get(item.unit ?? '')).map((remedy) => `panefleet ${remedy}`);
-    const what = `${item.unit ? `${item.unit}${unchecked.has(item.unit) ? ' (unchecked)' : ''}: ` : ''}${oneLine(item.text)}`;
-    return commands.length > 0 ? [what, `  ${commands.join('  or  ')}`] : [what];
+    const who = item.unit
+      ? `${item.units?.join(', ') ?? item.unit}${unchecked.has(item.unit) ? ' (unchecked)' : ''}: `
+      : '';
+    const [first, ...rest] = wordsOf(item);
+    return [
+      who + first,
+      ...[
+        ...rest,
+        ...(item.log ? [`Its log: ${item.log}`] : []),
+        ...(commands.length > 0 ? [commands.join('  or  ')] : []),
+      ].map((line) => `  ${line}`.trimEnd()),
+    ];
   });
 }
 
-function remedies({ kind, unit, incident }: Attention, head?: string | null): string[] {
+/** A question is given whole, since it has to be answered. */
+function wordsOf({ kind, text, whole = text, options = [] }: Attention): string[] {
+  if (kind !== 'question' && kind !== 'plan' && kind !== 'refusal') return [oneLine(text)];
+  return [
+    ...plainText(whole).trim().split('\n'),
+    ...options.map((option, place) => `(${place + 1}) ${oneLine(option)}`),
+  ];
+}
+
+function remedies({ kind, unit, incident, refusal }: Attention, head?: string | null): string[] {
   switch (kind) {
     case 'dialog':
       return [`attach ${unit}`];
     case 'question':
       return [`answer ${unit} TEXT`];
+    case 'plan':
+      return [`reply ${unit} yes`, `reply ${unit} TEXT`];
+    case 'answer':
+      return [`status ${unit}`, `reply ${unit} TEXT`];
+    case 'refusal':
+      return [
+        /^\w[\w.:/-]*$/.test(refusal?.name ?? '') ? `allow ${refusal?.name}` : 'allow',
+        `reply ${unit} TEXT`,
+      ];
     case 'stalled':
       return [`send ${unit} TEXT`, `attach ${unit}`];
     case 'quiet':

@@ -1,4 +1,5 @@
 import type { Usage } from '../../core/records.ts';
+import { describeCost } from '../../core/usage.ts';
 import type { FleetView, Gauge } from '../../core/view/types.ts';
 
 /** `builders 2/3 · reviewers 0/1`, and the total where the header caps all panes together. */
@@ -9,7 +10,7 @@ export function gauges({ builders, reviewers, total }: FleetView['wip']): string
   return [...pools, ...(total.cap === null ? [] : [gauge('in all', total)])].join(' · ');
 }
 
-export const dollars = ({ usd }: Usage): string => (usd === null ? 'unknown' : `$${usd.toFixed(2)}`);
+export const dollars = (usage: Usage): string => describeCost(usage) ?? 'unknown';
 
 export const tokens = (usage: Usage): string =>
   usage.tokens === null ? 'unknown' : String(Math.round(usage.tokens)).replace(/\B(?=(\d{3})+$)/g, ',');

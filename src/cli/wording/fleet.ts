@@ -1,4 +1,5 @@
 import { duration, oneLine } from '../../core/text.ts';
+import { describeLimit } from '../../core/usage.ts';
 import type { FleetView, PaneView, UnitView } from '../../core/view/types.ts';
 import { attentionLines } from './attention.ts';
 import { cost, dollars, gauges } from './figures.ts';
@@ -39,6 +40,7 @@ function runLines({ run, wip }: FleetView): string[] {
       !run.outcome &&
       'No supervisor runs, so this is as it was last recorded. To go on: panefleet resume',
     !run.checks && 'There are no checks, so all work is unchecked. Set "checks" in panefleet.json.',
+    ...run.limits.map((limit) => `${describeLimit(limit)}. Its work then goes on by itself.`),
     run.github.frozen && `New pull requests are frozen: ${oneLine(run.github.frozen)}`,
   ].filter((line) => typeof line === 'string');
 }

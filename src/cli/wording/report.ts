@@ -1,15 +1,27 @@
 import { testChangeLines } from '../../core/tests/account.ts';
-import { counted, duration, oneLine, shortSha } from '../../core/text.ts';
-import type { RunReport, Waste } from '../../core/view/types.ts';
+import { clockTime, counted, duration, oneLine, shortSha } from '../../core/text.ts';
+import { digestParts } from '../../core/view/digest.ts';
+import type { Digest, RunReport, Waste } from '../../core/view/types.ts';
 import { cost, dollars, tokens } from './figures.ts';
 import { factsOf, recordOf } from './unit.ts';
 
 type ReportedUnit = RunReport['units'][number];
 
-export function reportMarkdown({ run, units, totals }: RunReport, now: number): string {
+export function reportMarkdown(
+  { run, units, totals, digest }: RunReport & { digest: Digest },
+  now: number,
+): string {
   const states = Object.entries(totals.states).map(([state, count]) => `${count} ${state}`);
   const blocks = [
     `# Run ${literal(run.id)}: ${run.outcome ?? 'not finished'}`,
+    `## Since ${digest.since > 0 ? clockTime(digest.since) : 'it began'}`,
+    digestParts(digest)
+      .flatMap(({ heading, items }) => [
+        `- ${literal(heading)}`,
+        ...items.map((line) => `  - ${literal(line)}`),
+      ])
+      .join('\n'),
+    '## The whole run',
     literal(
       `${counted(units.length, 'unit')}${states.length > 0 ? `: ${states.join(', ')}` : ''}. Started ${run.t0}. BASE is ${run.base}, at ${shortSha(run.baseSha)}.`,
     ),
@@ -71,8 +83,9 @@ function unitBlocks(unit: ReportedUnit, now: number): string[] {
   const facts = [['Task', unit.title] as const, ...factsOf(unit), ...wasted].map(
     ([name, value]) => `- ${name}: ${literal(value)}`,
   );
+  const answer = unit.research ? [`- Answer: ${literal(unit.research)}`] : [];
   const lists = recordOf(unit, now).flatMap(([heading, lines]) => listUnder(heading, lines));
-  return [`## ${literal(unit.id)}: ${endOf(unit)}`, [...facts, ...lists].join('\n')];
+  return [`## ${literal(unit.id)}: ${endOf(unit)}`, [...facts, ...answer, ...lists].join('\n')];
 }
 
 const listUnder = (heading: string, lines: string[]): string[] =>

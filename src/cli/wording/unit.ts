@@ -1,5 +1,5 @@
 import { cautionsOf, checkFacts } from '../../core/evidence.ts';
-import { counted, duration, oneLine, shortSha } from '../../core/text.ts';
+import { counted, duration, oneLine, plainText, shortSha } from '../../core/text.ts';
 import type { AttemptView, FleetView, PaneView, UnitDetail } from '../../core/view/types.ts';
 import { attentionLines } from './attention.ts';
 import { cost } from './figures.ts';
@@ -9,7 +9,11 @@ import { section, table } from './table.ts';
 export function unitText(unit: UnitDetail, view: FleetView, now: number): string {
   return [
     `${unit.id}: ${oneLine(unit.title)}`,
-    ...section('Needs you', attentionLines(view)),
+    ...section(
+      'Needs you',
+      attentionLines({ ...view, attention: view.attention.filter(({ kind }) => kind !== 'answer') }),
+    ),
+    ...section('Answer', unit.research ? plainText(unit.research).split('\n') : []),
     '',
     ...table([['State', `${unit.state} for ${duration(now - unit.since)}`], ...factsOf(unit)]),
     ...section(
@@ -32,6 +36,8 @@ export function factsOf(unit: UnitDetail): [string, string][] {
     ['Why', park ? `${park.class}: ${park.why}` : unit.note],
     ['Next', unit.nextAction],
     ['After', unit.after.join(', ')],
+    ['Model', unit.model],
+    ['Setup log', unit.errorLog],
     ['Branch', unit.branch],
     ['Worktree', unit.worktree],
     ['Prompt', unit.promptFile],
@@ -70,6 +76,7 @@ export function recordOf(unit: UnitDetail, now: number): [string, string[]][] {
     ],
     ['Verdicts', unit.verdicts.map(verdictLine)],
     ['Answers', unit.answers.map(({ question, answer }) => `${question} → ${answer}`)],
+    ['Replies', unit.replies],
     ['Grants', unit.grants.map(({ budget, by, why }) => `${budget}, by ${by}: ${why}`)],
     ['Attempts', unit.attempts.map((attempt) => attemptLine(attempt, now))],
   ];

@@ -29,17 +29,27 @@ const CHANGES: Handlers<AttemptEvent, [attempt: Attempt, run: Run, at: number], 
     return { usage };
   },
   'attempt/conversed': ({ id }) => ({ conversation: id }),
-  'attempt/stalled'({ stall }, { stall: before, nudged, goOns }, run, at) {
+  'attempt/stalled'({ stall }, { stall: before, nudged, goOns, wanted }, run, at) {
     const now = wakingTime(run, at);
     const since = before && before.kind === stall?.kind ? before.since : now;
     return {
       stall: stall && { ...stall, since },
+      wanted: before?.kind === 'dialog' && stall?.kind !== 'dialog' ? null : wanted,
       goOns: !before && now - nudged >= RECOVERED_MS ? 0 : goOns,
     };
   },
-  'attempt/asked': ({ question }, { asked }, run, at) => ({
-    asked: { questions: [...(asked?.questions ?? []), question], since: asked?.since ?? wakingTime(run, at) },
+  'attempt/asked': ({ question, options = [], via = null }, { asked }, run, at) => ({
+    asked: {
+      questions: [...(asked?.questions ?? []), question],
+      options,
+      via,
+      since: asked?.since ?? wakingTime(run, at),
+    },
   }),
+  'attempt/wanted': ({ refusal }) => ({ wanted: refusal }),
+  // Whatever it waits for, the wait begins anew when the person leaves.
+  'attempt/attended': ({ on }, _, run, at) => ({ attached: on, nudged: wakingTime(run, at) }),
+  'attempt/worked': () => ({ worked: true }),
   'attempt/answered': () => ({ asked: null, owedAnswer: true }),
   'attempt/told': () => ({ owedAnswer: false }),
   'attempt/nudged': ({ why, text }, { reminders, goOns, stall }, run, at) => ({
@@ -65,6 +75,9 @@ export function reserve(run: Run, start: AttemptStart, at: number): void {
     launched: null,
     stall: null,
     asked: null,
+    wanted: null,
+    attached: false,
+    worked: false,
     owedAnswer: false,
     pausedSince: null,
     pausedMs: 0,
@@ -79,9 +92,10 @@ export function reserve(run: Run, start: AttemptStart, at: number): void {
   run.peakPanes = Math.max(run.peakPanes, run.live.size);
 }
 
-/** Time spent throttled or waiting for a person is not working time. */
+/** Time spent throttled, waiting for a person or with one is not working time. */
 function keepPauses(attempt: Attempt, now: number): void {
-  const paused = attempt.asked !== null || (attempt.stall !== null && attempt.stall.kind !== 'idle');
+  const paused =
+    attempt.attached || attempt.asked !== null || (attempt.stall !== null && attempt.stall.kind !== 'idle');
   if (paused) attempt.pausedSince ??= now;
   else if (attempt.pausedSince !== null) {
     attempt.pausedMs += now - attempt.pausedSince;

@@ -46,6 +46,7 @@ export function newRun({ start, policy, cap, baseSha }: RunStarted, at: number):
     dropped: new Map(),
     live: new Map(),
     incidents: [],
+    usageLimits: [],
     usage: UNKNOWN_USAGE,
     peakPanes: 0,
     outcome: null,
@@ -67,6 +68,11 @@ const CHANGES: Handlers<RunEvent, [run: Run, at: number], Partial<Run> | undefin
   'cap-unreadable': ({ why }, _, at) => ({ capError: why, obstructedAt: at }),
   'autopilot-set': ({ on }) => ({ autopilot: on }),
   'clock-jumped': ({ ms }, run) => ({ skewMs: run.skewMs + ms }),
+  'limit-met': ({ limit }, run, at) =>
+    void run.usageLimits.push({ ...limit, id: run.seq, since: at, liftedAt: null }),
+  'limit-lifted': ({ id }, { usageLimits }, at) => ({
+    usageLimits: usageLimits.map((limit) => (limit.id === id ? { ...limit, liftedAt: at } : limit)),
+  }),
   'base-set': ({ sha }) => ({ baseSha: sha }),
   'base-passed'({ checks }, run) {
     for (const unit of run.units.values()) unit.awaitsBase = false;

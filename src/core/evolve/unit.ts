@@ -1,3 +1,4 @@
+import { isSameRefusal } from '../allowances.ts';
 import { newGithubUnit } from '../delivery/state.ts';
 import type { RunEvent, UnitEvent } from '../events.ts';
 import { type Handlers, handle } from '../handlers.ts';
@@ -13,6 +14,7 @@ export function evolveUnit(run: Run, event: UnitEvent, at: number): void {
 
 const CHANGES: Handlers<UnitEvent, [unit: Unit, run: Run, at: number], Partial<Unit> | undefined> = {
   'unit/task-set': ({ task }) => ({ task }),
+  'unit/replanned': ({ agent, after }) => ({ agent, after }),
   'unit/dropped': (_, unit, run) => void (run.units.delete(unit.id) && run.dropped.set(unit.id, unit)),
   // What comes in for a parked unit changes only where it goes on from.
   'unit/moved': ({ to, rest = null }, unit, run, at) =>
@@ -26,7 +28,7 @@ const CHANGES: Handlers<UnitEvent, [unit: Unit, run: Run, at: number], Partial<U
   'unit/worktree-kept': ({ kept }) => ({ worktree: 'present', kept }),
   'unit/head-pinned'({ head }, unit) {
     forgetJudgement(unit);
-    return { head };
+    return { head, tip: head.sha };
   },
   'unit/verdicts-voided'(_, unit) {
     for (const verdict of unit.verdicts) verdict.void ||= verdict.sha === unit.head?.sha;
@@ -68,9 +70,22 @@ const CHANGES: Handlers<UnitEvent, [unit: Unit, run: Run, at: number], Partial<U
     lost: head && commit ? { base: run.baseSha, sha: head.sha, commit, evidence } : null,
   }),
   'unit/triaged': ({ triage }) => ({ triage }),
-  'unit/answered': ({ question, answer }, unit) => void unit.answers.push({ question, answer }),
+  'unit/answered': ({ question, answer, plan }, unit) =>
+    void unit.answers.push({ question, answer, ...(plan && { plan }) }),
+  'unit/replied': ({ text }, unit) => void unit.replies.push(text),
+  'unit/news-added': ({ text }, unit) => void unit.news.push({ text, after: unit.attempts.length }),
+  'unit/opening-set': ({ opening }) => ({ opening }),
+  'unit/account-set': ({ agent, folders }, { accounts }) => ({ accounts: { ...accounts, [agent]: folders } }),
+  'unit/tip-set': ({ sha }) => ({ tip: sha }),
+  'unit/refused': ({ refusal }, unit, _, at) => void unit.refusals.push({ ...refusal, at }),
+  'unit/allowed': ({ refusal }, { refusals, allowed }) => ({
+    refusals: refusals.filter((each) => !isSameRefusal(each, refusal)),
+    allowed: [...allowed, refusal],
+  }),
+  'unit/researched': ({ text }) => ({ research: { text, read: false } }),
+  'unit/read': (_, { research }) => ({ research: research && { ...research, read: true } }),
   'unit/checkpointed': ({ checkpoint }) => ({ checkpoint }),
-  'unit/error-set': ({ error }) => ({ lastError: error }),
+  'unit/error-set': ({ error, log = null }) => ({ lastError: error, errorLog: log }),
   'unit/parked': ({ park }, unit, run, at) => enter(run, unit, 'parked', at, { park }),
   'unit/unparked': ({ to }, unit, run, at) => enter(run, unit, to, at, { park: null, rest: null }),
 };
@@ -105,11 +120,20 @@ export function newUnit(added: Extract<RunEvent, { type: 'unit-added' }>, at: nu
     checkLogs: [],
     triage: null,
     answers: [],
+    replies: [],
+    news: [],
+    opening: null,
+    accounts: {},
+    tip: null,
+    refusals: [],
+    allowed: [],
+    research: null,
     checkpoint: null,
     park: null,
     spent: { rounds: 0, failures: 0, deaths: 0, drifts: 0 },
     grants: [],
     lastError: null,
+    errorLog: null,
     rest: null,
     worktree: 'none',
     kept: null,
@@ -128,7 +152,7 @@ function enter(run: Run, unit: Unit, state: UnitState, at: number, more: Partial
   unit.awaitsBase = false;
   if (state !== 'building') return more;
   forgetJudgement(unit);
-  return { lost: null, ...more };
+  return { lost: null, tip: null, opening: null, ...more };
 }
 
 /** Verification and review speak of one head and one task, and do not outlive a change to either. */

@@ -1,4 +1,6 @@
 import { branchOf } from '../lookup.ts';
+import { newsSince } from '../rules/conversations.ts';
+import { awaitsGoAhead } from '../rules/questions.ts';
 import type { Attempt, Unit } from '../state.ts';
 import { conduct, criteriaList, join, list, type PromptFacts, section, settled } from './parts.ts';
 
@@ -6,7 +8,7 @@ import { conduct, criteriaList, join, list, type PromptFacts, section, settled }
 export function builderPrompt(
   unit: Unit,
   attempt: Attempt,
-  facts: PromptFacts & { packet: string | null; protect: string[] },
+  facts: PromptFacts & { packet: string | null; protect: string[]; learned: Unit[] },
 ): string {
   const { criteria, fix, verification } = unit.task;
   const earlier = unit.attempts.filter(({ role, n }) => role === 'builder' && n < attempt.n);
@@ -17,39 +19,71 @@ export function builderPrompt(
     section('The task', facts.task),
     section('Criteria', criteriaList(criteria)),
     ...settled(unit),
+    ...facts.learned.map(({ id, research }) => section(`What the research of ${id} found`, research?.text)),
     section(
-      'What to mend',
-      unit.findings.length > 0 &&
-        `The work on this branch came back. Mend each of these:\n\n${list(unit.findings)}`,
+      'Work that is there',
+      unit.task.adopted &&
+        `Your branch begins with someone else's commits, up to ${unit.task.adopted}. Build on them, and do not rewrite them.`,
     ),
+    toMend(unit),
     section('Earlier attempts', list(earlier.slice(-5).map(ending))),
     facts.packet,
     section('How to work', conduct(facts.rules)),
+    section('Plan first', awaitsGoAhead(unit) && PLAN_FIRST),
     section(
       'How to finish',
-      list([
-        ...(fix
-          ? [
-              'This is a fix. First commit a test that fails for the bug, then commit the fix. Your test changes alone must make the checks fail.',
-            ]
-          : []),
-        ...(checks.length > 0
-          ? [
-              `These must pass in a fresh checkout of your last commit: ${checks.map((line) => `\`${line}\``).join(', ')}.`,
-              'The tests that are there now are run on your work too, as they are now. Add tests freely. If the task calls for removing, renaming, skipping or changing one, add `--tests-changed "WHY"` to `done`; without that the work comes back.',
-            ]
-          : []),
-        ...(facts.protect.length > 0
-          ? [`A change to these waits for a person's approval: ${facts.protect.join(', ')}.`]
-          : []),
-        'On long work, save your state now and then: `"$PANEFLEET" checkpoint --file -` reads Markdown from standard input. Give it the headings CURRENT STATE, PROVEN FACTS, OPEN PROBLEMS and NEXT EXACT ACTION.',
-        "Commit everything under git's configured identity, and leave the tree clean. Do not push, and merge in no branch unless you are told to.",
-        criteria.length > 0 ? WITH_MANIFEST : 'Then run `"$PANEFLEET" done --summary "WHAT YOU DID"`.',
-        'If `done` refuses, mend what it names and run it again.',
-      ]),
+      unit.task.kind === 'research'
+        ? RESEARCH
+        : list([
+            ...(fix
+              ? [
+                  'This is a fix. First commit a test that fails for the bug, then commit the fix. Your test changes alone must make the checks fail.',
+                ]
+              : []),
+            ...(checks.length > 0
+              ? [
+                  `These must pass in a fresh checkout of your last commit: ${checks.map((line) => `\`${line}\``).join(', ')}.`,
+                  'The tests that are there now are run on your work too, as they are now. Add tests freely. If the task calls for removing, renaming, skipping or changing one, add `--tests-changed "WHY"` to `done`; without that the work comes back.',
+                ]
+              : []),
+            ...(facts.protect.length > 0
+              ? [`A change to these waits for a person's approval: ${facts.protect.join(', ')}.`]
+              : []),
+            'On long work, save your state now and then: `"$PANEFLEET" checkpoint --file -` reads Markdown from standard input. Give it the headings CURRENT STATE, PROVEN FACTS, OPEN PROBLEMS and NEXT EXACT ACTION.',
+            "Commit everything under git's configured identity, and leave the tree clean. Do not push, and merge in no branch unless you are told to.",
+            criteria.length > 0 ? WITH_MANIFEST : 'Then run `"$PANEFLEET" done --summary "WHAT YOU DID"`.',
+            'If `done` refuses, mend what it names and run it again.',
+          ]),
     ),
   );
 }
+
+/** What a builder hears when its conversation goes on. It has the task already. */
+export function continuation(unit: Unit, attempt: Attempt, resumed: Attempt): string {
+  if (attempt.reopened) return '';
+  const news = [...newsSince(unit, resumed), toMend(unit)].filter(Boolean);
+  const { criteria, kind } = unit.task;
+  const report =
+    kind === 'research'
+      ? 'give your whole answer anew with `"$PANEFLEET" done --answer -`'
+      : `commit and run \`"$PANEFLEET" done\` as you were told${criteria.length > 0 ? `, with a manifest for these criteria:\n\n${criteriaList(criteria)}` : ''}`;
+  return join(
+    ...(news.length > 0 ? news : ['You were interrupted. Go on where you left off.']),
+    `(From panefleet: your pane was closed and opened again, so nothing that you had started still runs. ${awaitsGoAhead(unit) ? 'No plan is agreed yet. ' : ''}When you have finished, or if nothing has to change, ${report})`,
+  );
+}
+
+const toMend = ({ findings }: Unit): string | null =>
+  section(
+    'What to mend',
+    findings.length > 0 && `The work on this branch came back. Mend each of these:\n\n${list(findings)}`,
+  );
+
+const PLAN_FIRST =
+  'Change nothing yet. Read what you need, then propose your plan: `"$PANEFLEET" plan --file -` reads Markdown from standard input, waits, and prints the answer. If it is cut off, run it again with the same plan. Build only after that answer.';
+
+const RESEARCH =
+  'This is research: the result is an answer for a person to read, and no commit. Try what you like in the worktree, and leave it as you found it. Then run `"$PANEFLEET" done --answer -`, which reads your whole answer in Markdown from standard input.';
 
 const WITH_MANIFEST = `Then write manifest.json, which stays uncommitted, with an entry for every criterion:
 {"criteria": [{"id": "C1", "status": "met", "evidence": "how you know"}]}

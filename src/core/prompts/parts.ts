@@ -32,17 +32,18 @@ export const criteriaList = (criteria: Criterion[]): string =>
   );
 
 /** What has been settled about the task since it was written. */
-export const settled = ({ answers, triage }: Unit): (string | null)[] => [
+export const settled = ({ answers, replies, triage }: Unit): (string | null)[] => [
   section('Reproduction, from triage', triage?.evidence),
   section(
     'Questions answered',
     list(answers.map(({ question, answer }) => `Question: ${question}\nAnswer: ${answer}`)),
   ),
+  section('What the person has asked for since, which outranks the task', list(replies)),
 ];
 
 export const conduct = (rules: string): string =>
   `${rules}
 - Never touch production secrets or data.
-- If you need a person's decision, run \`"$PANEFLEET" ask "QUESTION"\`. It waits, and prints the answer. If it is cut off, run it again.
+- If you need a person's decision, run \`"$PANEFLEET" ask "QUESTION"\`, with \`--option "TEXT"\` for each choice. It waits, and prints the answer. If it is cut off, run it again.
 - If the work should not go on, run \`"$PANEFLEET" park --class CLASS --why "TEXT"\`. The classes: needs-human, refuted, duplicate, externally-resolved, externally-covered, out-of-scope.
 - Do not end your turn before you have reported. Your report closes your pane.`;

@@ -1,7 +1,6 @@
 import { rivalUnderReview } from '../delivery/state.ts';
 import type { InputOf } from '../inputs.ts';
 import { unitOf } from '../lookup.ts';
-import type { PaneRef } from '../records.ts';
 import { isAssist, poolOf, type Role } from '../roles.ts';
 import type { Attempt } from '../state.ts';
 import type { Step } from '../step.ts';
@@ -24,12 +23,14 @@ export function worktreeMade(step: Step, { unit }: Attempt): void {
   step.emit({ type: 'unit/worktree-made', unit });
 }
 
-export function launched(step: Step, attempt: Attempt, pane: PaneRef): void {
+export function launched(step: Step, attempt: Attempt, { pane, account }: InputOf<'launched'>): void {
   if (attempt.pane) return;
   const { run } = step;
   const unit = unitOf(run, attempt.unit);
   const { id, task, rounds } = unit;
   step.emit({ type: 'attempt/launched', attempt: attempt.key, pane });
+  if (account && !unit.accounts[attempt.agent])
+    step.emit({ type: 'unit/account-set', unit: id, agent: attempt.agent, folders: account });
   const worker = `${attempt.role} ${pane.id} attempt ${attempt.n} · ${gauge(run, poolOf(attempt.role))}`;
   const lines: Record<Role, string> = {
     builder: `dispatched · ${worker} · task ${shortSha(pinOf(task))}, ${describeCriteria(task)}`,

@@ -1,5 +1,6 @@
+import { isInBase } from '../delivery/state.ts';
 import type { PreparedCommand } from '../inputs.ts';
-import { branchOf, panesOf, standingOf } from '../lookup.ts';
+import { branchOf, builderOf, panesOf, standingOf, unitOf } from '../lookup.ts';
 import { badInput, refused } from '../problem.ts';
 import type { Criterion, Task } from '../records.ts';
 import type { NewTask } from '../results.ts';
@@ -7,40 +8,89 @@ import { ROLES } from '../roles.ts';
 import type { Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 import { shortSha } from '../text.ts';
+import { isPinned } from '../unit/states.ts';
 import { MOST_CRITERIA } from '../words.ts';
+import { personsHead } from './by-hand.ts';
+import { requireOrder } from './dependencies.ts';
+import { dispatch } from './dispatch.ts';
 import { closeWorkers, requireNotLanding } from './ending.ts';
 import { requireId } from './ids.ts';
+import { requireBuilder } from './refusals.ts';
 import { describeCriteria, pinOf, withCriteria } from './task.ts';
 
 type Addition = Omit<Extract<PreparedCommand, { type: 'add' }>, 'type'>;
 
-export function addUnit(step: Step, { unit: id, task: asked, agent, after }: Addition): void {
-  const { run } = step;
-  requireNewId(run, id);
-  if (after.includes(id)) throw badInput(`${id} cannot come after itself: that dependency is circular.`);
-  // Only units that exist can be depended on, so no longer circle can form.
-  const missing = after.find((other) => !run.units.has(other));
-  if (missing !== undefined)
-    throw badInput(`${id} cannot come after ${missing}: there is no such unit.\nAdd that first.`);
+type Edit = Extract<PreparedCommand, { type: 'edit' }>;
 
+export function addUnit(step: Step, addition: Addition): void {
+  const { run } = step;
+  const { unit: id, task: asked, agent, after, adoption } = addition;
+  requireAddable(run, addition);
   const { listed, given, ...rest } = asked;
   const task = withCriteria({ ...rest, criteria: [] }, criteriaFrom(id, listed, given));
   const added = { unit: id, task, agent: agent ?? null, after: [...new Set(after)], home: run.id };
   step.emit({ type: 'unit-added', ...added });
   step.log(id, `queued${after.length > 0 ? ` after ${after.join(', ')}` : ''} · ${task.title}`);
+  const unit = unitOf(run, id);
+  if (adoption && task.adopted) {
+    step.emit({ type: 'unit/branch-cut', unit: id, startSha: adoption.startSha, author: adoption.author });
+    step.emit({ type: 'unit/head-pinned', unit: id, head: personsHead(unit, task.adopted) });
+    step.log(id, `it adopts the commits up to ${shortSha(task.adopted)}`);
+    if (adoption.whole) return step.move(unit, 'verifying');
+  }
+  if (addition.dispatch) dispatch(step, [unit]);
 }
 
-/** Criteria that did not come from the old prompt's own list stay: a debt is never dropped. */
-export function editUnit(step: Step, unit: Unit, edit: Pick<NewTask, 'prompt' | 'title' | 'listed'>): void {
-  const state = standingOf(unit);
-  if (state === 'merged') throw refused(`${unit.id} is merged already.\nAdd a new unit for the change.`);
-  if (edit.prompt === unit.task.prompt) return;
+export function requireAddable(run: Run, { unit: id, agent, after, dispatch }: Addition): void {
+  requireNewId(run, id);
+  requireOrder(run, id, after);
+  if (dispatch) requireBuilder(run, { id, agent: agent ?? null });
+}
+
+/** Whatever is refused is refused before anything changes. */
+export function editUnit(step: Step, unit: Unit, { task, agent, model, after }: Edit): void {
+  if (standingOf(unit) === 'merged')
+    throw refused(
+      `${unit.id} is merged already.\nTo start a unit that follows it: panefleet reply ${unit.id} TEXT`,
+    );
+  if (after) requireOrder(step.run, unit.id, after);
+  const isRewritten = task !== undefined && task.prompt !== unit.task.prompt;
+  if (!isRewritten && !agent && !model && !after) return;
   if (panesOf(unit).some(({ role }) => !ROLES[role].judgesHead)) {
     throw refused(
       `A worker is on ${unit.id}, and its task is pinned.\nClose it first: panefleet close ${unit.id}`,
     );
   }
+  const late =
+    unit.head && after?.find((other) => !unit.after.includes(other) && !isInBase(unitOf(step.run, other)));
+  if (late && isPinned({ state: standingOf(unit) }))
+    throw refused(
+      `${unit.id} is built already, without ${late}.\nTo have it built further first: panefleet reply ${unit.id} TEXT`,
+    );
   requireNotLanding(step.run, unit);
+  // A model is one CLI's word, and means nothing to another.
+  const { model: former, ...plain } = unit.task;
+  if (model || (former && agent && agent !== builderOf(step.run, unit)))
+    step.emit({ type: 'unit/task-set', unit: unit.id, task: { ...plain, ...(model && { model }) } });
+  if (agent || after)
+    step.emit({
+      type: 'unit/replanned',
+      unit: unit.id,
+      agent: agent ?? unit.agent,
+      after: [...new Set(after ?? unit.after)],
+    });
+  const changes = [
+    agent && `agent ${agent}`,
+    model && `model ${model}`,
+    after && `after ${after.join(', ') || 'nothing'}`,
+  ].filter(Boolean);
+  if (changes.length > 0) step.log(unit.id, `edited: ${changes.join(' · ')}`);
+  if (isRewritten) rewrite(step, unit, task);
+}
+
+/** Criteria that did not come from the old prompt's own list stay: a debt is never dropped. */
+function rewrite(step: Step, unit: Unit, edit: Pick<NewTask, 'prompt' | 'title' | 'listed'>): void {
+  const state = standingOf(unit);
 
   const kept = unit.task.criteria.filter(({ listed }) => !listed);
   const blank: Task = { ...unit.task, prompt: edit.prompt, title: edit.title, criteria: [] };
@@ -50,6 +100,9 @@ export function editUnit(step: Step, unit: Unit, edit: Pick<NewTask, 'prompt' | 
     unit.id,
     `task edited, now ${shortSha(pinOf(task))} with ${describeCriteria(task)} · ${task.title}`,
   );
+  // Its conversation is about the old task.
+  step.emit({ type: 'unit/opening-set', unit: unit.id, opening: 'fresh' });
+  if (state === 'answered') step.move(unit, 'held');
   if (!unit.head) return;
 
   closeWorkers(step, unit, 'its task was edited');

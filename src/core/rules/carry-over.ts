@@ -18,7 +18,7 @@ import { park as parkUnit } from './parks.ts';
  */
 export function carryOver(step: Step, old: Run, lacks: string[] = []): void {
   const carried = [...old.units.values()].filter(
-    (unit) => !isFinished(unit) || (!isInBase(unit) && modeOf(step.run).guest),
+    (unit) => !isFinished(unit) || (unit.state === 'delivered' && !isInBase(unit) && modeOf(step.run).guest),
   );
   const ids = new Set(carried.map(({ id }) => id));
   for (const unit of carried) {
@@ -41,6 +41,13 @@ export function carryOver(step: Step, old: Run, lacks: string[] = []): void {
       step.emit({ type: 'unit/leaks-allowed', unit: id });
     }
     for (const known of unit.answers) step.emit({ type: 'unit/answered', unit: id, ...known });
+    for (const text of unit.replies) step.emit({ type: 'unit/replied', unit: id, text });
+    for (const refusal of unit.allowed) step.emit({ type: 'unit/allowed', unit: id, refusal });
+    for (const { what, name } of unit.refusals)
+      step.emit({ type: 'unit/refused', unit: id, refusal: { what, name } });
+    for (const [agent, folders] of Object.entries(unit.accounts))
+      step.emit({ type: 'unit/account-set', unit: id, agent, folders });
+    if (unit.tip && unit.tip !== head?.sha) step.emit({ type: 'unit/tip-set', unit: id, sha: unit.tip });
     for (const grant of unit.grants) step.emit({ type: 'unit/granted', unit: id, grant });
     for (const [budget, count] of Object.entries(unit.spent) as [Budget, number][]) {
       if (count > 0) step.emit({ type: 'unit/spent', unit: id, budget, count });
@@ -82,7 +89,7 @@ const WORKTREES = {
 /** Nothing is built without what it comes after. */
 function parkForLacks(step: Step, old: Run, lacks: Set<string>): void {
   const isLeftBehind = (other: Unit) =>
-    lacks.has(other.id) || !(isInBase(other) || step.run.units.has(other.id));
+    lacks.has(other.id) || !(isInBase(other) || other.state === 'answered' || step.run.units.has(other.id));
   for (const unit of step.run.units.values()) {
     const missing = unitOf(old, unit.id)
       .after.map((id) => unitOf(old, id))

@@ -6,17 +6,24 @@ import type { FinalReport } from '../reports.ts';
 import { isAssist, poolOf, ROLES, writes } from '../roles.ts';
 import type { Attempt, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
+import { oneLine } from '../text.ts';
+import { isPinned } from '../unit/states.ts';
+import { isUntouched } from './conversations.ts';
 import { workerDied } from './deaths.ts';
+import { branchMoved } from './drift.ts';
 import { raiseIncident, withdrawIncidents } from './incidents.ts';
 import { park } from './parks.ts';
+import { awaitsGoAhead } from './questions.ts';
+import { retire } from './retirement.ts';
 import { reviewerReported } from './reviews.ts';
+import { sendBack } from './routing.ts';
 import { gauge } from './slots.ts';
 import { triagerReported } from './triage.ts';
 import { builderReported } from './verification.ts';
 
 /** Only verified closure frees a slot, and only then does the unit move on from the attempt. */
 export function closureTried(step: Step, attempt: Attempt, closure: InputOf<'closure'>): void {
-  const { survivors, doubtful, trouble } = closure;
+  const { survivors, doubtful, trouble, tip } = closure;
   const { run } = step;
   const { end, key } = attempt;
   if (!end) return;
@@ -39,12 +46,17 @@ export function closureTried(step: Step, attempt: Attempt, closure: InputOf<'clo
   const pane = attempt.pane ? `pane ${attempt.pane.id} closed, ${proof}` : 'slot released';
   step.log(unit.id, `${end.why} · ${pane} · ${gauge(run, poolOf(attempt.role))}`);
   settle(step, unit, attempt, end);
+  if (!tip || !writes(attempt)) return;
+  // Until now the worker could have made any commit; from here on, only a person can.
+  if (unit.head && isPinned(unit)) branchMoved(step, { unit: unit.id, pinned: unit.head.sha, head: tip });
+  if (unit.tip !== tip) step.emit({ type: 'unit/tip-set', unit: unit.id, sha: tip });
 }
 
 function settle(step: Step, unit: Unit, attempt: Attempt, end: End): void {
   // The review of a rival pull request is no step of the unit's own.
   if (isAssist(attempt)) return;
   const leavesBuilding = writes(attempt) && stillWanted(unit, attempt);
+  if (leavesBuilding && isUntouched(attempt) && end.kind !== 'reported') return putBack(step, unit);
   switch (end.kind) {
     case 'reported':
       if (unit.spent.deaths > 0) step.emit({ type: 'unit/spent', unit: unit.id, budget: 'deaths', count: 0 });
@@ -56,6 +68,9 @@ function settle(step: Step, unit: Unit, attempt: Attempt, end: End): void {
     case 'died':
       if (leavesBuilding) step.move(unit, 'stopped');
       if (leavesBuilding || stillWanted(unit, attempt)) workerDied(step, unit, attempt, end);
+      break;
+    case 'limited':
+      if (leavesBuilding) step.move(unit, 'held');
       break;
     case 'interrupted':
     case 'closed':
@@ -69,6 +84,11 @@ function settle(step: Step, unit: Unit, attempt: Attempt, end: End): void {
 function takeReport(step: Step, unit: Unit, attempt: Attempt, report: FinalReport): void {
   switch (report.kind) {
     case 'done':
+      if (unit.task.kind === 'research') return researched(step, unit, report.summary);
+      if (awaitsGoAhead(unit))
+        return sendBack(step, unit, 'verification', [
+          'No plan was agreed. Propose yours, and wait for the answer.',
+        ]);
       return builderReported(step, unit, report);
     case 'verdict':
       return reviewerReported(step, unit, attempt, report);
@@ -77,6 +97,22 @@ function takeReport(step: Step, unit: Unit, attempt: Attempt, report: FinalRepor
     default:
       return unhandled(report);
   }
+}
+
+/** Its conversation was opened and closed again, so its work stands as it was reported. */
+function putBack(step: Step, unit: Unit): void {
+  const last = unit.attempts.findLast((attempt) => writes(attempt) && !isUntouched(attempt));
+  if (last?.end?.kind !== 'reported' || unit.findings.length > 0)
+    return step.move(unit, unit.findings.length > 0 ? 'rejected' : 'stopped');
+  step.move(unit, unit.research ? 'answered' : 'verifying');
+  if (unit.research) retire(step, unit);
+}
+
+function researched(step: Step, unit: Unit, text: string): void {
+  step.emit({ type: 'unit/researched', unit: unit.id, text });
+  step.move(unit, 'answered');
+  step.log(unit.id, `answered: ${oneLine(text, 400)}`);
+  retire(step, unit);
 }
 
 /** Whether the unit is still at the step that this attempt was started for. */

@@ -11,11 +11,12 @@ export function workerDied(
   step: Step,
   unit: Unit,
   attempt: Attempt,
-  { error, why }: Extract<End, { kind: 'died' }>,
+  { error, why, log }: Extract<End, { kind: 'died' }>,
 ): void {
   const { run } = step;
   const again = error !== null && error === unit.lastError;
-  if (error !== unit.lastError) step.emit({ type: 'unit/error-set', unit: unit.id, error });
+  if (error !== unit.lastError || log)
+    step.emit({ type: 'unit/error-set', unit: unit.id, error, ...(log && { log }) });
   if (writes(attempt) && !run.autopilot) return;
 
   if (error !== null && run.autopilot) {

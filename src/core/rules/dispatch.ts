@@ -43,6 +43,7 @@ export function respawn(step: Step, unit: Unit, by: string): void {
   requireNotLanding(step.run, unit);
   requireBuilder(step.run, unit);
   closeWorkers(step, unit, why);
+  step.emit({ type: 'unit/opening-set', unit: unit.id, opening: 'fresh' });
   hold(step, [unit]);
 }
 

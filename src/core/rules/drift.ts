@@ -3,17 +3,19 @@ import type { Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 import { shortSha } from '../text.ts';
 import { isPinned } from '../unit/states.ts';
+import { committedByHand } from './by-hand.ts';
 import { closeWorkers } from './ending.ts';
 import { raiseIncident, withdrawIncidents } from './incidents.ts';
 import { markMerged } from './merged.ts';
 import { spend } from './routing.ts';
 
 /** A moved branch voids the verdicts and spends no round. Its new head is verified like any other. */
-export function branchMoved(step: Step, moved: { unit: string; pinned: string; head: string }): void {
+export function branchMoved(step: Step, moved: Omit<InputOf<'branch-moved'>, 'type'>): void {
   const unit = step.run.units.get(moved.unit);
-  if (!unit?.head || !isPinned(unit) || unit.head.sha !== moved.pinned || moved.head === moved.pinned) return;
   // A landing finds this out for itself, in the transaction that moves BASE.
-  if (step.run.landing?.unit === unit.id) return;
+  if (!unit || step.run.landing?.unit === unit.id) return;
+  if (moved.byHand) return committedByHand(step, unit, moved);
+  if (!unit.head || !isPinned(unit) || unit.head.sha !== moved.pinned || moved.head === moved.pinned) return;
 
   const move = `from ${shortSha(moved.pinned)} to ${shortSha(moved.head)}`;
   raiseIncident(step, {

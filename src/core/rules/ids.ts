@@ -1,4 +1,5 @@
 import { badInput } from '../problem.ts';
+import type { Run } from '../state.ts';
 import { oneLine } from '../text.ts';
 
 /** Run and unit ids become parts of branch names and paths. */
@@ -8,4 +9,32 @@ export function requireId(kind: 'run' | 'unit' | 'mission', id: string): void {
     `"${oneLine(id, 80)}" cannot be a ${kind} id.\n` +
       'Use at most 64 letters, digits, ".", "_" and "-": no "." or "-" first, no "..", and no "." or ".lock" last.',
   );
+}
+
+const FILLERS = new Set(
+  'a an and are as at be by for from in is it of on or please so that the this to we when with'.split(' '),
+);
+
+/** An id from the first words of a task, or from another id, that no unit has or had. */
+export function freeId(run: Run, words: string): string {
+  const plain =
+    words
+      .normalize('NFKD')
+      .replace(/\p{M}|['’]/gu, '')
+      .toLowerCase()
+      .match(/[a-z0-9]+/g) ?? [];
+  const stem = plain
+    .filter((word) => !FILLERS.has(word))
+    .slice(0, 3)
+    .join('-')
+    .slice(0, 32)
+    .replace(/-$/, '');
+  return numbered(run, stem || 'task');
+}
+
+export function numbered(run: Run, stem: string): string {
+  const taken = new Set([...run.units.keys(), ...run.dropped.keys()].map((id) => id.toLowerCase()));
+  let id = stem;
+  for (let n = 2; taken.has(id.toLowerCase()); n++) id = `${stem.slice(0, 56)}-${n}`;
+  return id;
 }

@@ -1,69 +1,40 @@
 import { wakingTime } from '../lookup.ts';
-import type { Park } from '../records.ts';
 import type { Attempt, Run } from '../state.ts';
 import type { Step } from '../step.ts';
-import { dollars } from '../usage.ts';
-import { endAttempt } from './ending.ts';
-import { needsPerson } from './stalls.ts';
+import { whyAttemptIsSpent, whyBudgetIsSpent } from './money.ts';
+import { parkWaiting } from './waiting.ts';
 
-/** Longer than any provider's usage window but the weekly one. */
+/** Longer than any overload. A usage limit holds no pane. */
 const LONGEST_THROTTLE_MINUTES = 24 * 60;
 
-type Reason = Pick<Park, 'why' | 'spent'>;
-
 /** Every wait has a limit. Only a tick applies them, since a supervisor first takes in what it missed while down. */
-export const enforceDeadlines = (step: Step): void =>
-  enforce(step, (attempt) => overdue(step.run, attempt, wakingTime(step.run, step.now)));
+export function enforceDeadlines(step: Step): void {
+  const now = wakingTime(step.run, step.now);
+  enforce(step, (attempt) => overdue(step.run, attempt, now));
+}
 
-export const enforceBudgets = (step: Step): void => enforce(step, (attempt) => overspent(step.run, attempt));
-
-export function whyBudgetIsSpent({ policy, usage }: Run): string | null {
-  const { runUsd } = policy.limits;
-  if (runUsd === null || usage.usd === null || usage.usd < runUsd) return null;
-  return `the run has cost ${dollars(usage.usd)}, and limits.runUsd is ${runUsd}`;
+export function enforceBudgets(step: Step): void {
+  const spent = whyBudgetIsSpent(step.run);
+  enforce(step, (attempt) =>
+    spent ? `${spent}; raise that, then unpark it` : whyAttemptIsSpent(step.run, attempt),
+  );
 }
 
 /** What a limit closes keeps its work and its open questions, and parks with the limit named. */
-function enforce(step: Step, reached: (attempt: Attempt) => Reason | null): void {
+function enforce(step: Step, reached: (attempt: Attempt) => string | null): void {
   for (const attempt of step.run.live.values()) {
-    const reason = attempt.end ? null : reached(attempt);
-    if (!reason) continue;
-    const why = reason.spent ? 'a limit was reached' : 'nobody answered';
-    const open = attempt.asked && { questions: attempt.asked.questions };
-    endAttempt(step, attempt, { kind: 'parked', why, park: { class: 'needs-human', ...reason, ...open } });
+    const why = attempt.end ? null : reached(attempt);
+    if (why) parkWaiting(step, attempt, 'a limit was reached', { why, spent: 'limit' });
   }
 }
 
-const limit = (why: string): Reason => ({ why, spent: 'limit' });
-
-function overspent(run: Run, { usage, role }: Attempt): Reason | null {
-  const { attemptUsd } = run.policy.limits;
-  const spent = whyBudgetIsSpent(run);
-  if (spent) return limit(`${spent}; raise that, then unpark it`);
-  if (attemptUsd === null || usage.usd === null || usage.usd < attemptUsd) return null;
-  return limit(`the ${role} has cost ${dollars(usage.usd)}, and limits.attemptUsd is ${attemptUsd}`);
-}
-
-function overdue(run: Run, attempt: Attempt, now: number): Reason | null {
-  const { attemptMinutes, questionMinutes } = run.policy.limits;
-  const { launched, asked, stall, role } = attempt;
+function overdue(run: Run, attempt: Attempt, now: number): string | null {
+  const { attemptMinutes } = run.policy.limits;
+  const { launched, stall, role, attached } = attempt;
   const over = (since: number, minutes: number | null) => minutes !== null && now - since >= minutes * 60_000;
-
-  if (asked && over(asked.since, questionMinutes)) {
-    return { why: `no answer within limits.questionMinutes to: ${asked.questions.join(' / ')}` };
-  }
-  if (stall && needsPerson(attempt) && over(Math.max(stall.since, attempt.nudged), questionMinutes)) {
-    return { why: `the ${role} waited longer than limits.questionMinutes for a person: ${stall.detail}` };
-  }
-  if (stall?.kind === 'throttled' && over(stall.since, LONGEST_THROTTLE_MINUTES)) {
-    return limit(`the ${role} was throttled for a day: ${stall.detail}`);
-  }
-  if (
-    launched !== null &&
-    attempt.pausedSince === null &&
-    over(launched + attempt.pausedMs, attemptMinutes)
-  ) {
-    return limit(`the ${role} worked longer than limits.attemptMinutes, which is ${attemptMinutes}`);
-  }
+  if (stall?.kind === 'throttled' && !attached && over(stall.since, LONGEST_THROTTLE_MINUTES))
+    return `the ${role} was throttled for a day: ${stall.detail}`;
+  if (launched !== null && attempt.pausedSince === null && over(launched + attempt.pausedMs, attemptMinutes))
+    return `the ${role} worked longer than limits.attemptMinutes, which is ${attemptMinutes}`;
   return null;
 }

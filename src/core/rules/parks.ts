@@ -46,9 +46,16 @@ export function parkByPerson(
     throw refused(`code-closed is for merged work, and ${unit.id} is ${unit.state}.\nChoose another class.`);
   }
   // Parking it anew must not be a way round a budget that ran out, nor lose what a worker asked.
-  const { spent, questions } = unit.park ?? {};
+  const { spent, questions, options, plan } = unit.park ?? {};
   step.log(unit.id, `park decided by ${by}`);
-  setAside(step, unit, { class: kind, why, ...(spent && { spent }), ...(questions && { questions }) });
+  setAside(step, unit, {
+    class: kind,
+    why,
+    ...(spent && { spent }),
+    ...(questions && { questions }),
+    ...(options && { options }),
+    ...(plan && { plan }),
+  });
 }
 
 export function unparkByPerson(step: Step, unit: Unit, by: string): void {
@@ -67,8 +74,12 @@ export function requireUnparkable(step: Step, unit: Unit): void {
 /** Buys exactly one more of whatever ran out; ahead of that, one more round. */
 export function grant(step: Step, unit: Unit, why: string, by: string): void {
   if (unit.mergeCommit) throw refused(`${unit.id} is merged, and needs no grant.`);
+  grantOneMore(step, unit, why, by);
+  if (unit.park?.spent) unpark(step, unit, 'granted');
+}
+
+export function grantOneMore(step: Step, unit: Unit, why: string, by: string): void {
   const budget = unit.park?.spent ?? 'rounds';
   step.emit({ type: 'unit/granted', unit: unit.id, grant: { budget, by, why } });
   step.log(unit.id, `grant of one more ${budget === 'rounds' ? 'round' : 'attempt'} by ${by}: ${why}`);
-  if (unit.park?.spent) unpark(step, unit, 'granted');
 }

@@ -8,7 +8,7 @@ export function cannot(verb: string, unit: Unit): Error {
   return refused(`${unit.id} is ${unit.state}, so it cannot be ${verb}.\n${advice}`);
 }
 
-export function requireBuilder(run: Run, unit: Unit): void {
+export function requireBuilder(run: Run, unit: Pick<Unit, 'id' | 'agent'>): void {
   if (builderOf(run, unit)) return;
   throw badInput(
     `No agent can build ${unit.id}: none of ${BUILT_IN_AGENTS.join(', ')} is on PATH.\n` +

@@ -42,13 +42,18 @@ export function openSeats(unit: Unit): { seat: number; agent: string }[] {
 export function reviewerReported(
   step: Step,
   unit: Unit,
-  { sha, seat, agent }: Attempt,
+  { sha, seat, agent, standsInFor }: Attempt,
   { pass, findings }: Extract<FinalReport, { kind: 'verdict' }>,
 ): void {
-  if (sha === null || seat === null || sha !== unit.head?.sha || unit.seats[seat] !== agent) {
+  if (
+    sha === null ||
+    seat === null ||
+    sha !== unit.head?.sha ||
+    unit.seats[seat] !== (standsInFor ?? agent)
+  ) {
     return step.log(unit.id, `the verdict of ${agent} came too late to count`);
   }
-  give(step, unit, { by: agent, seat, pass, findings });
+  give(step, unit, { by: agent, seat, pass, findings, ...(standsInFor && { standsInFor }) });
 }
 
 /** A round ends when every reviewer has spoken, and passes only if all passed the same SHA. */
@@ -120,7 +125,7 @@ const verdictAt = (unit: Unit, seat: number): Verdict | undefined =>
       verdict.round === unit.rounds + 1 &&
       verdict.sha === unit.head?.sha &&
       verdict.seat === seat &&
-      verdict.by === unit.seats[seat],
+      (verdict.standsInFor ?? verdict.by) === unit.seats[seat],
   );
 
 function requireHead(unit: Unit, sha: string): void {

@@ -1,15 +1,24 @@
 import { deliveryOf } from '../delivery/delivery.ts';
 import { builderOf, panesOf, triagerOf, unitsIn } from '../lookup.ts';
 import type { AttemptStart } from '../records.ts';
-import { type Role, writes } from '../roles.ts';
+import type { Role } from '../roles.ts';
+import { writes } from '../roles.ts';
 import type { Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
+import type { Pool } from '../words.ts';
+import { ableAgent, limitOn, whyLimited, withFallbacks } from './accounts.ts';
 import { autopilotPicks } from './autopilot.ts';
+import { toResume } from './conversations.ts';
 import { unmetDependencies } from './dependencies.ts';
 import { agentIsPaused } from './incidents.ts';
-import { whyBudgetIsSpent } from './limits.ts';
+import { whyBudgetIsSpent } from './money.ts';
 import { openSeats } from './reviews.ts';
 import { freeSlots, whyNoSlot } from './slots.ts';
+
+const POOLS: Pool[] = ['reviewers', 'builders'];
+
+type Start = Omit<AttemptStart, 'unit' | 'n'>;
+type Wanted = { unit: Unit; start: Start };
 
 /**
  * The only place where a pane is reserved, so the only one that has to hold the cap. Work in hand comes
@@ -17,10 +26,18 @@ import { freeSlots, whyNoSlot } from './slots.ts';
  */
 export function startWorkers(step: Step): void {
   const { run } = step;
-  if (whyBudgetIsSpent(run)) return;
-  if (freeSlots(run, 'reviewers') > 0) startJudges(step);
-  if (freeSlots(run, 'builders') > 0) startBuilders(step);
+  for (const pool of POOLS) {
+    if (freeSlots(run, pool) === 0) continue;
+    for (const wanted of ready(run, pool)) {
+      reserve(step, wanted);
+      if (freeSlots(run, pool) === 0) break;
+    }
+  }
 }
+
+/** Whether a worker of that pool, or of any, would start if it had a slot. */
+export const workWaits = (run: Run, pool?: Pool): boolean =>
+  (pool ? [pool] : POOLS).some((each) => !ready(run, each).next().done);
 
 /** Why a builder cannot start on this unit now. */
 export function whyHeld(run: Run, unit: Unit): string | null {
@@ -33,48 +50,65 @@ function whyUnready(run: Run, unit: Unit): string | null {
   if (unit.worktree === 'retiring') return 'its worktree is being retired';
   if (!builderOf(run, unit)) return 'no agent is on PATH, and the config names no builder';
   const waits = unmetDependencies(run, unit);
-  return waits.length > 0 ? `it comes after ${waits.map(({ id }) => id).join(', ')}, not merged yet` : null;
+  if (waits.length > 0) return `it comes after ${waits.map(({ id }) => id).join(', ')}, not merged yet`;
+  return whyLimited(run, unit, builderOf(run, unit));
 }
 
-function startBuilders(step: Step): void {
-  const { run } = step;
+function* ready(run: Run, pool: Pool): Generator<Wanted> {
+  if (!whyBudgetIsSpent(run)) yield* pool === 'builders' ? builders(run) : judges(run);
+}
+
+function* builders(run: Run): Generator<Wanted> {
   for (const unit of [...unitsIn(run, 'held'), ...autopilotPicks(run)]) {
-    if (freeSlots(run, 'builders') === 0) return;
-    const agent = builderOf(run, unit);
-    if (!agent || whyUnready(run, unit)) continue;
+    const own = builderOf(run, unit);
+    if (!own || whyUnready(run, unit)) continue;
+    const last = toResume(unit);
+    // A fallback keeps the conversation that it has begun.
+    const stays = last && withFallbacks(run, own).includes(last.agent) && !limitOn(run, unit, last.agent);
+    const agent = stays ? last.agent : (ableAgent(run, unit, own) ?? own);
     const budgeted = unit.state !== 'held' || !unit.attempts.some(writes);
+    const reopened = stays && unit.opening === 'reopened' && { reopened: true };
+    yield {
+      unit,
+      start: {
+        role: 'builder',
+        ...taking(agent, own),
+        sha: null,
+        seat: null,
+        budgeted,
+        resumes: stays ? last.key : null,
+        ...reopened,
+      },
+    };
+  }
+}
+
+function* judges(run: Run): Generator<Wanted> {
+  function* want(unit: Unit, role: Role, own: string | null, sha: string | null, seat: number | null) {
+    const agent = own && !unit.awaitsBase && !agentIsPaused(run, own) && ableAgent(run, unit, own);
+    if (agent)
+      yield { unit, start: { role, ...taking(agent, own), sha, seat, budgeted: true, resumes: null } };
+  }
+  for (const unit of unitsIn(run, 'reviewing'))
+    for (const { seat, agent } of openSeats(unit))
+      yield* want(unit, 'reviewer', agent, unit.head?.sha ?? null, seat);
+  for (const unit of unitsIn(run, 'triaging'))
+    if (panesOf(unit).length === 0) yield* want(unit, 'triager', triagerOf(run, unit), run.baseSha, null);
+  for (const unit of deliveryOf(run).assistsDue(run))
+    yield* want(unit, 'reviewer', run.policy.reviewers[0] ?? triagerOf(run, unit), run.baseSha, null);
+}
+
+const taking = (agent: string, own: string): Pick<Start, 'agent' | 'standsInFor'> =>
+  agent === own ? { agent } : { agent, standsInFor: own };
+
+function reserve(step: Step, { unit, start }: Wanted): void {
+  if (writes(start)) {
     step.move(unit, 'building');
     // Before it is made again, or a crash in between would leave a worktree that nothing ever retires.
     if (unit.worktree === 'retired') step.emit({ type: 'unit/worktree-made', unit: unit.id });
-    reserve(step, unit, { role: 'builder', agent, sha: null, seat: null, budgeted });
   }
-}
-
-function startJudges(step: Step): void {
-  const { run } = step;
-  const start = (unit: Unit, role: Role, agent: string | null, sha: string | null, seat: number | null) => {
-    if (agent && !unit.awaitsBase && freeSlots(run, 'reviewers') > 0 && !agentIsPaused(run, agent)) {
-      reserve(step, unit, { role, agent, sha, seat, budgeted: true });
-    }
-  };
-  for (const unit of unitsIn(run, 'reviewing')) {
-    for (const { seat, agent } of openSeats(unit))
-      start(unit, 'reviewer', agent, unit.head?.sha ?? null, seat);
-  }
-  for (const unit of unitsIn(run, 'triaging')) {
-    if (panesOf(unit).length === 0) start(unit, 'triager', triagerOf(run, unit), run.baseSha, null);
-  }
-  for (const unit of deliveryOf(run).assistsDue(run)) {
-    start(unit, 'reviewer', run.policy.reviewers[0] ?? triagerOf(run, unit), run.baseSha, null);
-  }
-}
-
-function reserve(step: Step, unit: Unit, start: Omit<AttemptStart, 'unit' | 'n' | 'resumes'>): void {
-  const earlier = unit.attempts.filter(({ role }) => role === start.role);
-  const last = earlier.at(-1);
-  const goesOn = writes(start) && last?.end?.kind === 'interrupted' && last.agent === start.agent;
-  step.emit({
-    type: 'reserved',
-    start: { ...start, unit: unit.id, n: earlier.length + 1, resumes: goesOn ? last.key : null },
-  });
+  const n = unit.attempts.filter(({ role }) => role === start.role).length + 1;
+  step.emit({ type: 'reserved', start: { ...start, unit: unit.id, n } });
+  if (start.standsInFor)
+    step.log(unit.id, `${start.agent} stands in for ${start.standsInFor} as its ${start.role}`);
 }

@@ -1,3 +1,4 @@
+import { isSame } from '../config-change.ts';
 import type { InputOf } from '../inputs.ts';
 import { unitOf } from '../lookup.ts';
 import { unhandled } from '../problem.ts';
@@ -7,6 +8,8 @@ import { isAssist, ROLES } from '../roles.ts';
 import type { Attempt } from '../state.ts';
 import type { Step } from '../step.ts';
 import { shortSha } from '../text.ts';
+import { mostUsage } from '../usage.ts';
+import { refusalMet } from './allowing.ts';
 import { endAttempt } from './ending.ts';
 import { raiseIncident } from './incidents.ts';
 import { ask } from './questions.ts';
@@ -27,8 +30,10 @@ export function reported(step: Step, attempt: Attempt, report: Report): void {
       return step.log(unit, `${attempt.role} ended its turn with no report, and was reminded`);
     case 'guarded':
       return step.log(unit, `guard refused: ${report.command.slice(0, 200)}`);
+    case 'refused':
+      return refusalMet(step, attempt, report);
     case 'ask':
-      return ask(step, unitOf(step.run, unit), attempt, report.question);
+      return ask(step, unitOf(step.run, unit), attempt, report);
     case 'park': {
       // A worker cannot know that its unit is merged.
       const park = {
@@ -50,12 +55,9 @@ export function reported(step: Step, attempt: Attempt, report: Report): void {
   }
 }
 
-/** Usage is a running total, so one that comes late or twice never lowers it. */
-function used(step: Step, { key, usage: known }: Attempt, { tokens, usd }: Usage): void {
-  const most = (a: number | null, b: number | null) => (a === null || b === null ? (a ?? b) : Math.max(a, b));
-  const usage = { tokens: most(known.tokens, tokens), usd: most(known.usd, usd) };
-  if (usage.tokens !== known.tokens || usage.usd !== known.usd)
-    step.emit({ type: 'attempt/used', attempt: key, usage });
+function used(step: Step, { key, usage: known }: Attempt, told: Usage): void {
+  const usage = mostUsage(known, told);
+  if (!isSame(usage, known)) step.emit({ type: 'attempt/used', attempt: key, usage });
 }
 
 function describe(attempt: Attempt, report: FinalReport): string {

@@ -13,6 +13,7 @@ export const UNIT_STATES = [
   'merging',
   'merged',
   'delivered',
+  'answered',
   'parked',
 ] as const;
 export type UnitState = (typeof UNIT_STATES)[number];
@@ -40,20 +41,21 @@ const LATE: UnitState[] = ['verifying', 'merged'];
 
 // biome-ignore format: a row for each state
 export const STATES: Record<UnitState, Traits> = {
-  queued:    { awaits: 'builder',   pinned: false, allows: ['debt', 'clean', 'respawn'],    place: 0,    unparksTo: 'queued',    usual: ['triaging', 'held', 'building'],     rare: [] },
+  queued:    { awaits: 'builder',   pinned: false, allows: ['debt', 'clean', 'respawn'],    place: 0,    unparksTo: 'queued',    usual: ['triaging', 'held', 'building'],     rare: ['verifying'] },
   triaging:  { awaits: 'worker',    pinned: false, allows: ['debt', 'respawn'],             place: null, unparksTo: 'triaging',  usual: ['queued'],                           rare: [] },
-  held:      { awaits: 'builder',   pinned: false, allows: ['debt', 'respawn'],             place: 1,    unparksTo: 'held',      usual: ['building'],                         rare: ['queued', 'stopped', 'rejected', ...LATE] },
-  building:  { awaits: 'worker',    pinned: false, allows: ['respawn'],                     place: 2,    unparksTo: 'held',      usual: ['verifying', 'stopped'],             rare: ['held', 'rejected'] },
-  stopped:   { awaits: 'builder',   pinned: false, allows: ['debt', 'clean', 'respawn'],    place: null, unparksTo: 'stopped',   usual: ['held', 'building'],                 rare: ['rejected', ...LATE] },
+  held:      { awaits: 'builder',   pinned: false, allows: ['debt', 'respawn'],             place: 1,    unparksTo: 'held',      usual: ['building'],                         rare: ['queued', 'stopped', 'rejected', 'answered', ...LATE] },
+  building:  { awaits: 'worker',    pinned: false, allows: ['respawn'],                     place: 2,    unparksTo: 'held',      usual: ['verifying', 'stopped', 'answered'], rare: ['held', 'rejected'] },
+  stopped:   { awaits: 'builder',   pinned: false, allows: ['debt', 'clean', 'respawn'],    place: null, unparksTo: 'stopped',   usual: ['held', 'building'],                 rare: ['rejected', 'answered', ...LATE] },
   verifying: { awaits: 'judgement', pinned: true,  allows: ['respawn'],                     place: 3,    unparksTo: 'verifying', usual: ['built', 'rejected'],                rare: ['held', 'merged'] },
   built:     { awaits: 'decision',  pinned: true,  allows: ['respawn', 'reject'],           place: 4,    unparksTo: 'built',     usual: ['reviewing', 'reviewed'],            rare: [...VOIDED, 'held', 'merged'] },
-  reviewing: { awaits: 'judgement', pinned: true,  allows: ['respawn', 'reject'],           place: 5,    unparksTo: 'reviewing', usual: ['reviewed', 'rejected'],             rare: ['verifying', 'built', 'merged'] },
+  reviewing: { awaits: 'judgement', pinned: true,  allows: ['respawn', 'reject'],           place: 5,    unparksTo: 'reviewing', usual: ['reviewed', 'rejected'],             rare: ['verifying', 'built', 'held', 'merged'] },
   reviewed:  { awaits: 'decision',  pinned: true,  allows: ['respawn', 'reject'],           place: 6,    unparksTo: 'reviewed',  usual: ['merging', 'checking', 'delivered'], rare: [...VOIDED, 'held', 'merged'] },
   rejected:  { awaits: 'builder',   pinned: false, allows: ['debt', 'respawn', 'reject'],   place: null, unparksTo: 'rejected',  usual: ['held', 'building'],                 rare: LATE },
   checking:  { awaits: 'remote',    pinned: true,  allows: ['respawn', 'reject'],           place: null, unparksTo: 'checking',  usual: ['merging', 'delivered', 'rejected'], rare: ['verifying', 'reviewed', 'held', 'merged'] },
-  merging:   { awaits: 'judgement', pinned: true,  allows: ['reject'],                      place: 7,    unparksTo: 'reviewed',  usual: ['merged', 'rejected'],               rare: ['verifying', 'reviewed', 'checking'] },
+  merging:   { awaits: 'judgement', pinned: true,  allows: ['reject'],                      place: 7,    unparksTo: 'reviewed',  usual: ['merged', 'rejected'],               rare: ['verifying', 'reviewed', 'checking', 'held'] },
   merged:    { awaits: 'nothing',   pinned: false, allows: ['clean'],                       place: 8,    unparksTo: 'merged',    usual: [],                                   rare: ['verifying'] },
   delivered: { awaits: 'nothing',   pinned: true,  allows: ['clean', 'respawn', 'reject'],  place: null, unparksTo: 'delivered', usual: [],                                   rare: [...VOIDED, 'held', 'checking'] },
+  answered:  { awaits: 'nothing',   pinned: false, allows: ['clean', 'respawn'],            place: null, unparksTo: 'answered',  usual: [],                                   rare: ['held'] },
   parked:    { awaits: 'nothing',   pinned: false, allows: ['clean'],                       place: null, unparksTo: 'parked',    usual: [],                                   rare: [] },
 };
 

@@ -26,10 +26,13 @@ export function unitDetail(run: Run, unit: Unit, around: Surroundings): UnitDeta
     evidence: unit.evidence,
     verdicts: unit.verdicts,
     lastReviewedSha: unit.verdicts.findLast(({ sha }) => sha !== head?.sha)?.sha ?? null,
-    mergeCommit: unit.mergeCommit,
+
     findings: unit.findings,
     checkLogs: unit.checkLogs.map((check) => ({ ...check, log: around.stored(check.log) })),
     answers: unit.answers,
+    replies: unit.replies,
+    research: unit.research?.text ?? null,
+    errorLog: unit.errorLog && around.stored(unit.errorLog),
     grants: unit.grants,
     attempts: unit.attempts.map((attempt) => attemptView(attempt, around)),
   };

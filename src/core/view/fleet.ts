@@ -1,9 +1,12 @@
 import { githubIsBusy } from '../delivery/effects.ts';
 import { githubRunView } from '../delivery/view.ts';
 import { effectsDue } from '../effects.ts';
+import { standingLimits } from '../rules/accounts.ts';
+import { withOptions } from '../rules/questions.ts';
 import { baseNeedsPerson } from '../rules/red-base.ts';
 import { capOf, panesIn } from '../rules/slots.ts';
 import { needsPerson } from '../rules/stalls.ts';
+import { workWaits } from '../rules/starting.ts';
 import type { Attempt, Run } from '../state.ts';
 import { oneLine } from '../text.ts';
 import type { Pool } from '../words.ts';
@@ -24,7 +27,7 @@ export function fleetView(run: Run, around: Surroundings): FleetView {
     },
     units,
     panes,
-    attention: attentionOf(run, panes),
+    attention: attentionOf(run, panes, around),
   };
 }
 
@@ -33,6 +36,7 @@ export function runView(run: Run, around: Surroundings): RunView {
     id: run.id,
     ledger: around.ledger,
     base: run.base,
+    defaultBranch: run.defaultBranch,
     baseSha: run.baseSha,
     delivery: run.delivery,
     t0: run.t0,
@@ -46,6 +50,13 @@ export function runView(run: Run, around: Surroundings): RunView {
     baseRed: run.baseRed && (baseNeedsPerson(run) ? 'lasting' : 'outage'),
     configChange: run.configChange,
     reviewers: run.policy.reviewers,
+    limits: standingLimits(run).map(({ account, since, until, guessed, detail }) => ({
+      account,
+      since,
+      until,
+      guessed,
+      detail,
+    })),
     usage: run.usage,
     github: githubRunView(run),
   };
@@ -59,6 +70,7 @@ export function isSettled(run: Run): boolean {
   return (
     [...run.live.values()].every(waitsForEver) &&
     !githubIsBusy(run) &&
+    !awaitsReset(run) &&
     effectsDue(run).every(
       (effect) =>
         effect.type === 'await-base' ||
@@ -68,6 +80,9 @@ export function isSettled(run: Run): boolean {
     )
   );
 }
+
+const awaitsReset = (run: Run): boolean =>
+  standingLimits(run).length > 0 && workWaits({ ...run, usageLimits: [] });
 
 function paneView(run: Run, attempt: Attempt, around: Surroundings): PaneView {
   return {
@@ -103,7 +118,7 @@ function readingOf(run: Run, attempt: Attempt, around: Surroundings): Reading {
     return { ...blank, activity: 'unknown', reason: 'no supervisor is reading it' };
   if (!read) return { ...blank, activity: 'starting', reason: 'its checkout is being prepared' };
   if (asked && !read.dialog) {
-    const reason = `asks: ${oneLine(asked.questions.join(' / '), 400)}`;
+    const reason = `asks: ${oneLine(withOptions(asked.questions, asked.options), 400)}`;
     return { ...read, activity: 'needs-input', reason, since: asked.since + run.skewMs, quietSince: null };
   }
   if (read.activity === 'idle' && stall && needsPerson(attempt)) {

@@ -2,15 +2,26 @@ import { unitOf } from '../lookup.ts';
 import { unhandled } from '../problem.ts';
 import type { Run } from '../state.ts';
 import { timeline, unitDetail } from './detail.ts';
+import { digest } from './digest.ts';
 import { fleetView } from './fleet.ts';
 import { runReport } from './report.ts';
-import type { FleetView, RunReport, Surroundings, Timeline, UnitDetail } from './types.ts';
+import type { Digest, FleetView, RunReport, Surroundings, Timeline, UnitDetail } from './types.ts';
 
-export type Answers = { status: FleetView; detail: UnitDetail; timeline: Timeline; report: RunReport };
+export type Answers = {
+  status: FleetView;
+  detail: UnitDetail;
+  timeline: Timeline;
+  report: RunReport;
+  digest: Digest;
+};
 
 /** Questions that the journal can answer when no supervisor runs. */
 export type Query =
-  { type: 'status' } | { type: 'detail'; unit: string } | { type: 'timeline' } | { type: 'report' };
+  | { type: 'status' }
+  | { type: 'detail'; unit: string }
+  | { type: 'timeline' }
+  | { type: 'report' }
+  | { type: 'digest'; since: number };
 
 export function answerQuery(
   run: Run,
@@ -27,6 +38,8 @@ export function answerQuery(
       return timeline(run, around);
     case 'report':
       return runReport(run, around, now);
+    case 'digest':
+      return digest(run, around, query.since, now);
     default:
       return unhandled(query);
   }

@@ -1,6 +1,7 @@
 import type { Mode } from '../delivery/modes.ts';
 import type { Cap, CheckLog, ConfigChange, Criterion, End, Evidence, Usage } from '../records.ts';
-import type { Role } from '../roles.ts';
+import type { Refusal } from '../reports.ts';
+import type { Role, TaskKind } from '../roles.ts';
 import type { Lack } from '../sandbox/explain.ts';
 import type { Attempt, Unit } from '../state.ts';
 import type { UnitState } from '../unit/states.ts';
@@ -24,6 +25,7 @@ export type RunView = {
   id: string;
   ledger: string;
   base: string;
+  defaultBranch: string;
   baseSha: string;
   delivery: Mode;
   t0: string;
@@ -42,8 +44,29 @@ export type RunView = {
   /** What waits for `trust`. */
   configChange: ConfigChange | null;
   reviewers: string[];
+  /** The usage limits that hold an account now. */
+  limits: LimitView[];
   usage: Usage;
   github: GithubRunView;
+};
+
+/** With `guessed`, the CLI gave no reset time, and `until` is when the account is tried again. */
+export type LimitView = { account: string; since: number; until: number; guessed: boolean; detail: string };
+
+/** One thing that was refused, and the units that met it. */
+export type RefusalView = Refusal & { units: string[]; since: number };
+
+/** What has happened from `since` on. */
+export type Digest = {
+  since: number;
+  /** Merged, delivered or answered. */
+  finished: { unit: string; title: string; state: UnitState }[];
+  /** All that waits for a person now. */
+  waiting: Attention[];
+  refusals: RefusalView[];
+  /** Time in which work stood still, by cause, longest first. Overlapping waits of one cause count once. */
+  lost: { cause: string; ms: number }[];
+  usage: Usage;
 };
 
 export type GithubRunView = {
@@ -83,10 +106,16 @@ export type UnitView = {
   note: string | null;
   agent: string | null;
   after: string[];
+  kind: TaskKind | null;
+  model: string | null;
+  /** What `reply` would do with a text now. */
+  reply: 'message' | 'answer' | 'note' | 'continue' | 'follow-up';
+
   branch: string;
   /** `null` until it is made, and once it is retired. */
   worktree: string | null;
   headSha: string | null;
+  mergeCommit: string | null;
   round: number;
   park: { class: ParkClass; why: string } | null;
   flags: Flags;
@@ -135,6 +164,9 @@ export type Attention = {
   kind:
     | 'dialog' // `pick`, or attach
     | 'question' // `answer`
+    | 'plan' // `reply`, with a yes or with changes
+    | 'answer' // a research unit's result; `read`
+    | 'refusal' // `allow`
     | 'stalled' // `send`, or attach
     | 'quiet'
     | 'stopped' // `respawn`
@@ -152,6 +184,14 @@ export type Attention = {
   since: number;
   attempt?: string;
   incident?: number;
+  /** All of a question, plan, answer or reason, with its lines, where `text` is not. */
+  whole?: string;
+  options?: string[];
+  /** Every unit that waits for this same thing, where there are several. `unit` is the first. */
+  units?: string[];
+  refusal?: Refusal;
+  /** The file with the output of what failed. */
+  log?: string;
 };
 
 export type AttemptView = {
@@ -184,11 +224,15 @@ export type UnitDetail = UnitView & {
   verdicts: Unit['verdicts'];
   /** The latest head before this one that got a verdict. */
   lastReviewedSha: string | null;
-  mergeCommit: string | null;
   findings: string[];
   /** With absolute paths. */
   checkLogs: (CheckLog & { sha: string })[];
   answers: Unit['answers'];
+  replies: string[];
+  /** The result of a research task. */
+  research: string | null;
+  /** The log of the setup line that kept its last worker from starting. */
+  errorLog: string | null;
   grants: Unit['grants'];
   attempts: AttemptView[];
 };

@@ -2,9 +2,11 @@ import { githubFlags, githubNote, githubUnitView } from '../delivery/view.ts';
 import { branchOf, builderOf, panesOf } from '../lookup.ts';
 import { unhandled } from '../problem.ts';
 import { whyMergesWait } from '../queue/order.ts';
+import { whyLimited } from '../rules/accounts.ts';
 import { unmetDependencies } from '../rules/dependencies.ts';
 import { agentIsPaused } from '../rules/incidents.ts';
-import { whyBudgetIsSpent } from '../rules/limits.ts';
+import { whyBudgetIsSpent } from '../rules/money.ts';
+import { replyWay } from '../rules/replies.ts';
 import { awaitsApproval } from '../rules/reviews.ts';
 import { firstLine } from '../rules/routing.ts';
 import { whyNoSlot } from '../rules/slots.ts';
@@ -27,9 +29,14 @@ export function unitView(run: Run, unit: Unit, around: Surroundings): UnitView {
     note: note && oneLine(note, 400),
     agent: builderOf(run, unit),
     after: unit.after,
+    kind: unit.task.kind ?? null,
+    model: unit.task.model ?? null,
+    reply: replyWay(unit),
+
     branch: branchOf(unit),
     worktree: unit.worktree === 'none' || unit.worktree === 'retired' ? null : around.worktree(unit),
     headSha: unit.head?.sha ?? null,
+    mergeCommit: unit.mergeCommit,
     round: unit.rounds + (unit.state === 'reviewing' ? 1 : 0),
     park: unit.park && { class: unit.park.class, why: unit.park.why },
     flags: {
@@ -57,7 +64,7 @@ function ownNote(run: Run, unit: Unit): string | null {
   switch (unit.state) {
     case 'queued': {
       const waits = unmetDependencies(run, unit).map(({ id }) => id);
-      return waits.length > 0 ? `after ${waits.join(', ')}` : null;
+      return waits.length > 0 ? `after ${waits.join(', ')}` : whyLimited(run, unit, builderOf(run, unit));
     }
     case 'held':
       return whyHeld(run, unit);
@@ -66,7 +73,10 @@ function ownNote(run: Run, unit: Unit): string | null {
       if (awaitsApproval(unit)) return 'awaits your approval, since it changes protected files';
       if (panesOf(unit).length > 0) return null;
       const paused = unit.seats.find((agent) => agentIsPaused(run, agent));
-      const why = paused ? `${paused} is paused` : (whyBudgetIsSpent(run) ?? whyNoSlot(run, 'reviewers'));
+      const limited = unit.seats.map((agent) => whyLimited(run, unit, agent)).find(Boolean);
+      const why = paused
+        ? `${paused} is paused`
+        : (limited ?? whyBudgetIsSpent(run) ?? whyNoSlot(run, 'reviewers'));
       return why && `waits: ${why}`;
     }
     case 'stopped':
@@ -86,6 +96,7 @@ function ownNote(run: Run, unit: Unit): string | null {
     case 'reviewed':
     case 'checking':
     case 'delivered':
+    case 'answered':
       return null;
     default:
       return unhandled(unit.state);

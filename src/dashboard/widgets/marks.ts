@@ -21,6 +21,7 @@ const STATES: Record<UnitState, [sign: string, style: string]> = {
   merging: ['◕', 'good'],
   merged: ['✓', 'good'],
   delivered: ['✓', 'good'],
+  answered: ['✓', 'good'],
   parked: ['□', 'warn'],
 };
 

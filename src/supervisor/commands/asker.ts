@@ -1,7 +1,8 @@
 import type { PreparedCommand } from '../../core/inputs.ts';
 import type { Reply } from '../../protocol/messages.ts';
 
-export type Said = Omit<Reply, 'units'>;
+/** `about` are the units that the reply shows, where the command did not name them. */
+export type Said = Omit<Reply, 'units'> & { about?: string[] };
 
 /** Who asks, from where, the command's id, and the way to put their command to the rules. */
 export type Asker = { by: string; cwd: string; id: string; put(command: PreparedCommand): void };

@@ -1,3 +1,4 @@
+import { resolveAgent } from '../../agents/resolve.ts';
 import type { Command } from '../../core/commands.ts';
 import { modeOf } from '../../core/delivery/modes.ts';
 import { panesOf, unitOf } from '../../core/lookup.ts';
@@ -8,6 +9,7 @@ import { unitView } from '../../core/view/unit.ts';
 import type { Reply } from '../../protocol/messages.ts';
 import type { ActiveRun } from '../active-run.ts';
 import { carryOutGithub, catchUp } from '../github/commands.ts';
+import { allowRefused } from './allow.ts';
 import { type Asker, done, type Said } from './asker.ts';
 import {
   awaitClean,
@@ -18,6 +20,7 @@ import {
   capReply,
   stateReply,
 } from './outcomes.ts';
+import { reply } from './reply.ts';
 import { pick, send } from './talk.ts';
 import { prepareAdd, taskFrom } from './tasks.ts';
 import { askToPromote, syncBase } from './transfers.ts';
@@ -31,14 +34,28 @@ export async function carryOut(active: ActiveRun, command: RunCommand, asker: As
   // A person's decision meets the world as it is: with the last reports in, and moved branches noticed.
   for (const id of ids)
     for (const { key } of store.run.units.get(id)?.attempts ?? []) workers.get(key)?.drain();
-  if (['approve', 'reject', 'review', 'merge', 'sync', 'promote', 'ack', 'resume'].includes(command.type))
+  if (
+    [
+      'approve',
+      'land',
+      'reply',
+      'reopen',
+      'reject',
+      'review',
+      'merge',
+      'sync',
+      'promote',
+      'ack',
+      'resume',
+    ].includes(command.type)
+  )
     await heads.check();
   active.refresh();
 
-  const { status, message } = await act(active, command, asker);
+  const { status, message, about = ids } = await act(active, command, asker);
   const { run } = store;
   const around = active.around();
-  const units = ids.flatMap((id) => run.units.get(id) ?? []).map((unit) => unitView(run, unit, around));
+  const units = about.flatMap((id) => run.units.get(id) ?? []).map((unit) => unitView(run, unit, around));
   return { status, message: run.configError ? `${message}\n${run.configError}` : message, units };
 }
 
@@ -51,12 +68,28 @@ async function act(active: ActiveRun, command: RunCommand, asker: Asker): Promis
   const { put } = asker;
 
   switch (command.type) {
-    case 'add':
-      put(await prepareAdd(active, command, asker.cwd));
-      return stateReply(store, command.unit);
-    case 'edit':
-      put({ type: 'edit', unit: command.unit, task: taskFrom(paths, command.prompt) });
-      return done(`The task of ${command.unit} is rewritten.`);
+    case 'add': {
+      const addition = await prepareAdd(active, command, asker);
+      const { unit, dispatch, adoption } = addition;
+      if (dispatch) active.settings.adopt(active.settings.latest(), { units: [unit] });
+      put(addition);
+      return {
+        ...(dispatch && !adoption?.whole ? await awaitStarted(store, [unit]) : stateReply(store, unit)),
+        about: [unit],
+      };
+    }
+    case 'edit': {
+      const { prompt, ...rest } = command;
+      if (rest.agent !== undefined) resolveAgent(rest.agent, active.settings.config());
+      put({ ...rest, ...(prompt !== undefined && { task: taskFrom(paths, prompt) }) });
+      return done(
+        prompt === undefined ? `${command.unit} is changed.` : `The task of ${command.unit} is rewritten.`,
+      );
+    }
+    case 'reply':
+      return reply(active, command, asker);
+    case 'allow':
+      return allowRefused(active, command, asker);
     case 'drop': {
       const unit = store.run.units.get(command.unit);
       if (unit && panesOf(unit).length > 0) {
@@ -69,6 +102,7 @@ async function act(active: ActiveRun, command: RunCommand, asker: Asker): Promis
     }
     case 'dispatch':
     case 'respawn':
+    case 'reopen':
     case 'review':
       put(command);
       return awaitStarted(store, unitsNamedIn(command));
@@ -91,6 +125,7 @@ async function act(active: ActiveRun, command: RunCommand, asker: Asker): Promis
       return awaitClosed(store, command.unit);
     case 'allow-leaks':
     case 'answer':
+    case 'read':
     case 'grant':
     case 'unpark':
       put(command);
@@ -103,6 +138,7 @@ async function act(active: ActiveRun, command: RunCommand, asker: Asker): Promis
       return send(active, command, asker);
     case 'pick':
       return pick(active, command, asker.by);
+    case 'land':
     case 'merge':
       if (modeOf(store.run).opensPulls) await catchUp(active);
       put(command);

@@ -17,7 +17,16 @@ import { carryOut, unitsNamedIn } from './carry-out.ts';
 import { stopRun } from './stop.ts';
 
 /** Commands whose client's environment the unit's panes and checks get. */
-const STARTS_WORK: Command['type'][] = ['dispatch', 'respawn', 'review', 'triage', 'merge'];
+const STARTS_WORK: Command['type'][] = [
+  'dispatch',
+  'respawn',
+  'review',
+  'triage',
+  'merge',
+  'land',
+  'reply',
+  'reopen',
+];
 
 /** Takes a client's command to the run that it is for. */
 export async function takeCommand(
@@ -57,10 +66,12 @@ export async function takeCommand(
 }
 
 function refuseCoordinator(run: Run, command: Command): void {
-  const isProtected = command.type === 'approve' && run.units.get(command.unit)?.evidence?.protected;
-  if (!isProtected && command.type !== 'trust' && command.type !== 'allow-leaks') return;
+  const isProtected =
+    (command.type === 'approve' || command.type === 'land') &&
+    run.units.get(command.unit)?.evidence?.protected;
+  if (!isProtected && !['trust', 'allow-leaks', 'allow'].includes(command.type)) return;
   throw refused(
-    `${isProtected ? 'Approving a change to protected files' : 'Trusting'} is a person's decision.\nAsk yours to run that command.`,
+    `${isProtected ? 'Approving a change to protected files' : command.type === 'allow' ? 'Allowing' : 'Trusting'} is a person's decision.\nAsk yours to run that command.`,
   );
 }
 

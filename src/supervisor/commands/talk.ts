@@ -1,24 +1,41 @@
 import type { CommandOf } from '../../core/commands.ts';
 import { unitOf, workersOf } from '../../core/lookup.ts';
 import { failed, messageOf, Problem, refused } from '../../core/problem.ts';
+import type { Attempt } from '../../core/state.ts';
 import type { ActiveRun } from '../active-run.ts';
 import type { Asker, Said } from './asker.ts';
 
 export async function send(
-  { store, workers }: ActiveRun,
+  active: ActiveRun,
   { unit: id, text }: CommandOf<'send'>,
-  { by, id: cause }: Asker,
+  asker: Asker,
 ): Promise<Said> {
+  const { store } = active;
+  const { by, id: cause } = asker;
   if (store.hasDone(cause)) {
     throw failed(
       `The supervisor was restarted while it typed to ${id}, and the message is not typed again.\nTo see what arrived: panefleet peek ${id}`,
     );
   }
   const unit = unitOf(store.run, id);
-  const worker = workers.get(workersOf(unit).findLast(({ pane }) => pane)?.key ?? '');
-  if (!worker)
-    throw refused(`${id} is not running: it is ${unit.state}.\nTo see why: panefleet status ${id}`);
-  const note = () => store.feed({ type: 'noted', unit: id, text: `message from ${by}: ${text}` }, cause);
+  const attempt = workersOf(unit).findLast(({ pane }) => pane);
+  if (!attempt)
+    throw refused(`${id} is not running: it is ${unit.state}.\nTo go on with it: panefleet reply ${id} TEXT`);
+  return typeInto(active, attempt, text, asker, () =>
+    store.feed({ type: 'noted', unit: id, text: `message from ${by}: ${text}` }, cause),
+  );
+}
+
+/** `note` journals the message just before it is typed. */
+export async function typeInto(
+  { store, workers }: ActiveRun,
+  { key, unit: id }: Attempt,
+  text: string,
+  { id: cause }: Asker,
+  note: () => void,
+): Promise<Said> {
+  const worker = workers.get(key);
+  if (!worker) throw refused(`The pane of ${id} is not being read yet.\nTry again in a moment.`);
   await worker.send(text, note).catch((error) => {
     if (store.hasDone(cause))
       store.insist({ type: 'noted', unit: id, text: `that message was not delivered: ${messageOf(error)}` });

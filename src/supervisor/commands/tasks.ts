@@ -1,46 +1,67 @@
 import { resolveAgent } from '../../agents/resolve.ts';
 import type { CommandOf } from '../../core/commands.ts';
 import type { PreparedCommand } from '../../core/inputs.ts';
+import { branchPrefix } from '../../core/lookup.ts';
 import { acceptanceCriteria } from '../../core/markdown.ts';
+import { badInput } from '../../core/problem.ts';
 import type { NewTask } from '../../core/results.ts';
+import { requireAddable } from '../../core/rules/backlog.ts';
+import { freeId } from '../../core/rules/ids.ts';
 import { oneLine } from '../../core/text.ts';
+import { ensureBranch } from '../../git/branches.ts';
 import { checkoutRoot } from '../../git/history.ts';
+import { gitIdentity } from '../../git/identity.ts';
 import { missionTask } from '../../missions/task.ts';
 import { storePrompt } from '../../storage/files.ts';
 import type { FleetPaths } from '../../storage/paths.ts';
-import type { Services } from '../context.ts';
+import type { Context } from '../context.ts';
+import { findAdopted } from './adopt.ts';
+import type { Asker } from './asker.ts';
+
+type Addition = Extract<PreparedCommand, { type: 'add' }>;
+
+const TITLE_LENGTH = 160;
 
 /** A mission is read from the checkout that the person stands in, and pinned there and then. */
 export async function prepareAdd(
-  { paths, settings }: Services,
+  context: Context,
   add: CommandOf<'add'>,
-  cwd: string,
-): Promise<PreparedCommand> {
-  const { unit, agent, after, criteria: given, fix, prompt } = add;
+  { cwd, id: cause }: Asker,
+): Promise<Addition> {
+  const { paths, settings, store } = context;
+  const { agent, after, criteria: given, fix, kind, model, from, dispatch } = add;
   if (agent !== undefined) resolveAgent(agent, settings.config());
-  if (prompt !== null)
-    return {
-      type: 'add',
-      unit,
-      agent,
-      after,
-      task: { ...taskFrom(paths, prompt), given, fix, verification: [] },
-    };
-
-  const mission = missionTask(await checkoutRoot(cwd), unit);
-  const title = oneLine(mission.objective || `mission ${unit}`, TITLE_LENGTH);
+  if (kind === 'research' && (fix || from))
+    throw badInput('Research makes no commits, so it can be no fix and adopt no branch.');
+  const adopted = from === undefined ? null : await findAdopted(context, from, cwd);
+  const prompt = add.prompt ?? adopted?.prompt;
+  const own =
+    prompt === undefined
+      ? await fromMission(paths, add.unit ?? '', cwd)
+      : { ...taskFrom(paths, prompt), verification: [] };
   const task = {
-    prompt: storePrompt(paths, mission.prompt),
-    title,
-    listed: mission.criteria,
+    ...own,
     given,
     fix,
-    verification: mission.verification,
+    ...(kind && { kind }),
+    ...(model && { model }),
+    ...(adopted && { adopted: adopted.sha }),
   };
-  return { type: 'add', unit, agent, after, task };
+  // A command that is sent again after a crash has its name already.
+  const named =
+    store.hasDone(cause) &&
+    [...store.run.units.values()].findLast((unit) => unit.task.prompt === task.prompt);
+  const unit = add.unit ?? (named ? named.id : freeId(store.run, task.title));
+  const addition: Addition = { type: 'add', unit, agent, after, task, dispatch };
+  if (!adopted) return addition;
+  const whole = add.prompt === null;
+  if (whole && !store.hasDone(cause)) {
+    requireAddable(store.run, addition);
+    await ensureBranch(paths.root, branchPrefix(store.run.id) + unit, adopted.sha);
+  }
+  const author = await gitIdentity(paths.root, settings.latest());
+  return { ...addition, adoption: { startSha: adopted.startSha, author, whole } };
 }
-
-const TITLE_LENGTH = 160;
 
 /** Stores a prompt, and reads its title and its own list of criteria. */
 export function taskFrom(paths: FleetPaths, prompt: string): Pick<NewTask, 'prompt' | 'title' | 'listed'> {
@@ -49,5 +70,19 @@ export function taskFrom(paths: FleetPaths, prompt: string): Pick<NewTask, 'prom
     prompt: storePrompt(paths, prompt),
     title: oneLine(firstLine, TITLE_LENGTH),
     listed: acceptanceCriteria(prompt),
+  };
+}
+
+async function fromMission(
+  paths: FleetPaths,
+  id: string,
+  cwd: string,
+): Promise<Omit<NewTask, 'given' | 'fix'>> {
+  const { objective, prompt, criteria: listed, verification } = missionTask(await checkoutRoot(cwd), id);
+  return {
+    prompt: storePrompt(paths, prompt),
+    title: oneLine(objective || `mission ${id}`, TITLE_LENGTH),
+    listed,
+    verification,
   };
 }

@@ -2,6 +2,7 @@ import { unitOf } from '../../core/lookup.ts';
 import { messageOf } from '../../core/problem.ts';
 import { ROLES, writes } from '../../core/roles.ts';
 import type { Attempt } from '../../core/state.ts';
+import { branchHead } from '../../git/branches.ts';
 import type { Heads } from '../branches.ts';
 import { type Job, refOf, worktreeRef } from '../context.ts';
 import type { Workers } from '../workers.ts';
@@ -21,6 +22,8 @@ export async function closeAttempt(context: Performer, attempt: Attempt): Promis
   workers.lastLook(key);
   // A verdict on a branch that has moved must be void before it can count.
   if (ROLES[attempt.role].judgesHead) await heads.check();
-  store.feed({ type: 'closure', attempt: key, survivors, doubtful });
+  const tip =
+    (worktree && (await branchHead(context.paths.root, worktree.branch).catch(() => null))) ?? undefined;
+  store.feed({ type: 'closure', attempt: key, survivors, doubtful, tip });
   if (!worktree && survivors.length === 0) await workplace.discard(ref);
 }

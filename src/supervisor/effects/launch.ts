@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { branchOf, unitOf } from '../../core/lookup.ts';
+import { continuation } from '../../core/prompts/builder.ts';
 import { writes } from '../../core/roles.ts';
 import type { Attempt } from '../../core/state.ts';
 import { type Job, refOf, settingOf } from '../context.ts';
@@ -25,11 +26,25 @@ export async function launchAttempt(context: Job, attempt: Attempt): Promise<voi
     branch: writes(attempt) ? branchOf(unit) : null,
     startSha: unit.startSha ?? store.run.baseSha,
     criteria: unit.task.criteria.map(({ id }) => id),
+    kind: writes(attempt) ? unit.task.kind : undefined,
+    reopened: attempt.reopened,
   };
-  const resume = unit.attempts.find((earlier) => earlier.key === attempt.resumes)?.conversation ?? null;
-  const spec = { ...refOf(context, attempt), agent, brief, prompt, answers: unit.answers, resume };
-  const { pane, conversation } = await workplace.launch(spec, setting);
-  store.insist({ type: 'launched', attempt: key, pane });
+  const resumed = unit.attempts.find((earlier) => earlier.key === attempt.resumes);
+  const resume = resumed?.conversation ?? null;
+  const spec = {
+    ...refOf(context, attempt),
+    agent,
+    brief,
+    prompt,
+    answers: unit.answers,
+    resume,
+    message: resumed ? continuation(unit, attempt, resumed) : prompt,
+    model: writes(attempt) && !attempt.standsInFor ? unit.task.model : undefined,
+    account: unit.accounts[agent],
+    autopilot: store.run.autopilot,
+  };
+  const { pane, conversation, account } = await workplace.launch(spec, setting);
+  store.insist({ type: 'launched', attempt: key, pane, account });
   // While that cannot be stored the launch stays due, and would be made again over the live pane.
   while (store.run.live.get(key)?.pane === null) await sleep(200, undefined, { signal });
   const text = 'its conversation was not found, so it begins a new one';

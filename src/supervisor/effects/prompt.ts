@@ -28,6 +28,7 @@ export async function composePrompt(context: Context, attempt: Attempt, checkout
       return builderPrompt(unit, attempt, {
         ...facts,
         protect: settings.config().protect,
+        learned: unit.after.map((id) => unitOf(store.run, id)).filter(({ research }) => research),
         packet: await packetFor(context, unit, attempt, checkout),
       });
     case 'triager':

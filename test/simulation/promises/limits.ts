@@ -16,6 +16,7 @@ export function waitsHaveLimits(world: World): Watch {
   const age = ({ born }: Clock) => (world.awake - born) / MINUTE;
 
   function isDue(pane: Pane, clock: Clock, why: string, limits: Limits): boolean {
+    if (/^the \w+ (asks|waits for a person): /.test(why)) return world.supervisor?.run.autopilot ?? false;
     if (why.includes('attemptUsd')) return pane.usd >= (limits.attemptUsd ?? Infinity);
     if (why.includes('attemptMinutes'))
       return age(clock) - clock.paused >= (limits.attemptMinutes ?? Infinity) - 1e-6;

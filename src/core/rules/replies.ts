@@ -1,0 +1,87 @@
+import { builderOf, panesOf, workersOf } from '../lookup.ts';
+import { refused } from '../problem.ts';
+import { writes } from '../roles.ts';
+import type { Attempt, Run, Unit } from '../state.ts';
+import type { Step } from '../step.ts';
+import { oneLine } from '../text.ts';
+import type { UnitView } from '../view/types.ts';
+import { whyLimited } from './accounts.ts';
+import { refusalsBehind } from './allowing.ts';
+import { needsGrant } from './budgets.ts';
+import { isUntouched, tellNext, toResume } from './conversations.ts';
+import { closeWorkers, endAttempt, requireNotLanding } from './ending.ts';
+import { grantOneMore, unpark } from './parks.ts';
+import { answer } from './questions.ts';
+import { requireBuilder } from './refusals.ts';
+// The person outranks the pipeline: their words are taken in any state, and spend no budget.
+
+export function replyWay(unit: Unit): UnitView['reply'] {
+  if (unit.mergeCommit) return 'follow-up';
+  if (workersOf(unit).some(({ asked }) => asked) || unit.park?.questions || refusalsBehind(unit).length > 0)
+    return 'answer';
+  if (workersOf(unit).some(writes)) return 'message';
+  return unit.state === 'held' || (!unit.park && !unit.startSha && !unit.attempts.some(writes))
+    ? 'note'
+    : 'continue';
+}
+
+export function reply(
+  step: Step,
+  unit: Unit,
+  { text, typed }: { text: string; typed?: boolean },
+  by: string,
+): void {
+  const way = replyWay(unit);
+  if (way === 'follow-up')
+    throw refused(`${unit.id} has just been merged.\nReply again, to start a unit that follows it.`);
+  requireNotLanding(step.run, unit);
+  requireBuilder(step.run, unit);
+  if (needsGrant(step.run, unit)) grantOneMore(step, unit, oneLine(text, 200), by);
+  if (way === 'answer' && !typed) return answer(step, unit, text, by);
+  step.emit({ type: 'unit/replied', unit: unit.id, text });
+  step.log(unit.id, `reply by ${by}: ${text}`);
+  if (typed) return;
+  tellNext(step, unit, text);
+  if (unit.opening === 'reopened') step.emit({ type: 'unit/opening-set', unit: unit.id, opening: null });
+  if (way !== 'note') takeUp(step, unit, `${by} replied`);
+}
+
+export function reopen(step: Step, unit: Unit, by: string): void {
+  const why = whyNoReopen(step.run, unit);
+  if (why) throw refused(why);
+  step.emit({ type: 'unit/opening-set', unit: unit.id, opening: 'reopened' });
+  step.log(unit.id, `its conversation is reopened by ${by}`);
+  takeUp(step, unit, `reopened by ${by}`);
+}
+
+function whyNoReopen(run: Run, unit: Unit): string | null {
+  const { id } = unit;
+  const write = `panefleet reply ${id} TEXT`;
+  if (unit.mergeCommit || run.landing?.unit === id)
+    return `${id} is merged.\nTo start a unit that follows it: ${write}`;
+  if (panesOf(unit).some(writes)) return `${id} has a builder already.\nTo enter it: panefleet attach ${id}`;
+  if (!unit.attempts.some(writes))
+    return `No builder has worked on ${id} in this run.\nTo start one: ${unit.startSha ? write : `panefleet dispatch ${id}`}`;
+  if (!toResume({ ...unit, opening: 'reopened' }))
+    return `The builder of ${id} left no conversation to go on with.\nTo write to a fresh one: ${write}`;
+  if (unit.park)
+    return `${id} is parked: ${oneLine(unit.park.why, 200)}\nTo go on with its conversation: ${write}`;
+  return whyLimited(run, unit, builderOf(run, unit));
+}
+
+/** A person who looked in and said nothing leaves the unit to go on. */
+export function attended(step: Step, attempt: Attempt, on: boolean): void {
+  if (attempt.attached === on) return;
+  step.emit({ type: 'attempt/attended', attempt: attempt.key, on });
+  if (!on && isUntouched(attempt))
+    endAttempt(step, attempt, { kind: 'closed', why: 'it was left with nothing said' });
+}
+
+function takeUp(step: Step, unit: Unit, why: string): void {
+  closeWorkers(step, unit, why);
+  if (unit.verdicts.some((verdict) => !verdict.void && verdict.sha === unit.head?.sha))
+    step.log(unit.id, 'its verdicts are void');
+  if (unit.head) step.emit({ type: 'unit/verdicts-voided', unit: unit.id });
+  if (unit.park) unpark(step, unit, why);
+  if (unit.state !== 'held' && unit.state !== 'triaging') step.move(unit, 'held');
+}

@@ -1,0 +1,70 @@
+import type { CommandOf } from '../../core/commands.ts';
+import { panesOf, unitOf, workersOf } from '../../core/lookup.ts';
+import { acceptanceCriteria } from '../../core/markdown.ts';
+import { followUpPrompt } from '../../core/prompts/follow-up.ts';
+import { writes } from '../../core/roles.ts';
+import { numbered } from '../../core/rules/ids.ts';
+import { replyWay } from '../../core/rules/replies.ts';
+import type { Run, Unit } from '../../core/state.ts';
+import { readPrompt } from '../../storage/files.ts';
+import type { ActiveRun } from '../active-run.ts';
+import type { Asker, Said } from './asker.ts';
+import { done } from './asker.ts';
+import { awaitStarted, stateReply } from './outcomes.ts';
+import { typeInto } from './talk.ts';
+import { taskFrom } from './tasks.ts';
+/** A person's words, by whichever way reaches the unit's builder in the state that it is in. */
+export async function reply(active: ActiveRun, command: CommandOf<'reply'>, asker: Asker): Promise<Said> {
+  const { paths, store } = active;
+  const { unit: id, text } = command;
+  unitOf(store.run, id);
+  if (store.hasDone(asker.id)) return stateReply(store, id);
+  // What is starting, closing or landing decides the way.
+  await store.until((run) => !isInPassing(run, run.units.get(id)));
+  const unit = unitOf(store.run, id);
+  const way = replyWay(unit);
+  if (way === 'follow-up') {
+    const next = numbered(
+      store.run,
+      id.replace(/-\d+$/, (end) => (unit.after.includes(id.slice(0, -end.length)) ? '' : end)),
+    );
+    const task = taskFrom(paths, followUpPrompt(unit, readPrompt(paths, unit.task.prompt), text));
+    const { model } = unit.task;
+    const whole = {
+      ...task,
+      listed: acceptanceCriteria(text),
+      given: [],
+      fix: false,
+      verification: [],
+      ...(model && { model }),
+    };
+    active.settings.adopt(active.settings.latest(), { units: [next] });
+    asker.put({
+      type: 'add',
+      unit: next,
+      agent: unit.agent ?? undefined,
+      after: [id],
+      task: whole,
+      dispatch: true,
+    });
+    const { status, message } = await awaitStarted(store, [next]);
+    return { status, message: `${id} is merged, so ${next} follows it.\n${message}`, about: [next] };
+  }
+  const builder = workersOf(unit).find(writes);
+  // Typing at a dialog would pick from it. A conversation is closed and opened again instead.
+  const isInTheWay = builder?.conversation && (builder.stall?.kind === 'dialog' || builder.stall?.limit);
+  if (way === 'message' && builder && !isInTheWay)
+    return typeInto(active, builder, text, asker, () => asker.put({ ...command, typed: true }));
+  asker.put(command);
+  if (way === 'note') return done(`Its builder will get that. ${stateReply(store, id).message}`);
+  const startsOne =
+    unit.state === 'held' || workersOf(unit).some((attempt) => writes(attempt) && !attempt.pane);
+  return startsOne ? awaitStarted(store, [id]) : stateReply(store, id);
+}
+
+const isInPassing = (run: Run, unit: Unit | undefined): boolean =>
+  unit !== undefined &&
+  (run.landing?.unit === unit.id ||
+    panesOf(unit).some(
+      (attempt) => writes(attempt) && !attempt.stuck && (attempt.end !== null || !attempt.pane),
+    ));
