@@ -26,11 +26,12 @@ export function attentionLines({ attention, units }: Pick<FleetView, 'attention'
 /** A question is given whole, since it has to be answered. */
 function wordsOf({ kind, text, whole = text, options = [] }: Attention): string[] {
   if (kind !== 'question' && kind !== 'plan' && kind !== 'refusal') return [oneLine(text)];
-  return [
-    ...plainText(whole).trim().split('\n'),
-    ...options.map((option, place) => `(${place + 1}) ${oneLine(option)}`),
-  ];
+  const [first = '', ...rest] = plainText(whole).trim().split('\n');
+  return [first, ...quoted(rest), ...options.map((option, place) => `(${place + 1}) ${oneLine(option)}`)];
 }
+
+/** So that an agent's lines cannot pose as ours. */
+export const quoted = (lines: string[]): string[] => lines.map((line) => `│ ${line}`.trimEnd());
 
 function remedies({ kind, unit, incident, refusal }: Attention, head?: string | null): string[] {
   switch (kind) {

@@ -1,7 +1,7 @@
 import { cautionsOf, checkFacts } from '../../core/evidence.ts';
 import { counted, duration, oneLine, plainText, shortSha } from '../../core/text.ts';
 import type { AttemptView, FleetView, PaneView, UnitDetail } from '../../core/view/types.ts';
-import { attentionLines } from './attention.ts';
+import { attentionLines, quoted } from './attention.ts';
 import { cost } from './figures.ts';
 import { section, table } from './table.ts';
 
@@ -13,7 +13,7 @@ export function unitText(unit: UnitDetail, view: FleetView, now: number): string
       'Needs you',
       attentionLines({ ...view, attention: view.attention.filter(({ kind }) => kind !== 'answer') }),
     ),
-    ...section('Answer', unit.research ? plainText(unit.research).split('\n') : []),
+    ...section('Answer', unit.research ? quoted(plainText(unit.research).split('\n')) : []),
     '',
     ...table([['State', `${unit.state} for ${duration(now - unit.since)}`], ...factsOf(unit)]),
     ...section(
