@@ -4,7 +4,8 @@ import type * as Files from 'node:fs';
 type PluginSettings = {
   worker: string;
   folder: string;
-  usageFile: string;
+  usageFile?: string;
+  eventsFile?: string;
   /** Patterns of the commands that run without asking. */
   commands: string[];
   /** Set where its commands run in a sandbox: the pattern of the tools that the hook then judges too. */
@@ -16,13 +17,28 @@ type PluginSettings = {
 };
 
 type Permission = string | Record<string, string>;
-type Part = { type: string; text?: string };
-type Client = {
-  session: { promptAsync(call: { path: { id: string }; body: { parts: Part[] } }): Promise<unknown> };
+type Part = { type: string; text?: string; time?: { end?: number }; state?: { status: string } };
+type Info = {
+  id: string;
+  parentID?: string;
+  providerID?: string;
+  time: { created: number };
+  tokens?: object;
 };
-type Tokens = { input: number; output: number; reasoning: number; cache: { read: number; write: number } };
-type Info = { id: string; parentID?: string; time: { created: number }; cost?: number; tokens?: Tokens };
-type Event = { type: string; properties: { sessionID?: string; info?: Info } };
+type Client = {
+  session: {
+    promptAsync(call: { path: { id: string }; body: { parts: Part[] } }): Promise<unknown>;
+    messages(call: { path: { id: string } }): Promise<{ data?: { info: Info; parts: Part[] }[] }>;
+  };
+};
+type Properties = {
+  sessionID?: string;
+  info?: Info;
+  part?: Part;
+  status?: { message?: string; next?: number };
+  error?: { name: string; data?: { message?: string } };
+};
+type Event = { type: string; properties: Properties };
 
 /** A module for OpenCode to load. */
 export const pluginSource = (settings: PluginSettings): string =>
@@ -39,10 +55,9 @@ function plugin(
   processes: typeof ChildProcess,
   files: typeof Files,
 ) {
-  const startedAt = Date.now();
-  const replies = new Map<string, { tokens: number; usd: number }>();
   let conversation = settings.resume;
   let turnEndsWell = false;
+  let lastWords = '';
 
   const say = (id: string, text: string) =>
     client.session.promptAsync({ path: { id }, body: { parts: [{ type: 'text', text }] } }).catch(() => {});
@@ -57,31 +72,60 @@ function plugin(
       child.stdin?.end(JSON.stringify({ hook_event_name, session_id: conversation, ...more }));
     });
 
-  function saveUsage(): void {
-    const total = (kind: 'tokens' | 'usd') => [...replies.values()].reduce((sum, it) => sum + it[kind], 0);
-    const totals = { conversation, tokens: total('tokens'), usd: total('usd') };
-    files.writeFileSync(`${settings.usageFile}.tmp`, JSON.stringify(totals));
-    files.renameSync(`${settings.usageFile}.tmp`, settings.usageFile);
+  const record = (what: object) =>
+    files.appendFileSync(settings.eventsFile ?? '', `${JSON.stringify({ at: Date.now(), ...what })}\n`, {
+      mode: 0o600,
+    });
+
+  /** While a part is written or a tool runs, there is an event for every few words. */
+  const isWorthRecording = ({ type, time, state }: Part) =>
+    type === 'text' ? !time || time.end : type === 'tool' && state?.status !== 'pending';
+
+  function recordEvent({ type, properties: { sessionID, info, part, status, error } }: Event): void {
+    const aside = sessionID !== conversation;
+    const failure =
+      status?.message ?? (error?.name === 'MessageAbortedError' ? undefined : error?.data?.message);
+    if (failure) record({ aside, failure, next: status?.next });
+    if (type === 'message.updated' && info?.tokens)
+      record({ aside, at: info.time.created, message: info, isLogin: isLogin(info.providerID) });
+    if (!part || !isWorthRecording(part)) return;
+    record({
+      aside,
+      part: { ...part, state: { ...part.state, metadata: undefined, attachments: undefined } },
+    });
+    if (!aside) lastWords = (part.time && part.text) || '';
   }
 
-  async function onEvent({ type, properties: { sessionID, info } }: Event): Promise<void> {
+  function isLogin(provider = ''): boolean {
+    const data = process.env.XDG_DATA_HOME || `${process.env.HOME}/.local/share`;
+    try {
+      return JSON.parse(files.readFileSync(`${data}/opencode/auth.json`, 'utf8'))[provider].type === 'oauth';
+    } catch {
+      return false;
+    }
+  }
+
+  async function resume(id: string): Promise<void> {
+    const { data = [] } = await client.session.messages({ path: { id } }).catch(() => ({ data: [] }));
+    for (const { info, parts } of data) {
+      for (const part of parts.filter(isWorthRecording)) record({ at: info.time.created, part });
+    }
+    if (settings.prompt) await say(id, settings.prompt);
+  }
+
+  async function onEvent({ type, properties }: Event): Promise<void> {
+    const { sessionID, info } = properties;
+    recordEvent({ type, properties });
     if (type === 'session.created' && info && !info.parentID) {
       conversation = info.id;
-      saveUsage();
-    } else if (type === 'message.updated' && info?.tokens && info.time.created >= startedAt) {
-      const { input, output, reasoning, cache } = info.tokens;
-      replies.set(info.id, {
-        tokens: input + output + reasoning + cache.read + cache.write,
-        usd: info.cost ?? 0,
-      });
-      saveUsage();
+      record({ conversation });
     } else if (type === 'permission.asked' || type === 'question.asked') {
       await hook('PermissionRequest');
     } else if (type === 'session.error' && sessionID === conversation) {
       turnEndsWell = false;
     } else if (type === 'session.idle' && sessionID === conversation && turnEndsWell) {
       turnEndsWell = false;
-      const reminder = await hook('Stop');
+      const reminder = await hook('Stop', { last_assistant_message: lastWords });
       if (reminder) await say(sessionID, reminder);
     }
   }
@@ -105,7 +149,7 @@ function plugin(
     permissions[tool] = { ...asBefore('*'), ...ours, ...asBefore(except), ...particular };
   }
 
-  if (settings.resume) setTimeout(say, 0, settings.resume, settings.prompt);
+  if (settings.resume) setTimeout(resume, 0, settings.resume);
 
   return {
     event: ({ event }: { event: Event }) => onEvent(event).catch(() => {}),
@@ -117,7 +161,10 @@ function plugin(
       grant(config.permission, 'external_directory', [isSandboxed ? '*' : `${folder}/*`]);
     },
     async 'chat.message'({ sessionID }: { sessionID: string }, { parts }: { parts: Part[] }) {
-      if (sessionID === conversation) turnEndsWell = true;
+      if (sessionID === conversation) {
+        turnEndsWell = true;
+        if (settings.resume) void hook('UserPromptSubmit');
+      }
       for (const part of parts) if (part.text === settings.opening) part.text = settings.prompt;
     },
     async 'tool.execute.before'({ tool }: { tool: string }, { args }: { args: object }) {

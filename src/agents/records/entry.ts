@@ -31,6 +31,8 @@ export type Entry = {
   /** A call of the CLI's question tool. It is open until the next `result` or `user`, or if `async`, the next `user`. */
   | { kind: 'question'; questions: Question[]; async?: boolean }
   | ({ kind: 'reply' } & Reply)
-  /** A request that failed, in the CLI's words. `until` is the end of a usage limit, where the record has it as a number. */
+  /** The CLI's own running total for this attempt, which takes in requests that it records no reply for. */
+  | { kind: 'cost'; id: string; usd: number }
+  /** A request that failed, in the CLI's words. `until` is when to try again, where the record has it as a number. */
   | { kind: 'failure'; text: string; until?: number }
 );

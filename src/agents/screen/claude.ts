@@ -15,17 +15,22 @@ export const claudeLayout: Layout = (lines) => {
   }
   // A dialog opens with a rule, and may have a second one among its options.
   const firstOption = lastAbove(lines, lines.length, /^ *(?:❯ )?1\. /);
-  const rule = lastAbove(lines, lines.length, /^─{3}/);
+  const rule = lastAbove(lines, lines.length, /^[─▔]{3}/);
   const splitsOptions = /^ *(?:❯ )?[2-9]\. /.test(lines[rule + 1] ?? '');
   const dialog = lines.slice((splitsOptions ? lastAbove(lines, firstOption, /^─{3}/) : rule) + 1).join('\n');
+  const note = lastAbove(lines, rule, /^ *⎿/);
   return /^ +❯ \S|^❯ \d\. |\b(?:esc|enter)\s+to\s+(?:cancel|exit|confirm|continue|select)/im.test(dialog)
-    ? { dialog }
+    ? { dialog, status: note < 0 ? '' : lines.slice(note, rule).join('\n') }
     : {};
 };
 
 const SPINNER = /^[·✢✳✶✻✽*] /;
+const LIMIT_MENU = /^ *(?:❯ )?\d\. (?<detail>Stop and wait for limit[\s\S]*)/m;
+const LIMIT_NOTE = /⎿\s+(?<detail>You['’](?:ve hit your|re out of)\s[\s\S]*)/;
 
 export const claudeRules: Rule[] = [
+  { name: 'claude/limit-menu', activity: 'throttled', when: { status: LIMIT_NOTE, dialog: LIMIT_MENU } },
+  { name: 'claude/limit-menu-alone', activity: 'throttled', when: { dialog: LIMIT_MENU } },
   { name: 'claude/dialog', activity: 'needs-input', when: { dialog: /\S/ } },
   {
     name: 'claude/usage-limit',
@@ -36,7 +41,7 @@ export const claudeRules: Rule[] = [
   {
     name: 'claude/rate-limit-retry',
     activity: 'throttled',
-    when: { status: /^[·✢✳✶✻✽*] (?:Rate limited|429\b)/ },
+    when: { status: /^[·✢✳✶✻✽*] (?:Rate limited|(?:429|503|529)\b|Overloaded)/ },
     retrying: true,
   },
   { name: 'claude/interrupt-hint', activity: 'working', when: { footer: /· esc to i/ } },
@@ -52,6 +57,7 @@ export const claudeRules: Rule[] = [
     activity: 'throttled',
     when: { status: new RegExp(`^(?=∷)[^]*(?:${LIMITED.source})`, 'i') },
   },
+  { name: 'claude/limit', activity: 'throttled', when: { status: new RegExp(`^❯[^]*${LIMIT_NOTE.source}`) } },
   {
     name: 'claude/error',
     activity: 'errored',

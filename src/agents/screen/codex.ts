@@ -47,7 +47,10 @@ export const codexRules: Rule[] = [
   {
     name: 'codex/rate-limit-retry',
     activity: 'throttled',
-    when: { status: /^[•◦] (?<detail>Server is busy)|^[•◦] Reconnecting.*\n +└ .*(?:\b429\b|[Rr]ate limit)/ },
+    when: {
+      status:
+        /^[•◦] (?<detail>Server is busy)|^[•◦] Reconnecting.*\n +└ .*(?:\b(?:429|503|529)\b|[Rr]ate limit|overloaded)/,
+    },
     retrying: true,
   },
   { name: 'codex/title-spinner', activity: 'working', when: { title: /^[\u2800-\u28ff] / } },

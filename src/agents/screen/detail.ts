@@ -2,7 +2,7 @@ import { oneLine } from '../../core/text.ts';
 import type { Activity } from '../../core/words.ts';
 
 const MOST_CHARACTERS = 600;
-const BULLETS = /^[ \t]*[∷■✕┃│•◦✻⬝⎿└\u2800-\u28ff]+/gmu;
+const BULLETS = /^[ \t]*[∷■✕┃│•◦✻⬝⎿└\u2800-\u28ff]+|│$/gmu;
 const COUNTDOWNS = /\s?[·[(]\s?(?:retrying|attempt|\d+s •|esc to cancel).*| Retrying in .*/i;
 
 /** What differs between two showings of one error. */

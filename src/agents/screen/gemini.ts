@@ -36,7 +36,15 @@ export const geminiRules: Rule[] = [
   {
     name: 'gemini/usage-limit',
     activity: 'throttled',
-    when: { dialog: /(?<detail>Usage limit reached[^│]*)|\. Keep trying/ },
+    when: {
+      dialog:
+        /^│ +(?<detail>(?:Usage limit reached|We are currently experiencing high demand)[^/]*)[\s\S]*\d\. Stop|\. Keep trying/m,
+    },
+  },
+  {
+    name: 'gemini/spending-cap',
+    activity: 'throttled',
+    when: { dialog: /spend(?:ing)? cap[\s\S]*\d\. Switch to / },
   },
   {
     name: 'gemini/dialog',

@@ -35,9 +35,14 @@ export type Rule = {
 
 export const PRESENT = /^/;
 
-/** How model providers word a limit that passes with time. */
-export const LIMITED =
-  /\b429\b|rate.?limit|usage\s+limit|too\s+many\s+requests|\bquota\b|resource.exhausted|hit\s+your\s[^\n]{0,30}limit/i;
+/** How model providers say that they have too much to do. */
+export const OVERLOADED = /\b(?:529|503)\b|overloaded|at\s+capacity|high\s+demand|server\s+is\s+busy/i;
+
+/** How they word any refusal that passes with time. */
+export const LIMITED = new RegExp(
+  String.raw`\b429\b|rate.?limit|usage\s+limit|too\s+many\s+requests|\bquota\b|resource.exhausted|hit\s+your\s[^\n]{0,30}limit|${OVERLOADED.source}`,
+  'i',
+);
 
 export function compileRule({ name, activity, screen, title, unless, lastLines }: ScreenRule): Rule {
   const compile = (part: keyof Patterns, source?: string): Patterns =>

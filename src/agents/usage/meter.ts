@@ -13,7 +13,17 @@ type Metered = Usage & { conversation: string | null };
 export type Meter = () => Metered;
 
 /** Kept in the attempt's folder, so that a restarted supervisor counts from the same point. */
-export type Start = { at: number; checkout: string; conversation: string | null; records: string | null };
+export type Start = {
+  at: number;
+  checkout: string;
+  conversation: string | null;
+  records: string | null;
+  /** The built-in agent that runs, if one does. */
+  cli?: string;
+  flatRate?: boolean;
+  /** The pane's `TZ`. */
+  zone?: string;
+};
 
 /** Each call gives what the CLI has recorded since the last, in order. The first gives earlier attempts' part too. */
 export type RecordReader = () => Entry[];

@@ -1,11 +1,19 @@
-import { appendFileSync, statSync } from 'node:fs';
+import { appendFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { proseQuestion } from '../../agents/records/prose.ts';
+import { type Table, textAt } from '../../agents/table.ts';
 import { MOST_REMINDERS, reminder } from '../../core/reminder.ts';
 import { type AttemptFolder, readBrief, spool } from '../../protocol/attempt-folder.ts';
 
-/** What to tell an agent that is ending its turn; `null` if it has reported or has been told enough. */
-export function remind(folder: AttemptFolder): string | null {
+const spokenFile = (folder: AttemptFolder): string => join(folder.agent, 'spoken');
+
+export const noteSpokenTo = (folder: AttemptFolder): void => writeFileSync(spokenFile(folder), '');
+
+/** What to tell an agent that is ending its turn; `null` if it has reported, has been told enough, or is right to wait. */
+export function remind(folder: AttemptFolder, event: Table = {}): string | null {
   if (statSync(folder.fence).size > 0) return null;
+  const lastWords = textAt(event, 'last_assistant_message') ?? textAt(event, 'prompt_response') ?? '';
+  if (proseQuestion(lastWords)) return null;
   // One byte for each reminder: the supervisor empties the spool, so that cannot keep the count.
   const tally = join(folder.agent, 'reminders');
   if ((statSync(tally, { throwIfNoEntry: false })?.size ?? 0) >= MOST_REMINDERS) return null;
