@@ -101,7 +101,7 @@ async function attributeLines(root: string, commit: string): Promise<{ file: str
     .filter(({ file }) => !file.split('/').includes('..'));
 }
 
-async function inTemporaryFolder<Result>(work: (folder: string) => Promise<Result>): Promise<Result> {
+export async function inTemporaryFolder<Result>(work: (folder: string) => Promise<Result>): Promise<Result> {
   const folder = mkdtempSync(join(tmpdir(), 'panefleet-git-'));
   try {
     return await work(folder);
