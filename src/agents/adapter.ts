@@ -4,6 +4,7 @@ import type { Policy } from '../core/sandbox/policy.ts';
 import type { Env } from '../core/words.ts';
 import type { AttemptFolder } from '../protocol/attempt-folder.ts';
 import type { Cloud } from './credentials.ts';
+import type { Asking, Wish } from './permissions/terms.ts';
 import type { Layout, Rule } from './screen/rule.ts';
 import type { Metering } from './usage/meter.ts';
 
@@ -26,11 +27,17 @@ export type Adapter = Metering & {
   sandboxNeeds(env: Env, args: string[]): string[] | null;
   /** Its settings for providers of the user's own, which name the variables that hold their keys. */
   providers?(env: Env): unknown;
+  /** For a CLI that runs without our hooks: what a dialog asks permission for, if it does. */
+  wishIn?(dialog: string): Wish | null;
+  /** For a CLI that refuses things by itself: what it refused, by the result of that call in its record. */
+  refusedIn?(result: string, call: Call): Wish[];
   layout: Layout;
   rules: Rule[];
   /** For a CLI whose first message is held when it resumes: how its screen shows the earlier conversation. */
   history?: RegExp;
 };
+
+export type Call = { tool: string; input: string };
 
 /** An adapter with what the user's config adds to it. */
 export type Agent = {
@@ -69,4 +76,5 @@ export type Launch = {
   conversation: string | null;
   /** The folder in which the CLI records its conversations. */
   records: string | null;
+  asking?: Asking;
 };

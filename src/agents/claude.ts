@@ -7,24 +7,32 @@ import type { Adapter, Launch, LaunchRequest } from './adapter.ts';
 import { cloudsNamedIn } from './credentials.ts';
 import { commandTimeoutMs, grantsFor } from './grants.ts';
 import { fitsArgument } from './message.ts';
+import { claudeWish } from './permissions/dialogs.ts';
+import type { Wish } from './permissions/terms.ts';
+import { FILE_TOOLS } from './permissions/wish.ts';
 import { sandboxClaude } from './sandbox/claude.ts';
-import { FILE_TOOLS } from './sandbox/file-tools.ts';
 import { claudeLayout, claudeRules } from './screen/claude.ts';
 import { hasFlag, homeOf, hookCommand, readSettings, takeFlag, writeSettings } from './settings.ts';
-import { listAt, parseTable, type Table, tableAt, textAt } from './table.ts';
+import { listAt, parseTable, type Table, tableAt, textAt, textsAt, valueAt } from './table.ts';
 import { claudeMeter, findTranscript, statusFile } from './usage/claude.ts';
 
 export const claude: Adapter = {
   launch,
   hasConversation: (id, { env }) => /"type":"user"/.test(textOf(findTranscript(recordsOf(env), id) ?? '')),
   homes: ['CLAUDE_CONFIG_DIR'],
-  instructions: ['CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md', '.claude/CLAUDE.md', '.claude/rules'],
+  instructions: [
+    'CLAUDE.md',
+    'CLAUDE.local.md',
+    'AGENTS.md',
+    ...['CLAUDE.md', 'rules', 'skills', 'agents'].map((name) => `.claude/${name}`),
+  ],
   hasStopHook: (args) => !hasFlag(args, '--bare', '--safe-mode'),
   clouds: (env) =>
     cloudsNamedIn(
       Object.keys(env).filter((name) => /^CLAUDE_CODE_USE_\w+=(1|true)$/i.test(`${name}=${env[name]}`)),
     ),
   sandboxNeeds: () => [],
+  wishIn: claudeWish,
   layout: claudeLayout,
   rules: claudeRules,
   meter: claudeMeter,
@@ -43,7 +51,11 @@ function launch(request: LaunchRequest, userArgs: string[]): Launch {
   const conversation = resume ?? randomUUID();
 
   // Only one --settings counts, so the user's is merged into ours.
-  const { value: given = '{}', rest: args } = takeFlag(userArgs, '--settings');
+  const { value: given = '{}', rest } = takeFlag(userArgs, '--settings');
+  // `dontAsk` would deny edits too, and tell no hook what it denies. The hook does its work instead.
+  const mode = takeFlag(rest, '--permission-mode');
+  const never = mode.value === 'dontAsk';
+  const args = never ? mode.rest : rest;
   const own = given.trimStart().startsWith('{') ? parseTable(given) : readSettings(resolve(checkout, given));
   // Claude Code loads these by itself, the local ones from the main checkout. The first to say wins.
   const layers = [
@@ -52,6 +64,9 @@ function launch(request: LaunchRequest, userArgs: string[]): Launch {
     readSettings(join(home, 'settings.json')),
   ];
   const setting = (...path: string[]) => layers.map((layer) => textAt(layer, ...path)).find(Boolean);
+  const all = layers.toSpliced(2, 0, readSettings(join(checkout, '.claude/settings.json')));
+  const hooksOff =
+    all.map((layer) => valueAt(layer, 'disableAllHooks')).find((it) => it !== undefined) === true;
   const settings = {
     ...settingsFor(request, own, setting('statusLine', 'command')),
     // Here they outrank the `env` of its other settings. One sandbox does not run inside another on macOS.
@@ -85,7 +100,20 @@ function launch(request: LaunchRequest, userArgs: string[]): Launch {
     },
     conversation,
     records,
+    asking: { byPolicy: leftToPolicy(all, mode.value), never, hooksOff },
   };
+}
+
+/** All but what the user wants to be asked about. */
+function leftToPolicy(layers: Table[], mode = ''): Wish['kind'][] {
+  const tools = layers
+    .flatMap((layer) => textsAt(layer, 'permissions', 'ask'))
+    .map((rule) => rule.split('(')[0]);
+  if (['default', 'manual', 'plan'].includes(mode)) tools.push('Edit');
+  const patterns = { command: 'Bash', file: FILE_TOOLS, web: 'WebFetch' };
+  return (['command', 'file', 'web'] as const).filter(
+    (kind) => !tools.some((tool) => new RegExp(`^(\\*|${patterns[kind]})$`).test(tool ?? '')),
+  );
 }
 
 function settingsFor(request: LaunchRequest, own: Table, statusLine: string | undefined): Table {

@@ -6,7 +6,10 @@ import { textOf } from '../files/if-there.ts';
 import type { Adapter, Launch, LaunchRequest } from './adapter.ts';
 import { cloudsNamedIn } from './credentials.ts';
 import { pointerTo, splitIntoArguments } from './message.ts';
+import { codexWish } from './permissions/dialogs.ts';
+import { codexRefused } from './permissions/results.ts';
 import { bridgeLocalServers, codexProfile } from './sandbox/codex.ts';
+import { throughEnvironmentPolicy } from './sandbox/codex-environment.ts';
 import { codexLayout, codexRules } from './screen/codex.ts';
 import { hasFlag, homeOf, hookCommand, localSettings, readSettings } from './settings.ts';
 import { type Table, tableAt, textAt, textsAt, valueAt } from './table.ts';
@@ -16,13 +19,15 @@ export const codex: Adapter = {
   launch,
   hasConversation: (id, { env }) => /"role":"user"/.test(textOf(findRollout(recordsOf(env), id) ?? '')),
   homes: ['CODEX_HOME'],
-  instructions: ['AGENTS.md', 'AGENTS.override.md'],
+  instructions: ['AGENTS.md', 'AGENTS.override.md', '.agents/skills'],
   // Codex runs hooks outside its sandbox, and unreviewed ones only with this flag: the user's choice.
   hasStopHook: (args) => hasFlag(args, '--dangerously-bypass-hook-trust'),
   clouds: (env, args) => cloudsNamedIn([...args, readSettings(configFile(env)).model_provider]),
   sandboxNeeds: (env, args) =>
     hasFlag(args, ...SANDBOX_FLAGS) || readSettings(configFile(env)).sandbox_mode === FREE ? null : ['socat'],
   providers: (env) => readSettings(configFile(env)).model_providers,
+  wishIn: codexWish,
+  refusedIn: codexRefused,
   layout: codexLayout,
   rules: codexRules,
   meter: codexMeter,
@@ -57,19 +62,22 @@ function launch(request: LaunchRequest, args: string[]): Launch {
   const roots = [user, local].flatMap((layer) => textsAt(layer, 'sandbox_workspace_write', 'writable_roots'));
   const hook = `[{hooks=[{type="command",command=${JSON.stringify(hookCommand(folder))}}]}]`;
   const { message, instructions } = messageFor(request, user);
+  const bridges = sandbox && bridgeLocalServers(request, sandbox);
+  const layers = [user, trusted ? readSettings(join(request.checkout, '.codex/config.toml')) : {}];
 
   const overrides = [
     // A login shell would replace the pane's PATH.
     'allow_login_shell=false',
+    ...throughEnvironmentPolicy({ ...env, ...bridges?.env }, layers, args),
     ...PERMISSION_KEYS.flatMap((key) => {
       const value = valueAt(local, ...key.split('.'));
       return value === undefined || value === tableAt(value) ? [] : [`${key}=${JSON.stringify(value)}`];
     }),
+    ...approvedTools(request.config.allow, layers),
     ...(sandbox ? codexProfile(sandbox, request.checkout, roots) : []),
     ...(codex.hasStopHook(args) ? HOOKS.map((event) => `hooks.${event}=${hook}`) : []),
     ...(instructions ? [`developer_instructions=${instructions}`] : []),
   ];
-  const bridges = sandbox && bridgeLocalServers(request, sandbox);
   const argv = [
     ...(bridges?.entry ?? []),
     'codex',
@@ -86,6 +94,17 @@ function launch(request: LaunchRequest, args: string[]): Launch {
     ...(message ? [message] : []),
   ];
   return { argv, env: bridges?.env ?? {}, conversation, records };
+}
+
+/** The tools of its MCP servers that `allow` names. To the model, a dash in either name is an underscore. */
+function approvedTools(allow: string[], layers: Table[]): string[] {
+  const servers = layers.flatMap((layer) => Object.keys(tableAt(layer, 'mcp_servers')));
+  return allow.flatMap((entry) => {
+    const [, named = '', tool = ''] = /^mcp__([\w-]+?)__([\w-]+)$/.exec(entry) ?? [];
+    const server = servers.find((name) => name === named || name.replaceAll('-', '_') === named);
+    const spellings = server ? [...new Set([tool, tool.replaceAll('_', '-')])] : [];
+    return spellings.map((name) => `mcp_servers.${server}.tools.${name}.approval_mode="approve"`);
+  });
 }
 
 /** What a commit writes, and not the hooks, the config or the journal that lie beside it. */

@@ -15,6 +15,8 @@ const NEVER_PASSED = [
   /^CODEX_(SANDBOX\w*|(THREAD|SESSION|TOOL_CALL)_ID|CI)$/,
   /^GEMINI_CLI(_(NO_RELAUNCH|NESTED_SESSION|IN_SHELL|ACTIVE_APPROVAL_MODE))?$/,
   /^(OPENCODE(_PID)?|AI_AGENT)$/,
+  // A pane is not in the editor's terminal, and a CLI that thinks so offers to connect to the editor.
+  /^(TERM_PROGRAM(_VERSION)?|TERMINAL_EMULATOR|ZED_SESSION_ID|XCODE_VERSION_ACTUAL|GEMINI_CLI_IDE_\w+)$/,
 ];
 
 /** The client's environment as a pane gets it; with no agent, as checks and setup get it. */

@@ -1,23 +1,27 @@
 import { dirname, join } from 'node:path';
 import { stringify } from 'smol-toml';
 import type { Env } from '../core/words.ts';
+import { pathsIn } from '../files/if-there.ts';
 import { BACKGROUND_REFUSAL } from '../worker/guard/rules.ts';
 import type { Adapter, Launch, LaunchRequest } from './adapter.ts';
 import { cloudsNamedIn } from './credentials.ts';
 import { grantsFor } from './grants.ts';
 import { holdMessage } from './held-message.ts';
 import { pointerTo, splitIntoArguments } from './message.ts';
-import { hasOwnSandbox, sandboxedPath } from './sandbox/gemini.ts';
+import { geminiWish } from './permissions/dialogs.ts';
+import { geminiRefused } from './permissions/results.ts';
+import type { Wish } from './permissions/terms.ts';
+import { hasOwnSandbox, sandboxedPath, wholeFolders } from './sandbox/gemini.ts';
 import { geminiLayout, geminiRules } from './screen/gemini.ts';
-import { hasFlag, homeOf, localSettings, readSettings, writeSettings } from './settings.ts';
-import { type Table, textAt, textsAt } from './table.ts';
+import { hasFlag, homeOf, localSettings, readSettings, takeFlag, writeSettings } from './settings.ts';
+import { listAt, type Table, textAt, textsAt } from './table.ts';
 import { geminiMeter, hasChat } from './usage/gemini.ts';
 
 export const gemini: Adapter = {
   launch,
   hasConversation: (id, { env, checkout }) => hasChat(recordsOf(env), checkout, id),
   homes: ['GEMINI_CLI_HOME'],
-  instructions: ['GEMINI.md'],
+  instructions: ['GEMINI.md', '.gemini/skills', '.agents/skills'],
   // Hooks can be given only in place of the user's settings, or in a file that root owns.
   hasStopHook: () => false,
   clouds: (env) =>
@@ -25,6 +29,8 @@ export const gemini: Adapter = {
       ? ['google']
       : cloudsNamedIn([textAt(userSettings(env), 'security', 'auth', 'selectedType')]),
   sandboxNeeds: (env, args) => (hasOwnSandbox(args, env, userSettings(env)) ? null : []),
+  wishIn: geminiWish,
+  refusedIn: geminiRefused,
   layout: geminiLayout,
   rules: geminiRules,
   history: /^(?: ?> \S|✦ |│ [✓x-] )/m,
@@ -49,19 +55,24 @@ function launch(request: LaunchRequest, args: string[]): Launch {
 
   // Any --policy replaces the user's own policies, so they are named again.
   const named = [...textsAt(userSettings(env), 'policyPaths'), ...textsAt(local, 'policyPaths')];
+  const own = named.length > 0 ? named : [join(geminiHome(env), 'policies')];
   const policies = [
-    ...(named.length > 0 ? named : [join(geminiHome(env), 'policies')]),
+    ...own,
     writeSettings(folder, 'policy.toml', stringify({ rule: policyRules(request, local) })),
   ];
   // A prompt on the command line races with the loading of the conversation, and often goes without it.
   if (conversation && prompt) holdMessage(folder, prompt);
   const argv = [
+    // It would install an update of itself in the background, which closure could cut short. Only its search
+    // for one reads this variable, and npm does not.
+    ...['/usr/bin/env', 'npm_@google:registry=none'],
     'gemini',
     // It joins these with a space. After `--` it would ignore them.
     ...(conversation ? [] : (splitIntoArguments(prompt, MOST_ARGUMENTS) ?? [pointerTo(request)])),
     ...args,
     ...(hasFlag(args, '--approval-mode', '--yolo', '-y') ? [] : ['--approval-mode', 'auto_edit']),
     ...policies.flatMap((path) => ['--policy', path]),
+    ...(sandbox ? wholeFolders(sandbox) : []).flatMap((path) => ['--include-directories', path]),
     ...(conversation ? ['--resume', conversation] : []),
   ];
   const additions: Env = {
@@ -73,7 +84,21 @@ function launch(request: LaunchRequest, args: string[]): Launch {
     ...(env.GITHUB_ACTIONS === 'true' && { GITHUB_ACTIONS: '1' }),
     ...(env.GITHUB_SHA && { GITHUB_SHA: '' }),
   };
-  return { argv, env: additions, conversation, records };
+  return { argv, env: additions, conversation, records, asking: { byPolicy: leftToPolicy(own, args) } };
+}
+
+/** All but what the user wants to be asked about. No setting keeps it from asking about package.json and its like. */
+function leftToPolicy(policies: string[], args: string[]): Wish['kind'][] {
+  const asked = policies
+    .flatMap((path) => [path, ...pathsIn(path)])
+    .flatMap((file) => listAt(readSettings(file), 'rule'))
+    .filter((rule) => textAt(rule, 'decision') === 'ask_user')
+    .flatMap((rule) => textAt(rule, 'toolName') ?? textsAt(rule, 'toolName'));
+  if (takeFlag(args, '--approval-mode').value === 'default') asked.push('replace');
+  const tools = { command: [SHELL], file: ['replace', 'write_file'] };
+  return (['command', 'file'] as const).filter(
+    (kind) => !['*', ...tools[kind]].some((tool) => asked.includes(tool)),
+  );
 }
 
 /** Grants have the lowest priorities, so that the user's own rules outrank them. */
@@ -87,11 +112,21 @@ function policyRules(request: LaunchRequest, local: Table): Table[] {
     allowRedirection: true,
     commandRegex,
   });
-  return [
-    request.sandbox ? { ...allow, allowRedirection: true } : { ...allow, commandPrefix: prefixes },
+  // Under a rule with a pattern, it does not go on to ask about the commands that it rates dangerous.
+  const anything = {
+    ...allow,
+    argsPattern: '"command":',
+    allowRedirection: true,
+    allowCommandSubstitution: true,
+  };
+  const listed = [
+    { ...allow, commandPrefix: prefixes },
     // It asks about any redirection, since one can write anywhere. `2>&1` and a here-document cannot.
     ...prefixes.map((prefix) => redirecting(`${patternOf(prefix)} [^<>\\x00]*(?:2>&1[^<>\\x00]*\\x00|<<)`)),
     ...exact.map((command) => redirecting(`${patternOf(command)}"`)),
+  ];
+  return [
+    ...(request.sandbox ? [anything, { ...allow, toolName: 'activate_skill' }] : listed),
     ...textsAt(local, 'tools', 'allowed').map((entry) => ({ ...allow, ...toolOf(entry) })),
     ...textsAt(local, 'tools', 'exclude').map((entry) => ({ ...deny, ...toolOf(entry) })),
     { ...deny, argsPattern: '\\x00"is_background":true', denyMessage: BACKGROUND_REFUSAL },

@@ -1,6 +1,7 @@
 import type { Limits } from '../core/config.ts';
 import { writes } from '../core/roles.ts';
 import { shellQuote } from '../core/text.ts';
+import type { AttemptFolder } from '../protocol/attempt-folder.ts';
 import type { LaunchRequest } from './adapter.ts';
 import { simpleCommands } from './shell-line.ts';
 
@@ -11,10 +12,8 @@ const GIT_READS = ['status', 'diff', 'log', 'show', 'rev-parse', 'ls-files', 'me
 const GIT_WRITES = ['add', 'commit', 'rm', 'mv', 'restore', 'merge', 'revert'];
 
 export function grantsFor({ role, folder, config }: LaunchRequest): Grants {
-  const worker = ['"$PANEFLEET"', '$PANEFLEET', shellQuote(folder.command), `"${folder.command}"`];
-  if (!/\s/.test(folder.command)) worker.push(folder.command);
   const git = [...GIT_READS, ...(writes({ role }) ? GIT_WRITES : [])].map((command) => `git ${command}`);
-  const prefixes = [...worker, ...git, ...config.allow.map((prefix) => prefix.trim())];
+  const prefixes = [...workerSpellings(folder), ...git, ...config.allow.map((prefix) => prefix.trim())];
   const exact: string[] = [];
 
   for (const line of [...config.checks, ...config.setup]) {
@@ -26,6 +25,11 @@ export function grantsFor({ role, folder, config }: LaunchRequest): Grants {
   }
   return { prefixes: [...new Set(prefixes)].filter(Boolean), exact: [...new Set(exact)].filter(Boolean) };
 }
+
+export const workerSpellings = ({ command }: AttemptFolder): string[] => [
+  ...['"$PANEFLEET"', '$PANEFLEET', shellQuote(command), `"${command}"`],
+  ...(/\s/.test(command) ? [] : [command]),
+];
 
 const NO_LIMIT_MINUTES = 24 * 60;
 

@@ -1,6 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import type { Agent, Launch, LaunchRequest } from './adapter.ts';
 import { firstMessage } from './message.ts';
+import { saveTerms } from './permissions/terms.ts';
+import { homeOf } from './settings.ts';
 import { noteStart } from './usage/meter.ts';
 
 /** How to start the agent on one attempt. Whatever that takes is written under `folder.agent`. */
@@ -11,5 +13,7 @@ export function launchAgent(agent: Agent, request: LaunchRequest): Launch {
   const launch = agent.adapter.launch({ ...request, prompt }, agent.args);
   const { conversation, records } = launch;
   noteStart(request.folder, { at: Date.now(), checkout: request.checkout, conversation, records });
+  const { sandbox, config, checkout, env } = request;
+  saveTerms(request.folder, { sandbox, ...launch.asking, allow: config.allow, home: homeOf(env), checkout });
   return launch;
 }

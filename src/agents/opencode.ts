@@ -1,5 +1,7 @@
+import { execFile } from 'node:child_process';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
 import { parse as parseJsonc } from 'jsonc-parser';
 import type { Env } from '../core/words.ts';
 import type { AttemptFolder } from '../protocol/attempt-folder.ts';
@@ -8,7 +10,8 @@ import { cloudsNamedIn } from './credentials.ts';
 import { commandTimeoutMs, grantsFor } from './grants.ts';
 import { fitsArgument, pointerTo } from './message.ts';
 import { pluginSource } from './opencode-plugin.ts';
-import { FILE_TOOLS, holdFileTools } from './sandbox/file-tools.ts';
+import { FILE_TOOLS } from './permissions/wish.ts';
+import { holdFileTools } from './sandbox/file-tools.ts';
 import { sandboxedShell } from './sandbox/script.ts';
 import { opencodeLayout, opencodeRules } from './screen/opencode.ts';
 import { hasFlag, homeOf, localSettings, readSettings, writeSettings } from './settings.ts';
@@ -16,9 +19,9 @@ import { amountAt, listAt, tableAt, textAt } from './table.ts';
 
 export const opencode: Adapter = {
   launch,
-  hasConversation: () => true,
+  hasConversation,
   homes: ['XDG_DATA_HOME', 'OPENCODE_CONFIG_DIR'],
-  instructions: ['AGENTS.md', 'CLAUDE.md'],
+  instructions: ['AGENTS.md', 'CLAUDE.md', '.opencode/skills', '.claude/skills', '.agents/skills'],
   hasStopHook: (args) => !hasFlag(args, '--pure'),
   clouds: (env, args) =>
     cloudsNamedIn([...args, ...configFiles(env).map((file) => readSettings(file).model)]),
@@ -48,6 +51,23 @@ const usageFile = (folder: AttemptFolder): string => join(folder.agent, 'usage.j
 function configFiles(env: Env): string[] {
   const folder = join(env.XDG_CONFIG_HOME || join(homeOf(env), '.config'), 'opencode');
   return [...CONFIG_NAMES.map((name) => join(folder, name)), env.OPENCODE_CONFIG ?? ''];
+}
+
+/** Only it can read its database. If it cannot be asked, the conversation is tried. */
+async function hasConversation(
+  id: string,
+  { env, checkout }: { env: Env; checkout: string },
+): Promise<boolean> {
+  if (!/^\w+$/.test(id)) return false;
+  const query = `select count(*) as said from message where session_id = '${id}'`;
+  return promisify(execFile)('opencode', ['db', query, '--format', 'json'], {
+    env,
+    cwd: checkout,
+    timeout: 30_000,
+  }).then(
+    ({ stdout }) => !/"said": ?0\b/.test(stdout),
+    () => true,
+  );
 }
 
 function launch(request: LaunchRequest, args: string[]): Launch {

@@ -52,10 +52,9 @@ export function hiddenPaths(env: Env, root: string): string[] {
     ...['private-keys-v1.d', 'secring.gpg', 'openpgp-revocs.d'].map((name) => join(gnupg, name)),
     ...['credentials', 'credentials.toml'].map((name) => join(cargo, name)),
     ...['huggingface/token', 'huggingface/stored_tokens', 'git/credential'].map((name) => join(cache, name)),
-    ...['keyrings', 'opencode/auth.json', 'com.vercel.cli'].map((name) => join(data, name)),
-    join(env.CLAUDE_CONFIG_DIR || join(home, '.claude'), '.credentials.json'),
-    join(env.CODEX_HOME || join(home, '.codex'), 'auth.json'),
-    join(env.GEMINI_CLI_HOME || home, '.gemini/oauth_creds.json'),
+    ...['keyrings', 'com.vercel.cli'].map((name) => join(data, name)),
+    ...agentLogins(env),
+    ...agentLogins({ HOME: home }),
     // Without a login of its own it only says how to reach Docker.
     ...(/"(auth|identitytoken)"\s*:\s*"[^"]/.test(textOf(docker)) ? [docker] : []),
     ...(isOnlyLogin(npmrc, root, env) ? [npmrc] : []),
@@ -64,6 +63,17 @@ export function hiddenPaths(env: Env, root: string): string[] {
     ...(process.platform === 'linux' && process.getuid?.() !== 0 ? ['/etc/ssh/ssh_config.d'] : []),
     join(env.TMUX_TMPDIR || '/tmp', `tmux-${process.getuid?.()}`),
   ].filter((path) => path.startsWith('/'));
+}
+
+/** Where the agent CLIs keep their logins, under that environment. */
+export function agentLogins(env: Env): string[] {
+  const { home, data } = userFolders(env);
+  return [
+    join(env.CLAUDE_CONFIG_DIR || join(home, '.claude'), '.credentials.json'),
+    join(env.CODEX_HOME || join(home, '.codex'), 'auth.json'),
+    join(env.GEMINI_CLI_HOME || home, '.gemini/oauth_creds.json'),
+    join(data, 'opencode/auth.json'),
+  ];
 }
 
 /** ssh-agent signs for whoever shows it the public key, so that and its socket stay in sight. */

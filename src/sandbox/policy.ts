@@ -34,13 +34,7 @@ export function rulesFor(paths: FleetPaths, place: Place, asked: Adjustments, en
   const { checkout, commits } = place;
   const { home } = userFolders(env);
   const gitDir = gitDirPointer(checkout);
-  const given = (list: string[]) =>
-    list.map((path) =>
-      resolve(
-        root,
-        path.replace(/^~(?=\/|$)/, () => home),
-      ),
-    );
+  const given = (list: string[]) => configuredPaths(list, root, env);
   const caches = packageCaches(env, root).filter((path) => !`${path}/`.startsWith(`${root}/`));
   // What does not exist cannot be opened by a rule, nor be made from inside.
   for (const path of [...caches, ...given(asked.write)]) makeIfMissing(path);
@@ -61,6 +55,14 @@ export function rulesFor(paths: FleetPaths, place: Place, asked: Adjustments, en
     ...existing('hide', given(asked.hide)),
   ]);
 }
+
+export const configuredPaths = (list: string[], root: string, env: Env): string[] =>
+  list.map((path) =>
+    resolve(
+      root,
+      path.replace(/^~(?=\/|$)/, () => userFolders(env).home),
+    ),
+  );
 
 /**
  * Git locks packed-refs to delete any ref, as it does to end a rebase or a cherry-pick. A mount cannot open a

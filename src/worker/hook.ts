@@ -44,7 +44,7 @@ async function answerTo(folder: AttemptFolder, cli: string | undefined): Promise
     case 'StopFailure':
       return report(event.error === 'rate_limit' ? 'throttled' : 'errored');
     case 'PermissionRequest':
-      return report('needs-input');
+      return (await import('./hook/permission.ts')).answerRequest(folder, event) ?? report('needs-input');
     case 'UserPromptSubmit':
       return report('working');
     default:

@@ -2,12 +2,14 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { paneEnvironment } from '../agents/environment.ts';
 import { isSandboxed, missingSandbox, sandboxOf, sandboxUsers } from '../agents/sandbox/choice.ts';
+import { isInUse, PORTS_IN_BLOCK } from '../checks/ports.ts';
+import { slotOf } from '../checks/slots.ts';
 import { writes } from '../core/roles.ts';
 import type { Lack } from '../core/sandbox/explain.ts';
 import { localDatabasesIn } from '../core/sandbox/hosts.ts';
 import type { Policy } from '../core/sandbox/policy.ts';
 import { textOf } from '../files/if-there.ts';
-import { rulesFor } from '../sandbox/policy.ts';
+import { configuredPaths, rulesFor } from '../sandbox/policy.ts';
 import { registryHosts } from '../sandbox/registries.ts';
 import { wakeSigner } from '../sandbox/signing.ts';
 import type { FleetPaths } from '../storage/paths.ts';
@@ -25,8 +27,9 @@ export async function agentPolicy(
   const { checkout } = spec.brief;
   const env = paneEnvironment(setting.env, setting.config.passEnv);
   const commits = writes(spec.brief);
-  const [registries] = await Promise.all([
+  const [registries, services] = await Promise.all([
     registryHosts(paths.root, env),
+    servicesOf(paths, checkout),
     commits && wakeSigner(checkout, env),
   ]);
 
@@ -43,7 +46,18 @@ export async function agentPolicy(
     .filter((name) => /(^|\/)\.env/.test(name))
     .map((name) => textOf(join(paths.root, name)));
   const databases = localDatabasesIn([...Object.values(env), ...setup, ...checks, ...dotenvs].join('\n'));
-  return { rules, hosts: [...new Set([...registries, ...databases, ...asked.hosts])] };
+  const opened = configuredPaths(asked.write, paths.root, env);
+  return { rules, hosts: [...new Set([...registries, ...databases, ...services, ...asked.hosts])], opened };
+}
+
+/** What setup has started on the checkout's own ports. The rest stay free for the agent to bind inside. */
+async function servicesOf(paths: FleetPaths, checkout: string): Promise<string[]> {
+  const first = slotOf(paths, checkout)?.port;
+  const ports = first ? Array.from({ length: PORTS_IN_BLOCK }, (_, place) => first + place) : [];
+  const taken = await Promise.all(ports.map(isInUse));
+  return ports
+    .filter((_, place) => taken[place])
+    .flatMap((port) => [`localhost:${port}`, `127.0.0.1:${port}`]);
 }
 
 /** The tools take a second to name their registries, which no dispatch should wait for, so this begins to ask them. */

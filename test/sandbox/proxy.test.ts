@@ -22,7 +22,7 @@ test.each([[[]], [['--proxytunnel']]])('with %j it leads to a listed host and po
   expect(await curl(...way, '--data', 'there and back', listed.url)).toBe('there and back');
   await curl(...way, other.url);
   expect(other.asked).toEqual([]);
-  expect(refusals).toEqual([expect.stringContaining(`{"hosts": ["${other.address}"]}`)]);
+  expect(refusals).toEqual([{ what: 'host', name: other.address }]);
 
   listed.server.close().closeAllConnections();
   expect(await curl(...way, listed.url)).toMatch(/502|Empty reply|reset/);

@@ -3,6 +3,8 @@ import type { Lack } from '../../core/sandbox/explain.ts';
 import { type Adjustments, sandboxAsked } from '../../core/sandbox/settings.ts';
 import type { Env } from '../../core/words.ts';
 import { sandboxLack } from '../../sandbox/available.ts';
+import { agentLogins } from '../../sandbox/hidden.ts';
+import { agentEnvironment } from '../account.ts';
 import { defaultBuilder, resolveAgent } from '../resolve.ts';
 
 /** Whose sandbox: an agent by its name, or with `null` that of `setup` and `checks`. */
@@ -13,11 +15,19 @@ type Settings = Pick<SavedConfig, 'agents' | 'sandbox'>;
 export function sandboxOf(config: Settings, env: Env, whose: Whose): { asked?: Adjustments; lack?: Lack } {
   const agent = whose === null ? undefined : resolveAgent(whose, config);
   const asked = sandboxAsked(config.sandbox, agent && config.agents[agent.name]);
-  const needs = agent ? agent.adapter.sandboxNeeds(env, agent.args) : [];
+  const needs = agent
+    ? agent.adapter.sandboxNeeds(agentEnvironment(config, agent.name, env), agent.args)
+    : [];
   if (!asked || !needs) return {};
   const lack = sandboxLack(env, needs);
-  return lack ? { lack } : { asked };
+  return lack ? { lack } : { asked: { ...asked, hide: [...asked.hide, ...otherLogins(config, env)] } };
 }
+
+/** The logins that entries bring with their `env`. */
+const otherLogins = (config: Settings, env: Env): string[] =>
+  Object.keys(config.agents)
+    .flatMap((name) => agentLogins(agentEnvironment(config, name, env)))
+    .filter((file) => !agentLogins(env).includes(file));
 
 export const isSandboxed = (config: Settings, env: Env, whose: Whose): boolean =>
   sandboxOf(config, env, whose).asked !== undefined;

@@ -14,7 +14,7 @@ export function sandboxScript(
   name: string,
   argv: string[],
 ): string {
-  const script = saveGate({ policy, argv, env }, (kind, text) =>
+  const script = saveGate({ policy, argv, env, attempt: folder.dir }, (kind, text) =>
     writeSettings(folder, kind === 'script' ? `sandbox/${name}` : 'sandbox.json', text),
   );
   chmodSync(script, 0o700);

@@ -1,4 +1,5 @@
 import { isWithin } from '../paths.ts';
+import type { Refusal } from '../reports.ts';
 import { accessTo, type PathRule, pathsWith, ruleFor } from './policy.ts';
 import type { Adjustments } from './settings.ts';
 
@@ -17,7 +18,6 @@ const NO_LOGIN = [
   [/\bE401\b|\bENEEDAUTH\b/, /\/\.npmrc$/],
   [/401 (Client Error|Unauthorized)/, /\/\.netrc$/],
 ] as const;
-const HIDES = 'hides a path that this needs';
 
 /** Why there can be no sandbox, and the command that mends it. */
 export type Lack = { why: string; mend: string };
@@ -28,32 +28,58 @@ export const lackText = ({ why, mend }: Lack): string =>
 const lineToAdd = (key: keyof Adjustments, value: string): string =>
   `"sandbox": {"${key}": [${JSON.stringify(value)}]}`;
 
-const advice = (what: string, key: keyof Adjustments, value: string): string =>
-  `The sandbox ${what}. To allow it, add to panefleet.json: ${lineToAdd(key, value)}`;
+/** What was refused, and the line of panefleet.json that allows it. */
+const WORDING: Record<Refusal['what'], { cause: string; line(name: string): string }> = {
+  host: { cause: 'The sandbox refused a connection', line: (name) => lineToAdd('hosts', name) },
+  write: { cause: 'The sandbox refused a write', line: (name) => lineToAdd('write', name) },
+  read: { cause: 'The sandbox hides a path that this needs', line: (name) => lineToAdd('read', name) },
+  command: {
+    cause: 'That needs permission, and nobody is here to give it',
+    line: (name) => `"allow": [${JSON.stringify(name)}]`,
+  },
+};
 
-export const hostRefused = (host: string): string => advice('refused a connection', 'hosts', host);
+const advice = ({ what, name }: Refusal): string =>
+  `${WORDING[what].cause}. To allow it, add to panefleet.json: ${WORDING[what].line(name)}`;
+
+const WORK_ON = 'Work on without it. If the work cannot be done without it, park as needs-human';
+
+/** For the agent that was refused. */
+export const refusalText = ({ what, name }: Refusal): string =>
+  `${WORDING[what].cause}. A person is told, and can allow ${WORDING[what].line(name)}. ${WORK_ON}.`;
 
 const shortened = (path: string, home: string): string =>
   isWithin(path, home) ? `~${path.slice(home.length)}` : path;
 const folderOf = (file: string): string => file.replace(/(?<=.)\/[^/]*$/, '');
 
-/** Why the rules forbid that use of a path, if they do. A search reads all that is beneath it. */
-export function refusalOf(
+/** What the rules lack for that use of a path, if anything. */
+export function pathRefusal(
   use: 'read' | 'search' | 'write',
   path: string,
   rules: PathRule[],
   home: string,
-): string | null {
+): Refusal | null {
   const rule = ruleFor(rules, path);
-  if (use === 'write' && rule?.access !== 'write')
-    return advice('refused a write', 'write', shortened(folderOf(path), home));
-  if (rule?.access === 'hide') return advice(HIDES, 'read', shortened(rule.path, home));
-  const holdsHidden = use === 'search' && pathsWith(rules, 'hide').some((hidden) => isWithin(hidden, path));
-  return holdsHidden ? 'The sandbox hides a part of that folder. Search it with a shell command.' : null;
+  if (use !== 'write')
+    return rule?.access === 'hide' ? { what: 'read', name: shortened(rule.path, home) } : null;
+  return rule?.access === 'write' ? null : { what: 'write', name: shortened(toOpen(path, rules), home) };
 }
+
+/** A file is mostly replaced, not written in place, and that takes its folder. But a rule for the file outranks that. */
+const toOpen = (file: string, rules: PathRule[]): string =>
+  ruleFor(rules, file)?.path === file ? file : folderOf(file);
 
 /** Why the sandbox made a command fail, if what the command printed shows that it did. */
 export function explainFailure(output: string, rules: PathRule[], home: string): string | null {
+  const refusal = pathRefusalIn(output, rules, home);
+  if (refusal) return advice(refusal);
+  if (/^sudo: .*(no new privileges|owned by uid)/m.test(output))
+    return 'sudo does not work in the sandbox. To do without it, add to panefleet.json: "sandbox": false';
+  return /read-only file ?system/i.test(output) ? advice({ what: 'write', name: 'FOLDER' }) : null;
+}
+
+/** The path that the sandbox kept from a command, if what the command printed names one. */
+export function pathRefusalIn(output: string, rules: PathRule[], home: string): Refusal | null {
   const short = (path: string) => shortened(path, home);
   const lines = output.split('\n');
   const isOpen = (path: string) => accessTo(rules, path) === 'write';
@@ -62,22 +88,18 @@ export function explainFailure(output: string, rules: PathRule[], home: string):
     const hidden = pathsWith(rules, 'hide').find((path) => line.includes(path) || line.includes(short(path)));
     const named = lastPathIn(line);
     if (hidden && NOT_READ.test(line) && !(named && isOpen(named)))
-      return advice(HIDES, 'read', short(hidden));
+      return { what: 'read', name: short(hidden) };
     if (!NOT_WRITTEN.test(line)) continue;
     const naming = lines.slice(Math.max(0, place - LINES_BACK), place + 1).findLast(lastPathIn) ?? '';
     const path = lastPathIn(naming);
     if (!path || isOpen(path)) continue;
-    // A file is mostly replaced, not written in place, and that takes its folder.
-    const folder = /mkdir|director(y|ies)\b/i.test(naming) ? path : folderOf(path);
-    return advice('refused a write', 'write', short(folder));
+    const folder = /mkdir|director(y|ies)\b/i.test(naming) ? path : toOpen(path, rules);
+    return { what: 'write', name: short(folder) };
   }
   const login = pathsWith(rules, 'hide').find((path) =>
     NO_LOGIN.some(([said, kept]) => kept.test(path) && said.test(output)),
   );
-  if (login) return advice('hides a login that this may need', 'read', short(login));
-  if (/^sudo: .*(no new privileges|owned by uid)/m.test(output))
-    return 'sudo does not work in the sandbox. To do without it, add to panefleet.json: "sandbox": false';
-  return /read-only file ?system/i.test(output) ? advice('refused a write', 'write', 'FOLDER') : null;
+  return login ? { what: 'read', name: short(login) } : null;
 }
 
 /** In quotes, or bare up to a colon. A bare one at the start of a longer line is the program's own name. */
@@ -92,5 +114,5 @@ export const sandboxNote = (hosts: string[]): string => `## Your sandbox
 
 Your commands run in a sandbox. They can write your checkout, the temp folder and package caches, and commit. The user's credentials are hidden. They can reach ${hosts.length > 0 ? `only these hosts: ${hosts.join(', ')}` : 'no host'}. Servers of this machine, such as a database, count as hosts.
 
-If a path is read-only or hidden, or a connection is refused, that is the sandbox. Do not try to get round it. If the work cannot be done without it, park as needs-human and give the line for panefleet.json: ${lineToAdd('write', 'FOLDER')}, ${lineToAdd('read', 'PATH')} or ${lineToAdd('hosts', 'HOST:PORT')}.
+If a path is read-only or hidden, or a connection is refused, that is the sandbox. Do not try to get round it, or to change panefleet.json. Each refusal is listed for a person, who can allow it. ${WORK_ON}, and say what you need. This conversation goes on once that is allowed.
 `;

@@ -1,3 +1,5 @@
+import type { Refusal } from '../reports.ts';
+
 /** An entry is a name, or `*.name` for all beneath it. Without a `:port` it stands for every port. */
 export function splitHost(entry: string): { name: string; port: number | null } {
   const [name = '', port] = entry.toLowerCase().split(':');
@@ -12,6 +14,14 @@ export function mayReach(hosts: string[], wanted: string, wantedPort: number): b
     .map(splitHost)
     .filter(({ port }) => port === null || port === wantedPort)
     .some(({ name }) => (name.startsWith('*.') ? host.endsWith(name.slice(1)) : host === name));
+}
+
+/** What the list lacks for that address, if anything. */
+export function hostRefusal(hosts: string[], { hostname, port: given, protocol }: URL): Refusal | null {
+  const port = Number(given || (protocol === 'https:' ? 443 : 80));
+  if (mayReach(hosts, hostname, port)) return null;
+  const isUsual = [80, 443].includes(port) && !isLoopback(hostname);
+  return { what: 'host', name: `${hostname.replace(/\.$/, '')}${isUsual ? '' : `:${port}`}` };
 }
 
 /** The entries for the web addresses in a text. They keep no password that an address holds. */

@@ -9,8 +9,8 @@ export type PathRule = {
   standIn?: string;
 };
 
-/** What no rule covers may be read. With `hosts` of `null` the network is open. */
-export type Policy = { rules: PathRule[]; hosts: string[] | null };
+/** What no rule covers may be read. With `hosts` of `null` the network is open. `opened` are the config's `write`. */
+export type Policy = { rules: PathRule[]; hosts: string[] | null; opened?: string[] };
 
 export const ruleFor = (rules: PathRule[], path: string): PathRule | undefined =>
   rules.findLast((rule) => isWithin(path, rule.path));

@@ -4,8 +4,8 @@ import { shellQuote } from '../../core/text.ts';
 import type { Env } from '../../core/words.ts';
 import { sandboxProgram, wrap } from '../wrap.ts';
 
-/** `sandbox` is the command that enters the sandbox, less what is to run there. */
-export type Gate = { sandbox: string[]; hosts: string[]; argv: string[] };
+/** `sandbox` is the command that enters the sandbox, less what is to run there. `attempt` is the folder that is told of refusals. */
+export type Gate = { sandbox: string[]; hosts: string[]; argv: string[]; attempt: string };
 
 /** They would slow or break our own Node, so they cross it under other names. */
 export const NODE_VARIABLES = ['NODE_OPTIONS', 'NODE_EXTRA_CA_CERTS'];
@@ -15,11 +15,11 @@ export const NODE_VARIABLES = ['NODE_OPTIONS', 'NODE_EXTRA_CA_CERTS'];
  * reached. Returns the script's path.
  */
 export function saveGate(
-  { policy, argv, env }: { policy: Policy; argv: string[]; env: Env },
+  { policy, argv, env, attempt }: { policy: Policy; argv: string[]; env: Env; attempt: string },
   save: (kind: 'script' | 'settings', text: string) => string,
 ): string {
   const sandbox = wrap(policy, [], sandboxProgram(env) ?? 'bwrap');
-  const gate: Gate = { sandbox, hosts: policy.hosts ?? [], argv };
+  const gate: Gate = { sandbox, hosts: policy.hosts ?? [], argv, attempt };
   const words = [
     process.execPath,
     join(import.meta.dirname, 'gate.cjs'),

@@ -4,8 +4,11 @@ import { readFileSync, writeSync } from 'node:fs';
 import { type AddressInfo, connect, createServer, type Server } from 'node:net';
 import { constants } from 'node:os';
 import { dirname, join } from 'node:path';
+import type { Refusal } from '../../core/reports.ts';
+import { refusalText } from '../../core/sandbox/explain.ts';
 import { localServers } from '../../core/sandbox/hosts.ts';
 import type { Env } from '../../core/words.ts';
+import { attemptFolder, spool } from '../../protocol/attempt-folder.ts';
 import { type Gate, NODE_VARIABLES } from './gate.ts';
 
 // `gate.cjs SETTINGS ARGUMENTS` runs twice. On Linux the sandbox has a network of its own with nothing in it.
@@ -32,6 +35,16 @@ async function outside(): Promise<void> {
   process.on('exit', () => {
     for (const why of [...refusals].slice(0, 5)) writeSync(2, `panefleet: ${why}\n`);
   });
+  function refused(refusal: Refusal): void {
+    const why = refusalText(refusal);
+    if (refusals.has(why)) return;
+    refusals.add(why);
+    try {
+      spool(attemptFolder(gate.attempt), { kind: 'refused', refusal });
+    } catch {
+      // The command's other connections go on even if nobody hears of this one.
+    }
+  }
   child.on('message', async (place: number, listener: Server) => {
     const { makeProxy, splice } = await loading;
     const local = localServers(gate.hosts)[place];
@@ -39,7 +52,7 @@ async function outside(): Promise<void> {
       ? createServer({ allowHalfOpen: true }, (client) =>
           splice(client, connect({ host: local.name, port: local.port, allowHalfOpen: true })),
         )
-      : makeProxy(gate.hosts, process.env as Env, (why) => refusals.add(why));
+      : makeProxy(gate.hosts, process.env as Env, refused);
     server.listen(listener, () => child.send('listening', () => {}));
   });
 }

@@ -1,22 +1,22 @@
 import { createServer, request as httpRequest, type IncomingMessage, type Server } from 'node:http';
 import { connect } from 'node:net';
 import { type Duplex, pipeline } from 'node:stream';
-import { hostRefused } from '../../core/sandbox/explain.ts';
-import { mayReach } from '../../core/sandbox/hosts.ts';
+import type { Refusal } from '../../core/reports.ts';
+import { refusalText } from '../../core/sandbox/explain.ts';
+import { hostRefusal } from '../../core/sandbox/hosts.ts';
 import type { Env } from '../../core/words.ts';
 import { upstreamFor } from './upstream.ts';
 
 /** An HTTP proxy to the listed hosts alone, by way of the user's own proxy if they have one. */
-export function makeProxy(hosts: string[], env: Env, onRefusal: (why: string) => void): Server {
+export function makeProxy(hosts: string[], env: Env, onRefusal: (refusal: Refusal) => void): Server {
   /** Where the request wants to go, or why it may not. */
   function judge(address: string): { url: URL; port: number } | string {
     if (!URL.canParse(address)) return 'This is the proxy of a sandbox, and that is no address.';
     const url = new URL(address);
-    const port = Number(url.port || 80);
-    if (mayReach(hosts, url.hostname, port)) return { url, port };
-    const why = hostRefused([80, 443].includes(port) ? url.hostname : `${url.hostname}:${port}`);
-    onRefusal(why);
-    return why;
+    const refusal = hostRefusal(hosts, url);
+    if (!refusal) return { url, port: Number(url.port || 80) };
+    onRefusal(refusal);
+    return refusalText(refusal);
   }
 
   const server = createServer({ requestTimeout: 0 }, async (request, response) => {
