@@ -10,11 +10,11 @@ import { fitsArgument } from './message.ts';
 import { claudeWish } from './permissions/dialogs.ts';
 import type { Wish } from './permissions/terms.ts';
 import { FILE_TOOLS } from './permissions/wish.ts';
+import { claudeRecord, findTranscript, statusFile } from './records/claude.ts';
 import { sandboxClaude } from './sandbox/claude.ts';
 import { claudeLayout, claudeRules } from './screen/claude.ts';
 import { hasFlag, homeOf, hookCommand, readSettings, takeFlag, writeSettings } from './settings.ts';
 import { listAt, parseTable, type Table, tableAt, textAt, textsAt, valueAt } from './table.ts';
-import { claudeMeter, findTranscript, statusFile } from './usage/claude.ts';
 
 export const claude: Adapter = {
   launch,
@@ -35,7 +35,7 @@ export const claude: Adapter = {
   wishIn: claudeWish,
   layout: claudeLayout,
   rules: claudeRules,
-  meter: claudeMeter,
+  record: claudeRecord,
 };
 
 const HOOKS = ['UserPromptSubmit', 'PreToolUse', 'PermissionRequest', 'Stop', 'StopFailure'];

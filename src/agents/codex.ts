@@ -8,12 +8,12 @@ import { cloudsNamedIn } from './credentials.ts';
 import { pointerTo, splitIntoArguments } from './message.ts';
 import { codexWish } from './permissions/dialogs.ts';
 import { codexRefused } from './permissions/results.ts';
+import { codexRecord, findRollout, hasChatGptLogin } from './records/codex.ts';
 import { bridgeLocalServers, codexProfile } from './sandbox/codex.ts';
 import { throughEnvironmentPolicy } from './sandbox/codex-environment.ts';
 import { codexLayout, codexRules } from './screen/codex.ts';
 import { hasFlag, homeOf, hookCommand, localSettings, readSettings } from './settings.ts';
 import { type Table, tableAt, textAt, textsAt, valueAt } from './table.ts';
-import { codexMeter, findRollout } from './usage/codex.ts';
 
 export const codex: Adapter = {
   launch,
@@ -30,7 +30,8 @@ export const codex: Adapter = {
   refusedIn: codexRefused,
   layout: codexLayout,
   rules: codexRules,
-  meter: codexMeter,
+  record: codexRecord,
+  isFlatRate: (env) => hasChatGptLogin(codexHome(env)),
 };
 
 const HOOKS = ['UserPromptSubmit', 'PreToolUse', 'PermissionRequest', 'Stop'];

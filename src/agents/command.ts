@@ -2,7 +2,6 @@ import type { Adapter } from './adapter.ts';
 import { modelHosts } from './sandbox/models.ts';
 import { sandboxScript } from './sandbox/script.ts';
 import { plainLayout, plainRules } from './screen/plain.ts';
-import { noMeter } from './usage/meter.ts';
 
 /** Runs any program as the user wrote it. If that is a known CLI, `shown` reads its screen. */
 export const commandAdapter = (program: string, shown?: Adapter): Adapter => ({
@@ -23,5 +22,4 @@ export const commandAdapter = (program: string, shown?: Adapter): Adapter => ({
   providers: shown?.providers,
   layout: shown?.layout ?? plainLayout,
   rules: shown?.rules ?? plainRules,
-  meter: () => noMeter,
 });

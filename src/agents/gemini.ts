@@ -11,11 +11,11 @@ import { pointerTo, splitIntoArguments } from './message.ts';
 import { geminiWish } from './permissions/dialogs.ts';
 import { geminiRefused } from './permissions/results.ts';
 import type { Wish } from './permissions/terms.ts';
+import { geminiRecord, hasChat } from './records/gemini.ts';
 import { hasOwnSandbox, sandboxedPath, wholeFolders } from './sandbox/gemini.ts';
 import { geminiLayout, geminiRules } from './screen/gemini.ts';
 import { hasFlag, homeOf, localSettings, readSettings, takeFlag, writeSettings } from './settings.ts';
 import { listAt, type Table, textAt, textsAt } from './table.ts';
-import { geminiMeter, hasChat } from './usage/gemini.ts';
 
 export const gemini: Adapter = {
   launch,
@@ -34,7 +34,8 @@ export const gemini: Adapter = {
   layout: geminiLayout,
   rules: geminiRules,
   history: /^(?: ?> \S|✦ |│ [✓x-] )/m,
-  meter: geminiMeter,
+  record: geminiRecord,
+  isFlatRate: (env) => textAt(userSettings(env), 'security', 'auth', 'selectedType') === 'oauth-personal',
 };
 
 const SHELL = 'run_shell_command';

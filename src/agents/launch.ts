@@ -12,7 +12,15 @@ export function launchAgent(agent: Agent, request: LaunchRequest): Launch {
     request.resume && !request.prompt.trim() ? '' : firstMessage(request.prompt, !request.resume);
   const launch = agent.adapter.launch({ ...request, prompt }, agent.args);
   const { conversation, records } = launch;
-  noteStart(request.folder, { at: Date.now(), checkout: request.checkout, conversation, records });
+  noteStart(request.folder, {
+    at: Date.now(),
+    checkout: request.checkout,
+    conversation,
+    records,
+    cli: agent.adapter.record && agent.program,
+    flatRate: agent.adapter.isFlatRate?.(request.env),
+    zone: request.env.TZ,
+  });
   const { sandbox, config, checkout, env } = request;
   saveTerms(request.folder, { sandbox, ...launch.asking, allow: config.allow, home: homeOf(env), checkout });
   return launch;

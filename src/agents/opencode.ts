@@ -4,18 +4,18 @@ import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { parse as parseJsonc } from 'jsonc-parser';
 import type { Env } from '../core/words.ts';
-import type { AttemptFolder } from '../protocol/attempt-folder.ts';
 import type { Adapter, Launch, LaunchRequest } from './adapter.ts';
 import { cloudsNamedIn } from './credentials.ts';
 import { commandTimeoutMs, grantsFor } from './grants.ts';
 import { fitsArgument, pointerTo } from './message.ts';
 import { pluginSource } from './opencode-plugin.ts';
 import { FILE_TOOLS } from './permissions/wish.ts';
+import { eventsFile, opencodeRecord } from './records/opencode.ts';
 import { holdFileTools } from './sandbox/file-tools.ts';
 import { sandboxedShell } from './sandbox/script.ts';
 import { opencodeLayout, opencodeRules } from './screen/opencode.ts';
 import { hasFlag, homeOf, localSettings, readSettings, writeSettings } from './settings.ts';
-import { amountAt, listAt, tableAt, textAt } from './table.ts';
+import { listAt, tableAt } from './table.ts';
 
 export const opencode: Adapter = {
   launch,
@@ -32,21 +32,10 @@ export const opencode: Adapter = {
   ],
   layout: opencodeLayout,
   rules: opencodeRules,
-  // Its own records are in a database, so the plugin keeps the totals of this attempt in a file.
-  meter: (start, folder) => () => {
-    const totals = readSettings(usageFile(folder));
-    return {
-      tokens: amountAt(totals, 'tokens') || null,
-      // A model without a known price costs 0 to OpenCode.
-      usd: amountAt(totals, 'usd') || null,
-      conversation: textAt(totals, 'conversation') ?? start.conversation,
-    };
-  },
+  record: opencodeRecord,
 };
 
 const CONFIG_NAMES = ['opencode.json', 'opencode.jsonc'];
-
-const usageFile = (folder: AttemptFolder): string => join(folder.agent, 'usage.json');
 
 function configFiles(env: Env): string[] {
   const folder = join(env.XDG_CONFIG_HOME || join(homeOf(env), '.config'), 'opencode');
@@ -78,7 +67,7 @@ function launch(request: LaunchRequest, args: string[]): Launch {
   const source = pluginSource({
     worker: folder.command,
     folder: folder.dir,
-    usageFile: usageFile(folder),
+    eventsFile: eventsFile(folder),
     // Its patterns have no way to escape a wildcard, so `?` stands for the `*` of a command.
     commands: [
       ...prefixes.map((it) => `${it.replaceAll('*', '?')} *`),

@@ -4,7 +4,7 @@ import { parseTable, textAt } from '../agents/table.ts';
 import type { Activity } from '../core/words.ts';
 import { type AttemptFolder, spool } from '../protocol/attempt-folder.ts';
 import type { Answer } from './hook/before-command.ts';
-import { remind } from './hook/remind.ts';
+import { noteSpokenTo, remind } from './hook/remind.ts';
 
 /** Every CLI that has hooks takes this status as a refusal, with the reason on stderr. */
 const OBJECTION = 2;
@@ -38,7 +38,7 @@ async function answerTo(folder: AttemptFolder, cli: string | undefined): Promise
     }
     case 'Stop':
     case 'AfterAgent': {
-      const objection = remind(folder);
+      const objection = remind(folder, event);
       return objection === null ? report('idle') : { objection };
     }
     case 'StopFailure':
@@ -46,6 +46,7 @@ async function answerTo(folder: AttemptFolder, cli: string | undefined): Promise
     case 'PermissionRequest':
       return (await import('./hook/permission.ts')).answerRequest(folder, event) ?? report('needs-input');
     case 'UserPromptSubmit':
+      noteSpokenTo(folder);
       return report('working');
     default:
       return null;
