@@ -23,8 +23,9 @@ export const writeComment = inDiff((app, page) => {
       ...{ kind: 'form', title: `Comment on ${unit}`, text, top: 0, fields, at: 0, error: null },
       // What is typed is on the disk at once, whatever becomes of the form or the dashboard.
       changed(_, [typed]) {
-        const draft = typed?.text.trim() && typed.text !== comment.text ? typed.text : null;
-        keep(app, unit, { ...comment, draft });
+        const draft = typed?.text.trim() ? typed.text : comment.draft;
+        keep(app, unit, { ...comment, draft: draft === comment.text ? null : draft });
+        goToComment(app, comment);
       },
       submit(_, values) {
         const written = values('Comment').trim();

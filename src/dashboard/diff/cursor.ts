@@ -29,17 +29,19 @@ export const moveInDiff = inDiff((app, page, by: number) => {
   return show(app, page, cursor, next);
 });
 
-/** Scrolls no further than it takes to show the row with a margin; a file's heading may ask to be `at the top`. */
+/** Scrolls no further than it takes to show the row with a margin. `well in view` also shows what follows it. */
 export const goToRow = inDiff((app, page, index: number, where?: 'at the top' | 'well in view') => {
   const cursor = Math.max(0, Math.min(page.rows.length - 1, index));
   const document = documentOfDiff(app.state, page);
   const { height } = app.viewport();
-  const margin = where === 'well in view' ? Math.floor(height / 3) : Math.min(3, height >> 2);
+  const margin = Math.min(3, height >> 2);
   const bottom = above(document, document.count, height);
   const top = page.reader.top === 'end' ? bottom : page.reader.top;
   const lowest = above(document, cursor + 1, height - margin);
+  const isLow = where === 'well in view' && isBefore(top, above(document, cursor, height >> 1));
+  const moved = isLow ? above(document, cursor, height >> 2) : isBefore(top, lowest) ? lowest : top;
   const highest = above(document, cursor, where === 'at the top' ? 0 : margin);
-  const wanted = where === 'at the top' ? highest : earlier(highest, isBefore(top, lowest) ? lowest : top);
+  const wanted = where === 'at the top' ? highest : earlier(highest, moved);
   show(app, page, cursor, earlier(wanted, bottom));
 });
 

@@ -7,7 +7,8 @@ import type { State } from '../model/state.ts';
 import { gap, joined, type Line, span, truncate, widthOf } from '../text/line.ts';
 import { paragraph, readable, wrap } from '../text/wrap.ts';
 import { DOT } from '../widgets/marks.ts';
-import { breakAt, codeOf } from './code.ts';
+import { breakCode } from './breaks.ts';
+import { codeOf } from './code.ts';
 import { quoteOf, whereIs } from './comment.ts';
 import { countsOf } from './file-list.ts';
 import { selectionOf } from './page.ts';
@@ -138,7 +139,7 @@ function code(row: Extract<Row, { kind: 'line' }>, look: Look, lit: boolean): Li
     : number(kind === 'removed' ? old : now, '');
   const shade = kind === 'context' ? '' : kind;
   const tone = TONES[SIGNS[kind]] ?? 'dim';
-  return breakAt(codeOf(row, look.search), width - margin - 1, shade).map((line, nth) => [
+  return breakCode(codeOf(row, look.search), width - margin - 1, shade).map((line, nth) => [
     span(nth === 0 ? `${numbers} ` : ' '.repeat(margin - 1), lit ? 'bold selected' : tone),
     span(nth === 0 ? SIGNS[kind] : '↪', nth === 0 ? `${shade} ${tone} bold` : `${shade} dim`),
     ...line,

@@ -70,7 +70,7 @@ function compare({ removed, added }: Replacement): void {
 
 /** Changed words with only spaces between them are one stretch. Spaces alone count only between a pair of lines. */
 function stretchesOf(text: string, words: Word[], isPair: boolean): Stretch[] {
-  const letters = (part: string): number => part.replace(/[^\p{L}\p{N}]/gu, '').length;
+  const letters = (part: string): number => part.replace(/<U\+\w{4}>|[^\p{L}\p{N}]/gu, '').length;
   const lost = letters(words.map((word) => word.text).join(''));
   if (lost > letters(text) * (1 - LEAST_KEPT)) return [];
   const stretches: Stretch[] = [];

@@ -9,7 +9,7 @@ export type Tint = { from: number; to: number; style: string };
 const SCOPES = {
   dim: 'comment quote doctag',
   review: 'keyword selector-tag name template-tag',
-  warn: 'string regexp char code link',
+  warn: 'string regexp char link',
   busy: 'number literal type built_in symbol bullet meta attribute class_',
   accent: 'function_ title section selector-class selector-id',
   '': 'subst',
