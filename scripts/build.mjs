@@ -40,6 +40,7 @@ const bundles = [
   { entry: 'src/demo/worker/main.ts', name: 'demo-worker.cjs', ...script },
   { entry: 'src/sandbox/network/main.ts', name: 'gate.cjs', ...cached },
   { entry: 'src/dashboard/main.tsx', name: 'dashboard.mjs', ...module },
+  { entry: 'src/dashboard/diff/syntax/main.ts', name: 'syntax.mjs', format: 'esm' },
   { entry: 'src/cli/full.ts', name: 'commands.cjs', ...cached },
   { entry: 'src/storage/queries.ts', name: 'stored.cjs', ...cached },
   { entry: 'src/files/bundles/launch.ts', name: 'launch.cjs', ...script },

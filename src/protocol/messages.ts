@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { badInput } from '../core/problem.ts';
+import { REHEARSED } from '../core/rehearsal.ts';
 import { describeIssues, flag, text, texts, typed } from '../core/schema.ts';
 import type { Query } from '../core/view/queries.ts';
 import type { FleetView, UnitView } from '../core/view/types.ts';
@@ -11,6 +12,7 @@ const querySchema = z.discriminatedUnion('type', [
   typed('timeline', {}),
   typed('report', {}),
   typed('digest', { since: z.number() }),
+  typed('refusal', { of: z.enum(REHEARSED), unit: text, sha: text.optional() }),
 ]) satisfies z.ZodType<Query>;
 
 /** A client sends JSON lines. The first says what the connection is for. */

@@ -1,5 +1,6 @@
 import { unitOf } from '../lookup.ts';
 import { unhandled } from '../problem.ts';
+import { type Rehearsal, refusalOf } from '../rehearsal.ts';
 import type { Run } from '../state.ts';
 import { timeline, unitDetail } from './detail.ts';
 import { digest } from './digest.ts';
@@ -13,6 +14,7 @@ export type Answers = {
   timeline: Timeline;
   report: RunReport;
   digest: Digest;
+  refusal: string | null;
 };
 
 /** Questions that the journal can answer when no supervisor runs. */
@@ -21,7 +23,8 @@ export type Query =
   | { type: 'detail'; unit: string }
   | { type: 'timeline' }
   | { type: 'report' }
-  | { type: 'digest'; since: number };
+  | { type: 'digest'; since: number }
+  | ({ type: 'refusal' } & Rehearsal);
 
 export function answerQuery(
   run: Run,
@@ -40,6 +43,8 @@ export function answerQuery(
       return runReport(run, around, now);
     case 'digest':
       return digest(run, around, query.since, now);
+    case 'refusal':
+      return refusalOf(run, query, now);
     default:
       return unhandled(query);
   }
