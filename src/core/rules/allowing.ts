@@ -56,7 +56,7 @@ export function grantRefusal(step: Step, unit: Unit, { what, name }: Refusal, by
 /** What the worker that parked the unit was refused, if it parked with no question and no limit. */
 export function refusalsBehind({ park, refusals, attempts }: Unit): Refusal[] {
   const stands = park?.class === 'needs-human' && !park.spent && !park.questions && !park.dependency;
-  return stands && attempts.at(-1)?.end?.kind === 'parked' ? refusals : [];
+  return stands && (attempts.length === 0 || attempts.at(-1)?.end?.kind === 'parked') ? refusals : [];
 }
 
 /** Each once, oldest first. */
