@@ -43,6 +43,7 @@ const bundles = [
   { entry: 'src/dashboard/diff/syntax/main.ts', name: 'syntax.mjs', format: 'esm' },
   { entry: 'src/cli/full.ts', name: 'commands.cjs', ...cached },
   { entry: 'src/storage/queries.ts', name: 'stored.cjs', ...cached },
+  { entry: 'src/agents/usage/price-table.ts', name: 'prices.cjs', ...cached },
   { entry: 'src/files/bundles/launch.ts', name: 'launch.cjs', ...script },
   { entry: 'src/cli/main.ts', name: 'panefleet.cjs', ...script, banner: { js: '#!/usr/bin/env node' } },
 ];

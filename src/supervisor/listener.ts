@@ -17,9 +17,15 @@ export function listenerFor(
     quietMinutes: () => store.run.policy.limits.quietMinutes,
     isLive: () => store.run.live.get(key)?.end === null,
     ended: store.insist,
+    autopilot: () => store.run.autopilot,
+    saw: (news) => store.feed({ ...news, attempt: key }),
     stall(stall) {
       const known = store.run.live.get(key)?.stall;
-      if (stall?.kind !== known?.kind || (stall && mask(stall.detail)) !== (known?.detail ?? null))
+      if (
+        stall?.kind !== known?.kind ||
+        stall?.limit !== known?.limit ||
+        (stall && mask(stall.detail)) !== (known?.detail ?? null)
+      )
         store.feed({ type: 'stalled', attempt: key, stall });
     },
     badReport(why) {

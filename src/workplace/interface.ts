@@ -64,6 +64,8 @@ export type Listener = {
   report(report: Exclude<Report, { kind: 'heartbeat' }>, id?: string): void;
   badReport(why: string): void;
   stall(stall: Stall | null): void;
+  autopilot(): boolean;
+  saw(news: { type: 'worked' | 'unasked' } | { type: 'attended'; on: boolean }): void;
   ended(input: Extract<AttemptInput, { type: 'exited' | 'vanished' }>): void;
   /** Its reading is another. */
   changed(): void;
@@ -81,7 +83,8 @@ export type Observed = {
   nudge(text: string): Promise<void>;
   /** Returns the label of the option that it picked. */
   pick(fingerprint: string, option: number): Promise<string>;
-  stop(): void;
+  /** With `isClosed`, nothing of it will be read again. */
+  stop(isClosed?: boolean): void;
 };
 
 /**
