@@ -39,3 +39,5 @@ export function unsentComments(app: App, unit: string): { texts: string[]; sent(
   };
   return { texts: ready.map(asMessage), sent };
 }
+
+export const hasComments = (state: State): boolean => diffPage(state)?.comments.some(isReady) ?? false;
