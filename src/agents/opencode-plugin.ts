@@ -4,8 +4,7 @@ import type * as Files from 'node:fs';
 type PluginSettings = {
   worker: string;
   folder: string;
-  usageFile?: string;
-  eventsFile?: string;
+  eventsFile: string;
   /** Patterns of the commands that run without asking. */
   commands: string[];
   /** Set where its commands run in a sandbox: the pattern of the tools that the hook then judges too. */
@@ -73,7 +72,7 @@ function plugin(
     });
 
   const record = (what: object) =>
-    files.appendFileSync(settings.eventsFile ?? '', `${JSON.stringify({ at: Date.now(), ...what })}\n`, {
+    files.appendFileSync(settings.eventsFile, `${JSON.stringify({ at: Date.now(), ...what })}\n`, {
       mode: 0o600,
     });
 

@@ -27,9 +27,10 @@ export async function watchWorkers(context: Context, onChange: () => void) {
   function react(event: Event): void {
     if (event.type === 'attempt/launched') follow(store.run.live.get(event.attempt));
     if (event.type === 'attempt/closed') {
-      workers.get(event.attempt)?.stop();
+      workers.get(event.attempt)?.stop(true);
       workers.delete(event.attempt);
     }
+    if (event.type === 'autopilot-set') for (const worker of workers.values()) worker.tick();
     if (event.type === 'unit/merged' || event.type === 'unit/dropped') settings.forget(event.unit);
     if (event.type !== 'attempt/nudged' || event.text === null) return;
     const worker = workers.get(event.attempt);

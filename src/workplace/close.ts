@@ -4,10 +4,11 @@ import { dropBranchLock } from '../git/locks.ts';
 import { closePane } from '../panes/close.ts';
 import { type Ended, endProcesses } from '../panes/processes.ts';
 import { type AttemptFolder, raiseFence, readBrief } from '../protocol/attempt-folder.ts';
-import { logTrouble } from '../storage/log.ts';
+import { guarded, logTrouble } from '../storage/log.ts';
 import { worktreeOf } from '../storage/places.ts';
 import type { Closing } from './interface.ts';
 import { folderOf, type Machine } from './places.ts';
+import { completeTranscript } from './transcript.ts';
 
 /** Every close takes this path: the fence, the transcript, the hang-up, then the search for survivors. */
 export async function closeAttempt({ paths, tmux }: Machine, attempt: Closing): Promise<Ended> {
@@ -25,6 +26,7 @@ export async function closeAttempt({ paths, tmux }: Machine, attempt: Closing): 
   const transcript = paths.transcript(run, key);
   const { transcriptError, ...ended } = await closePane(tmux, { marker, root, transcript });
   if (transcriptError) logTrouble(`saving the transcript of ${key}`, transcriptError);
+  guarded(`completing the transcript of ${key}`, completeTranscript)(folder, transcript);
   // Under a reftable, a git that was killed in a commit leaves a lock on every branch of the repository.
   const gitDir = worktree && usesReftable(paths) && gitDirPointer(worktreeOf(paths, worktree));
   if (gitDir && ended.survivors.length === 0)

@@ -1,43 +1,55 @@
-import { type FSWatcher, watch } from 'node:fs';
+import { type FSWatcher, rmSync, watch } from 'node:fs';
 import type { Agent } from '../agents/adapter.ts';
 import { type HeldMessage, heldMessage } from '../agents/held-message.ts';
+import { eventsFile } from '../agents/records/opencode.ts';
 import { resolveAgent } from '../agents/resolve.ts';
-import { usageMeter } from '../agents/usage/meter.ts';
 import type { Config } from '../core/config.ts';
 import type { Report } from '../core/reports.ts';
 import { oneLine } from '../core/text.ts';
 import { isLockHeld } from '../panes/server.ts';
 import { guarded } from '../storage/log.ts';
+import { followConversation } from './conversation.ts';
 import type { Listener, Observed, Watched } from './interface.ts';
 import { trackLiveness } from './liveness.ts';
 import { folderOf, type Machine } from './places.ts';
+import { keepPresence } from './presence.ts';
 import { drainSpool } from './spool.ts';
 import { nudge, pickOption, sendMessage } from './typing.ts';
 
 const METER_EVERY_MS = 3000;
 
-/** Follows one launched attempt: its pane, its spool and its usage. */
+/** Follows one launched attempt: its pane, its spool and its CLI's record. */
 export function observe({ paths, tmux, watcher }: Machine, attempt: Watched, listener: Listener): Observed {
   const { key, marker } = attempt;
   const folder = folderOf(paths, attempt);
   const agent = agentOf(attempt.agent, attempt.config);
-  const liveness = trackLiveness(agent, attempt.since);
-  const meter = usageMeter(agent, folder);
+  const conversation = followConversation(agent, folder, attempt.config?.prices ?? {}, listener);
+  const liveness = trackLiveness(agent, attempt.since, conversation.start);
+  const presence = keepPresence(folder, listener);
   const reading = () => liveness.reading(Date.now(), listener.quietMinutes());
   const typist = { agent, marker, reading, liveness };
   let shown = '';
-  const metered = { at: -Infinity, text: '' };
+  let meteredAt = -Infinity;
+  let stalledAs: string | undefined;
   let held = heldMessage(agent, folder);
 
   function look(): void {
+    presence.update();
+    reading();
+    // The record may say more of a new stall: that it is a question, or a limit.
+    if (liveness.stall(Date.now())?.kind !== stalledAs) measure();
     const { activity, dialog, heartbeat, quietSince } = reading();
-    listener.stall(liveness.stall(Date.now()));
+    const stall = liveness.stall(Date.now());
+    stalledAs = stall?.kind;
+    conversation.stalled(stall);
+    listener.stall(stall);
     const now = `${activity} ${dialog?.fingerprint} ${heartbeat?.at} ${quietSince}`;
     if (now !== shown) listener.changed();
     shown = now;
   }
 
   function take(report: Report, name: string): void {
+    if (report.kind !== 'hook') conversation.answered(Number.parseInt(name, 10) || 0);
     if (report.kind === 'heartbeat') return liveness.beat(oneLine(report.note, 200), Date.now());
     if (report.kind === 'hook' && report.activity) liveness.hear(report.activity, report.reason, Date.now());
     listener.report(report, name);
@@ -48,14 +60,10 @@ export function observe({ paths, tmux, watcher }: Machine, attempt: Watched, lis
     look();
   });
 
-  const measure = guarded(`reading the usage of ${key}`, () => {
-    metered.at = performance.now();
-    const { tokens, usd, conversation } = meter();
-    const text = JSON.stringify([tokens, usd, conversation]);
-    if (text === metered.text) return;
-    if (conversation) listener.report({ kind: 'hook', reason: 'record', conversation });
-    if (tokens || usd) listener.report({ kind: 'usage', tokens, usd });
-    metered.text = text;
+  const measure = guarded(`reading the record of ${key}`, () => {
+    meteredAt = performance.now();
+    conversation.read();
+    liveness.learn(conversation.standing());
   });
 
   /** If it does not arrive, it is tried again when the screen next changes. */
@@ -80,6 +88,7 @@ export function observe({ paths, tmux, watcher }: Machine, attempt: Watched, lis
     text: true,
     onScreen: guarded(`reading the screen of ${key}`, (screen) => {
       liveness.see(screen, Date.now());
+      presence.see(screen.attached);
       look();
       if (held?.isDue(screen)) deliver(held);
     }),
@@ -98,16 +107,18 @@ export function observe({ paths, tmux, watcher }: Machine, attempt: Watched, lis
     measure,
     /** The spool is read now and then too, in case its watch missed a report. */
     tick(): void {
-      if (performance.now() - metered.at < METER_EVERY_MS) return look();
+      if (performance.now() - meteredAt < METER_EVERY_MS) return look();
       measure();
       drain();
     },
     send: (text, beforeTyping) => sendMessage(tmux, typist, text, beforeTyping),
     nudge: (text) => nudge(tmux, typist, text),
     pick: (fingerprint, option) => pickOption(tmux, typist, fingerprint, option),
-    stop(): void {
+    stop(isClosed): void {
       unwatch();
       spoolWatcher?.close();
+      // Unlike the transcript that was made of it, it is not masked.
+      if (isClosed) rmSync(eventsFile(folder), { force: true });
     },
   };
 }

@@ -1,8 +1,8 @@
 import type { Entry, Question } from './entry.ts';
 import { proseQuestion } from './prose.ts';
 
-export type Asked = Question & { via: 'prose' | 'tool' };
-export type Failure = Extract<Entry, { kind: 'failure' }>;
+type Asked = Question & { via: 'prose' | 'tool' };
+type Failure = Extract<Entry, { kind: 'failure' }>;
 
 /** Where an attempt's conversation stands. */
 export type Standing = {
@@ -12,7 +12,7 @@ export type Standing = {
   /** The model's text, if nothing has come after it. */
   lastWords: string;
   /** A call of the question tool that has no answer. */
-  open: (Asked & { async?: boolean }) | null;
+  open: (Asked & { at: number; async?: boolean }) | null;
   /** The last request's, if nothing has come after it. */
   failure: Failure | null;
 };
@@ -36,7 +36,10 @@ export function standingAfter(before: Standing, entry: Entry): Standing {
     case 'call':
       return answered;
     case 'question':
-      return { ...answered, open: { ...asOne(entry.questions), via: 'tool', async: entry.async } };
+      return {
+        ...answered,
+        open: { ...asOne(entry.questions), via: 'tool', at: entry.at, async: entry.async },
+      };
     case 'result':
       return before.open?.async ? before : { ...before, open: null };
     case 'failure':

@@ -1,16 +1,9 @@
 import { join } from 'node:path';
-import type { Usage } from '../../core/records.ts';
 import type { Env } from '../../core/words.ts';
 import type { AttemptFolder } from '../../protocol/attempt-folder.ts';
 import type { Entry } from '../records/entry.ts';
 import { readSettings, writeSettings } from '../settings.ts';
 import { amountAt, textAt } from '../table.ts';
-
-/** What the attempt has used so far, and the id by which its conversation can be resumed. */
-type Metered = Usage & { conversation: string | null };
-
-/** Each call reads only what the CLI has recorded since the last. */
-export type Meter = () => Metered;
 
 /** Kept in the attempt's folder, so that a restarted supervisor counts from the same point. */
 export type Start = {
@@ -29,7 +22,6 @@ export type Start = {
 export type RecordReader = () => Entry[];
 
 export type Metering = {
-  meter?(start: Start, folder: AttemptFolder): Meter;
   /** Reads the CLI's own record of the conversation, for usage, questions, limits and the transcript. */
   record?(start: Start, folder: AttemptFolder): RecordReader;
   /** Whether the login that it will use is a subscription, which is not billed by the token. */
@@ -38,16 +30,16 @@ export type Metering = {
 
 const START = 'start.json';
 
-export function usageMeter(agent: { adapter: Metering }, folder: AttemptFolder): Meter {
-  const start = readSettings(join(folder.agent, START));
-  const [at, checkout] = [amountAt(start, 'at'), textAt(start, 'checkout')];
-  if (at === null || checkout === undefined) return noMeter;
-  const [conversation = null, records = null] = [textAt(start, 'conversation'), textAt(start, 'records')];
-  return agent.adapter.meter?.({ at, checkout, conversation, records }, folder) ?? noMeter;
-}
-
-export const noMeter: Meter = () => ({ tokens: null, usd: null, conversation: null });
-
 export function noteStart(folder: AttemptFolder, start: Start): void {
   writeSettings(folder, START, JSON.stringify(start));
+}
+
+export function readStart(folder: AttemptFolder): Start | null {
+  const start = readSettings(join(folder.agent, START));
+  const [at, checkout] = [amountAt(start, 'at'), textAt(start, 'checkout')];
+  if (at === null || checkout === undefined) return null;
+  const [conversation = null, records = null, cli, zone] = ['conversation', 'records', 'cli', 'zone'].map(
+    (key) => textAt(start, key),
+  );
+  return { at, checkout, conversation, records, cli, zone, flatRate: start.flatRate === true };
 }

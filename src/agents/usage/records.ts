@@ -1,12 +1,12 @@
 import { statSync } from 'node:fs';
 import { readRange } from '../../files/read.ts';
-import { parseTable, type Table, textAt } from '../table.ts';
+import { parseTable, type Table } from '../table.ts';
 
 const CHUNK_BYTES = 4 * 1024 * 1024;
 
 /**
  * Follows files of JSON lines. Each call gives the lines of a file that are complete and new, and
- * that match `wanted`: most of a record is conversation, which is not worth parsing.
+ * that match `wanted`, which spares parsing the rest.
  */
 export function recordReader(wanted: RegExp): (file: string) => Table[] {
   const places = new Map<string, { inode: number; offset: number; partial: Buffer }>();
@@ -29,16 +29,8 @@ export function recordReader(wanted: RegExp): (file: string) => Table[] {
         }
       }
     } catch {
-      // Not written yet, or not ours to read: usage stays unknown.
+      // Not written yet, or not ours to read: nothing is known of it.
     }
     return records;
   };
 }
-
-/** A resumed conversation's record holds the earlier attempts too. */
-export const isSince = (record: Table, at: number): boolean =>
-  Date.parse(textAt(record, 'timestamp') ?? '') >= at;
-
-/** No amount at all, like an amount of nothing, means that the CLI has not said. */
-export const totalOf = (amounts: Iterable<number | null>): number | null =>
-  Number([...amounts].reduce<number>((sum, amount) => sum + (amount ?? 0), 0).toFixed(6)) || null;

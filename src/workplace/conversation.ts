@@ -1,0 +1,86 @@
+import type { Agent } from '../agents/adapter.ts';
+import { questionOf } from '../agents/records/conversation.ts';
+import { followRecord } from '../agents/records/follow.ts';
+import { listPrice } from '../agents/usage/list-price.ts';
+import type { Config } from '../core/config.ts';
+import type { Stall } from '../core/records.ts';
+import type { AttemptFolder } from '../protocol/attempt-folder.ts';
+import { mask } from '../secrets/known.ts';
+import type { Listener } from './interface.ts';
+
+/** Tells the listener what the CLI's record says of an attempt: its usage, its questions, and that it works. */
+export function followConversation(
+  agent: Agent,
+  folder: AttemptFolder,
+  prices: Config['prices'],
+  listener: Listener,
+) {
+  const record = followRecord(agent.adapter, folder, { prices, listPrice });
+  // An answer from before the supervisor began to watch says nothing of the present.
+  let inDoubtSince: number | null = Date.now();
+  let isInTrouble = false;
+  let hasUnsentUsage = false;
+  const told: { usage?: string; conversation?: string; askedAt?: number | null } = {};
+
+  function answered(at: number): void {
+    if (inDoubtSince === null || at < inDoubtSince) return;
+    listener.saw({ type: 'worked' });
+    inDoubtSince = null;
+  }
+
+  function tellUsage(): void {
+    const usage = record.usage();
+    const text = JSON.stringify(usage);
+    if (usage.tokens && text !== told.usage) listener.report({ kind: 'usage', ...usage });
+    told.usage = text;
+    hasUnsentUsage = false;
+  }
+
+  /** A message ends in a question only once the turn has ended. */
+  function tellQuestion(stall: Stall | null): void {
+    const standing = record.standing();
+    const hasEnded = stall?.kind === 'idle' || stall?.kind === 'waiting';
+    const askedAt = standing.open?.at ?? (standing.lastWords ? standing.answeredAt : null);
+    if (askedAt === told.askedAt || !standing.answeredAt) return;
+    // A new supervisor has been told nothing, and the journal may still hold a question.
+    if (told.askedAt || (told.askedAt === undefined && askedAt === null)) listener.saw({ type: 'unasked' });
+    told.askedAt = null;
+    const asked = (hasEnded || (standing.open && (standing.open.async || stall))) && questionOf(standing);
+    if (!asked) return;
+    const { question, options, via } = asked;
+    listener.report({
+      kind: 'ask',
+      question: mask(question),
+      via,
+      ...(options.length > 0 && { options: options.map(mask) }),
+    });
+    told.askedAt = askedAt;
+  }
+
+  return {
+    start: record.start,
+    standing: record.standing,
+    /** For other proof that its model has answered, such as a report. */
+    answered,
+    read(): void {
+      for (const entry of record.read()) {
+        hasUnsentUsage ||= entry.kind === 'reply' || entry.kind === 'cost';
+        if (entry.kind === 'failure') inDoubtSince = Math.max(inDoubtSince ?? 0, entry.at);
+      }
+      const conversation = record.conversation();
+      if (conversation && conversation !== told.conversation) {
+        listener.report({ kind: 'hook', reason: 'record', conversation });
+        told.conversation = conversation;
+      }
+      if (hasUnsentUsage) tellUsage();
+      answered(record.standing().answeredAt);
+    },
+    /** Call it before the listener hears of the stall, which is then known to be a question. */
+    stalled(stall: Stall | null): void {
+      const isTrouble = stall?.kind === 'errored' || stall?.kind === 'throttled';
+      if (isTrouble && !isInTrouble) inDoubtSince = Date.now();
+      isInTrouble = isTrouble;
+      tellQuestion(stall);
+    },
+  };
+}
