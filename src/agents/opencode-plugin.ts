@@ -25,12 +25,16 @@ type Info = {
   tokens?: object;
 };
 type Client = {
+  _client: { post(call: { url: string; body: object; headers: object }): Promise<unknown> };
   session: {
     promptAsync(call: { path: { id: string }; body: { parts: Part[] } }): Promise<unknown>;
     messages(call: { path: { id: string } }): Promise<{ data?: { info: Info; parts: Part[] }[] }>;
   };
 };
 type Properties = {
+  id?: string;
+  permission?: string;
+  tool?: { callID: string };
   sessionID?: string;
   info?: Info;
   part?: Part;
@@ -54,6 +58,8 @@ function plugin(
   processes: typeof ChildProcess,
   files: typeof Files,
 ) {
+  /** The calls of tools that are under way, as the hook is told of them. */
+  const calls = new Map<string, object>();
   let conversation = settings.resume;
   let turnEndsWell = false;
   let lastWords = '';
@@ -61,15 +67,29 @@ function plugin(
   const say = (id: string, text: string) =>
     client.session.promptAsync({ path: { id }, body: { parts: [{ type: 'text', text }] } }).catch(() => {});
 
-  /** Calls the hook as the other CLIs do, and gives its objection if it has one. */
+  /** Calls the hook as the other CLIs do, and gives its objection, or else what it prints. */
   const hook = (hook_event_name: string, more?: object) =>
-    new Promise<string | null>((resolve) => {
-      const child = processes.execFile(settings.worker, ['hook'], { timeout: 30_000 }, (error, _out, why) =>
-        resolve(error?.code === 2 ? why.trim() : null),
+    new Promise<string>((resolve) => {
+      const child = processes.execFile(settings.worker, ['hook'], { timeout: 30_000 }, (error, out, why) =>
+        resolve(error?.code === 2 ? why.trim() : out),
       );
       child.stdin?.on('error', () => {});
       child.stdin?.end(JSON.stringify({ hook_event_name, session_id: conversation, ...more }));
     });
+
+  /** With a reason, a refusal does not end the turn. The client has no method that takes one. */
+  async function answer({ id, permission, tool }: Properties): Promise<void> {
+    const call = (permission !== 'doom_loop' && calls.get(tool?.callID ?? '')) || { tool_name: permission };
+    const said = await hook('PermissionRequest', call);
+    if (!said) return;
+    const { behavior, message } = JSON.parse(said).hookSpecificOutput.decision;
+    const body = { reply: behavior === 'allow' ? 'once' : 'reject', message };
+    await client._client.post({
+      url: `/permission/${id}/reply`,
+      body,
+      headers: { 'content-type': 'application/json' },
+    });
+  }
 
   const record = (what: object) =>
     files.appendFileSync(settings.eventsFile, `${JSON.stringify({ at: Date.now(), ...what })}\n`, {
@@ -118,7 +138,9 @@ function plugin(
     if (type === 'session.created' && info && !info.parentID) {
       conversation = info.id;
       record({ conversation });
-    } else if (type === 'permission.asked' || type === 'question.asked') {
+    } else if (type === 'permission.asked') {
+      await answer(properties);
+    } else if (type === 'question.asked') {
       await hook('PermissionRequest');
     } else if (type === 'session.error' && sessionID === conversation) {
       turnEndsWell = false;
@@ -166,11 +188,16 @@ function plugin(
       }
       for (const part of parts) if (part.text === settings.opening) part.text = settings.prompt;
     },
-    async 'tool.execute.before'({ tool }: { tool: string }, { args }: { args: object }) {
+    async 'tool.execute.before'(
+      { tool, callID }: { tool: string; callID: string },
+      { args }: { args: object },
+    ) {
       const isJudged = tool === 'bash' || new RegExp(`^(${settings.fileTools})$`).test(tool);
-      const tool_name = tool === 'bash' ? 'Bash' : tool;
-      const why = isJudged && (await hook('PreToolUse', { cwd: directory, tool_name, tool_input: args }));
+      const call = { cwd: directory, tool_name: tool === 'bash' ? 'Bash' : tool, tool_input: args };
+      const why = isJudged && (await hook('PreToolUse', call));
       if (why) throw new Error(why);
+      calls.set(callID, call);
     },
+    'tool.execute.after': async ({ callID }: { callID: string }) => void calls.delete(callID),
   };
 }

@@ -1,4 +1,5 @@
 import type { Agent } from '../agents/adapter.ts';
+import { recordedRefusals } from '../agents/permissions/recorded.ts';
 import { questionOf } from '../agents/records/conversation.ts';
 import { followRecord } from '../agents/records/follow.ts';
 import { listPrice } from '../agents/usage/list-price.ts';
@@ -8,7 +9,7 @@ import type { AttemptFolder } from '../protocol/attempt-folder.ts';
 import { mask } from '../secrets/known.ts';
 import type { Listener } from './interface.ts';
 
-/** Tells the listener what the CLI's record says of an attempt: its usage, its questions, and that it works. */
+/** Tells the listener what the CLI's record says of an attempt: its usage, questions and refusals, and that it works. */
 export function followConversation(
   agent: Agent,
   folder: AttemptFolder,
@@ -16,6 +17,7 @@ export function followConversation(
   listener: Listener,
 ) {
   const record = followRecord(agent.adapter, folder, { prices, listPrice });
+  const refusalsIn = recordedRefusals(agent, folder);
   // An answer from before the supervisor began to watch says nothing of the present.
   let inDoubtSince: number | null = Date.now();
   let isInTrouble = false;
@@ -64,6 +66,7 @@ export function followConversation(
     answered,
     read(): void {
       for (const entry of record.read()) {
+        for (const refusal of refusalsIn(entry)) listener.report({ kind: 'refused', refusal });
         hasUnsentUsage ||= entry.kind === 'reply' || entry.kind === 'cost';
         if (entry.kind === 'failure') inDoubtSince = Math.max(inDoubtSince ?? 0, entry.at);
       }

@@ -11,6 +11,7 @@ import { guarded } from '../storage/log.ts';
 import { followConversation } from './conversation.ts';
 import type { Listener, Observed, Watched } from './interface.ts';
 import { trackLiveness } from './liveness.ts';
+import { answerDialogs, asLaunched } from './permissions.ts';
 import { folderOf, type Machine } from './places.ts';
 import { keepPresence } from './presence.ts';
 import { drainSpool } from './spool.ts';
@@ -22,7 +23,7 @@ const METER_EVERY_MS = 3000;
 export function observe({ paths, tmux, watcher }: Machine, attempt: Watched, listener: Listener): Observed {
   const { key, marker } = attempt;
   const folder = folderOf(paths, attempt);
-  const agent = agentOf(attempt.agent, attempt.config);
+  const agent = asLaunched(agentOf(attempt.agent, attempt.config), folder);
   const conversation = followConversation(agent, folder, attempt.config?.prices ?? {}, listener);
   const liveness = trackLiveness(agent, attempt.since, conversation.start);
   const presence = keepPresence(folder, listener);
@@ -32,6 +33,7 @@ export function observe({ paths, tmux, watcher }: Machine, attempt: Watched, lis
   let meteredAt = -Infinity;
   let stalledAs: string | undefined;
   let held = heldMessage(agent, folder);
+  const dialogs = answerDialogs(tmux, typist, folder);
 
   function look(): void {
     presence.update();
@@ -39,8 +41,9 @@ export function observe({ paths, tmux, watcher }: Machine, attempt: Watched, lis
     // The record may say more of a new stall: that it is a question, or a limit.
     if (liveness.stall(Date.now())?.kind !== stalledAs) measure();
     const { activity, dialog, heartbeat, quietSince } = reading();
-    const stall = liveness.stall(Date.now());
-    stalledAs = stall?.kind;
+    const seen = liveness.stall(Date.now());
+    stalledAs = seen?.kind;
+    const stall = dialogs.answer() ? null : seen;
     conversation.stalled(stall);
     listener.stall(stall);
     const now = `${activity} ${dialog?.fingerprint} ${heartbeat?.at} ${quietSince}`;
@@ -49,6 +52,8 @@ export function observe({ paths, tmux, watcher }: Machine, attempt: Watched, lis
   }
 
   function take(report: Report, name: string): void {
+    // What it was refused is why it parks, and counts only until it has.
+    if (report.kind === 'park' || report.kind === 'done') measure();
     if (report.kind !== 'hook') conversation.answered(Number.parseInt(name, 10) || 0);
     if (report.kind === 'heartbeat') return liveness.beat(oneLine(report.note, 200), Date.now());
     if (report.kind === 'hook' && report.activity) liveness.hear(report.activity, report.reason, Date.now());
@@ -89,6 +94,7 @@ export function observe({ paths, tmux, watcher }: Machine, attempt: Watched, lis
     onScreen: guarded(`reading the screen of ${key}`, (screen) => {
       liveness.see(screen, Date.now());
       presence.see(screen.attached);
+      dialogs.see(screen);
       look();
       if (held?.isDue(screen)) deliver(held);
     }),

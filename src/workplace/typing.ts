@@ -5,11 +5,14 @@ import { plainLayout } from '../agents/screen/plain.ts';
 import { type InputBox, readInputBox } from '../agents/screen/read.ts';
 import { failed, refused } from '../core/problem.ts';
 import { serially } from '../core/serially.ts';
+import { plainText } from '../core/text.ts';
 import type { Reading } from '../core/view/types.ts';
 import { capturePane } from '../panes/capture.ts';
 import type { Tmux } from '../panes/connection.ts';
+import { cursorOf } from '../panes/cursor.ts';
 import { pasteText, pressKeys } from '../panes/input.ts';
 import type { trackLiveness } from './liveness.ts';
+import { isHalfTyped, isJoined, isShortened, placeOf, type Sight } from './prompt-line.ts';
 
 type Typist = {
   agent: Agent;
@@ -22,6 +25,12 @@ const LOOK_EVERY_MS = 40;
 const PATIENCE_MS = 6000;
 /** An Enter that follows a paste sooner is taken for part of it, and keys in one burst for a paste. */
 const SETTLE_MS = 300;
+/** Some programs ignore Enter for longer than that. These are the pauses before each further try. */
+const LONGER_PAUSES_MS = [1500, 3000];
+const ENTER_SHOWS_MS = 1000;
+
+const HALF_TYPED = 'its input box holds half-typed text, and the two would be joined';
+const DIALOG_CAME = 'a dialog came up while the message was being typed, so it was not submitted';
 
 // Whatever is typed to one pane goes in order, so that two messages never run into each other.
 
@@ -38,7 +47,8 @@ export function sendMessage(
     const before = await look();
     requireEmptyBox(before.box, typist);
     beforeTyping?.();
-    await pasteText(tmux, typist.marker, text);
+    // Without bracketed paste, a line break at its end would be a second Enter.
+    await pasteText(tmux, typist.marker, text.trimEnd());
     const shown = await until(
       look,
       (now) => now.text !== before.text && now.box !== 'empty',
@@ -47,18 +57,67 @@ export function sendMessage(
     await sleep(SETTLE_MS);
     const typed = await look();
     // At a dialog, Enter would give an approval that nobody meant.
-    if (typed.box === 'absent')
-      throw failed('a dialog came up while the message was being typed, so it was not submitted');
+    if (typed.box === 'absent') throw failed(DIALOG_CAME);
     if (!shown && before.box === 'empty' && typed.text === before.text)
       throw failed('the agent did not take the text in');
+    if (isPlain(typist)) return submitPlainly(tmux, typist, plainText(text).trimEnd(), before, typed);
     await pressKeys(tmux, typist.marker, 'Enter');
     const arrived = (now: Look) =>
       typed.box === 'half-typed' ? now.box !== 'half-typed' : now.text !== before.text;
     // A pane that ends on the message has had it.
-    if (!(await until(look, arrived, PATIENCE_MS).catch(() => true)))
-      throw failed('the message was typed, but the agent was not seen to take it');
+    if (!(await until(look, arrived, PATIENCE_MS).catch(() => true))) throw unseen();
   });
 }
+
+/**
+ * To a program that only its screen tells of. Keys are taken in order, so one that shows a Backspace with the
+ * message still there has ignored the Enter before it. Only then is another safe: it could approve something.
+ */
+async function submitPlainly(
+  tmux: Tmux,
+  typist: Typist,
+  text: string,
+  before: Look,
+  pasted: Look,
+): Promise<void> {
+  const { marker } = typist;
+  const look = () => lookAt(tmux, typist);
+  const characters = [...text];
+  const takeBack = async (why: string): Promise<never> => {
+    await pressKeys(tmux, marker, ...characters.map(() => 'BSpace'));
+    throw refused(why);
+  };
+  if (isJoined(before, pasted, text)) await takeBack(HALF_TYPED);
+
+  let typed = pasted;
+  for (const pause of [...LONGER_PAUSES_MS, null]) {
+    const place = placeOf(typed, text);
+    const hasMoved = (now: Look) =>
+      place === null
+        ? now.text !== typed.text || now.cursor.y !== typed.cursor.y
+        : placeOf(now, text) !== place;
+    const isTaken = (patienceMs: number) => until(look, hasMoved, patienceMs).catch(() => true);
+    await pressKeys(tmux, marker, 'Enter');
+    if (await isTaken(place === null ? PATIENCE_MS : ENTER_SHOWS_MS)) return;
+    if (place === null) throw unseen();
+    if (pause === null) break;
+
+    await pressKeys(tmux, marker, 'BSpace');
+    if (!(await isTaken(PATIENCE_MS))) throw unseen();
+    await sleep(SETTLE_MS);
+    const now = await look().catch(() => null);
+    if (!now || !isShortened(typed, now, text)) return;
+    await pasteText(tmux, marker, characters.at(-1) ?? '');
+    await sleep(pause);
+    typed = await look();
+    if (typed.box === 'absent') throw failed(DIALOG_CAME);
+  }
+  await takeBack('it ignored Enter, so the message was taken out of its input box again');
+}
+
+const unseen = () => failed('the message was typed, but the agent was not seen to take it');
+
+const isPlain = ({ agent }: Typist): boolean => agent.adapter.layout === plainLayout;
 
 /** Picks an option only if the dialog is still the one that the person saw. Returns the option's label. */
 export function pickOption(tmux: Tmux, typist: Typist, fingerprint: string, place: number): Promise<string> {
@@ -78,21 +137,21 @@ export async function nudge(tmux: Tmux, typist: Typist, text: string): Promise<v
   await (goOn ? serially(typist.marker, () => press(tmux, typist, goOn)) : sendMessage(tmux, typist, text));
 }
 
-type Look = { text: string; title: string; box: InputBox };
+type Look = Sight & { title: string; box: InputBox };
 
 async function lookAt(tmux: Tmux, typist: Typist): Promise<Look> {
-  const text = await capturePane(tmux, typist.marker);
-  if (text === undefined) throw failed('its pane is gone');
-  const screen = { text, title: typist.liveness.title() };
-  return { ...screen, box: readInputBox(typist.agent, screen) };
+  const [text, cursor] = await Promise.all([capturePane(tmux, typist.marker), cursorOf(tmux, typist.marker)]);
+  if (text === undefined || !cursor) throw failed('its pane is gone');
+  const screen = { text, cursor, title: typist.liveness.title() };
+  const box = readInputBox(typist.agent, screen);
+  return { ...screen, box: box === 'unknown' && isPlain(typist) && isHalfTyped(screen) ? 'half-typed' : box };
 }
 
 function requireEmptyBox(box: InputBox, typist: Typist): void {
   if (box === 'absent' || typist.reading().activity === 'needs-input')
     throw refused('it shows a dialog, and typing would answer that');
-  if (box === 'half-typed') throw refused('its input box holds half-typed text, and the two would be joined');
-  if (box === 'unknown' && typist.agent.adapter.layout !== plainLayout)
-    throw refused('its input box is not on the screen yet');
+  if (box === 'half-typed') throw refused(HALF_TYPED);
+  if (box === 'unknown' && !isPlain(typist)) throw refused('its input box is not on the screen yet');
 }
 
 async function until(

@@ -58,7 +58,8 @@ export function rolloutReader(file: string, aside: boolean): RecordReader {
 }
 
 function saidIn(payload: Table, at: number): Entry[] {
-  const tool = textAt(payload, 'name') ?? '';
+  const [name = '', namespace = ''] = [textAt(payload, 'name'), textAt(payload, 'namespace')];
+  const tool = namespace.startsWith('mcp__') ? `${namespace.replace(/__$/, '')}__${name}` : name;
   switch (payload.type) {
     // Messages in the user's role also carry what Codex tells the model of its surroundings.
     case 'item_completed': {

@@ -40,7 +40,7 @@ export type Model = Awaited<ReturnType<typeof startModel>>;
 /** A model on loopback that plays its steps in order. With none left it keeps the agent waiting. */
 export async function startModel(api: Api) {
   const steps: Step[] = [];
-  const requests: string[] = [];
+  const requests: { url: string; body: string }[] = [];
   const waiting: { response: ServerResponse; id: number; url: string; body: string }[] = [];
 
   function play(): void {
@@ -72,7 +72,7 @@ export async function startModel(api: Api) {
     if (request.method !== 'POST' || !body) return void response.writeHead(404).end();
     const aside = api.aside(url, body);
     if (aside) return api.send(response, aside, { id: 0, url, body });
-    waiting.push({ response, id: requests.push(body), url, body });
+    waiting.push({ response, id: requests.push({ url, body }), url, body });
     play();
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -87,9 +87,10 @@ export async function startModel(api: Api) {
     /** Whether every step is played and the agent waits for another. */
     isAwaited: () => steps.length === 0 && waiting.some(({ response }) => !response.destroyed),
     requestCount: () => requests.length,
+    lastRequest: () => requests.at(-1),
     /** Every text of the conversation so far, as the latest request gave it. */
     heard() {
-      const { messages, input, contents } = JSON.parse(requests.at(-1) ?? '{}');
+      const { messages, input, contents } = JSON.parse(requests.at(-1)?.body ?? '{}');
       return stringsIn(messages ?? input ?? contents).join('\n');
     },
     close() {
