@@ -25,8 +25,13 @@ export async function capturePane(
     ...(history ? ['-J', '-S', history === 'all' ? '-' : `-${history}`] : []),
   ];
   // `capture-pane -p` leaks the server's memory over a control connection, up to tmux 3.5a.
+  // A buffer that stayed could be read from any pane, as the clipboard.
   const replies = await tmux
-    .run(['capture-pane', '-b', 'screen', '-t', target, ...flags], ['show-buffer', '-b', 'screen'])
+    .run(
+      ['capture-pane', '-b', 'screen', '-t', target, ...flags],
+      ['show-buffer', '-b', 'screen'],
+      ['delete-buffer', '-b', 'screen'],
+    )
     .catch(unlessGone);
   if (!replies) return undefined;
   const text = tmux.bufferText((replies[1] ?? '').trimEnd());

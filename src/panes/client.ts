@@ -6,11 +6,20 @@ export type TmuxResult = { ok: boolean; stdout: string; stderr: string };
 
 export const TIMEOUT_MS = 15_000;
 
+let program = 'tmux';
+
+/** The tmux that this process runs: the one on PATH, unless the fleet's server is from before an upgrade. */
+export const tmuxProgram = (): string => program;
+
+export function useTmux(path: string): void {
+  program = path;
+}
+
 /** Returns the version of the tmux on PATH, or throws with the command that installs one. */
 export async function checkTmux(): Promise<string> {
   const { ok, stdout, stderr } = await runTmux(['-V']);
   if (!ok) throw failed(`tmux does not run: ${stderr}\n${installAdvice()}`);
-  const version = stdout.replace(/^tmux /, '');
+  const version = stdout.replace(/^\S+ /, '');
   // Builds from source and OpenBSD's own tmux have no such number, and are new enough.
   const [, major = 3, minor = 2] = /^(?:next-)?(\d+)\.(\d+)/.exec(version) ?? [];
   if (Number(major) * 100 + Number(minor) >= 302) return version;
@@ -33,10 +42,13 @@ export const hung = (): Error =>
   failed('tmux does not answer. Check whether its server is stopped or stuck.');
 
 /** Runs one short-lived tmux client. Throws only if tmux is missing or does not answer. */
-export function runTmux(args: string[], { input = '', timeoutMs = TIMEOUT_MS } = {}): Promise<TmuxResult> {
+export function runTmux(
+  args: string[],
+  { input = '', timeoutMs = TIMEOUT_MS, tmux = program } = {},
+): Promise<TmuxResult> {
   return new Promise((resolve, reject) => {
     const options = { env: clientEnv(), cwd: '/', timeout: timeoutMs, killSignal: 'SIGKILL' } as const;
-    const child = execFile('tmux', args, options, (error, stdout, stderr) => {
+    const child = execFile(tmux, args, options, (error, stdout, stderr) => {
       if (error?.code === 'ENOENT') reject(failed(`tmux is not on PATH.\n${installAdvice()}`));
       else if (error?.killed) reject(hung());
       else resolve({ ok: !error, stdout: stdout.trim(), stderr: stderr.trim() || (error?.message ?? '') });

@@ -13,7 +13,7 @@ export type Tmux = {
   close(): void;
 };
 
-type Options = { onGone?: () => void; timeoutMs?: number };
+type Options = { onGone?: () => void; beforeOpen?: () => Promise<unknown>; timeoutMs?: number };
 
 const SERVER_GONE = 'The tmux server is gone.';
 
@@ -23,7 +23,7 @@ const SERVER_GONE = 'The tmux server is gone.';
  */
 export async function connect(
   socket: string,
-  { onGone, timeoutMs = TIMEOUT_MS }: Options = {},
+  { onGone, beforeOpen, timeoutMs = TIMEOUT_MS }: Options = {},
 ): Promise<Tmux> {
   const marker = `control-${Buffer.from(socket).toString('hex')}`;
   let current: Promise<ControlClient> | undefined;
@@ -41,6 +41,7 @@ export async function connect(
   }
 
   async function open(): Promise<ControlClient> {
+    await beforeOpen?.();
     // tmux never lets go of a client whose reader died with a reply on its way, as after a kill -9.
     await endProcesses({ marker });
     const lock = await runTmux([...serverFlags(socket), 'has-session', '-t', `=${LOCK_SESSION}`], {

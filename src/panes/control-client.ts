@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { failed } from '../core/problem.ts';
-import { clientEnv, hung, serverFlags } from './client.ts';
+import { clientEnv, hung, serverFlags, tmuxProgram } from './client.ts';
 import { MARKER } from './processes.ts';
 import { type Command, commandLine, replyParser } from './protocol.ts';
 import { LOCK_SESSION } from './session.ts';
@@ -19,7 +19,7 @@ type Request = {
 export function startControlClient(socket: string, { marker, timeoutMs, onEnd }: Options): ControlClient {
   // `-N` never starts a server. `no-output` spares both sides every byte that the panes print.
   const attach = ['attach-session', '-E', '-f', 'no-output,ignore-size', '-t', `=${LOCK_SESSION}`];
-  const child = spawn('tmux', [...serverFlags(socket), '-N', '-C', ...attach], {
+  const child = spawn(tmuxProgram(), [...serverFlags(socket), '-N', '-C', ...attach], {
     env: { ...clientEnv(), [MARKER]: marker },
     cwd: '/',
     stdio: ['pipe', 'pipe', 'ignore'],

@@ -1,10 +1,11 @@
-import { existsSync, mkdirSync, statSync } from 'node:fs';
+import { mkdirSync, statSync } from 'node:fs';
 import { failed } from '../core/problem.ts';
 import { type Tmux, unlessGone } from './connection.ts';
 import { stampLine, tmuxFolderOf } from './marks.ts';
 import { knownPanes } from './own-pane.ts';
 import { MARKER, type Root, startTimeOf } from './processes.ts';
 import { IS_LAUNCHED, markerOf, type Program, sessionArguments, sessionOf, targetOf } from './session.ts';
+import { hasTerminfo } from './terminfo.ts';
 
 /** `marker` is the pane's identity, unique for ever. `key` is the caller's name for it, shown on attach. */
 export type PaneSpec = Program & { key: string; marker: string };
@@ -53,6 +54,11 @@ export async function launchPane(tmux: Tmux, { key, marker, cwd, argv, env }: Pa
   return { id, pid: Number(pid), startedAt: (await startTimeOf(Number(pid))) ?? '' };
 }
 
+/** Changes what a person who attaches reads under the pane. */
+export async function labelPane(tmux: Tmux, marker: string, key: string): Promise<void> {
+  await tmux.run(['set-option', '-t', targetOf(marker), '--', '@key', key]).catch(unlessGone);
+}
+
 /** Every pane that `launchPane` made on this server. `startedAt` is empty where the process has ended. */
 export async function listPanes(tmux: Tmux): Promise<ListedPane[]> {
   const format = '#{session_name} #{pane_id} #{pane_pid} #{pane_dead} #{@key}';
@@ -71,12 +77,6 @@ export async function listPanes(tmux: Tmux): Promise<ListedPane[]> {
   return panes;
 }
 
-/** macOS and small containers lack tmux's own entry. macOS files entries under a letter's hex code. */
-function terminalType(): string {
-  const folders = ['/etc/terminfo', '/lib/terminfo', '/usr/lib/terminfo', '/usr/share/terminfo'];
-  const isKnown = (name: string): boolean =>
-    folders.some((folder) =>
-      [name[0], name.charCodeAt(0).toString(16)].some((letter) => existsSync(`${folder}/${letter}/${name}`)),
-    );
-  return ['tmux-256color', 'screen-256color', 'screen'].find(isKnown) ?? 'screen-256color';
-}
+/** macOS and small containers lack tmux's own entry. */
+const terminalType = (): string =>
+  ['tmux-256color', 'screen-256color', 'screen'].find((name) => hasTerminfo(name)) ?? 'screen-256color';

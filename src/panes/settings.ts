@@ -1,3 +1,4 @@
+import { BINDINGS } from './keys.ts';
 import type { Command } from './protocol.ts';
 
 const OPTIONS = {
@@ -9,28 +10,40 @@ const OPTIONS = {
   'history-limit': '2000',
   // Work that tmux would do for each command or each burst of output. Its messages would hold environments.
   'automatic-rename': 'off',
-  'monitor-bell': 'off',
   'message-limit': '0',
   'status-interval': '0',
   'remain-on-exit-format': '',
-  // An attached person has one pane and one hint, and every key but Ctrl-q goes to the agent.
+};
+
+/** An attached person has one pane and one hint, and all else is as if the program had their terminal. */
+const FOR_A_PERSON = {
   prefix: 'None',
   'escape-time': '10',
   // tmux would take keys that arrive together, as over SSH, for a paste, and miss a Ctrl-q among them.
   'assume-paste-time': '0',
+  'extended-keys': 'on',
+  'focus-events': 'on',
   mouse: 'on',
+  'mode-keys': 'emacs',
+  'set-clipboard': 'on',
+  // Any pane can ask tmux for its newest buffer, so what was copied goes to the terminal and is not kept.
+  'pane-set-clipboard': 'delete-buffer',
+  // Apple's Terminal takes no clipboard from a program.
+  ...(process.platform === 'darwin' && { 'copy-command': '/usr/bin/pbcopy' }),
+  'set-titles': 'on',
+  // tmux gives the host's name as the title until the program sets one.
+  'set-titles-string': '#{?#{==:#{pane_title},#{host}},#{@key},#{pane_title}}',
   'status-style': 'dim',
   'status-format[0]': ' #{@key} · Ctrl-q returns',
 };
 
-const APP_TAKES_MOUSE = '#{||:#{pane_in_mode},#{mouse_any_flag}}';
-
 /** `-q` lets an older tmux pass over an option that it does not have. */
 export const SETTINGS: Command[] = [
-  ...Object.entries(OPTIONS).map(([name, value]) => ['set-option', '-gq', name, value]),
-  // The default mouse bindings open menus that lead to other sessions.
-  ['unbind-key', '-a', '-T', 'root'],
-  ['bind-key', '-n', 'C-q', 'detach-client'],
-  ['bind-key', '-n', 'WheelUpPane', 'if-shell', '-F', APP_TAKES_MOUSE, 'send-keys -M', 'copy-mode -e'],
-  ['bind-key', '-n', 'MouseDrag1Pane', 'if-shell', '-F', APP_TAKES_MOUSE, 'send-keys -M', 'copy-mode -M'],
+  ...Object.entries({ ...OPTIONS, ...FOR_A_PERSON }).map(([name, value]) => [
+    'set-option',
+    '-gq',
+    name,
+    value,
+  ]),
+  ...BINDINGS,
 ];

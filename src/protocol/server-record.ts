@@ -1,30 +1,51 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { failed } from '../core/problem.ts';
+import { textOf } from '../files/if-there.ts';
+import { useTmux } from '../panes/client.ts';
 import type { Tmux } from '../panes/connection.ts';
-import { isRunning, signal, startTimeOf } from '../panes/processes.ts';
+import { isRunning, type Root, signal, startTimeOf } from '../panes/processes.ts';
+import { keepSpare, matchServer } from '../panes/upgrade.ts';
 import { storeFile } from '../storage/files.ts';
 import type { FleetPaths } from '../storage/paths.ts';
 
-// A cleaner of /tmp takes the sockets of a long run for litter. Only this record then leads to its tmux server.
+// A cleaner of /tmp takes the sockets of a long run for litter, and an upgrade replaces tmux. Only this record then
+// leads to the fleet's server.
 
-export async function recordServer({ server: file, name }: FleetPaths, tmux: Tmux): Promise<void> {
-  const pid = Number((await tmux.run(['display-message', '-p', '#{pid}']))[0]);
-  const record = JSON.stringify({ name, pid, startedAt: await startTimeOf(pid) });
-  if (!existsSync(file) || readFileSync(file, 'utf8') !== record) storeFile(file, record);
+/** `isEstranged` where no tmux of its version is left to talk to it. */
+export type Server = Root & { isEstranged: boolean };
+
+export async function recordServer(fleet: FleetPaths, tmux: Tmux): Promise<void> {
+  const [answer = ''] = await tmux.run(['display-message', '-p', '#{pid} #{version}']);
+  const [pid, version] = [Number.parseInt(answer, 10), answer.replace(/^\d+ /, '')];
+  const record = JSON.stringify({ name: fleet.name, pid, startedAt: await startTimeOf(pid), version });
+  if (textOf(fleet.server) === record) return;
+  storeFile(fleet.server, record);
+  await keepSpare(spareOf(fleet));
 }
 
-/** Returns whether the fleet's tmux server runs, and has it make its socket anew if that is gone. */
-export async function mendServer(fleet: FleetPaths): Promise<boolean> {
+/** The fleet's tmux server if that runs, made reachable: by a tmux of its own version, and a new socket if need be. */
+export async function mendServer(fleet: FleetPaths): Promise<Server | null> {
   const record = existsSync(fleet.server) && JSON.parse(readFileSync(fleet.server, 'utf8'));
   // A copy of the repository has the original's record.
-  if (record.name !== fleet.name || !(await isRunning(record))) return false;
-  if (existsSync(fleet.tmuxSocket)) return true;
-  requirePrivate(fleet.sockets);
-  signal(record.pid, 'SIGUSR1');
-  for (let looks = 0; looks < 100 && !existsSync(fleet.tmuxSocket); looks++) await sleep(10);
-  return true;
+  if (record.name !== fleet.name || !(await isRunning(record))) {
+    useTmux('tmux');
+    return null;
+  }
+  const { pid, startedAt, version } = record;
+  const isEstranged = Boolean(version) && !(await matchServer({ pid, version, spare: spareOf(fleet) }));
+  if (!existsSync(fleet.tmuxSocket)) {
+    requirePrivate(fleet.sockets);
+    signal(pid, 'SIGUSR1');
+    for (let looks = 0; looks < 100 && !existsSync(fleet.tmuxSocket); looks++) await sleep(10);
+  }
+  return { pid, startedAt, isEstranged };
 }
+
+export const ESTRANGED =
+  'tmux was upgraded, and the version that runs this fleet is gone.\nTo move to the new one: panefleet stop, then panefleet resume';
+
+const spareOf = (fleet: FleetPaths): string => `${fleet.server}.tmux`;
 
 /** Clients send their environment through this folder, and anyone can make a folder in /tmp. */
 export function requirePrivate(folder: string): void {

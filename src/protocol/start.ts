@@ -4,13 +4,14 @@ import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { crc32 } from 'node:zlib';
 import { failed } from '../core/problem.ts';
+import { execOwnNode } from '../files/own-node.ts';
 import { checkTmux } from '../panes/client.ts';
 import { startServer } from '../panes/server.ts';
 import { storeFile } from '../storage/files.ts';
 import type { FleetPaths } from '../storage/paths.ts';
 import { tryConnect } from './connect.ts';
 import { actorIn } from './sender.ts';
-import { mendServer, requirePrivate } from './server-record.ts';
+import { ESTRANGED, mendServer, requirePrivate } from './server-record.ts';
 
 const PROGRAMS = ['supervisor.cjs', 'worker.cjs', 'gate.cjs'];
 /** What starts them, and what makes their crashes readable. */
@@ -45,6 +46,8 @@ export const installedBuild = (): string =>
 
 /** It runs from a copy, so that upgrading or removing panefleet takes nothing from under a running fleet. */
 async function startSupervisor(fleet: FleetPaths): Promise<boolean> {
+  const server = await mendServer(fleet);
+  if (server?.isEstranged) throw failed(ESTRANGED);
   await checkTmux();
   const copies = join(fleet.programs, installedBuild());
   for (const name of [...PROGRAMS, ...BESIDE_THEM]) {
@@ -52,23 +55,19 @@ async function startSupervisor(fleet: FleetPaths): Promise<boolean> {
       storeFile(join(copies, name), readFileSync(join(import.meta.dirname, name)));
   }
   const isWorker = actorIn(process.env, fleet).kind === 'worker';
+  const programs = ['launch.cjs', 'supervisor.cjs'].map((name) => join(copies, name));
+  // A small young generation keeps a process that mostly waits small.
+  const args = ['--max-semi-space-size=2', ...programs, fleet.root, fleet.commonDir];
   return startServer(
     fleet.tmuxSocket,
     {
-      // A small young generation keeps a process that mostly waits small.
-      argv: [
-        process.execPath,
-        '--max-semi-space-size=2',
-        ...['launch.cjs', 'supervisor.cjs'].map((name) => join(copies, name)),
-        fleet.root,
-        fleet.commonDir,
-      ],
+      argv: ['/bin/sh', '-c', execOwnNode(args)],
       cwd: '/',
       // A worker's git is fenced off when its attempt ends.
       env: { ...process.env, NODE_OPTIONS: undefined, ...(isWorker && { GIT_CONFIG_COUNT: undefined }) },
       log: fleet.log,
     },
-    await mendServer(fleet),
+    server !== null,
   );
 }
 

@@ -18,8 +18,10 @@ const LINGER_MS = 3000;
 /** Runs in the lock session of the repository's tmux server. Exit status 0 tells its keeper not to restart it. */
 async function main([root = '', commonDir = '']: string[]): Promise<void> {
   const paths = fleetPaths({ root, commonDir });
-  await mendServer(paths);
-  const tmux = await connect(paths.tmuxSocket, { onGone: () => process.exit(0) });
+  const tmux = await connect(paths.tmuxSocket, {
+    beforeOpen: () => mendServer(paths),
+    onGone: () => process.exit(0),
+  });
   // Where the socket was removed and another server took its place, that one's supervisor is in charge.
   if ((await keeperPid(tmux)) !== process.ppid) process.exit(0);
   await recordServer(paths, tmux).catch((error) => logTrouble('recording the tmux server', error));
@@ -73,7 +75,7 @@ async function main([root = '', commonDir = '']: string[]): Promise<void> {
       );
     stopServing();
     tmux.close();
-    if (why === 'stop') await killServer(paths.tmuxSocket);
+    if (why === 'stop') await mendServer(paths).finally(() => killServer(paths.tmuxSocket));
     process.exit(status);
   }
 }

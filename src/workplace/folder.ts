@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Unit } from '../core/state.ts';
-import { shellQuote } from '../core/text.ts';
+import { execOwnNode } from '../files/own-node.ts';
 import type { AttemptFolder, Brief } from '../protocol/attempt-folder.ts';
 import { storeFile } from '../storage/files.ts';
 
@@ -27,6 +27,5 @@ export const writeAnswers = (folder: AttemptFolder, answers: Unit['answers']): v
 /** It needs no PATH, and is not slowed or broken by what the project has set up for its own Node. */
 function commandScript(folder: AttemptFolder): string {
   const programs = ['launch.cjs', 'worker.cjs'].map((name) => join(import.meta.dirname, name));
-  const words = [process.execPath, ...programs, folder.dir].map(shellQuote);
-  return `#!/bin/sh\nunset NODE_OPTIONS NODE_EXTRA_CA_CERTS\nexec ${words.join(' ')} "$@"\n`;
+  return `#!/bin/sh\nunset NODE_OPTIONS NODE_EXTRA_CA_CERTS\n${execOwnNode([...programs, folder.dir])}\n`;
 }

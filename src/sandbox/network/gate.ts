@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Policy } from '../../core/sandbox/policy.ts';
-import { shellQuote } from '../../core/text.ts';
 import type { Env } from '../../core/words.ts';
+import { execOwnNode } from '../../files/own-node.ts';
 import { sandboxProgram, wrap } from '../wrap.ts';
 
 /** `sandbox` is the command that enters the sandbox, less what is to run there. `attempt` is the folder that is told of refusals. */
@@ -20,15 +20,11 @@ export function saveGate(
 ): string {
   const sandbox = wrap(policy, [], sandboxProgram(env) ?? 'bwrap');
   const gate: Gate = { sandbox, hosts: policy.hosts ?? [], argv, attempt };
-  const words = [
-    process.execPath,
-    join(import.meta.dirname, 'gate.cjs'),
-    save('settings', JSON.stringify(gate)),
-  ];
+  const words = [join(import.meta.dirname, 'gate.cjs'), save('settings', JSON.stringify(gate))];
   const lines = [
     '#!/bin/sh',
     ...NODE_VARIABLES.map((name) => `export PANEFLEET_${name}="$${name}"; unset ${name}`),
-    `exec ${words.map(shellQuote).join(' ')} "$@"`,
+    execOwnNode(words),
   ];
   return save('script', `${lines.join('\n')}\n`);
 }
