@@ -36,8 +36,9 @@ const ALLOWED = {
     'storage',
   ],
   supervisor: [...ADAPTERS, ...CLIENT, 'workplace'],
-  dashboard: [...ADAPTERS, ...CLIENT],
-  cli: [...ADAPTERS, ...CLIENT, 'sandbox', 'dashboard/main.tsx', 'demo'],
+  trying: ['panes', 'checks', ...CLIENT],
+  dashboard: [...ADAPTERS, ...CLIENT, 'trying'],
+  cli: [...ADAPTERS, ...CLIENT, 'trying', 'sandbox', 'dashboard/main.tsx', 'demo'],
   demo: [...ADAPTERS, ...CLIENT, 'cli'],
 };
 
@@ -128,7 +129,7 @@ test.each([
   ['git', 'git'],
   ['tmux', 'panes'],
 ])('%s is run from src/%s alone', (program, home) => {
-  const runs = new RegExp(`(spawn|execFile|exec)\\w*\\(\\s*'${program}'`);
+  const runs = new RegExp(`(spawn|execFile|exec)\\w*\\(\\s*('${program}'|${program}Program)`);
   expect([...new Set(files.filter(({ text }) => runs.test(text)).map(({ folder }) => folder))]).toEqual([
     home,
   ]);

@@ -18,6 +18,7 @@ import { registerStatus } from './commands/status.ts';
 import { registerSteps } from './commands/steps.ts';
 import { registerStop } from './commands/stop.ts';
 import { registerTrust } from './commands/trust.ts';
+import { registerTry } from './commands/try.ts';
 import { registerWait } from './commands/wait.ts';
 import { registerWip } from './commands/wip.ts';
 import { registerWorkers } from './commands/workers.ts';
@@ -31,6 +32,7 @@ const GROUPS: Record<string, ((program: Command) => void)[]> = {
   Planning: [registerInit, registerBacklog, registerWip],
   Running: [registerAutopilot, registerWorkers, registerSteps, registerStop, registerResume],
   Watching: [registerStatus, registerPane, registerLedger, registerWait, registerReport],
+  Trying: [registerTry],
   Deciding: [registerDecisions, registerAllow, registerTrust],
   GitHub: [registerGithub],
   Missions: [registerMission],

@@ -76,6 +76,8 @@ export const commandSchema = z.discriminatedUnion('type', [
   /** Puts panefleet.json in force as it is; with a pin, only if it is still the change that was shown. To `look` only reads it. */
   typed('trust', { pin: z.string().optional(), look: z.boolean().optional() }),
   typed('allow-leaks', { unit }),
+  /** Starts the config's `dev` line in the unit's worktree, or stops it. */
+  typed('dev', { unit, stop: z.boolean().optional() }),
   typed('clean', {}),
   typed('sync', {}),
   typed('promote', {}),

@@ -118,6 +118,7 @@ export const configSchema = z.strictObject({
   delivery: z.enum(MODE_NAMES).default('local').describe('Where finished work goes.'),
   autoMerge: z.boolean().default(false).describe('Under pr, autopilot may merge into the default branch.'),
   notify: z.string().min(1).optional().describe('A shell line run when a person is needed or the run ends.'),
+  keepAwake: z.boolean().default(true).describe('The machine does not sleep while work is under way.'),
   prices: z
     .record(z.string(), priceSchema)
     .default({})

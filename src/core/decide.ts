@@ -22,7 +22,7 @@ import { grant, parkByPerson, unparkByPerson } from './rules/parks.ts';
 import { answer, answeredInPane } from './rules/questions.ts';
 import { baseChecked, launchFailed } from './rules/red-base.ts';
 import { attended, reopen, reply } from './rules/replies.ts';
-import { askClean, retired } from './rules/retirement.ts';
+import { askClean, retired, visitEnded } from './rules/retirement.ts';
 import { approve, askReview, reject } from './rules/reviews.ts';
 import { capRead, capUnreadable, configRead } from './rules/settings.ts';
 import { nudgeStalled, stalled, worked } from './rules/stalls.ts';
@@ -72,6 +72,7 @@ const INPUTS: Handlers<Input, [Step]> = {
   'base-released': (input, step) => step.emit(input),
   'branch-moved': (input, step) => branchMoved(step, input),
   'base-moved': (input, step) => baseMoved(step, input),
+  'visit-ended': ({ unit }, step) => visitEnded(step, unit),
   retired: ({ unit, kept }, step) => retired(step, unit, kept),
   promoted: (input, step) => promoted(step, input),
 

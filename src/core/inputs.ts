@@ -19,7 +19,8 @@ import type { Report } from './reports.ts';
 import type { Landed, MergeTrial, NewTask, Verification } from './results.ts';
 
 /** The commands that the supervisor carries out itself, or first looks something up for. */
-type Prepared = 'init' | 'import' | 'add' | 'edit' | 'wip' | 'send' | 'pick' | 'sync' | 'trust' | 'reply';
+type Prepared =
+  'init' | 'import' | 'add' | 'edit' | 'wip' | 'send' | 'pick' | 'sync' | 'trust' | 'reply' | 'dev';
 
 /** Where an adopted branch left BASE. If it is `whole`, the task asks for nothing more. */
 export type Adoption = { startSha: string; author: Author | null; whole: boolean };
@@ -78,6 +79,8 @@ export type Input =
   | { type: 'branch-moved'; unit: string; pinned: string; head: string; byHand?: boolean }
   /** `lacks` are the merged units that BASE no longer contains. */
   | { type: 'base-moved'; expected: string; head: string; lacks: string[] }
+  /** A person's shell, editor and dev server have left its worktree. */
+  | { type: 'visit-ended'; unit: string }
   | { type: 'retired'; unit: string; kept: Kept | null }
   | { type: 'promoted'; seq: number; result: Transfer }
   | AttemptInput

@@ -28,11 +28,7 @@ export function findLines(top: Top, tests: { python?: boolean; bun?: boolean }, 
 function node(top: Top, hasBunTests = false, forGood = false): CheckLines | undefined {
   const json = readPackage(top.get('package.json') ?? '');
   const script = json.scripts?.test;
-  const named = /^(npm|pnpm|yarn|bun)@/.exec(String(json.packageManager))?.[1] as Manager | undefined;
-  const locked = (Object.keys(LOCKS) as Manager[]).filter((name) =>
-    LOCKS[name].some((lock) => top.has(lock)),
-  );
-  const manager = named ?? locked[0] ?? 'npm';
+  const manager = managerOf(top);
   const hasScript = typeof script === 'string' && !/no test specified|^\s*$/.test(script);
   if (!hasScript && !(manager === 'bun' && hasBunTests)) return undefined;
 
@@ -51,7 +47,7 @@ function node(top: Top, hasBunTests = false, forGood = false): CheckLines | unde
     (/--watch(All)?(?=\s|$)/.exec(script)?.[0] ?? (/react-scripts/.test(script) && '--watchAll'));
   const once = watch ? `${manager === 'npm' ? ' --' : ''} ${watch}=false` : '';
   return {
-    setup: locked.includes(manager) ? [frozen] : needs || forGood ? [loose] : [],
+    setup: isLockedBy(top, manager) ? [frozen] : needs || forGood ? [loose] : [],
     checks: [`${manager === 'bun' && hasScript ? 'bun run' : manager} test${once}`],
   };
 }
@@ -63,6 +59,14 @@ const LOCKS = {
   npm: ['package-lock.json', 'npm-shrinkwrap.json'],
 };
 type Manager = keyof typeof LOCKS;
+
+const isLockedBy = (top: Top, manager: Manager): boolean => LOCKS[manager].some((lock) => top.has(lock));
+
+export function managerOf(top: Top): Manager {
+  const { packageManager } = readPackage(top.get('package.json') ?? '');
+  const named = /^(npm|pnpm|yarn|bun)@/.exec(String(packageManager))?.[1] as Manager | undefined;
+  return named ?? (Object.keys(LOCKS) as Manager[]).find((name) => isLockedBy(top, name)) ?? 'npm';
+}
 
 function python(top: Top, hasTests = false): CheckLines | undefined {
   if (!hasTests) return undefined;

@@ -179,8 +179,8 @@ export type Triage = z.infer<typeof triageSchema>;
 export const checkpointSchema = z.object({ file: text, nextAction: textOrNull });
 export type Checkpoint = z.infer<typeof checkpointSchema>;
 
-/** Why a worktree was not retired: it holds work, or its removal `failed`. */
-export const keptSchema = z.object({ why: text, failed: flag });
+/** Why a worktree was not retired: it holds work, its removal `failed`, or it is `visited` by a person. */
+export const keptSchema = z.object({ why: text, failed: flag, visited: flag.optional() });
 export type Kept = z.infer<typeof keptSchema>;
 
 /** Why an attempt's pane is closed. */

@@ -3,6 +3,7 @@ import { wasAtWork } from '../core/config-change.ts';
 import type { Problem } from '../core/problem.ts';
 import { describeFound } from '../core/project.ts';
 import type { Run } from '../core/state.ts';
+import { isSettled } from '../core/view/fleet.ts';
 import type { Surroundings } from '../core/view/types.ts';
 import { BUILT_IN_AGENTS } from '../core/words.ts';
 import { isStashed } from '../git/stashed.ts';
@@ -12,11 +13,13 @@ import { removeOtherBuilds } from '../protocol/start.ts';
 import { guarded, logTrouble } from '../storage/log.ts';
 import { ledgerOf } from '../storage/places.ts';
 import { surroundings } from '../storage/queries.ts';
+import { wakefulness } from './awake.ts';
 import { watchHeads } from './branches.ts';
-import type { Context, Services } from './context.ts';
+import { type Context, type Services, worktreeRef } from './context.ts';
 import { perform } from './effects/perform.ts';
 import { startEffects } from './effects/runner.ts';
 import { linesOf, openStore } from './store.ts';
+import { noticeLeaving, watchDevServers } from './visits.ts';
 import { watchWorkers } from './workers.ts';
 
 const TICK_MS = 1000;
@@ -84,6 +87,7 @@ export async function activateRun(services: Services, id: string, onChange: () =
   const follow = guarded('reading the header and the config', refresh);
   follow();
   const workers = await watchWorkers(context, onChange);
+  await watchDevServers(context, onChange);
   const swept = services.workplace.sweep([...store.run.live.keys()]);
   if (store.run.live.size === 0) removeOtherBuilds(paths);
   const heads = watchHeads(context);
@@ -97,10 +101,17 @@ export async function activateRun(services: Services, id: string, onChange: () =
     () => void settings.lookAt(store.run.baseSha).catch((error) => logTrouble('reading BASE', error)),
   );
 
+  const keepAwake = wakefulness();
+  // Work that waits for a config, or for trust in one, is due but cannot start.
+  const mayStart = () => settings.hasConfig() && settings.untrusted().length === 0;
+  const isAtWork = () => (store.run.live.size > 0 || mayStart()) && !isSettled(store.run);
+
   const clock = setInterval(
     guarded('keeping time', () => {
       workers.tick();
       store.feed({ type: 'tick' });
+      keepAwake(isAtWork() && (!settings.hasConfig() || settings.config().keepAwake));
+      noticeLeaving(context).catch((error) => logTrouble('looking for visitors', error));
     }),
     TICK_MS,
   );
@@ -118,10 +129,12 @@ export async function activateRun(services: Services, id: string, onChange: () =
       ...surroundings(paths, store.run),
       supervisorPid: process.pid,
       reading: workers.reading,
+      dev: (unit) => services.workplace.dev.of(worktreeRef(unit)),
       noSandbox,
     }),
     async close(why?: Problem): Promise<void> {
       clearInterval(clock);
+      keepAwake(false);
       for (const part of [workers, heads]) part.stop();
       await Promise.all([ledger.close(), running.stop()]);
       store.close(why);

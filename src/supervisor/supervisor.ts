@@ -5,6 +5,7 @@ import { fleetView } from '../core/view/fleet.ts';
 import { answerQuery } from '../core/view/queries.ts';
 import type { FleetView } from '../core/view/types.ts';
 import type { CommandMessage, Message, Reply } from '../protocol/messages.ts';
+import { logTrouble } from '../storage/log.ts';
 import { answerFromJournal, lastTranscript } from '../storage/queries.ts';
 import { refuseWorker, takeCommand } from './commands/intake.ts';
 import type { Services } from './context.ts';
@@ -57,7 +58,10 @@ export function supervise(services: Services, leave: (why: Leaving) => void) {
 
   async function stop(message: CommandMessage): Promise<Reply> {
     leaving = true;
-    const reply = await takeCommand(services, current, message);
+    const [reply] = await Promise.all([
+      takeCommand(services, current, message),
+      services.workplace.dev.stop().catch((error) => logTrouble('stopping the dev servers', error)),
+    ]);
     // Their clients would otherwise start the next supervisor, and undo the stop.
     for (const fail of underWay)
       fail(failed('The fleet was stopped before this was done.\nTo go on: panefleet resume'));

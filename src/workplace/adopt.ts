@@ -2,6 +2,7 @@ import { listPanes } from '../panes/launch.ts';
 import { endProcesses } from '../panes/processes.ts';
 import { hasReported } from '../protocol/attempt-folder.ts';
 import { guarded } from '../storage/log.ts';
+import { isDevMarker } from './dev.ts';
 import { renewCommand } from './folder.ts';
 import type { Adopted, AttemptRef } from './interface.ts';
 import { folderOf, type Machine } from './places.ts';
@@ -17,5 +18,8 @@ export async function adopt({ paths, tmux }: Machine, attempts: AttemptRef[]): P
     else await endProcesses({ marker: attempt.marker });
     return { pane, fenced: hasReported(folder) };
   });
-  return { found: await Promise.all(found), strays: [...panes.values()] };
+  return {
+    found: await Promise.all(found),
+    strays: [...panes.values()].filter(({ marker }) => !isDevMarker(marker)),
+  };
 }

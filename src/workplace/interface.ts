@@ -9,6 +9,7 @@ import type { Unit } from '../core/state.ts';
 import type { Reading } from '../core/view/types.ts';
 import type { Env } from '../core/words.ts';
 import type { Brief } from '../protocol/attempt-folder.ts';
+import type { Visiting } from './visiting.ts';
 
 /** `marker` names its pane, and marks its processes. */
 export type AttemptRef = { run: string; key: string; marker: string };
@@ -91,7 +92,7 @@ export type Observed = {
  * All that happens on an attempt's machine. It knows nothing of the journal: it is told what to do in plain
  * data, and says what came of it. Whatever fails for want of disk space throws `NoRoom`.
  */
-export type Workplace = {
+export type Workplace = Visiting & {
   /** Throws if the agent or a `copy` file is missing, before anything is made. */
   requireReady(agent: string, setting: Setting): Promise<void>;
   /** Says what this machine lacks for the sandbox that the config asks for, if anything. */

@@ -18,6 +18,7 @@ import { closeAttempt } from './close.ts';
 import { writeAnswers } from './folder.ts';
 import type { Workplace } from './interface.ts';
 import { launch, requireReady } from './launch.ts';
+import { localVisiting } from './local-visiting.ts';
 import { observe } from './observe.ts';
 import { settingIn } from './own-checkout.ts';
 import { folderOf } from './places.ts';
@@ -32,7 +33,9 @@ const TILES_EVERY_MS = 500;
 export function localWorkplace(paths: FleetPaths, tmux: Tmux): Workplace {
   const watcher = startWatcher(tmux, (error) => logTrouble('watching the panes', error));
   const machine = { paths, tmux, watcher };
+  const visiting = localVisiting(machine);
   return {
+    ...visiting,
     requireReady: async (agent, setting) => requireReady(paths, agent, setting),
     prepareSandbox: async (setting) => prepareSandbox(paths, setting),
     checkout: (...args) => makeCheckout(paths, ...args),
@@ -58,7 +61,11 @@ export function localWorkplace(paths: FleetPaths, tmux: Tmux): Workplace {
     fastForward: (worktree, sha) => fastForward(worktreeOf(paths, worktree), worktree.branch, sha),
     wasMovedIn: (worktree, from, to) =>
       wasMovedIn(worktreeOf(paths, worktree), HEADS + worktree.branch, from, to),
-    retire: (worktree) => retireWorktree(paths, { path: worktreeOf(paths, worktree), ...worktree }),
+    async retire(worktree) {
+      const why = await visiting.visitor(worktree);
+      if (why) return { why, failed: false, visited: true };
+      return retireWorktree(paths, { path: worktreeOf(paths, worktree), ...worktree });
+    },
     setAside: async (worktree) => whatWasSetAside(worktreeOf(paths, worktree)),
     sweep: (live) => sweep(paths, live),
     fullDisk: async (said) => fullDisk(paths, said),

@@ -2,12 +2,14 @@ import { spawnSync } from 'node:child_process';
 import type { Command } from 'commander';
 import { failed } from '../../core/problem.ts';
 import { plainText } from '../../core/text.ts';
-import { attachCommand } from '../../panes/attach.ts';
 import { peek } from '../../protocol/client.ts';
-import { needTerminal } from '../dashboard.ts';
+import { ESTRANGED } from '../../protocol/server-record.ts';
+import type { FleetPaths } from '../../storage/paths.ts';
+import { attachProgram, paneToEnter } from '../../trying/enter.ts';
+import { hasTerminal, needTerminal } from '../dashboard.ts';
 import { define, defineReporting } from '../define.ts';
 import { currentFleet, livePaneOf } from '../fleet.ts';
-import { type JsonOption, show } from '../output.ts';
+import { type JsonOption, show, warn } from '../output.ts';
 
 export function registerPane(program: Command): void {
   defineReporting(
@@ -16,9 +18,12 @@ export function registerPane(program: Command): void {
     "Prints the screen of a unit's pane, or what its last pane showed.",
     ['peek retry'],
   ).action(peekAt);
-  define(program, 'attach <unit>', "Puts you in a unit's pane. Ctrl-q returns.", ['attach retry']).action(
-    attach,
-  );
+  define(
+    program,
+    'attach <unit>',
+    "Puts you in a unit's pane, reopening a finished builder's conversation. Ctrl-q returns.",
+    ['attach retry'],
+  ).action(attach);
 }
 
 async function peekAt(unit: string, options: JsonOption): Promise<void> {
@@ -32,13 +37,17 @@ async function peekAt(unit: string, options: JsonOption): Promise<void> {
 
 export async function attach(unit: string): Promise<void> {
   const fleet = await currentFleet();
-  const pane = await livePaneOf(fleet, unit);
-  if (pane.id === null)
-    throw failed(`The checkout of ${unit} is still being prepared.\nTry again in a moment.`);
+  // With no terminal to enter it from, nothing is reopened.
+  if (!hasTerminal()) await livePaneOf(fleet, unit);
   needTerminal('attach', `peek ${unit}`);
+  const { marker } = await paneToEnter(fleet, unit, () => warn(`Waiting for the pane of ${unit}.`));
+  await showPane(fleet, marker);
+}
 
-  const { argv, env } = attachCommand(fleet.tmuxSocket, pane.marker);
+export async function showPane(fleet: FleetPaths, marker: string): Promise<void> {
+  const { argv, env, isEstranged } = await attachProgram(fleet, marker);
   const { status, error } = spawnSync(argv[0], argv.slice(1), { env, stdio: 'inherit' });
   if (error) throw failed(`tmux could not be run: ${error.message}\nTo see why: panefleet doctor`);
+  if (status !== 0 && isEstranged) throw failed(ESTRANGED);
   if (status !== 0) process.exitCode = 1;
 }

@@ -11,10 +11,16 @@ export const unitsWithWorktrees = (run: Run): Unit[] =>
 
 /** Git decides whether the work in a worktree is safe; this only leaves out those still in use. */
 export function askClean(step: Step): void {
-  for (const unit of unitsWithWorktrees(step.run)) {
-    const inUse = step.run.units.has(unit.id) && (!allows(unit, 'clean') || panesOf(unit).length > 0);
-    if (!inUse) retire(step, unit);
-  }
+  for (const unit of unitsWithWorktrees(step.run)) if (!isInUse(step.run, unit)) retire(step, unit);
+}
+
+const isInUse = (run: Run, unit: Unit): boolean =>
+  run.units.has(unit.id) && (!allows(unit, 'clean') || panesOf(unit).length > 0);
+
+/** The retirement that was put off for a person goes ahead, unless the unit is at work again. */
+export function visitEnded(step: Step, id: string): void {
+  const unit = step.run.units.get(id) ?? step.run.dropped.get(id);
+  if (unit?.kept?.visited && !isInUse(step.run, unit)) retire(step, unit);
 }
 
 export function retire(step: Step, { id, worktree }: Unit): void {

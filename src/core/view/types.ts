@@ -127,7 +127,12 @@ export type UnitView = {
   /** From the latest checkpoint. */
   nextAction: string | null;
   github: GithubUnitView;
+  /** While a person has its dev server running. */
+  dev?: DevView;
 };
+
+/** `marker` names its pane. */
+export type DevView = { address: string | null; marker: string };
 
 export type Dialog = { question: string; options: string[]; fingerprint: string };
 
@@ -269,6 +274,7 @@ export type Surroundings = {
   tmuxSocket: string;
   noSandbox?: Lack;
   worktree(unit: Unit): string;
+  dev?(unit: Unit): DevView | undefined;
   marker(attempt: Attempt): string;
   prompt(pin: string): string;
   transcript(attempt: string): string;

@@ -53,6 +53,7 @@ export function unitView(run: Run, unit: Unit, around: Surroundings): UnitView {
     usage: unit.usage,
     nextAction: unit.checkpoint?.nextAction ?? null,
     github: githubUnitView(unit),
+    dev: around.dev?.(unit),
   };
 }
 

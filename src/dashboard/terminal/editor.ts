@@ -4,19 +4,21 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { failed } from '../../core/problem.ts';
+import { editCommand, editorIn } from '../../trying/editors.ts';
 
 /** Lets the person change a text in their own editor. */
 export async function editText(text: string): Promise<string> {
-  const editor = process.env.VISUAL || process.env.EDITOR || 'vi';
+  const editor = editorIn(process.env);
   const folder = mkdtempSync(join(tmpdir(), 'panefleet-'));
   const file = join(folder, 'text.md');
   try {
     writeFileSync(file, text);
-    // As in git, the variable is a shell line, so that it can hold arguments.
-    const { status } = spawnSync('sh', ['-c', `${editor} "$1"`, 'sh', file], { stdio: 'inherit' });
+    const [shell, ...args] = editCommand(editor, [file]);
+    const { status } = spawnSync(shell, args, { stdio: 'inherit' });
     // A Ctrl-c that was meant for the editor is delivered here too, a turn of the event loop later.
     await setImmediate().then(setImmediate);
-    if (status !== 0) throw failed(`${editor} did not end well, so the text is as it was. Is $EDITOR right?`);
+    if (status !== 0)
+      throw failed(`${editor.line} did not end well, so the text is as it was. Is $EDITOR right?`);
     return new TextDecoder().decode(readFileSync(file)).replace(/\r?\n$/, '');
   } finally {
     rmSync(folder, { recursive: true, force: true });

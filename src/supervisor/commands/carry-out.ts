@@ -11,6 +11,7 @@ import type { ActiveRun } from '../active-run.ts';
 import { carryOutGithub, catchUp } from '../github/commands.ts';
 import { allowRefused } from './allow.ts';
 import { type Asker, done, type Said } from './asker.ts';
+import { dev } from './dev.ts';
 import {
   awaitClean,
   awaitClosed,
@@ -160,6 +161,8 @@ async function act(active: ActiveRun, command: RunCommand, asker: Asker): Promis
       active.refresh();
       return done([...diff.map((line) => oneLine(line)), 'That is in force now.'].join('\n'));
     }
+    case 'dev':
+      return dev(active, command, asker);
     case 'clean':
       return awaitClean(store, () => put(command));
     case 'sync':

@@ -58,7 +58,7 @@ export async function takeCommand(
   const put = (command: PreparedCommand) => {
     if (!store.hasDone(id)) store.feed({ type: 'command', command, by }, id);
   };
-  const reply = await carryOut(active, command, { by, cwd, id, put });
+  const reply = await carryOut(active, command, { by, cwd, env, id, put });
   const says = isFirst && services.settings.foundChecks();
   return says
     ? { ...reply, message: `${reply.message}\n${describeFound(services.settings.config())}.` }
@@ -66,6 +66,10 @@ export async function takeCommand(
 }
 
 function refuseCoordinator(run: Run, command: Command): void {
+  if (command.type === 'dev' && !command.stop)
+    throw refused(
+      "dev runs an agent's code with no sandbox, which is a person's decision.\nAsk yours to run it.",
+    );
   const isProtected =
     (command.type === 'approve' || command.type === 'land') &&
     run.units.get(command.unit)?.evidence?.protected;

@@ -1,0 +1,66 @@
+import { type Command, Option } from 'commander';
+import type { UnitView } from '../../core/view/types.ts';
+import { command } from '../../protocol/client.ts';
+import type { FleetPaths } from '../../storage/paths.ts';
+import { checkoutOf } from '../../trying/checkout.ts';
+import { openEditor } from '../../trying/editor.ts';
+import { openShell } from '../../trying/shell.ts';
+import { needTerminal } from '../dashboard.ts';
+import { define, defineReporting } from '../define.ts';
+import { currentFleet, queryRun } from '../fleet.ts';
+import { type JsonOption, print, show } from '../output.ts';
+import { showReply } from '../send-command.ts';
+import { showPane } from './pane.ts';
+
+export function registerTry(program: Command): void {
+  define(
+    program,
+    'shell <unit> [command...]',
+    "Opens your shell in a unit's checkout, or runs a command there.",
+    ['shell retry', 'shell retry -- npm test --watch'],
+  ).action(async (id: string, words: string[]) => {
+    process.exitCode = await openShell(...(await find(id)), words);
+  });
+  define(
+    program,
+    'open <unit> [files...]',
+    "Opens a unit's checkout, or files in it, in $VISUAL or $EDITOR.",
+    ['open retry', 'open retry src/retry.ts'],
+  ).action(open);
+  defineReporting(
+    program,
+    'dev <unit>',
+    "Runs the config's dev command in a unit's checkout, and prints its address.",
+    ['dev retry', 'dev retry --stop'],
+  )
+    .addOption(new Option('--attach', 'go to its pane; Ctrl-q returns').conflicts(['stop', 'json']))
+    .option('--stop', 'end it')
+    .action(dev);
+  defineReporting(program, 'path <unit>', "Prints the folder of a unit's checkout.", ['path retry']).action(
+    async (id: string, options: JsonOption) => {
+      const [, unit] = await find(id);
+      show(options, { unit: id, path: checkoutOf(unit) }, ({ path }) => path);
+    },
+  );
+}
+
+async function find(id: string): Promise<[FleetPaths, UnitView]> {
+  const fleet = await currentFleet();
+  return [fleet, await queryRun(fleet, { type: 'detail', unit: id })];
+}
+
+async function open(id: string, files: string[]): Promise<void> {
+  const lend = (use: () => Promise<number>): Promise<number> => use();
+  print((await openEditor(...(await find(id)), lend, files)) ?? '');
+}
+
+async function dev(id: string, options: JsonOption & { attach?: boolean; stop?: boolean }): Promise<void> {
+  if (options.attach) needTerminal('--attach', `dev ${id}`);
+  const fleet = await currentFleet();
+  // With no run, a command would start one.
+  await queryRun(fleet, { type: 'status' });
+  const reply = await command(fleet, { type: 'dev', unit: id, stop: options.stop });
+  showReply(reply, options);
+  const marker = reply.units[0]?.dev?.marker;
+  if (options.attach && marker) await showPane(fleet, marker);
+}
