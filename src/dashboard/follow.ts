@@ -1,6 +1,7 @@
 import type { FleetView } from '../core/view/types.ts';
 import { complain } from './actions/notice.ts';
 import { effect, soon } from './effect.ts';
+import { measure } from './measure.ts';
 import { newsBetween, withFleet } from './model/arrival.ts';
 import { currentPane, currentUnit } from './model/selection.ts';
 import { type App, viewOf } from './model/state.ts';
@@ -21,6 +22,8 @@ const TAIL_LINES = 40;
 const SILENCE_MS = 2000;
 /** A cursor that runs down the list loads nothing on its way. */
 const SETTLE_MS = 60;
+/** The hours grow with no event. */
+const HOURS_EVERY_MS = 10_000;
 
 /** Keeps the state up with the fleet, reading only what the screen shows. */
 export function follow(app: App, onScreen: () => void): Following {
@@ -74,6 +77,8 @@ export function follow(app: App, onScreen: () => void): Following {
     changes ? soon(data.timeline, (timeline) => app.set({ timeline }), 0) : undefined,
   );
 
+  const measuring = measure(app);
+
   function catchUp(): void {
     const { state } = app;
     const { fleet } = state;
@@ -81,13 +86,20 @@ export function follow(app: App, onScreen: () => void): Following {
     const pane = currentPane(state);
     const panes = view === 'panes' ? tiling(state).panes : view === 'units' && pane ? [pane] : [];
     watchScreens.keep(panes.flatMap(({ id, key }) => (id ? key : [])).join('\n'));
+    measuring.catchUp(view === 'units');
     watchLedger.keep(fleet?.run.ledger, state.tab === 'ledger');
     loadUnit.keep(
       view === 'detail' || (view === 'units' && !pane) ? currentUnit(state) : undefined,
       fleet?.panes.length ?? 0,
     );
     loadTimeline.keep(
-      view === 'timeline' && JSON.stringify([fleet?.wip, fleet?.panes.map(({ key }) => key)]),
+      view === 'timeline' &&
+        JSON.stringify([
+          fleet?.wip,
+          fleet?.panes.map(({ key }) => key),
+
+          Math.floor(Date.now() / HOURS_EVERY_MS),
+        ]),
     );
   }
 
@@ -98,6 +110,7 @@ export function follow(app: App, onScreen: () => void): Following {
     async close() {
       clearTimeout(silence);
       subscription.close();
+      measuring.close();
       await Promise.all([watchLedger, loadUnit, loadTimeline].map(({ end }) => end()));
     },
   };

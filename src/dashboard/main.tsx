@@ -1,10 +1,12 @@
 import { constants } from 'node:os';
+import { basename } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import type { FleetPaths } from '../storage/paths.ts';
 import { dataOf } from './data/data.ts';
 import { follow } from './follow.ts';
 import { inputQueue } from './keys/queue.ts';
 import { type App, type State, startingState } from './model/state.ts';
+import { presence } from './presence.ts';
 import { drawScreen, viewportOf } from './screen.ts';
 import { takeTerminal, terminalSize } from './terminal/terminal.ts';
 import type { Line } from './text/line.ts';
@@ -17,7 +19,7 @@ const CHANGE_MS = 3000;
 export async function openDashboard(fleet: FleetPaths, options: { banner?: string } = {}): Promise<void> {
   // Each frame leaves short-lived garbage, for which V8 would come to keep 32 MB.
   setFlagsFromString('--semi-space-growth-factor=1');
-  let state = startingState(terminalSize(), options.banner ?? null);
+  let state = startingState(terminalSize(), options.banner ?? null, basename(fleet.root));
   let screen: Line[] = [];
   let phase: 'loading' | 'open' | 'closed' = 'loading';
   let due = false;
@@ -28,7 +30,7 @@ export async function openDashboard(fleet: FleetPaths, options: { banner?: strin
   });
 
   function paint(): void {
-    if (phase === 'open') following.catchUp();
+    if (phase === 'open') for (const part of [following, present]) part.catchUp();
     due = false;
     if (phase !== 'open' || app.terminal.lent) return;
     screen = drawScreen(state, { now: Date.now(), screens: following.screens });
@@ -62,7 +64,10 @@ export async function openDashboard(fleet: FleetPaths, options: { banner?: strin
     quit: () => end(),
     data: dataOf(fleet),
     terminal: takeTerminal({
-      input: (inputs) => takeInputs(inputs),
+      input(inputs) {
+        if (inputs.some(({ kind }) => kind !== 'background')) present.touch();
+        takeInputs(inputs);
+      },
       resize: () => app.set({ size: terminalSize() }),
       hangUp: () => end(),
     }),
@@ -79,6 +84,7 @@ export async function openDashboard(fleet: FleetPaths, options: { banner?: strin
   for (const signal of SIGNALS) process.on(signal, signalled);
 
   const following = follow(app, paintSoon);
+  const present = presence(app);
   const opened = following.ready.then(() => {
     if (phase === 'loading') phase = 'open';
     paint();
@@ -89,6 +95,7 @@ export async function openDashboard(fleet: FleetPaths, options: { banner?: strin
   const outcome = await ended;
   phase = 'closed';
   clearInterval(clock);
+  present.close();
   await app.terminal.close();
   process.off('uncaughtException', crash);
   for (const signal of SIGNALS) process.off(signal, signalled);

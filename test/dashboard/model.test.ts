@@ -1,42 +1,8 @@
-import { chmodSync, rmSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readPatch } from '../../src/dashboard/model/diff.ts';
 import { erase, field, moveAcross } from '../../src/dashboard/model/field.ts';
 import { inView, scrolled } from '../../src/dashboard/model/scroll.ts';
 import { capsOver, peaks } from '../../src/dashboard/model/timeline.ts';
 import { span } from '../../src/dashboard/text/line.ts';
-import { diffBetween } from '../../src/git/diff.ts';
-import { makeRepo } from '../support/repo.ts';
-
-test('each hunk belongs to its file, through renames, binaries, modes and lines that look like headers', async () => {
-  const repo = makeRepo({
-    files: { 'a link': 'text\n', 'b-old': 'kept\n', 'd.sh': 'run\n', 'e.sql': 'one\n-- note\nthree\n' },
-  });
-  const from = repo.git('rev-parse', 'HEAD');
-  rmSync(join(repo.dir, 'a link'));
-  symlinkSync('d.sh', join(repo.dir, 'a link'));
-  chmodSync(join(repo.dir, 'd.sh'), 0o755);
-  repo.git('mv', 'b-old', 'b-new');
-  repo.git('add', '--all');
-  const to = repo.commit({ 'c.bin': '\0\x01', 'e.sql': 'one\n++ two\nthree\n' });
-
-  const { files, hunks, lines } = readPatch(await diffBetween(repo.dir, { from, to }));
-  expect(files.map(({ path, hunk }) => [path, hunks[hunk].where])).toEqual([
-    ['a link', 'a link'],
-    ['b-new', 'b-new'],
-    ['c.bin', 'c.bin'],
-    ['d.sh', 'd.sh'],
-    ['e.sql', 'e.sql:1-3'],
-  ]);
-  expect(hunks.map(({ line }) => hunks[lines[line].hunk].line)).toEqual(hunks.map(({ line }) => line));
-  expect(lines.slice(-4).map(({ kind, number, text }) => `${kind} ${number} ${text}`)).toEqual([
-    'context 1 one',
-    'removed 2 -- note',
-    'added 2 ++ two',
-    'context 3 three',
-  ]);
-});
 
 test('a view of a long document styles only the lines near it', () => {
   const styled = new Set();

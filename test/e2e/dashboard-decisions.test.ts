@@ -2,9 +2,6 @@ import { expect, test } from 'vitest';
 import { makeFleet, scripted } from '../support/fleet.ts';
 import { checkoutAt } from '../support/repo.ts';
 
-const numbered = (change = {}) =>
-  Array.from({ length: 40 }, (_, n) => `${change[n + 1] ?? `line ${n + 1}`}\n`).join('');
-
 async function withBuilt(script = 'build', options = {}) {
   const fleet = makeFleet(options);
   await fleet.init();
@@ -22,18 +19,15 @@ test('the inbox lists what waits longest first, rings, and is answered without a
   const screen = fleet.openDashboard();
   await screen.press('Tab').shows('Nothing is waiting for you');
   await screen.press('*', 'd').shows('builders 2/3', 'autopilot');
-  const rowOfLate = () => screen.lines().findIndex((line) => /late.*● building/.test(line));
-  await screen.shows('late', '● building');
-  const row = rowOfLate();
+  await screen.hides('Needs you');
 
   fleet.open('early');
   await screen.shows('Needs you: 1');
   expect(screen.output()).toContain('\x1b]9;panefleet: early needs you: Which port?\x07\x07');
   fleet.open('late');
   await screen.shows('Needs you: 2');
-  expect(rowOfLate()).toBe(row);
 
-  await screen.press('Tab').shows('▸ early', 'question', 'Which port?');
+  await screen.press('Tab').shows('▸ Which port?', 'early', 'question');
   await screen.press('Tab', 'Shift-Tab', 'a').shows('Answer early');
   await screen.type('8080\r').shows('got 8080');
   await screen.shows('Needs you: 1');
@@ -82,8 +76,8 @@ test('a head is read, approved, merged, promoted and cleaned from the keyboard',
   await screen.press('A').shows('Approve one?');
   await screen.press('y').shows('m merge');
   await screen.press('m', 'y', 'Esc').shows('one', '✓ merged');
-  await screen.shows('DRY');
-  await expect.poll(screen.output).toContain('panefleet: test ended DRY');
+  await screen.shows('all merged');
+  await expect.poll(screen.output).toContain('panefleet: test: all merged');
   await screen.press('v').shows('+one 1');
 
   fleet.repo.commit({ 'news.txt': 'from main\n' });
@@ -95,7 +89,7 @@ test('a head is read, approved, merged, promoted and cleaned from the keyboard',
   await expect.poll(() => fleet.repo.git('ls-tree', '--name-only', 'main')).toContain('one.txt');
   await screen.hides('promote…');
   await screen.press('C').shows('Clean?');
-  await screen.press('y').shows('✓\u00a0WT_CLEAN');
+  await screen.press('y').shows('✓\u00a0cleaned\u00a0up');
 });
 
 test('an approval in the diff is of the head on screen, and is refused once the branch has moved', async () => {
@@ -106,39 +100,13 @@ test('an approval in the diff is of the head on screen, and is refused once the 
   const moved = checkoutAt(unit.worktree).commit({ 'unseen.txt': 'not reviewed\n' });
   await screen.shows(`head is now ${moved.slice(0, 7)}`);
   await fleet.reaches('one', 'built');
-  await screen.press('A').shows(`one at ${unit.headSha.slice(0, 7)} Do one`);
-  await screen.press('y').shows(/^ [!✗] /);
+  await screen.press('A').shows(/^ [!✗] /, moved.slice(0, 7));
   expect((await fleet.unit('one')).state).toBe('built');
 
   await screen.press('v').shows('+not reviewed');
   await screen.press('A', 'y').shows('m merge');
-  await screen.press('Esc').shows('! incident:');
-  await screen.press('K').hides('! incident:');
-});
-
-test('a comment on a hunk reaches the repair, whose change is shown by itself', async () => {
-  const changed = numbered({ 2: 'second', 30: 'thirtieth' });
-  const script = `printf '${changed}' > a.txt; git add a.txt; commit b.txt other; "$PANEFLEET" done`;
-  const { fleet } = await withBuilt(script, { files: { 'a.txt': numbered() } });
-  fleet.script({ 'one.builder.2': 'commit b.txt mended; "$PANEFLEET" done' });
-  const screen = fleet.openDashboard();
-
-  await screen.press('v').shows('2 files');
-  await screen.press('→').shows('▸', 'b.txt');
-  await screen.press('←', ']', ']', '[').shows('▌', '+thirtieth');
-  await screen.press('c').type('Spell it out\r').shows('» Spell it out');
-  await screen.press('q').shows('Quit and lose 1 comment?');
-  await screen.press('n', 'X').shows('» a.txt:27-33: Spell it out');
-  await screen.press('Enter').hides('1 comment');
-  await screen.press('Esc').shows('one', '✗ rejected');
-
-  await screen.press('d').shows('one', '◇ built');
-  expect(fleet.staged('one.builder.2.prompt')).toContain('a.txt:27-33: Spell it out');
-  await screen.press('v', 'b').shows('last reviewed');
-  await screen.shows('1 file');
-  await screen.shows('+mended');
-  await screen.press('i').shows('an earlier head');
-  await screen.shows('the head, awaits review');
+  await screen.press('Esc', 'X').shows('Reject one');
+  await screen.type('Too long\r').shows('one', '✗ rejected');
 });
 
 test('the details have the flags, criteria, attempts and cost, and lead to logs and transcripts', async () => {
@@ -148,9 +116,9 @@ test('the details have the flags, criteria, attempts and cost, and lead to logs 
   const script = `echo last words; "$PANEFLEET" usage --tokens 1200 --usd 0.5; echo '${manifest}' > "$STAGE/m"; build --manifest "$STAGE/m"`;
   await fleet.add('one', script, '--criterion', 'It runs');
   const screen = fleet.openDashboard();
-  await screen.press('d').shows('one', '◇ built');
+  await screen.press('d').shows('one', '◇ verified');
 
-  await screen.press('Enter').shows('Pipeline', '✓\u00a0BUILD_DONE', '○\u00a0REVIEWED');
+  await screen.press('Enter').shows('Steps', '✓\u00a0verified', '○\u00a0reviewed');
   await screen.shows('✓ C1 It runs', 'seen running');
   await screen.shows('Cost', '$0.50, 1200 tokens');
   await screen.shows('builder 1', 'reported');
@@ -179,7 +147,7 @@ test('triage, review, a spent budget, a grant, park and unpark', async () => {
   fleet.open('triaged');
   await screen.hides('◔ triaging');
   await screen.press('d').shows('one', '◇ built');
-  await screen.press('R').shows('! budget:');
+  await screen.press('R').shows('┄ budget');
   await screen.press('o').type('Nearly there\r').shows('one', '✗ rejected');
   expect(fleet.ledger()).toContain('Nearly there');
 
@@ -196,7 +164,7 @@ test('autopilot finishes work, which stays marked until it is seen, even by anot
   const screen = fleet.openDashboard();
 
   await screen.press('P', 'y').shows('autopilot on');
-  await screen.shows('DRY');
+  await screen.shows('all merged');
   await screen.shows('two', '• ✓ merged');
   await screen.press('P').shows('autopilot off');
   await screen.press('Tab').shows('▸ two');

@@ -26,7 +26,7 @@ test("a draft for someone else's repository is read in full, and posted only whe
   issues(1);
   await importIssues();
   const screen = fleet.openDashboard();
-  await screen.press('P', 'y').shows('! post:');
+  await screen.press('P', 'y').shows('┄ post');
 
   await screen.press('Tab', 'a').shows('Post it on GitHub');
   await screen.press('Enter').hides('Post it on GitHub');
@@ -42,7 +42,7 @@ test("a stranger's thread is followed up on a person's word", async () => {
   await screen.press('P', 'y').shows('one', '◆ reviewed', '#1 ✓');
 
   upstream.reviewComment(1, 'stranger', 'A typo here');
-  await screen.shows('! thread:');
+  await screen.shows('┄ thread');
   await screen.press('a').shows('follow up one?');
   screen.press('y');
   await expect.poll(() => fleet.staged('one.builder.2.prompt')).toContain('A typo here');

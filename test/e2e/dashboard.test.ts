@@ -13,7 +13,7 @@ async function fleetOf(ids, { builders = 3, ...options } = {}) {
 test('with no run it says how to begin, and a unit typed in one breath is added and dispatched', async () => {
   const fleet = makeFleet();
   const screen = fleet.openDashboard({ columns: 80, rows: 24 });
-  await screen.shows('To begin, press n');
+  await screen.shows('To begin, press N');
 
   await screen
     .press('n')
@@ -81,17 +81,17 @@ test('respawn asks before it ends a live agent, and a dead one shows why it ende
 });
 
 test('the cursor moves by key, wheel and click, and the list scrolls', async () => {
-  const ids = Array.from({ length: 14 }, (_, n) => `unit-${n + 1}`);
+  const ids = Array.from({ length: 20 }, (_, n) => `unit-${n + 1}`);
   const fleet = await fleetOf(ids);
   const screen = fleet.openDashboard({ columns: 80, rows: 24 });
   await screen.shows('▸ unit-1 ');
 
   await screen.press('↓', 'j', 'j', '↑').shows('▸ unit-3 ');
-  await screen.press('G').shows('▸ unit-14');
+  await screen.press('G').shows('▸ unit-20');
   await screen.hides(/^│ +unit-1 /);
-  await screen.press('g').shows('1 of 14');
-  await screen.press('PgDn').shows('10 of 14');
-  await screen.press('PgUp', 'End').shows('14 of 14');
+  await screen.press('g').shows('1 of 20');
+  await screen.press('PgDn').shows('14 of 20');
+  await screen.press('PgUp', 'End').shows('20 of 20');
   await screen.press('Home').wheel('down').shows('▸ unit-2 ');
   await screen.click('unit-5').shows('▸ unit-5 ');
   await screen.click('dispatch').shows('unit-5', 'building');
@@ -128,9 +128,17 @@ test('a unit stays under the cursor when it no longer passes the filter, or othe
 test('the form takes lines, a paste, criteria, an agent and dependencies', async () => {
   const fleet = await fleetOf(['base', 'other'], { config: { agents: { second: scripted('second') } } });
   const screen = fleet.openDashboard();
-  await screen.press('n', 'Enter').shows('Id cannot be empty.');
+  await screen.press('n', 'Enter').shows('▸ Prompt');
+  await screen.press('Enter').shows('Prompt cannot be empty.');
 
-  screen.type('new').press('Enter').type('line one').press('Ctrl-j').type('line 2').press('Alt-Enter');
+  screen
+    .press('Shift-Tab')
+    .type('new')
+    .press('Enter')
+    .type('line one')
+    .press('Ctrl-j')
+    .type('line 2')
+    .press('Alt-Enter');
   await screen.paste('pasted\rq and $(rm)\t한글').shows('q and $(rm)');
   screen
     .press('Tab')

@@ -1,7 +1,8 @@
-import { moveInDiff } from '../diff/cursor.ts';
+import type { UnitView } from '../../core/view/types.ts';
+import { moveInDiff, toggleSelection } from '../diff/cursor.ts';
 import { readerAt, type Tab } from '../model/page.ts';
-import { currentPane, currentUnit, isUnseen, shownUnits } from '../model/selection.ts';
-import { type Action, type App, viewOf } from '../model/state.ts';
+import { currentPane, currentUnit, isUnseen, shownUnits, unitById } from '../model/selection.ts';
+import { type Action, type App, type State, viewOf } from '../model/state.ts';
 import { tiling } from '../model/tiling.ts';
 import { say } from './notice.ts';
 import { scroll, setReader } from './read.ts';
@@ -23,6 +24,15 @@ export const focusOn =
   ({ key, unit }: Place): Action =>
   (app) =>
     app.set({ focus: key, selected: unit ?? app.state.selected, tab: 'units', pages: [] });
+
+/** Puts the cursor on the unit that a command has made. If the person has moved on meanwhile, the cursor is theirs. */
+export async function goToNewUnit(app: App, before: State, units: UnitView[]): Promise<void> {
+  const id = units.find((unit) => !unitById(before.fleet, unit.id))?.id;
+  if (!id) return;
+  await app.until(({ fleet }) => !!unitById(fleet, id));
+  if (app.state.selected === before.selected && unitById(app.state.fleet, id))
+    app.set({ selected: id, focus: null, pages: [] });
+}
 
 /** Moves the cursor of a list, or scrolls what is being read. An infinite step goes to the end. */
 export function move(app: App, by: number): void | Promise<void> {
@@ -69,6 +79,7 @@ export const showTab =
     app.set({
       tab,
       tile,
+      check: null,
       pages: [],
       finding: false,
       ledger: { ...app.state.ledger, reader: readerAt('end') },
@@ -93,11 +104,12 @@ export const markAll: Action = (app) => {
   app.set({ marked: new Set(ids.every((id) => marked.has(id)) ? [] : ids) });
 };
 
-/** Undoes one thing: a search, a page, the marks, the filter, the tab. */
+/** Undoes one thing: a selection, a search, a page, the marks, the filter, the tab. */
 export const back: Action = (app) => {
   const { pages, tab, ledger, marked, filter, selected, fleet } = app.state;
   const page = pages.at(-1);
-  if (page?.reader.search) setReader(app, { search: '', match: null });
+  if (page?.name === 'diff' && page.mark !== null) void toggleSelection(app);
+  else if (page?.reader.search) setReader(app, { search: '', match: null });
   else if (page) app.set({ pages: pages.slice(0, -1) });
   else if (tab === 'ledger' && (ledger.reader.search || ledger.unit))
     app.set({ ledger: { ...ledger, unit: null, reader: readerAt('end') } });

@@ -1,13 +1,10 @@
-import { failed, refused } from '../../core/problem.ts';
+import { failed } from '../../core/problem.ts';
 import { type Page, readerAt } from '../model/page.ts';
 
-import { currentPane, panesOf } from '../model/selection.ts';
+import { currentItems } from '../model/selection.ts';
 import type { Action, App } from '../model/state.ts';
 import type { KeptFile } from '../model/target.ts';
-import { attach } from '../terminal/attach.ts';
-import { span } from '../text/line.ts';
-import { keptFiles } from '../widgets/kept-files.ts';
-import { activityMark } from '../widgets/marks.ts';
+import { keptFiles, setupLog } from '../widgets/kept-files.ts';
 import { current } from './command.ts';
 import { choose } from './dialog.ts';
 
@@ -30,25 +27,14 @@ export const openFile =
     openPage(app, { name: 'text', unit, title, lines, reader: readerAt(top) });
   };
 
+/** The log that explains what waits, or that of the running check, opens at once. From a log, or with none, all are listed. */
 export const showLogs: Action = async (app) => {
+  const { state } = app;
+  const failure = currentItems(state).find(({ log }) => log)?.log;
+  if (state.pages.length === 0) {
+    if (failure) return openFile(setupLog(current(app).id, failure))(app);
+  }
   const unit = await app.data.detail(current(app).id);
   const choices = keptFiles(unit).map(({ label, file }) => ({ label, pick: openFile(file) }));
   choose(app, `Transcripts and logs of ${unit.id}`, [], choices);
-};
-
-/** Attaches to the unit's pane. A unit that has none shows its details. */
-export const enterUnit: Action = (app) => {
-  const unit = current(app);
-  const panes = panesOf(app.state, unit.id).filter(({ id }) => id !== null);
-  const shown = currentPane(app.state);
-  if (!shown) return showDetail(app);
-  if (panes.length === 0)
-    throw refused(`The checkout of ${unit.id} is still being prepared. Its pane comes next.`);
-  const choices = panes.map((pane) => ({
-    label: [span(`${pane.role} ${pane.attempt}, ${pane.agent}: `), activityMark(pane.activity)],
-    pick: () => app.terminal.lend((recalled) => attach(app.data.attachCommand(pane), recalled)),
-  }));
-  const at = Math.max(0, panes.indexOf(shown));
-  if (panes.length === 1 || app.state.tab === 'panes') return choices[at]?.pick();
-  return choose(app, `Attach to which pane of ${unit.id}?`, [], choices, at);
 };

@@ -1,11 +1,13 @@
 import type { RawCommand } from '../../core/commands.ts';
 import { refused } from '../../core/problem.ts';
-import { counted } from '../../core/text.ts';
+import { counted, oneLine } from '../../core/text.ts';
+import { digestParts } from '../../core/view/digest.ts';
 import type { Pool } from '../../core/words.ts';
 import { field, listIn } from '../model/field.ts';
-import { unitById } from '../model/selection.ts';
 import type { Action, App } from '../model/state.ts';
+import { gap, span } from '../text/line.ts';
 import { prose } from '../text/wrap.ts';
+import { digestTitle } from '../widgets/digest.ts';
 import { send, submit } from './command.ts';
 import { confirm } from './dialog.ts';
 import { openForm } from './form.ts';
@@ -19,7 +21,7 @@ export const ask =
 /** A press counts from the one before it, even while that is still on its way. */
 export function changeCap(app: App, pool: Pool, by: 1 | -1): void {
   const { fleet, askedCaps } = app.state;
-  if (!fleet) throw refused('There is no run yet, and so no cap. To begin, press n.');
+  if (!fleet) throw refused('There is no run yet, and so no cap. To begin, press N.');
   const asked = { cap: Math.max(0, ((askedCaps[pool] ?? fleet.wip[pool]).cap ?? 0) + by) };
   const isLatest = (): boolean => app.state.askedCaps[pool] === asked;
   app.set({ askedCaps: { ...askedCaps, [pool]: asked } });
@@ -87,6 +89,17 @@ export const stop = confirmed(
     `This closes ${counted(panes, 'live pane')} and the supervisor. All work is kept, and U resumes.`,
 );
 
+/** All that has happened since the person's last absence began, in the words of `panefleet report`. */
+export const showDigest: Action = async (app) => {
+  const digest = await app.data.digest(app.state.leftAt);
+  if (!digest) throw refused('There is no run yet. To begin, press N.');
+  const text = digestParts(digest).flatMap(({ heading, items }) => [
+    [span(heading, 'bold')],
+    ...items.map((item) => [gap(2), span(oneLine(item))]),
+  ]);
+  app.set({ dialog: { kind: 'message', title: digestTitle(digest.since, Date.now()), text, top: 0 } });
+};
+
 export const importIssues: Action = (app) => {
   const fields = [
     field('Repository', 'line', { required: true, placeholder: 'OWNER/REPO' }),
@@ -97,16 +110,7 @@ export const importIssues: Action = (app) => {
   );
 };
 
-export const quit: Action = (app) => {
-  const { comments, fleet } = app.state;
-  const unsent = comments.filter(({ unit, sha }) => unitById(fleet, unit)?.headSha === sha);
-  if (unsent.length === 0) return app.quit();
-  const text = prose(
-    ...unsent.map(({ unit, where }) => `${unit} ${where}`),
-    'Comments are sent by rejecting their head.',
-  );
-  return confirm(app, `Quit and lose ${counted(unsent.length, 'comment')}?`, text, () => app.quit());
-};
+export const quit: Action = (app) => app.quit();
 
 /** The job stops at the signal, and goes on from there after `fg`. */
 export const suspend: Action = (app) => app.terminal.lend(() => void process.kill(0, 'SIGTSTP'));

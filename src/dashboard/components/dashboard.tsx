@@ -2,7 +2,9 @@ import { Box, Text } from 'ink';
 import type { ReactNode } from 'react';
 import { unhandled } from '../../core/problem.ts';
 import { type DiffShape, DiffView, diffShape } from '../diff/layout.tsx';
+import { type UnitsLayout, unitsLayout } from '../model/layout.ts';
 import type { Size } from '../model/page.ts';
+import { headerRowsOf } from '../model/panels.ts';
 import { type State, type View, viewOf } from '../model/state.ts';
 import { tiling } from '../model/tiling.ts';
 import { header } from '../widgets/header.ts';
@@ -14,16 +16,18 @@ import { Welcome } from './welcome.tsx';
 
 /** All that the frame depends on. Ink draws when this changes, and not for a cursor, a clock or a spinner. */
 export type Shape = Size & { headerRows: number } & (
-    | { view: Exclude<View, 'panes' | 'diff' | 'welcome'> }
+    | { view: Extract<View, 'timeline' | 'ledger' | 'detail' | 'text'> }
+    | ({ view: 'units' } & UnitsLayout)
     | { view: 'panes'; across: number; tiles: number }
     | DiffShape
     | { view: 'welcome'; problem: string | null }
   );
 
 export function shapeOf(state: State): Shape {
-  const common = { ...state.size, headerRows: state.banner ? 3 : 2 };
+  const common = { ...state.size, headerRows: headerRowsOf(state) };
   const view = viewOf(state);
   if (view === 'welcome') return { ...common, view, problem: state.problem };
+  if (view === 'units') return { ...common, view, ...unitsLayout(state) };
   if (view === 'panes') {
     const { across, panes } = tiling(state);
     return { ...common, view, across, tiles: panes.length };
@@ -35,7 +39,7 @@ export const isTooSmall = ({ width, height }: Size): boolean => width < 40 || he
 
 export function Dashboard(shape: Shape): ReactNode {
   const { width, height, headerRows } = shape;
-  if (isTooSmall(shape)) return <Text>Too small. panefleet needs 60x20; q quits.</Text>;
+  if (isTooSmall(shape)) return <Text>Too small. panefleet needs 40x14; q quits.</Text>;
   return (
     <Box flexDirection="column" width={width} height={height}>
       <Slot widget={header} height={headerRows} />

@@ -1,32 +1,37 @@
 import { Box } from 'ink';
 import type { ReactNode } from 'react';
+import type { UnitsLayout } from '../model/layout.ts';
 import type { Size } from '../model/page.ts';
+import { BORDER } from '../model/panels.ts';
+import { digestPanel } from '../widgets/digest.ts';
 import { inbox } from '../widgets/inbox.ts';
 import { ledgerTail } from '../widgets/ledger.ts';
 import { preview } from '../widgets/preview.ts';
 import { noTiles, tile } from '../widgets/tile.ts';
 import { attemptBars, livePanesChart } from '../widgets/timeline.ts';
 import { unitList } from '../widgets/unit-list.ts';
+import type { Widget } from '../widgets/widget.ts';
 import { Panel } from './slot.tsx';
 
-const BORDER = 2;
+/** A panel with that many rows inside; with none, nothing. */
+const Rows = ({ rows, ...filling }: { rows: number; widget: Widget; scrolls?: boolean }): ReactNode =>
+  rows > 0 && <Panel {...filling} height={BORDER + rows} />;
 
-/** The inbox keeps its height when it is empty, so that no row moves when something comes to wait. */
-export function UnitsView({ width, height }: Size): ReactNode {
-  const listWidth = Math.min(100, Math.max(width >> 1, Math.min(34, width - 16)));
-  return (
-    <>
-      <Box flexGrow={1}>
-        <Box flexDirection="column" width={listWidth}>
-          <Panel widget={inbox} height={BORDER + Math.min(8, Math.floor(height / 9))} />
-          <Panel widget={unitList} flexGrow={1} scrolls />
-        </Box>
-        <Panel widget={preview} flexGrow={1} live />
-      </Box>
-      <Panel widget={ledgerTail} height={BORDER + Math.min(10, Math.floor(height / 7))} />
-    </>
-  );
-}
+export const UnitsView = (layout: UnitsLayout): ReactNode => (
+  <>
+    <Rows widget={digestPanel} rows={layout.digest} />
+    <Rows widget={inbox} rows={layout.inbox} />
+    <Box flexGrow={1} flexDirection={layout.columns === 2 ? 'row' : 'column'}>
+      {layout.columns === 2 ? (
+        <Panel widget={unitList} width={layout.listWidth} scrolls />
+      ) : (
+        <Rows widget={unitList} rows={layout.list} scrolls />
+      )}
+      <Panel widget={preview} flexGrow={1} live />
+    </Box>
+    <Rows widget={ledgerTail} rows={layout.ledger} />
+  </>
+);
 
 export function PanesView({ width, across, tiles }: Size & { across: number; tiles: number }): ReactNode {
   if (tiles === 0) return <Panel widget={noTiles} flexGrow={1} />;
@@ -43,7 +48,7 @@ export function PanesView({ width, across, tiles }: Size & { across: number; til
 
 export const TimelineView = ({ height }: Size): ReactNode => (
   <>
-    <Panel widget={livePanesChart} height={BORDER + 1 + Math.min(8, Math.floor(height / 6))} />
+    <Rows widget={livePanesChart} rows={1 + Math.min(8, Math.floor(height / 6))} />
     <Panel widget={attemptBars} flexGrow={1} scrolls />
   </>
 );

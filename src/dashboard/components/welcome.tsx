@@ -3,9 +3,9 @@ import type { ReactNode } from 'react';
 import { plainText } from '../../core/text.ts';
 
 const STEPS = [
-  ['n', 'Add a unit: an id, and a prompt for its agent'],
-  ['d', 'Dispatch it to a worktree and a pane of its own'],
-  ['P', 'Or let autopilot take every unit to its merge'],
+  ['N', 'Start a task, in a worktree and a pane of its own'],
+  ['n', 'Add one for later, and d to dispatch it'],
+  ['P', 'Let autopilot take every unit to its merge'],
 ] as const;
 
 /** How to begin; or why the run cannot be read. */
@@ -20,7 +20,7 @@ export function Welcome({ problem }: { problem: string | null }): ReactNode {
       justifyContent="center"
     >
       <Box flexDirection="column" gap={1}>
-        <Text bold>{problem ? 'The run cannot be read.' : 'No units yet. To begin, press n.'}</Text>
+        <Text bold>{problem ? 'The run cannot be read.' : 'No units yet. To begin, press N.'}</Text>
         {problem ? <Text>{plainText(problem)}</Text> : <Steps />}
       </Box>
     </Box>
@@ -31,15 +31,14 @@ const Steps = (): ReactNode => (
   <>
     <Box flexDirection="column">
       {STEPS.map(([key, step]) => (
-        <Text key={key}>
-          <Text bold>{key}</Text> {` ${step}`}
-        </Text>
+        <Box key={key} gap={2}>
+          <Text bold>{key}</Text>
+          <Text>{step}</Text>
+        </Box>
       ))}
     </Box>
     <Text dimColor>
-      {
-        'To choose the name, the cap or BASE: panefleet init\nTo watch a scripted fleet first:     panefleet demo'
-      }
+      {'To name the run or its branch: panefleet init\nTo watch a scripted fleet: panefleet demo'}
     </Text>
   </>
 );

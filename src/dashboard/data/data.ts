@@ -1,16 +1,19 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { RawCommand } from '../../core/commands.ts';
 import { failed } from '../../core/problem.ts';
-import type { PaneView, UnitDetail, UnitView } from '../../core/view/types.ts';
+import type { Rehearsal } from '../../core/rehearsal.ts';
+import type { PaneView, RunView, UnitDetail, UnitView } from '../../core/view/types.ts';
 import { BUILT_IN_AGENTS } from '../../core/words.ts';
 import { attachCommand } from '../../panes/attach.ts';
 import { command, query } from '../../protocol/client.ts';
 import type { Reply } from '../../protocol/messages.ts';
 import { reachSupervisor } from '../../protocol/start.ts';
 import { type Listener, subscribe } from '../../protocol/subscription.ts';
+import { lastLooked, markLooked } from '../../storage/looked.ts';
 import type { FleetPaths } from '../../storage/paths.ts';
 import { diffData } from '../diff/data.ts';
-import { lastLinesOf, ledgerLines, promptOf, withExcerpt } from './files.ts';
+import { followOutputs, lastLinesOf, ledgerLines, promptOf, withExcerpt } from './files.ts';
+import { sizeOf, watchLead } from './git.ts';
 import { addSeen, readSeen, type Seen } from './seen.ts';
 
 export type Data = ReturnType<typeof dataOf>;
@@ -38,8 +41,14 @@ export function dataOf(fleet: FleetPaths) {
     subscribe: (listener: Listener) => subscribe(fleet, listener),
     wakeSupervisor: async () => void (await reachSupervisor(fleet)).destroy(),
     timeline: () => query(fleet, { type: 'timeline' }),
+    digest: (since: number) => query(fleet, { type: 'digest', since }),
+    refusal: (rehearsal: Rehearsal) => query(fleet, { type: 'refusal', ...rehearsal }),
+    size: (unit: UnitView, head: string, run: RunView) => sizeOf(fleet.root, unit, head, run),
+    watchLead: (branch: string, base: string, tell: (commits: number) => void) =>
+      watchLead(fleet, branch, base, tell),
+    followOutputs,
     followLedger: ledgerLines,
-    attachCommand: (pane: PaneView) => attachCommand(fleet.tmuxSocket, pane.marker),
+    attachCommand: (pane: Pick<PaneView, 'marker'>) => attachCommand(fleet.tmuxSocket, pane.marker),
     agents: () => agentNames(fleet.root),
     prompt: promptOf,
     lines: lastLinesOf,
@@ -56,6 +65,8 @@ export function dataOf(fleet: FleetPaths) {
     /** Gives the commands that were asked for a moment to be answered. */
     sent: () => briefly(lastSent),
 
+    lastLooked: (run: string) => lastLooked(fleet.run(run)),
+    markLooked: (run: string, at: number) => markLooked(fleet.run(run), at),
     seen: (run: string) => readSeen(fleet.run(run)),
     see: (run: string, seen: Seen, unit: UnitView) => addSeen(fleet.run(run), seen, unit),
   };

@@ -14,7 +14,7 @@ export type Binding = {
   /** `by` is 1 for the first and third of its keys, and -1 for the second and fourth. */
   run(app: App, by: 1 | -1, key: string): void | Promise<void>;
   /** A word for the hints. It shows only `when` the key is of use; the key itself always works. */
-  hint?: string;
+  hint?: string | ((state: State) => string);
   when?(state: State): unknown;
   /** Which hints give way when they do not all fit: those ranked `last`, and never those ranked `always`. */
   rank?: 'first' | 'last' | 'always';

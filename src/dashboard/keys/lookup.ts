@@ -73,7 +73,9 @@ function clicked(state: State, target: Target | undefined): Action | undefined {
       return pickChoice(target.index);
     case 'field':
       return goToField(target.index);
-    default:
+    case 'diff':
       return clickInDiff(target);
+    default:
+      return unhandled(target);
   }
 }

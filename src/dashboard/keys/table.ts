@@ -1,19 +1,24 @@
 import { modeOf } from '../../core/delivery/modes.ts';
 import type { UnitState } from '../../core/unit/states.ts';
 import type { Attention } from '../../core/view/types.ts';
+import { ANSWERS, answer } from '../actions/answer.ts';
 import * as dialog from '../actions/dialog.ts';
+import { enterUnit } from '../actions/enter.ts';
 import * as find from '../actions/find.ts';
 import * as form from '../actions/form.ts';
 import * as move from '../actions/move.ts';
 import * as pages from '../actions/pages.ts';
 import * as read from '../actions/read.ts';
+import { reply } from '../actions/reply.ts';
 import * as respond from '../actions/respond.ts';
 import * as run from '../actions/run.ts';
+import * as task from '../actions/task.ts';
 import * as units from '../actions/units.ts';
 import * as verdict from '../actions/verdict.ts';
 import { DIFF_KEYS } from '../diff/keys.ts';
 import { showDiff } from '../diff/open.ts';
 import { diffPage } from '../diff/page.ts';
+import { hasComments } from '../diff/verdict.ts';
 import { erase, type Field, moveAcross, moveToEdge } from '../model/field.ts';
 import { TABS } from '../model/page.ts';
 import { currentItems, currentPane, currentUnit, readerOf, targets } from '../model/selection.ts';
@@ -40,6 +45,10 @@ const typing =
   (...kinds: Field['kind'][]) =>
   ({ dialog }: State) =>
     dialog?.kind === 'form' && kinds.some((kind) => kind === dialog.fields[dialog.at]?.kind);
+const answerWord = (state: State) =>
+  currentItems(state)
+    .map(({ kind }) => ANSWERS[kind])
+    .find(Boolean);
 const isDetour = ({ pages, tab, filter, marked }: State) =>
   pages.length > 0 || tab !== 'units' || filter || marked.size > 0;
 
@@ -48,9 +57,10 @@ const isDetour = ({ pages, tab, filter, marked }: State) =>
 export const KEY_GROUPS: KeyGroup[] = [
   { title: 'Everyday', bindings: [
     { keys: ['j', 'k', '↓', '↑'], in: VIEWS, help: 'Move down and up', run: move.move },
-    { keys: ['n'], in: RUN, help: 'New unit', run: units.addUnit, hint: 'new' },
+    { keys: ['N'], in: RUN, help: 'New task, started at once', run: task.newTask('now'), hint: 'new task' },
+    { keys: ['n'], in: RUN, help: 'New unit, for later', run: task.newTask('later'), hint: 'add', rank: 'last' },
     { keys: ['d'], in: UNIT, help: 'Dispatch a builder', run: units.dispatch, hint: 'dispatch', rank: 'first', when: is('queued', 'rejected') },
-    { keys: ['Enter'], in: UNIT, help: 'Attach to the pane (Ctrl-q returns); with no pane, details', run: pages.enterUnit, hint: 'attach', when: currentPane },
+    { keys: ['Enter'], in: UNIT, help: 'Attach (Ctrl-q returns), reopening a finished conversation; with none, details', run: enterUnit, hint: (state) => (currentPane(state) ? 'attach' : 'reopen'), when: (state) => currentPane(state) ?? is('built', 'reviewed', 'answered')(state) },
     { keys: ['x'], in: UNIT, help: "Close the unit's panes", run: units.close, hint: 'close', when: currentPane },
     { keys: ['Tab', 'Shift-Tab'], in: VIEWS, help: 'Next and previous thing that needs you', run: move.nextWaiting, hint: 'next', when: ({ fleet }) => fleet?.attention.length },
     { keys: ['/'], in: LISTS, help: 'Filter the units by id, state, title or agent', run: find.startFinding, hint: 'filter', rank: 'last' },
@@ -59,11 +69,12 @@ export const KEY_GROUPS: KeyGroup[] = [
     { keys: ['q', 'Ctrl-c'], in: ALL, help: 'Quit; the fleet runs on', run: run.quit, hint: 'quit', rank: 'always' },
   ] },
   { title: 'Deciding', bindings: [
-    { keys: ['a'], in: UNIT, help: 'Answer a question, a dialog, a draft or a thread', run: respond.answer, hint: 'answer', rank: 'first', when: waits('question', 'dialog', 'parked', 'post', 'thread') },
-    { keys: ['s'], in: UNIT, help: 'Send the agent a message', run: respond.sendMessage, hint: 'send', when: currentPane },
+    { keys: ['a'], in: UNIT, help: 'Answer a question, dialog, plan, refusal, draft or thread; read an answer', run: answer, hint: (state) => answerWord(state) ?? '', rank: 'first', when: answerWord },
     { keys: ['v'], in: [...UNIT, 'diff'], help: 'View the diff, or load it again', run: showDiff, hint: 'diff', rank: 'first', when: (state) => (currentUnit(state)?.headSha || currentUnit(state)?.worktree) && !diffPage(state) },
-    { keys: ['A'], in: [...UNIT, 'diff'], help: 'Approve the head on screen', run: verdict.approve, hint: 'approve', rank: 'first', when: (state) => is('built')(state) || waits('approval')(state) },
-    { keys: ['X'], in: [...UNIT, 'diff'], help: 'Reject it, with a finding and your comments', run: verdict.reject, hint: 'reject', rank: 'first', when: is('built', 'reviewed') },
+    { keys: ['L'], in: [...UNIT, 'diff'], help: 'Land the head on screen: approve and merge it', run: verdict.land, hint: 'land', rank: 'first', when: (state) => is('built')(state) || waits('approval')(state) },
+    { keys: ['s'], in: [...UNIT, 'diff', 'text'], help: 'Reply, in any state, with your comments on its diff', run: reply, hint: (state) => (hasComments(state) ? 'send comments' : 'reply'), rank: 'first', when: (state) => currentUnit(state) && !is('queued', 'held')(state) && !waits('dialog')(state) },
+    { keys: ['A'], in: [...UNIT, 'diff'], help: 'Approve the head on screen', run: verdict.approve, hint: 'approve', when: (state) => is('built')(state) || waits('approval')(state) },
+    { keys: ['X'], in: [...UNIT, 'diff'], help: 'Reject it, with a finding and your comments', run: verdict.reject, hint: 'reject', when: is('built', 'reviewed') },
     { keys: ['m'], in: [...UNIT, 'diff'], help: 'Merge the reviewed head', run: verdict.merge, hint: 'merge', rank: 'first', when: is('reviewed') },
     { keys: ['o'], in: UNIT, help: 'Grant one more round', run: respond.grant, hint: 'grant', rank: 'first', when: waits('budget') },
     { keys: ['p'], in: UNIT, help: 'Park', run: respond.park },
@@ -72,12 +83,12 @@ export const KEY_GROUPS: KeyGroup[] = [
     { keys: ['Y'], in: LISTS, help: 'See and trust a change of panefleet.json', run: respond.trust, hint: 'trust', rank: 'first', when: ({ fleet }) => fleet?.run.configChange },
   ] },
   { title: 'Units', bindings: [
-    { keys: ['i'], in: [...LISTS, 'diff'], help: 'Details: flags, criteria, verdicts, attempts, cost', run: pages.showDetail, hint: 'details', when: (state) => currentUnit(state) && !diffPage(state) },
-    { keys: ['l'], in: [...UNIT, 'text'], help: 'Transcripts, check logs and the task', run: pages.showLogs, hint: 'logs', when: (state) => state.pages.length || is('stopped', 'rejected')(state) },
+    { keys: ['i'], in: [...LISTS, 'diff'], help: 'Details: steps, criteria, verdicts, attempts, cost', run: pages.showDetail, hint: 'details', when: (state) => currentUnit(state) && !diffPage(state) },
+    { keys: ['l'], in: [...UNIT, 'text'], help: 'Transcripts, check logs and the task', run: pages.showLogs, hint: 'logs', when: (state) => state.pages.length || is('stopped', 'rejected')(state) || currentItems(state).some(({ log }) => log) },
     { keys: ['r'], in: UNIT, help: 'Respawn the builder', run: units.respawn, hint: 'respawn', rank: 'first', when: is('stopped') },
     { keys: ['t'], in: UNIT, help: 'Triage', run: units.triage, hint: 'triage', rank: 'last', when: is('queued') },
     { keys: ['R'], in: UNIT, help: 'Start the reviewers', run: units.step('review'), hint: 'review', rank: 'first', when: (state) => state.fleet?.run.reviewers.length && is('built')(state) },
-    { keys: ['e'], in: UNIT, help: 'Edit the task', run: units.editUnit, hint: 'edit', rank: 'last', when: is('queued') },
+    { keys: ['e'], in: UNIT, help: 'Edit the task, its agent, model and dependencies', run: task.editUnit, hint: 'edit', rank: 'last', when: is('queued') },
     { keys: ['D'], in: UNIT, help: 'Drop the unit, keeping its work', run: units.drop },
     { keys: ['Space'], in: LISTS, help: 'Mark; keys then act on all marked units', run: move.toggleMark, hint: 'mark', rank: 'last' },
     { keys: ['*'], in: LISTS, help: 'Mark all that are shown, or none', run: move.markAll },
@@ -87,10 +98,11 @@ export const KEY_GROUPS: KeyGroup[] = [
     { keys: ['P'], in: RUN, help: 'Autopilot on and off', run: run.toggleAutopilot, hint: 'autopilot', rank: 'last', when: ({ fleet }) => fleet?.units.length },
     { keys: ['+', '-', '='], in: RUN, help: "Raise and lower the builders' cap", run: (app, by) => run.changeCap(app, 'builders', by), hint: 'raise cap', rank: 'first', when: is('held') },
     { keys: ['>', '<'], in: RUN, help: "Raise and lower the reviewers' cap", run: (app, by) => run.changeCap(app, 'reviewers', by) },
+    { keys: ['H'], in: VIEWS, help: 'What has happened since you last looked', run: run.showDigest },
     { keys: ['T'], in: LISTS, help: 'Triage all queued units', run: run.triageAll },
     { keys: ['I'], in: RUN, help: 'Import open issues from GitHub', run: run.importIssues },
     { keys: ['F'], in: LISTS, help: 'Freeze new pull requests, and unfreeze', run: run.toggleFreeze, hint: 'unfreeze', when: ({ fleet }) => fleet?.run.github.frozen },
-    { keys: ['S'], in: LISTS, help: 'Sync: merge the default branch into BASE', run: run.sync },
+    { keys: ['S'], in: LISTS, help: 'Sync: merge the default branch into BASE', run: run.sync, hint: 'sync', when: ({ ahead }) => ahead },
     { keys: ['M'], in: LISTS, help: 'Promote: merge BASE into the default branch', run: run.promote, hint: 'promote', when: ({ fleet }) => fleet?.run.outcome && modeOf(fleet.run).ownsBase },
     { keys: ['C'], in: LISTS, help: 'Clean: retire worktrees whose work is safe', run: run.clean },
     { keys: ['Q'], in: RUN, help: 'Stop the fleet, keeping all work', run: run.stop },

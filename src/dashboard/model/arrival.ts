@@ -1,15 +1,18 @@
 import type { FleetView } from '../../core/view/types.ts';
 import { unitById } from './selection.ts';
 import type { State } from './state.ts';
+import { outcomeWords } from './words.ts';
 
-/** Takes in a new view of the fleet. The cursor moves only if what it was on is gone. */
+/** Takes in a new view of the fleet. The cursor opens on the first thing that waits, and then moves only if what it was on is gone. */
 export function withFleet(state: State, fleet: FleetView | null): Partial<State> {
   const exists = (id: string | null): boolean => unitById(fleet, id) !== undefined;
-  const selected = exists(state.selected) ? state.selected : successor(state, fleet);
+  const first = state.fleet ? undefined : fleet?.attention[0];
+  const selected = first?.unit ?? (exists(state.selected) ? state.selected : successor(state, fleet));
   return {
     fleet,
     problem: null,
     selected,
+    focus: first?.key ?? state.focus,
     // A pane that closes leaves the cursor on no tile, so that a key meant for it cannot hit its neighbour.
     tile: state.fleet?.panes.length ? state.tile : (fleet?.panes[0]?.key ?? null),
     marked: new Set([...state.marked].filter(exists)),
@@ -26,7 +29,7 @@ function successor(state: State, fleet: FleetView | null): string | null {
 /** What has happened between two views that is worth a notification. */
 export function newsBetween(before: FleetView | null, after: FleetView | null): string | null {
   if (!before || !after) return null;
-  if (after.run.outcome && !before.run.outcome) return `${after.run.id} ended ${after.run.outcome}`;
+  if (after.run.outcome && !before.run.outcome) return `${after.run.id}: ${outcomeWords(after)}`;
   const known = new Set(before.attention.map((item) => item.key));
   const [first, ...others] = after.attention.filter((item) => !known.has(item.key));
   if (!first) return null;

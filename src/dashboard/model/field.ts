@@ -8,6 +8,8 @@ export type Field = {
   /** An index into `text`. */
   cursor: number;
   options: string[];
+  /** What each option means, shown for the one under the cursor. */
+  notes: string[];
   /** The option under the cursor, among those on offer. */
   option: number;
   picked: string[];
@@ -21,6 +23,7 @@ export const field = (name: string, kind: Field['kind'], given: Partial<Field> =
   text: '',
   cursor: given.text?.length ?? 0,
   options: [],
+  notes: [],
   option: 0,
   picked: [],
   required: false,

@@ -24,5 +24,5 @@ export type DiffPage = Extract<Page, { name: 'diff' }>;
 
 export type Notice = { text: string; tone: 'good' | 'warn' | 'bad' };
 
-/** `excerpt` is the end of the last transcript or, before there is one, the start of the task. */
-export type Loaded = { detail: UnitDetail; excerpt: { of: 'task' | 'transcript'; lines: string[] } };
+/** `excerpt` is the end of what tells why its last worker ended unfinished or, with no such thing, its task. */
+export type Loaded = { detail: UnitDetail; excerpt: { of: 'task' | 'last screen' | 'log'; lines: string[] } };

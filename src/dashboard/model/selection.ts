@@ -1,8 +1,10 @@
 import { awaits, hasEnded } from '../../core/unit/states.ts';
+import { isAbout } from '../../core/view/about.ts';
 import type { Attention, FleetView, PaneView, UnitView } from '../../core/view/types.ts';
 import type { Reader } from './page.ts';
 import { rememberLast } from './remember.ts';
 import type { State } from './state.ts';
+import { stateWord } from './words.ts';
 
 /** The units that the filter lets through. The selected one stays, whatever becomes of it. */
 export function shownUnits({ fleet, filter, selected }: State): UnitView[] {
@@ -18,8 +20,9 @@ const filtered = rememberLast((units: UnitView[], filter: string, selected: stri
 /** Every word must be found in the id, the state, the title or the agent. */
 export function matcher(filter: string): (unit: UnitView) => boolean {
   const words = filter.toLowerCase().split(' ');
-  return ({ id, state, title, agent }) => {
-    const text = `${id} ${state} ${title} ${agent ?? ''}`.toLowerCase();
+  return (unit) => {
+    const text =
+      `${unit.id} ${unit.state} ${stateWord(unit)} ${unit.title} ${unit.agent ?? ''}`.toLowerCase();
     return words.every((word) => text.includes(word));
   };
 }
@@ -37,10 +40,11 @@ export function currentUnit(state: State): UnitView | undefined {
   return focusedItem(state)?.unit === null ? undefined : unitById(state.fleet, state.selected);
 }
 
-/** What a key acts on: the marked units if there are any, in the order added. */
+/** What a key acts on: the marked units, or those of the item under the inbox's cursor, in the order added. */
 export function targets(state: State): UnitView[] {
-  const { fleet, marked, pages } = state;
-  if (fleet && marked.size > 0 && pages.length === 0) return fleet.units.filter(({ id }) => marked.has(id));
+  const { fleet, marked, pages, tab } = state;
+  const ids = marked.size > 0 || tab !== 'units' ? marked : new Set(focusedItem(state)?.units);
+  if (fleet && ids.size > 0 && pages.length === 0) return fleet.units.filter(({ id }) => ids.has(id));
   const unit = currentUnit(state);
   return unit ? [unit] : [];
 }
@@ -66,9 +70,17 @@ export function currentItems(state: State): Attention[] {
   const focused = focusedItem(state);
   const unit = currentUnit(state);
   if (!unit) return focused ? [focused] : [];
-  const items = state.fleet?.attention.filter((item) => item.unit === unit.id) ?? [];
+  const items = state.fleet?.attention.filter((item) => isAbout(item, unit.id)) ?? [];
   return items.sort((a, b) => Number(b === focused) - Number(a === focused));
 }
+
+export const unitsOf = ({ unit, units }: Attention): string[] => units ?? (unit ? [unit] : []);
+
+/** The first thing that waits on each unit. */
+export const itemsByUnit = rememberLast(
+  (items: Attention[] = []) =>
+    new Map(items.toReversed().flatMap((item) => unitsOf(item).map((id) => [id, item]))),
+);
 
 export const isUnseen = ({ seen }: State, unit: UnitView): boolean =>
   (hasEnded(unit) || awaits(unit, 'decision')) && seen.get(unit.id) !== unit.since;

@@ -1,16 +1,18 @@
-import type { FleetView, Timeline } from '../../core/view/types.ts';
+import type { Digest, FleetView, Timeline } from '../../core/view/types.ts';
 import type { Pool } from '../../core/words.ts';
+import type { DiffStat } from '../../git/sizes.ts';
 import type { Data } from '../data/data.ts';
 import type { Seen } from '../data/seen.ts';
 import type { Terminal } from '../terminal/terminal.ts';
 import type { Line } from '../text/line.ts';
-import type { Comment } from './diff.ts';
 import type { Field } from './field.ts';
 import { type Loaded, type Notice, type Page, type Reader, readerAt, type Size, type Tab } from './page.ts';
 
 export type State = {
   size: Size;
   banner: string | null;
+  /** The name of the repository's folder. */
+  repository: string;
   /** `null` with no run. */
   fleet: FleetView | null;
   /** Why the fleet cannot be read. */
@@ -35,11 +37,23 @@ export type State = {
   focus: string | null;
   /** The pane that the cursor was put on among the tiles. */
   tile: string | null;
+  /** The row of the queue that the cursor was put on. */
+  check: string | null;
   marked: ReadonlySet<string>;
   filter: string;
   seen: Seen;
-  comments: Comment[];
 
+  /** When the person's last absence began; 0 if they have never looked. */
+  leftAt: number;
+  /** What happened meanwhile, until their first key. */
+  digest: Digest | null;
+
+  /** By head; `null` where git could not tell. */
+  sizes: ReadonlyMap<string, DiffStat | null>;
+  /** The commits of the default branch that BASE lacks. */
+  ahead: number;
+  /** The last lines of the running checks in view, by log. */
+  outputs: ReadonlyMap<string, string[]>;
   loaded: Loaded | null;
   timeline: Timeline | null;
   ledgerTail: string[];
@@ -59,7 +73,7 @@ export type Form = {
   /** Hears of each change, to keep a draft. */
   changed?(app: App, fields: Field[]): void;
   /** If it throws, the form comes back with what was typed. */
-  submit(app: App, values: Values): void | Promise<void>;
+  submit(app: App, values: Values): unknown;
 };
 
 /**
@@ -91,9 +105,10 @@ export type App = {
 /** Keys that were typed ahead wait for an action's promise. What it throws is shown to the person. */
 export type Action = (app: App) => void | Promise<void>;
 
-export const startingState = (size: Size, banner: string | null): State => ({
+export const startingState = (size: Size, banner: string | null, repository: string): State => ({
   size,
   banner,
+  repository,
   fleet: null,
   problem: null,
   tab: 'units',
@@ -107,10 +122,15 @@ export const startingState = (size: Size, banner: string | null): State => ({
   selected: null,
   focus: null,
   tile: null,
+  check: null,
   marked: new Set(),
   filter: '',
   seen: new Map(),
-  comments: [],
+  leftAt: 0,
+  digest: null,
+  sizes: new Map(),
+  ahead: 0,
+  outputs: new Map(),
   loaded: null,
   timeline: null,
   ledgerTail: [],

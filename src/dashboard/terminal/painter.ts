@@ -1,12 +1,22 @@
-import { type Line, type Span, widthOf } from '../text/line.ts';
+import { CARET, type Line, type Span, widthOf } from '../text/line.ts';
 import { sequenceFor, type Theme } from './palette.ts';
 
 /** What turns one screen into the next: only the spans that differ, and nothing if none does. */
 export function repaint(before: Line[], after: Line[], theme: Theme): string {
   let output = '';
   for (const [y, row] of after.entries()) output += repaintRow(before[y] ?? [], row, y, theme);
+  if (!output) return '';
   // Terminals that know synchronized output show the whole change at once.
-  return output && `\x1b[?2026h${output}\x1b[0m\x1b[?2026l`;
+  return `\x1b[?2026h\x1b[?25l${output}\x1b[0m${caretOn(after)}\x1b[?2026l`;
+}
+
+/** Shows the cursor where something is being typed. */
+function caretOn(rows: Line[]): string {
+  for (const [y, row] of rows.entries()) {
+    const at = row.findIndex(({ style }) => style.startsWith(CARET));
+    if (at >= 0) return `\x1b[${y + 1};${widthOf(row.slice(0, at)) + 1}H\x1b[?25h`;
+  }
+  return '';
 }
 
 /** Both rows are as wide as the screen, so spans that match at either end stand in the same cells. */

@@ -5,6 +5,7 @@ export type Theme = 'dark' | 'light' | 'unknown' | 'none';
 
 // The terminal's own sixteen colours, so that the person's scheme holds.
 const TONES: Record<string, string> = {
+  caret: '0',
   bold: '1',
   dim: '2',
   inverse: '7',

@@ -6,6 +6,9 @@ import type { Target } from '../model/target.ts';
 export type Span = { text: string; width: number; style: string; click?: Target };
 export type Line = Span[];
 
+/** The style of the span at whose start the terminal's own cursor stands, which is where input methods compose. */
+export const CARET = 'caret';
+
 /** The only way for text to reach the screen, so nothing in it can be taken as a command. */
 export function span(text: string, style = '', click?: Target): Span {
   if (ONE_CELL_EACH.test(text)) return { text, width: text.length, style, click };

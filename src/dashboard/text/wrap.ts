@@ -1,4 +1,5 @@
 import { plainText } from '../../core/text.ts';
+import type { Size } from '../model/page.ts';
 import { gap, graphemes, type Line, span } from './line.ts';
 
 /** Breaks a line between words, or inside one that is too long. Rows after the first are indented. */
@@ -38,11 +39,17 @@ export const paragraph = (text: string, width: number, style = ''): Line[] =>
     .split('\n')
     .flatMap((line) => wrap([span(expandTabs(line), style)], width));
 
+/** As much of a text as a box of that size can show, and a row more. Nothing of an empty one. */
+export function opening(text: string, { width, height }: Size, style = ''): Line[] {
+  const start = text.trim().slice(0, width * (height + 1));
+  return start ? paragraph(start.split('\n', height + 1).join('\n'), width, style) : [];
+}
+
 export const expandTabs = (text: string): string => text.replaceAll('\t', '    ');
 
 /** The lines of some texts, for a dialog to wrap. */
 export const prose = (...texts: (string | null | undefined)[]): Line[] =>
-  texts.flatMap((text) => text?.split('\n').map((line) => [span(line)]) ?? []);
+  texts.flatMap((text) => text?.split('\n').map((line) => [span(expandTabs(line))]) ?? []);
 
 // A reviewer must see that these are there, so they are spelled out and not dropped.
 const UNSEEN = /[^\P{Cc}\t]|[\u202a-\u202e\u2066-\u2069]/gu;

@@ -1,12 +1,14 @@
 import { cautionsOf, checkFacts, standingWord } from '../../core/evidence.ts';
 import { counted, oneLine, shortSha } from '../../core/text.ts';
+import { isAbout } from '../../core/view/about.ts';
 import type { Attention, UnitDetail } from '../../core/view/types.ts';
 import { rememberLast } from '../model/remember.ts';
 import type { Document } from '../model/scroll.ts';
 import type { State } from '../model/state.ts';
 import { gap, joined, type Line, span } from '../text/line.ts';
+import { prose } from '../text/wrap.ts';
 import { attemptLine, checkLine, taskFile } from './kept-files.ts';
-import { cost, DOT, kindMark, passMark, pipeline, pullMark, said, stateMark } from './marks.ts';
+import { cost, DOT, needMark, parkWord, passMark, pipeline, pullMark, said, stateMark } from './marks.ts';
 
 /** All that is known of a unit. */
 export function detailDocument({ loaded, fleet }: State, unit: string): Document {
@@ -21,25 +23,26 @@ const detailLines = rememberLast((unit: UnitDetail, attention: Attention[] = [])
   ...labelled('Task', [[span(oneLine(unit.title), 'bold', taskFile(unit))]]),
   ...labelled('State', [
     joined(
-      [[stateMark(unit.state)], said(unit.park ? `${unit.park.class}: ${unit.park.why}` : unit.note)],
+      [[stateMark(unit)], said(unit.park ? `${parkWord(unit.park)}: ${unit.park.why}` : unit.note)],
       DOT,
     ),
   ]),
   ...labelled(
     'Waiting',
     attention
-      .filter((item) => item.unit === unit.id)
-      .map((item) => [kindMark(item), ...said(`: ${item.text}`)]),
+      .filter((item) => isAbout(item, unit.id))
+      .map((item) => [needMark(item, unit), ...said(`: ${item.text}`)]),
   ),
   ...labelled('Next', [said(unit.nextAction)]),
-  ...labelled('Pipeline', [pipeline(unit.flags)]),
+  ...labelled('Steps', [pipeline(unit)]),
   ...labelled('Head', [said(headOf(unit))]),
   ...labelled('Merged as', [said(unit.mergeCommit && shortSha(unit.mergeCommit))]),
   ...labelled('Pull', [joined([pullMark(unit, 'long'), said(unit.github.pull?.url)], DOT)]),
   ...labelled('Rivals', [said(unit.github.rivals.map((number) => `#${number}`).join(', '))]),
   ...labelled('Branch', [said(unit.branch)]),
   ...labelled('Worktree', [said(unit.worktree)]),
-  ...labelled('Agent', [said(unit.agent)]),
+  ...labelled('Agent', [said([unit.agent, unit.model].filter(Boolean).join(', '))]),
+  ...labelled('Kind', [said(unit.fix ? 'fix' : unit.kind)]),
   ...labelled('After', [said(unit.after.join(', '))]),
   ...labelled('Cost', [said(cost(unit.usage) || 'not known')]),
   ...cautionsOf(unit.evidence).flatMap(([heading, lines]) =>
@@ -48,7 +51,8 @@ const detailLines = rememberLast((unit: UnitDetail, attention: Attention[] = [])
       lines.map((line) => said(line, 'warn')),
     ),
   ),
-  ...section('Summary', [said(unit.summary)]),
+  ...section('Summary', prose(unit.summary)),
+  ...section('Answer', prose(unit.research)),
   ...section('Criteria', unit.criteria.map(criterion)),
   ...section(
     'To mend',
@@ -63,6 +67,10 @@ const detailLines = rememberLast((unit: UnitDetail, attention: Attention[] = [])
   ...section(
     'Answers',
     unit.answers.map(({ question, answer }) => joined([said(question, 'dim'), said(answer)], span(' → '))),
+  ),
+  ...section(
+    'Replies',
+    unit.replies.map((text) => said(text)),
   ),
   ...section(
     'Grants',

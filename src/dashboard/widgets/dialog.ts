@@ -10,8 +10,15 @@ import { cursorMark, keyHint } from './marks.ts';
 import { listWindow, type Widget } from './widget.ts';
 
 export function dialogSize(dialog: Dialog, screen: Size): Size {
-  const widest = dialog.kind === 'help' && screen.width >= 160 ? 156 : dialog.kind === 'confirm' ? 68 : 84;
-  const width = Math.min(screen.width < 76 ? screen.width : screen.width - 6, widest);
+  const widest =
+    dialog.kind === 'help' && screen.width >= 160
+      ? 156
+      : dialog.text.length > 12
+        ? 110
+        : dialog.kind === 'confirm'
+          ? 68
+          : 84;
+  const width = Math.min(screen.width < 90 ? screen.width : screen.width - 6, widest);
   const { text, controls } = partsOf(dialog, width - 4, screen.height - 3);
   return { width, height: 2 + Math.min(screen.height - 3, text.length + controls.length) };
 }
@@ -41,14 +48,15 @@ export function scrollRange(dialog: Dialog, screen: Size): { room: number; last:
   return { room, last: text.length - room };
 }
 
-/** The controls get the rows that they need, short of the few that the text is left to scroll in. */
+/** A form shrinks to let all of the text be seen. Choices take up to half of the rows, and the text scrolls. */
 const partsOf = rememberLast(
   (dialog: Dialog, width: number, height: number): { text: Line[]; controls: Line[] } => {
     const text =
       dialog.kind === 'help'
         ? helpRows(dialog.groups, width)
-        : dialog.text.flatMap((line) => wrap(line, width));
-    const room = height - Math.min(text.length + 1, 5);
+        : dialog.text.flatMap((line) => wrap(line, width, Math.max(0, line[0]?.text.search(/\S|$/) ?? 0)));
+    const least = dialog.kind === 'form' ? dialog.fields.length + (dialog.error ? 5 : 1) : height >> 1;
+    const room = Math.max(Math.min(least, height - 3), height - (text.length && text.length + 1));
     const controls = controlsOf(dialog, { width, height: room });
     return { text, controls: text.length > 0 && controls.length > 0 ? [[], ...controls] : controls };
   },

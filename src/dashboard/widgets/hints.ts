@@ -1,15 +1,21 @@
 import type { Binding } from '../keys/binding.ts';
 import { bindingsFor } from '../keys/table.ts';
 import { searchOf } from '../model/selection.ts';
-import { gap, joined, type Line, span, spread, widthOf } from '../text/line.ts';
+import { CARET, gap, joined, type Line, span, spread, widthOf } from '../text/line.ts';
 import { keyHint } from './marks.ts';
 import type { Widget } from './widget.ts';
 
 /** The keys that are of use just now, as many as fit. Help and quit always do. */
 export const hints: Widget = (state, { width }) => {
   const useful = bindingsFor(state).filter(({ hint, when }) => hint && (!when || when(state)));
+  const hintFor = ({ keys, hint = '' }: Binding): Line =>
+    keyHint(
+      keys[0],
+      typeof hint === 'string' ? hint : hint(state),
+      keys.join('').length === 2 ? keys.join(' ') : keys[0],
+    );
   const always = joined(useful.filter(({ rank }) => rank === 'always').map(hintFor), gap(2));
-  const typing = state.finding ? [span(`/${searchOf(state)}`, 'bold'), span(' ', 'inverse'), gap(2)] : [];
+  const typing = state.finding ? [span(`/${searchOf(state)}`, 'bold'), span(' ', CARET), gap(2)] : [];
   const line = [gap(1), ...typing];
   for (const rank of ['first', undefined, 'last']) {
     for (const hint of useful.filter((binding) => binding.rank === rank).map(hintFor)) {
@@ -18,6 +24,3 @@ export const hints: Widget = (state, { width }) => {
   }
   return { rows: [spread(line.length > 1 ? line.slice(0, -1) : line, always, width - 1)] };
 };
-
-const hintFor = ({ keys, hint = '' }: Binding): Line =>
-  keyHint(keys[0], hint, keys.join('').length === 2 ? keys.join(' ') : keys[0]);

@@ -1,33 +1,29 @@
 import { oneLine } from '../../core/text.ts';
+import type { Attention, UnitView } from '../../core/view/types.ts';
+import { isNarrow } from '../model/panels.ts';
+import { unitById } from '../model/selection.ts';
 import { fit, gap, listRow, span, spread } from '../text/line.ts';
-import { age, cursorMark, kindMark } from './marks.ts';
+import { age, cursorMark, needMark } from './marks.ts';
 import { listWindow, type Widget } from './widget.ts';
 
 const windowTop = listWindow();
 
-/** What needs a person, longest waiting first. */
+/** What needs a person, longest waiting first. A row leads with what is asked, and ends with who asks. */
 export const inbox: Widget = ({ fleet, focus }, { width, height, now }) => {
   const items = fleet?.attention ?? [];
-  if (items.length === 0)
-    return { title: [span('Inbox', 'dim')], rows: [[span('Nothing is waiting.', 'dim')]] };
-
   const cursor = items.findIndex(({ key }) => key === focus);
   const top = windowTop(cursor, items.length, height);
-  const shown = items.slice(top, top + height);
-  const nameWidth = Math.min(
-    Math.floor(width / 2),
-    Math.max(...shown.map(({ unit }) => (unit ?? 'run').length)),
-  );
-  const kindWidth = Math.max(...shown.map(({ kind }) => kind.length));
-  const rows = shown.map((item) => {
+  const shown = items.slice(top, top + height).map((item) => {
+    const unit = unitById(fleet, item.unit);
+    return { item, lead: leadOf(item, unit), name: span(nameOf(item), 'bold'), kind: needMark(item, unit) };
+  });
+  const nameWidth = Math.min(Math.floor(width / 4), Math.max(...shown.map(({ name }) => name.width)));
+  const kindWidth = Math.max(...shown.map(({ kind }) => kind.width));
+  const rows = shown.map(({ item, lead, name, kind }) => {
     const selected = item.key === focus;
-    const name = fit([span(item.unit ?? 'run', 'bold')], nameWidth);
-    const what = [...fit([kindMark(item)], kindWidth), gap(1), span(oneLine(item.text, width))];
-    const row = spread(
-      [cursorMark(selected), gap(1), ...name, gap(1), ...what],
-      [span(age(now - item.since).padStart(3), 'dim')],
-      width,
-    );
+    const more = [gap(1), ...fit([kind], kindWidth), span(age(now - item.since).padStart(4), 'dim')];
+    const who = [gap(1), ...fit([name], nameWidth), ...(isNarrow(width) ? [] : more)];
+    const row = spread([cursorMark(selected), gap(1), span(oneLine(lead, width))], who, width);
     return listRow(row, width, selected, { kind: 'item', key: item.key, unit: item.unit });
   });
   const below = items.length - top - shown.length;
@@ -37,3 +33,10 @@ export const inbox: Widget = ({ fleet, focus }, { width, height, now }) => {
     footer: below > 0 ? [span(`${below} more`, 'warn')] : [],
   };
 };
+
+/** A SHA says nothing of what there is to judge, so the task comes first. */
+const leadOf = ({ kind, text }: Attention, unit: UnitView | undefined): string =>
+  unit && (kind === 'approval' || kind === 'merge') ? `${oneLine(unit.title, 80)} · ${text}` : text;
+
+const nameOf = ({ unit, units }: Attention): string =>
+  units && units.length > 1 ? `${units.length} units` : (unit ?? 'the run');

@@ -11,6 +11,9 @@ export function keptFiles(unit: UnitDetail): { label: Line; file: KeptFile }[] {
     [span('The task', '', taskFile(unit))],
     ...logs,
     ...unit.attempts.map(attemptLine),
+    ...(unit.errorLog
+      ? [linkTo([passMark(false), span(' The setup that failed')], setupLog(unit.id, unit.errorLog))]
+      : []),
   ].reverse();
   return labels.flatMap((label) => (label[0]?.click?.kind === 'file' ? { label, file: label[0].click } : []));
 }
@@ -22,6 +25,14 @@ export const taskFile = ({ id, promptFile }: UnitDetail): KeptFile => ({
   path: promptFile,
 });
 
+export const setupLog = (unit: string, path: string): KeptFile => ({
+  kind: 'file',
+  unit,
+  title: 'setup',
+  path,
+  top: 'end',
+});
+
 export function checkLine(
   unit: string,
   { ok, command, sha, ms, log }: UnitDetail['checkLogs'][number],
@@ -31,7 +42,7 @@ export function checkLine(
     span(` ${oneLine(command, 200)}`),
     span(` at ${shortSha(sha)}, ${duration(ms)}`, 'dim'),
   ];
-  return link(line, { kind: 'file', unit, title: command, path: log, top: 'end' });
+  return linkTo(line, { kind: 'file', unit, title: command, path: log, top: 'end' });
 }
 
 export function attemptLine({
@@ -51,7 +62,7 @@ export function attemptLine({
     ? said(`${end.kind}: ${end.why}`, end.kind === 'died' ? 'bad' : '')
     : said('live', 'good');
   const line = [span(`${title} `, 'bold'), ...said(facts, 'dim'), DOT, ...ending];
-  return transcript ? link(line, { kind: 'file', unit, title, path: transcript, top: 'end' }) : line;
+  return transcript ? linkTo(line, { kind: 'file', unit, title, path: transcript, top: 'end' }) : line;
 }
 
-const link = (line: Line, click: KeptFile): Line => line.map((part) => ({ ...part, click }));
+export const linkTo = (line: Line, click: KeptFile): Line => line.map((part) => ({ ...part, click }));

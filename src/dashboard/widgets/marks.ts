@@ -1,8 +1,10 @@
 import type { Usage } from '../../core/records.ts';
 import { counted, oneLine } from '../../core/text.ts';
 import type { UnitState } from '../../core/unit/states.ts';
+import { describeCost } from '../../core/usage.ts';
 import type { Attention, Flags, UnitView } from '../../core/view/types.ts';
-import type { Activity } from '../../core/words.ts';
+import type { Activity, ParkClass } from '../../core/words.ts';
+import { stateWord } from '../model/words.ts';
 import { joined, type Line, type Span, span } from '../text/line.ts';
 
 // Each state has its word and its sign. Colour only repeats them.
@@ -25,7 +27,8 @@ const STATES: Record<UnitState, [sign: string, style: string]> = {
   parked: ['□', 'warn'],
 };
 
-export const stateMark = (state: UnitState): Span => span(`${STATES[state][0]} ${state}`, STATES[state][1]);
+export const stateMark = (unit: UnitView): Span =>
+  span(`${STATES[unit.state][0]} ${stateWord(unit)}`, STATES[unit.state][1]);
 
 const ACTIVITIES: Record<Activity, string> = {
   starting: 'dim',
@@ -38,11 +41,37 @@ const ACTIVITIES: Record<Activity, string> = {
   unknown: 'dim',
 };
 
-export const activityMark = (activity: Activity): Span => span(activity, ACTIVITIES[activity]);
+/** A pane that waits for a person is called by what it waits for, as in the inbox. */
+export const activityMark = (activity: Activity, item?: Attention): Span =>
+  item ? needMark(item) : span(activity === 'needs-input' ? 'needs you' : activity, ACTIVITIES[activity]);
 
 const ALARMS: Attention['kind'][] = ['incident', 'stopped', 'trust', 'setup'];
+const MERE_STATES: Attention['kind'][] = ['approval', 'merge', 'stopped'];
 
-export const kindMark = ({ kind }: Attention): Span => span(kind, ALARMS.includes(kind) ? 'bad' : 'warn');
+/** The item says no more than its unit's state does. */
+export const isMereState = ({ kind }: Attention): boolean => MERE_STATES.includes(kind);
+
+export const needMark = (item: Attention, unit?: UnitView): Span =>
+  span(unit && isMereState(item) ? stateWord(unit) : item.kind, ALARMS.includes(item.kind) ? 'bad' : 'warn');
+
+const PARKS: Record<ParkClass, string> = {
+  'needs-human': 'needs you',
+  refuted: 'refuted',
+  duplicate: 'duplicate',
+  'externally-resolved': 'solved elsewhere',
+  'externally-covered': 'covered elsewhere',
+  'out-of-scope': 'out of scope',
+  'code-closed': 'closed in code',
+};
+
+export const parkWord = (park: { class: ParkClass }): string => PARKS[park.class];
+
+const short = (lines: number): string => (lines < 10_000 ? `${lines}` : `${Math.round(lines / 1000)}k`);
+
+export const sizeMark = ({ added, removed }: { added: number; removed: number }): Line => [
+  span(`+${short(added)}`, 'good'),
+  span(` -${short(removed)}`, removed > 0 ? 'bad' : 'dim'),
+];
 
 export const passMark = (pass: boolean): Span => (pass ? span('✓', 'good') : span('✗', 'bad'));
 
@@ -59,12 +88,10 @@ export function age(ms: number): string {
 }
 
 /** Empty where nothing is known, which is never shown as 0. */
-export function cost({ usd, tokens }: Usage): string {
+export function cost(usage: Usage): string {
+  const { tokens } = usage;
   const thousands = tokens !== null && tokens >= 10_000 ? `${Math.round(tokens / 1000)}k tokens` : null;
-  const parts = [
-    usd !== null && `$${usd.toFixed(2)}`,
-    thousands ?? (tokens !== null && counted(tokens, 'token')),
-  ];
+  const parts = [describeCost(usage), thousands ?? (tokens !== null && counted(tokens, 'token'))];
   return parts.filter(Boolean).join(', ');
 }
 
@@ -76,11 +103,26 @@ export function pullMark({ github: { pull } }: UnitView, form: 'short' | 'long')
   return [span(`#${pull.number} `), span(form === 'short' ? sign : `checks ${pull.checks}`, style)];
 }
 
-/** The flags that apply, in the order in which a unit earns them. */
-export function pipeline(flags: Flags): Line {
-  const marks = Object.entries(flags)
-    .filter(([, value]) => value !== null)
-    .map(([flag, value]) => [span(`${value ? '✓' : '○'}\u00a0${flag}`, value ? 'good' : 'dim')]);
+const STEPS: Record<keyof Flags, string> = {
+  BUILD_DONE: 'verified',
+  PR_OPEN: 'pull request',
+  BOT: 'bots answered',
+  REVIEWED: 'reviewed',
+  MERGED: 'merged',
+  WT_CLEAN: 'cleaned up',
+  FOLLOWED_UP: 'followed up',
+};
+
+/** The steps that apply, in the order in which a unit takes them. */
+export function pipeline({ flags, unchecked }: UnitView): Line {
+  const marks = (Object.keys(flags) as (keyof Flags)[])
+    .filter((flag) => flags[flag] !== null)
+    .map((flag) => {
+      const step = flag === 'BUILD_DONE' && unchecked ? 'built' : STEPS[flag];
+      return [
+        span(`${flags[flag] ? '✓' : '○'} ${step}`.replaceAll(' ', '\u00a0'), flags[flag] ? 'good' : 'dim'),
+      ];
+    });
   return joined(marks, span('  '));
 }
 

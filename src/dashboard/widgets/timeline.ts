@@ -2,7 +2,7 @@ import type { Role } from '../../core/roles.ts';
 import type { AttemptView } from '../../core/view/types.ts';
 import type { State } from '../model/state.ts';
 import { capsOver, columnOf, peaks, type Scale, scaleOf } from '../model/timeline.ts';
-import { fit, gap, joined, type Line, span } from '../text/line.ts';
+import { fit, gap, joined, type Line, slice, span } from '../text/line.ts';
 import { stateMark } from './marks.ts';
 import { unitRows } from './unit-list.ts';
 import { listWindow, type Widget } from './widget.ts';
@@ -21,8 +21,11 @@ const EIGHTHS = ' ▁▂▃▄▅▆▇█';
 /** Both panels leave this much for names, so that their columns are the same moments. */
 function labelWidth({ fleet }: State, width: number): number {
   const longest = fleet?.units.reduce((most, { id }) => Math.max(most, id.length), 4) ?? 4;
-  return Math.min(longest, Math.floor(width / 5), 32) + 5 + 12;
+  return Math.min(longest, Math.floor(width / 4), 32) + 5 + stateWidth(width);
 }
+
+/** On a narrow screen a state is its sign alone. */
+const stateWidth = (width: number): number => (width < 56 ? 2 : 12);
 
 export const livePanesChart: Widget = (state, { width, height, now }) => {
   const title = [span('Live panes', 'bold')];
@@ -72,9 +75,12 @@ export const attemptBars: Widget = (state, area) => {
   const { timeline } = state;
   const labels = labelWidth(state, area.width);
   const scale = timeline && scaleOf(timeline, area.width - labels, area.now);
-  const list = unitRows(state, area, windowTop, labels - 17, (unit) => {
+  const list = unitRows(state, area, windowTop, labels - 5 - stateWidth(area.width), (unit) => {
     const attempts = timeline?.attempts.filter((attempt) => attempt.unit === unit.id) ?? [];
-    return [...fit([stateMark(unit.state)], 12), ...(scale ? bars(attempts, scale) : [])];
+    return [
+      ...fit(slice([stateMark(unit)], 0, stateWidth(area.width) - 1), stateWidth(area.width)),
+      ...(scale ? bars(attempts, scale) : []),
+    ];
   });
   const legend = [...Object.entries(BARS), ['died', DIED] as const].map(([name, [sign, style]]) => [
     span(sign, style),
@@ -83,7 +89,7 @@ export const attemptBars: Widget = (state, area) => {
   return {
     ...list,
     title: [span('Attempts', 'bold')],
-    corner: state.filter ? list.corner : joined(legend, gap(2)),
+    corner: state.filter ? list.corner : joined(legend.slice(0, area.width < 56 ? 2 : 4), gap(2)),
   };
 };
 

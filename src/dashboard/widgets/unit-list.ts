@@ -1,38 +1,80 @@
 import { oneLine } from '../../core/text.ts';
-import type { UnitView } from '../../core/view/types.ts';
+import { hasEnded } from '../../core/unit/states.ts';
+import type { PaneView, UnitView } from '../../core/view/types.ts';
 import { rememberLast } from '../model/remember.ts';
-import { currentUnit, isUnseen, panesOf, shownUnits } from '../model/selection.ts';
+import { currentUnit, isUnseen, itemsByUnit, panesOf, shownUnits } from '../model/selection.ts';
 import type { State } from '../model/state.ts';
 import { fit, gap, joined, type Line, listRow, span, spread, widthOf } from '../text/line.ts';
-import { activityMark, age, cursorMark, DOT, pullMark, stateMark } from './marks.ts';
+import {
+  activityMark,
+  age,
+  cursorMark,
+  DOT,
+  isMereState,
+  needMark,
+  parkWord,
+  pullMark,
+  sizeMark,
+  stateMark,
+} from './marks.ts';
 import { type Area, type Content, listWindow, type Widget } from './widget.ts';
 
 const STATE_WIDTH = 11;
-const ACTIVITY_WIDTH = 11;
+const STATUS_WIDTH = 11;
+const SIZE_WIDTH = 11;
+const CLOCK_WIDTH = 4;
+const LEAST_TITLE = 10;
 
 const windowTop = listWindow();
 
+/** After its name a unit has its state, its status, its task, its size and a clock, or as many as there is room for. */
 export const unitList: Widget = (state, area) =>
-  unitRows(state, area, windowTop, area.width - STATE_WIDTH - 5, (unit, room) => {
-    const [pane] = panesOf(state, unit.id);
-    const clock = [span(age(area.now - (pane ?? unit).since).padStart(3), 'dim')];
-    const standing = [...fit([stateMark(unit.state)], STATE_WIDTH), gap(1)];
-    const parked = unit.park && [span(unit.park.class, 'dim')];
-    const status = pane
-      ? [activityMark(pane.activity)]
-      : (parked ??
-        (unit.unchecked && !unit.github.pull ? [span('unchecked', 'warn')] : pullMark(unit, 'short')));
-    const title = [span(oneLine(unit.title, room), unit.state === 'merged' ? 'dim' : '')];
-    const spare = room - STATE_WIDTH - 5;
-    if (spare < 1) return [stateMark(unit.state)];
-    if (spare > 2 * ACTIVITY_WIDTH)
-      return spread([...standing, ...fit(status, ACTIVITY_WIDTH), gap(1), ...title], clock, room);
-    // In a narrow list the title yields to the status, and the clock to a status that is news.
-    if (widthOf(status) > spare && status.length > 0 && !unit.park && pane?.activity !== 'working')
-      return [...standing, ...status];
-    const rest = status.length > 0 ? status : title;
-    return spread(spare < 7 ? standing.slice(0, -1) : [...standing, ...rest], clock, room);
-  });
+  unitRows(
+    state,
+    area,
+    windowTop,
+    Math.max(area.width - STATE_WIDTH - STATUS_WIDTH - 5, area.width >> 2),
+    (unit, room) => {
+      const [pane] = panesOf(state, unit.id);
+      const standing = fit([stateMark(unit)], STATE_WIDTH + 1);
+      const status = statusOf(state, unit, pane);
+      const stat = state.sizes.get(unit.headSha ?? '');
+      const size = stat ? sizeMark(stat) : [];
+      const title = [span(oneLine(unit.title, room), hasEnded(unit) ? 'dim' : '')];
+      const bare = span(age(area.now - (pane ?? unit).since).padStart(CLOCK_WIDTH - 1), 'dim');
+      const clock = span(` ${bare.text}`, 'dim');
+      const spare = room - STATE_WIDTH - 1;
+
+      if (spare >= STATUS_WIDTH + LEAST_TITLE + SIZE_WIDTH + CLOCK_WIDTH) {
+        const what = [...fit(status, Math.max(STATUS_WIDTH, widthOf(status))), gap(1), ...title];
+        return spread([...standing, ...what], [...size, clock], room);
+      }
+      const news = status.length > 0 && !isRoutine(unit, status) ? status : [];
+      const most =
+        [news, size, status].find((line) => line.length > 0) ??
+        (spare > LEAST_TITLE + CLOCK_WIDTH ? title : []);
+      const both = most === news && widthOf([...news, ...size]) + 1 + CLOCK_WIDTH < spare;
+      const right = [
+        ...(both ? size : []),
+        ...(most === title || widthOf(most) + CLOCK_WIDTH <= spare ? [both ? clock : bare] : []),
+      ];
+      return spread([...standing, ...most], right, room);
+    },
+  );
+
+/** The header says as much when no checks are configured, so in a narrow list that yields to the size. */
+const isRoutine = (unit: UnitView, [first]: Line): boolean => unit.unchecked && first?.text === 'unchecked';
+
+/** The one thing most worth knowing beside its state. */
+function statusOf({ fleet }: State, unit: UnitView, pane: PaneView | undefined): Line {
+  const item = itemsByUnit(fleet?.attention).get(unit.id);
+  if (item && !isMereState(item) && item.kind !== 'parked' && item.kind !== 'answer') return [needMark(item)];
+  if (pane) return [activityMark(pane.activity)];
+  if (unit.park)
+    return [span(item || unit.park.class !== 'needs-human' ? parkWord(unit.park) : 'waits', 'dim')];
+  if (unit.github.pull) return pullMark(unit, 'short');
+  return unit.unchecked ? [span('unchecked', 'warn')] : [];
+}
 
 /** A list of the units that is drawn only as far as it shows. `rest` is what follows a unit's name. */
 export function unitRows(
@@ -47,7 +89,7 @@ export function unitRows(
   const cursor = current ? units.indexOf(current) : -1;
   const top = topOf(cursor, units.length, height);
   const idWidth = Math.max(4, Math.min(longestId(state.fleet?.units ?? units), mostForId, 32));
-  const waiting = new Set(state.fleet?.attention.map(({ unit }) => unit));
+  const waiting = itemsByUnit(state.fleet?.attention);
 
   const rows = units.slice(top, top + height).map((unit) => {
     const selected = unit === current;

@@ -1,0 +1,8 @@
+import type { State } from './state.ts';
+
+/** The rows of a panel's border. */
+export const BORDER = 2;
+
+export const isNarrow = (width: number): boolean => width < 72;
+
+export const headerRowsOf = ({ banner }: State): number => (banner ? 3 : 2);

@@ -1,0 +1,57 @@
+import type { Attention, Dialog, PaneView } from '../../core/view/types.ts';
+import type { Size } from '../model/page.ts';
+import { type Line, slice, span, widthOf } from '../text/line.ts';
+import { opening, paragraph, wrap } from '../text/wrap.ts';
+import { clipped } from './sections.ts';
+import type { Area } from './widget.ts';
+
+/**
+ * The end of a pane's screen, where an agent does its talking. Once it waits for a person, lines that are
+ * too long are wrapped. A dialog that would lose its top even so is shown by its words alone.
+ */
+export function paneRows(pane: PaneView, { width, height, screens }: Area): Line[] {
+  if (!pane.id) return [[span('Preparing its checkout.', 'dim')]];
+  const screen = screens.get(pane.key);
+  if (screen?.length === 0) return [[span('No output yet.', 'dim')]];
+  const last = <Row>(rows: Row[]): Row[] => rows.slice(Math.max(0, rows.length - height));
+  if (pane.activity !== 'needs-input' && pane.activity !== 'idle' && !pane.dialog)
+    return last(screen ?? []).map((row) => slice(row, 0, width));
+
+  const rows = last(last(screen ?? []).flatMap((row) => reflowed(row, width)));
+  if (!pane.dialog || lettersOf(textOf(rows.flat())).includes(lettersOf(pane.dialog.question))) return rows;
+  const options = optionRows(pane.dialog.options, width);
+  const question = paragraph(pane.dialog.question, width, 'bold');
+  return [...clipped(question, Math.max(1, height - options.length), width), ...options];
+}
+
+/** A question and its options, whole. */
+export const askedRows = ({ question, options }: Dialog, width: number): Line[] => [
+  ...paragraph(question, width),
+  ...optionRows(options, width),
+];
+
+/** Words that a person has to read before anything else. */
+export const isToRead = ({ kind }: Attention): boolean =>
+  kind === 'plan' || kind === 'answer' || kind === 'question';
+
+export const itemRows = ({ whole, text, options = [] }: Attention, area: Size): Line[] => [
+  ...opening(whole ?? text, area),
+  ...optionRows(options, area.width),
+];
+
+const optionRows = (options: string[], width: number): Line[] =>
+  options.flatMap((label, index) => wrap([span(`${index + 1} `, 'accent bold'), span(label)], width, 2));
+
+const textOf = (line: Line): string => line.map(({ text }) => text).join('');
+
+const lettersOf = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, '');
+
+/** What fills a row up to the edge of the agent's screen: spaces, a rule, the side of a box. */
+const FILLING = /[\s\u2500-\u259f]+$/u;
+
+function reflowed(row: Line, width: number): Line[] {
+  const text = textOf(row);
+  const used = widthOf(row) - (FILLING.exec(text)?.[0].length ?? 0);
+  if (used <= width) return [slice(row, 0, width)];
+  return wrap(slice(row, 0, used), width, Math.max(0, text.search(/[^\s\u2500-\u259f]/u)));
+}

@@ -1,0 +1,78 @@
+import { cautionsOf } from '../../core/evidence.ts';
+import { counted, duration, oneLine } from '../../core/text.ts';
+import { awaits } from '../../core/unit/states.ts';
+import type { UnitDetail } from '../../core/view/types.ts';
+import type { DiffStat } from '../../git/sizes.ts';
+import type { Loaded, Size } from '../model/page.ts';
+import { gap, type Line, slice, span, spread, widthOf } from '../text/line.ts';
+import { expandTabs, opening, wrap } from '../text/wrap.ts';
+import { linkTo } from './kept-files.ts';
+import { passMark, sizeMark } from './marks.ts';
+import type { Section } from './sections.ts';
+
+/** What there is to know of a unit with no pane: what it did and what the checks said, or else why it ended. */
+export function workSections(
+  { detail, excerpt }: Loaded,
+  size: DiffStat | null | undefined,
+  area: Size,
+): Section[] {
+  const { width, height } = area;
+  const findings = detail.findings
+    .slice(0, height)
+    .flatMap((text) => wrap([span('✗ ', 'bad'), span(oneLine(text, 400))], width, 2));
+  const cautions = cautionsOf(detail.evidence).map(([heading, lines]) => ({
+    label: heading.toLowerCase(),
+    rows: opening(lines.join('\n'), area, 'warn'),
+  }));
+  const ending = excerpt.lines.slice(-height).map((line) => [span(expandTabs(line), 'dim')]);
+  return [
+    { label: counted(detail.findings.length, 'finding'), rows: findings },
+    ...cautions,
+    {
+      label: 'summary',
+      rows: opening(awaits(detail, 'builder') && findings.length > 0 ? '' : (detail.summary ?? ''), area),
+    },
+    {
+      label: size ? `${counted(size.files, 'file')}, +${size.added} -${size.removed}` : '',
+      rows: size ? statRows(size, width) : [],
+    },
+    { label: 'checks', rows: checkRows(detail, width) },
+    excerpt.of === 'task'
+      ? { label: 'task', rows: detail.headSha ? [] : opening(excerpt.lines.join('\n'), area) }
+      : { label: excerpt.of, rows: ending, keep: 'end' },
+  ];
+}
+
+/** A path that is too long loses its start, since the end names the file. */
+function statRows({ largest, files }: DiffStat, room: number): Line[] {
+  const width = Math.min(room, 72);
+  const rows = largest.map((file) => {
+    const counts = sizeMark(file);
+    const path = [span(file.path)];
+    const over = widthOf([...path, ...counts]) + 1 - width;
+    const name = over > 0 ? [span('…'), ...slice(path, over + 1, Number.POSITIVE_INFINITY)] : path;
+    return spread(name, counts, width).map((part) => ({
+      ...part,
+      click: { kind: 'key', key: 'v' } as const,
+    }));
+  });
+  return files > rows.length ? [...rows, [span(`and ${files - rows.length} more`, 'dim')]] : rows;
+}
+
+/** The latest run of each check on the head. */
+function checkRows({ id, checkLogs, headSha, unchecked, evidence }: UnitDetail, room: number): Line[] {
+  if (unchecked) return [[span('unchecked: no check has run on it', 'warn')]];
+  const latest = new Map(checkLogs.filter(({ sha }) => sha === headSha).map((log) => [log.command, log]));
+  if (latest.size === 0)
+    return evidence ? [[passMark(true), span(` ${counted(evidence.checks, 'check')} passed`)]] : [];
+  return [...latest.values()].map(({ ok, command, ms, log }) =>
+    linkTo(
+      spread(
+        [passMark(ok), gap(1), span(oneLine(command, room))],
+        [span(duration(ms), 'dim')],
+        Math.min(room, 72),
+      ),
+      { kind: 'file', unit: id, title: command, path: log, top: 'end' },
+    ),
+  );
+}
