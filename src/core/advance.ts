@@ -1,4 +1,5 @@
 import { advanceDelivery } from './delivery/delivery.ts';
+import { advanceQueue } from './queue/decide.ts';
 import { closeLimited } from './rules/accounts.ts';
 import { runAutopilot } from './rules/autopilot.ts';
 import { followDependencies } from './rules/dependencies.ts';
@@ -20,6 +21,7 @@ const RULES = [
   concludeRounds,
   advanceDelivery,
   runAutopilot,
+  advanceQueue,
   startWorkers,
   giveWayToWork,
 ];

@@ -4,9 +4,8 @@ import { askMerge } from './delivery/delivery.ts';
 import { type Handlers, handle } from './handlers.ts';
 import type { AttemptInput, Input, PreparedCommand } from './inputs.ts';
 import { unitOf } from './lookup.ts';
-import { landed } from './queue/landing.ts';
+import { QUEUE_INPUTS } from './queue/decide.ts';
 import { askPromotion, askSync, promoted } from './queue/transfers.ts';
-import { mergeTried } from './queue/trials.ts';
 import { liftLimits } from './rules/accounts.ts';
 import { allow } from './rules/allowing.ts';
 import { launched, paneExited, paneVanished, startChosen, worktreeMade } from './rules/attempts.ts';
@@ -52,6 +51,7 @@ const ofLive =
 
 const INPUTS: Handlers<Input, [Step]> = {
   ...GITHUB_INPUTS,
+  ...QUEUE_INPUTS,
   command: ({ command, by }, step) => handle(COMMANDS, command, step, by),
   tick(_, step) {
     liftLimits(step);
@@ -67,8 +67,6 @@ const INPUTS: Handlers<Input, [Step]> = {
   'config-read': (input, step) => configRead(step, input),
   verified: (input, step) => verified(step, input),
   'base-checked': (input, step) => baseChecked(step, input),
-  'merge-tried': (input, step) => mergeTried(step, input),
-  landed: ({ result }, step) => landed(step, result),
   'base-released': (input, step) => step.emit(input),
   'branch-moved': (input, step) => branchMoved(step, input),
   'base-moved': (input, step) => baseMoved(step, input),

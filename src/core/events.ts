@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { githubEventSchema } from './delivery/events.ts';
+import { queueEventSchema } from './queue/events.ts';
 import * as records from './records.ts';
 import { refusalSchema, viaSchema } from './reports.ts';
 import { flag, number, text, textOrNull, texts, typed } from './schema.ts';
@@ -35,9 +36,6 @@ const runEventSchema = z.discriminatedUnion('type', [
   typed('base-failed', {}),
   typed('base-checked-out', { path: text }),
   typed('base-released', {}),
-  typed('merge-passed', { landing: records.landingSchema, seq: number, checks: textOrNull }),
-  typed('landing-began', { landing: records.landingSchema }),
-  typed('landing-ended', {}),
   typed('sync-asked', { sha: text }),
   typed('sync-ended', { result: records.transferSchema }),
   typed('promotion-asked', { sha: text, by: text }),
@@ -126,6 +124,7 @@ export const eventSchema = z.discriminatedUnion('type', [
   ...unitEventSchema.options,
   ...attemptEventSchema.options,
   ...githubEventSchema.options,
+  ...queueEventSchema.options,
 ]);
 
 export type RunStarted = z.infer<typeof runStartedSchema>;

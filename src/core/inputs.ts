@@ -1,6 +1,6 @@
 import type { Command, CommandOf } from './commands.ts';
 import type { GithubInput } from './delivery/inputs.ts';
-import type { Trial } from './queue/order.ts';
+import type { QueueInput } from './queue/inputs.ts';
 import type {
   Account,
   Author,
@@ -16,7 +16,7 @@ import type {
   Transfer,
 } from './records.ts';
 import type { Report } from './reports.ts';
-import type { Landed, MergeTrial, NewTask, Verification } from './results.ts';
+import type { NewTask, Verification } from './results.ts';
 
 /** The commands that the supervisor carries out itself, or first looks something up for. */
 type Prepared =
@@ -72,8 +72,6 @@ export type Input =
   | { type: 'config-read'; policy: Policy; error: string | null; change?: ConfigChange }
   | { type: 'verified'; unit: string; sha: string; result: Verification; logs: CheckLog[] }
   | { type: 'base-checked'; sha: string; checks: string; red: string | null }
-  | (Trial & { type: 'merge-tried'; result: MergeTrial; logs: CheckLog[] })
-  | { type: 'landed'; result: Landed }
   | { type: 'base-released' }
   /** `byHand` where it was moved in its own worktree, with no builder there. */
   | { type: 'branch-moved'; unit: string; pinned: string; head: string; byHand?: boolean }
@@ -84,6 +82,7 @@ export type Input =
   | { type: 'retired'; unit: string; kept: Kept | null }
   | { type: 'promoted'; seq: number; result: Transfer }
   | AttemptInput
+  | QueueInput
   | GithubInput;
 
 export type InputOf<Type extends Input['type']> = Extract<Input, { type: Type }>;

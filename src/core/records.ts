@@ -59,10 +59,6 @@ export const usageSchema = z.object({
 });
 export type Usage = z.infer<typeof usageSchema>;
 
-/** A checked merge commit that BASE can be moved to, for a unit or (`null`) for `sync`. */
-export const landingSchema = z.object({ unit: textOrNull, sha: text, onto: text, commit: text });
-export type Landing = z.infer<typeof landingSchema>;
-
 /** How a `sync` or a `promote` ended. */
 export const transferSchema = z.object({ kind: z.enum(['done', 'refused', 'failed']), text });
 export type Transfer = z.infer<typeof transferSchema>;

@@ -28,18 +28,19 @@ export type Verification =
   | Failed
   | Inconclusive
   | BaseRed
-  | { kind: 'moved'; head: string };
+  | { kind: 'moved'; head: string; byHand?: boolean };
+
+/** An entry's merge onto what is before it. `commit` is that itself, where it has the head already. */
+export type MergeMade =
+  { kind: 'merged'; commit: string } | { kind: 'conflict'; files: string[] } | Inconclusive;
 
 export type MergeTrial =
-  /** `commit` is BASE itself where that has the head already. */
-  | { kind: 'ready'; commit: string; flake?: string }
-  | { kind: 'checked-out'; path: string }
-  | Failed
-  | Inconclusive
-  | BaseRed;
+  /** With `flake`, only on a retry. */
+  { kind: 'ready'; flake?: string } | Failed | Inconclusive | BaseRed;
 
 export type Landed =
   | { kind: 'landed' }
   | { kind: 'base-moved'; head: string | null }
   | { kind: 'checked-out'; path: string }
-  | Extract<Verification, { kind: 'moved' | 'inconclusive' }>;
+  | { kind: 'moved'; unit: string; pinned: string; head: string; byHand?: boolean }
+  | Inconclusive;

@@ -1,4 +1,6 @@
 import type { GithubRun, GithubUnit } from './delivery/state.ts';
+import type { Landing } from './queue/events.ts';
+import type { Queue } from './queue/state.ts';
 import type * as Stored from './records.ts';
 import type { Refusal, Via } from './reports.ts';
 import type { UnitState } from './unit/states.ts';
@@ -21,10 +23,9 @@ export type Run = Stored.RunStart & {
   basePassed: string | null;
   /** How often running BASE has failed them, and whether it had passed them just before. */
   baseRed: { sha: string; checks: string | null; tries: number; outage: boolean } | null;
-  /** The last merge that passed its trial, with the `seq` of its place in the queue and the pin of its checks. */
-  passed: (Stored.Landing & { seq: number; checks: string | null }) | null;
-  /** The merge that BASE is being moved to. */
-  landing: Stored.Landing | null;
+  queue: Queue;
+  /** The merges that BASE is being moved over. */
+  landing: Landing | null;
   /** The checkout that has BASE checked out, which merges wait for. */
   baseCheckedOut: string | null;
   /** The head of the default branch that waits in the merge queue, and how the last such merge ended. */

@@ -4,13 +4,15 @@ import { branchHeads, checkedOutAt, HEADS, isAncestor } from './branches.ts';
 import type { Repository } from './repository.ts';
 import { git, gitFailure, tryGit } from './run.ts';
 
+type Source = { branch: string; sha: string };
+
 export type LandRequest = {
   base: string;
   /** Where BASE stood when `commit` was made. */
   baseSha: string;
   commit: string;
-  /** A branch that must still be at the SHA that was reviewed. */
-  source?: { branch: string; sha: string };
+  /** Branches that must still be at the SHAs that were reviewed. */
+  sources?: Source[];
   signal?: AbortSignal;
 };
 
@@ -18,13 +20,13 @@ export type LandRequest = {
 export type Landing =
   | { kind: 'landed' }
   | { kind: 'base-moved'; head: string | null }
-  | { kind: 'branch-moved'; head: string | null }
+  | { kind: 'branch-moved'; source: Source; head: string | null }
   | { kind: 'checked-out'; path: string }
   | { kind: 'refused'; message: string };
 
 /** Moves BASE forward to a merge commit by compare-and-swap. Asked again, it says `landed` again. */
 export async function landMerge(repo: Repository, request: LandRequest): Promise<Landing> {
-  const { base, baseSha, commit, source, signal } = request;
+  const { base, baseSha, commit, sources = [], signal } = request;
   const [settled, path, hooks] = await Promise.all([
     alreadySettled(repo, request),
     checkedOutAt(repo, base),
@@ -35,7 +37,7 @@ export async function landMerge(repo: Repository, request: LandRequest): Promise
   if (path) return { kind: 'checked-out', path };
 
   const update = `update ${HEADS}${base}\0${commit}\0${baseSha}\0`;
-  const verify = source ? `verify ${HEADS}${source.branch}\0${source.sha}\0` : '';
+  const verify = sources.map(({ branch, sha }) => `verify ${HEADS}${branch}\0${sha}\0`).join('');
   // Another git may hold a lock for a moment.
   const args = [
     `--git-dir=${repo.commonDir}`,
@@ -61,11 +63,11 @@ export async function landMerge(repo: Repository, request: LandRequest): Promise
 /** A prune that began before the commit had its ref may have taken any part of it. */
 async function requireWhole(
   { root }: Repository,
-  { base, baseSha, commit, source }: LandRequest,
+  { base, baseSha, commit, sources = [] }: LandRequest,
 ): Promise<void> {
   const unfit = (why: string) =>
     failed(`${shortSha(commit)} ${why}, so ${base} was left as it is. Merge again.`);
-  const parents = source ? [baseSha, source.sha] : [baseSha];
+  const parents = [baseSha, ...sources.map(({ sha }) => sha)];
   const listing = ['--objects', '--no-object-names', '--parents'];
   const { status, stdout } = await tryGit(root, ['rev-list', ...listing, commit, '--not', ...parents, '--']);
   if (status !== 0) throw unfit('is not whole, as after a git prune');
@@ -76,17 +78,15 @@ async function requireWhole(
   }
 }
 
-/** The outcome, if either branch is no longer where the merge was made from. */
+/** The outcome, if any branch is no longer where the merge was made from. */
 async function alreadySettled(repo: Repository, request: LandRequest): Promise<Landing | null> {
-  const { base, baseSha, commit, source } = request;
-  const heads = await branchHeads(repo.root, source ? [base, source.branch] : [base]);
+  const { base, baseSha, commit, sources = [] } = request;
+  const heads = await branchHeads(repo.root, [base, ...sources.map(({ branch }) => branch)]);
   const head = heads.get(base) ?? null;
   if (head !== baseSha) {
     const landed = head && (await isAncestor(repo.root, commit, head));
     return landed ? { kind: 'landed' } : { kind: 'base-moved', head };
   }
-  if (source && heads.get(source.branch) !== source.sha) {
-    return { kind: 'branch-moved', head: heads.get(source.branch) ?? null };
-  }
-  return null;
+  const source = sources.find(({ branch, sha }) => heads.get(branch) !== sha);
+  return source ? { kind: 'branch-moved', source, head: heads.get(source.branch) ?? null } : null;
 }

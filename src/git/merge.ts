@@ -8,7 +8,8 @@ import { openThrowaway, removeThrowaway } from './throwaway.ts';
 
 /** `keepAs` names a ref under refs/panefleet/, which keeps the commit from `git prune` until the next of that name. */
 type Wanted = { message: string; keepAs?: string };
-export type MergeRequest = Wanted & { baseSha: string; sha: string; signal?: AbortSignal };
+type Sides = { baseSha: string; sha: string; signal?: AbortSignal };
+export type MergeRequest = Wanted & Sides;
 
 type Conflict = { kind: 'conflict'; files: string[] };
 type Tree = { kind: 'tree'; tree: string };
@@ -30,11 +31,15 @@ export async function makeMerge(repo: Repository, request: MergeRequest): Promis
   const { baseSha, sha } = request;
   if (await isAncestor(repo.root, sha, baseSha)) return { kind: 'contained' };
   return despitePruning(async () => {
-    const result = (await mergeInMemory(repo, request)) ?? (await mergeOnDisk(repo, request));
+    const result = await mergeTrees(repo, request);
     if (result.kind === 'conflict') return result;
     return { kind: 'merged', commit: await commitTree(repo.root, result.tree, [baseSha, sha], request) };
   });
 }
+
+/** What merging `sha` onto `baseSha` would give. */
+export const mergeTrees = async (repo: Repository, sides: Sides): Promise<Tree | Conflict> =>
+  (await mergeInMemory(repo, sides)) ?? mergeOnDisk(repo, sides);
 
 /** Unsigned, since nobody is there to unlock a key. Throws if the tree or the commit was pruned meanwhile. */
 export async function commitTree(
@@ -51,11 +56,14 @@ export async function commitTree(
 }
 
 /** `null` where it takes a checkout to tell, as it always does before git 2.38. */
-function mergeInMemory(repo: Repository, request: MergeRequest): Promise<Tree | Conflict | null> {
-  const { baseSha, sha, signal } = request;
+export function mergeInMemory(
+  repo: Repository,
+  { baseSha, sha, signal }: Sides,
+  attributesOf = baseSha,
+): Promise<Tree | Conflict | null> {
   const flags = ['--write-tree', '--name-only', '--no-messages', '-z'];
   const args = [...PINNED, 'merge-tree', ...flags, '--end-of-options', baseSha, sha];
-  return underAttributesOf(repo.root, baseSha, async ({ cwd, env, rules }) => {
+  return underAttributesOf(repo.root, attributesOf, async ({ cwd, env, rules }) => {
     const result = await tryGit(cwd, args, { signal, env });
     if (result.status === USAGE_ERROR) return null;
     // A merge driver may have failed for want of the project's files, such as its own script.
@@ -66,7 +74,7 @@ function mergeInMemory(repo: Repository, request: MergeRequest): Promise<Tree | 
   });
 }
 
-function mergeOnDisk(repo: Repository, { baseSha, sha, signal }: MergeRequest): Promise<Tree | Conflict> {
+function mergeOnDisk(repo: Repository, { baseSha, sha, signal }: Sides): Promise<Tree | Conflict> {
   // One path, so that the next merge clears away what a crash left.
   const path = join(repo.commonDir, 'panefleet-merge');
   const flags = ['--no-ff', '--no-commit', '--no-verify-signatures', '--strategy=recursive'];

@@ -9,8 +9,16 @@ import { despitePruning, git, nulSeparated } from './run.ts';
 const MOST_TEXT_BYTES = 32 * 1024 * 1024;
 const SUBMODULE = '160000';
 
-export const treeOf = (root: string, sha: string): Promise<string> =>
-  git(root, ['rev-parse', `${sha}^{tree}`]);
+const MOST_KNOWN_TREES = 1000;
+const trees = new Map<string, string>();
+
+/** A commit's tree never changes, so git is asked once for each SHA. */
+export async function treeOf(root: string, sha: string): Promise<string> {
+  const tree = trees.get(sha) ?? (await git(root, ['rev-parse', `${sha}^{tree}`]));
+  if (trees.size >= MOST_KNOWN_TREES) trees.clear();
+  if (/^[\da-f]{40,}$/.test(sha)) trees.set(sha, tree);
+  return tree;
+}
 
 /** What lies at the top of a commit. */
 export async function topOf(root: string, sha: string): Promise<Entry[]> {

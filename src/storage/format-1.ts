@@ -1,7 +1,8 @@
 import type { Post, Pull } from '../core/delivery/records.ts';
 import type { GithubRun, GithubUnit } from '../core/delivery/state.ts';
 import { unitOf } from '../core/lookup.ts';
-import type { Breach, Landing, Park } from '../core/records.ts';
+import type { Landing } from '../core/queue/events.ts';
+import type { Breach, Park } from '../core/records.ts';
 import type { Run } from '../core/state.ts';
 
 type OldRun = Omit<GithubRun, 'closedSeq'> & { closedTurn: number };
@@ -12,7 +13,7 @@ type Holds = { kind: 'merges'; baseSha: string } | { kind: 'starts' } | { kind: 
 export type OldEvent =
   | { type: 'slept'; ms: number }
   | { type: 'base-checked-out'; path: string | null }
-  | { type: 'landing-set'; landing: Landing | null }
+  | { type: 'landing-set'; landing: (Landing['merges'][number] & { onto: string }) | null }
   | { type: 'sync-ended'; ok: boolean; text: string }
   | { type: 'incident'; incident: { unit: string | null; text: string; holds?: Holds } }
   | { type: 'unit/worktree-set'; unit: string; worktree: string; kept: string | null }
@@ -31,7 +32,7 @@ export function fromFormat1(old: OldEvent, run: Run): object {
   switch (old.type) {
     case 'slept': return { type: 'clock-jumped', ms: old.ms };
     case 'base-checked-out': return old.path ? old : { type: 'base-released' };
-    case 'landing-set': return old.landing ? { type: 'landing-began', landing: old.landing } : { type: 'landing-ended' };
+    case 'landing-set': return old.landing ? { type: 'queue/landing-began', landing: landingOf(old.landing) } : { type: 'queue/landing-ended' };
     case 'sync-ended': return { type: old.type, result: { kind: old.ok ? 'done' : 'failed', text: old.text } };
     case 'incident': return { type: old.type, incident: { unit: old.incident.unit, text: old.incident.text, ...causeOf(old.incident, run) } };
     case 'unit/worktree-set':
@@ -45,6 +46,8 @@ export function fromFormat1(old: OldEvent, run: Run): object {
     default: return old satisfies never;
   }
 }
+
+const landingOf = ({ onto, ...merge }: { onto: string }) => ({ onto, merges: [merge] });
 
 type Named = [name: string, fields?: object];
 

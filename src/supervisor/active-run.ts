@@ -18,6 +18,7 @@ import { watchHeads } from './branches.ts';
 import { type Context, type Services, worktreeRef } from './context.ts';
 import { perform } from './effects/perform.ts';
 import { startEffects } from './effects/runner.ts';
+import { followLines } from './effects/running-lines.ts';
 import { linesOf, openStore } from './store.ts';
 import { noticeLeaving, watchDevServers } from './visits.ts';
 import { watchWorkers } from './workers.ts';
@@ -91,9 +92,12 @@ export async function activateRun(services: Services, id: string, onChange: () =
   const swept = services.workplace.sweep([...store.run.live.keys()]);
   if (store.run.live.size === 0) removeOtherBuilds(paths);
   const heads = watchHeads(context);
+  const lines = followLines(onChange);
   const running = startEffects(context, async (effect, signal) => {
     if (!('attempt' in effect)) await swept;
-    return perform({ ...context, workers, heads, signal, logs: [] }, effect);
+    return lines.during(effect.lane, (onLine) =>
+      perform({ ...context, workers, heads, signal, logs: [], onLine }, effect),
+    );
   });
   effects = running;
   store.onEntry(onChange);
@@ -130,6 +134,7 @@ export async function activateRun(services: Services, id: string, onChange: () =
       supervisorPid: process.pid,
       reading: workers.reading,
       dev: (unit) => services.workplace.dev.of(worktreeRef(unit)),
+      running: lines.at,
       noSandbox,
     }),
     async close(why?: Problem): Promise<void> {

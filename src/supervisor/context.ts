@@ -18,7 +18,7 @@ export type Services = { paths: FleetPaths; workplace: Workplace; settings: Sett
 export type Context = Services & { store: Store };
 
 /** One effect at work. It ends when it is called off, and gathers the logs of the checks that it runs. */
-export type Job = Context & { signal: AbortSignal; logs: CheckLog[] };
+export type Job = Context & { signal: AbortSignal; logs: CheckLog[]; onLine?: Setting['onLine'] };
 
 // How the run's things are named to a workplace.
 

@@ -8,10 +8,12 @@ import { fleetView } from '../../src/core/view/fleet.ts';
 import { USUAL_POLICY } from '../simulation/model/setup.ts';
 import { AROUND } from '../simulation/promises/views.ts';
 
+const AT_ONCE = ['launch', 'close', 'retire', 'try-clashes', 'make-batch'];
+
 const shaOf = (number) => String(number).padStart(7, '0').padEnd(40, 'f');
 
-/** The real core with nothing around it. Panes start and close at once; all else happens when the test says so. */
-export function desk({ builders = 3, reviewerSlots = 3, limits = {}, ...rest } = {}) {
+/** The real core with nothing around it. Panes start and close at once, and so does git; all else happens when the test says so. */
+export function desk({ builders = 3, reviewerSlots = 3, limits = {}, clashesOf = () => ({}), ...rest } = {}) {
   const policy = { ...USUAL_POLICY, ...rest, limits: { ...USUAL_POLICY.limits, ...limits } };
   const cap = { builders, reviewers: reviewerSlots, total: null };
   let now = 1_000_000;
@@ -34,8 +36,18 @@ export function desk({ builders = 3, reviewerSlots = 3, limits = {}, ...rest } =
       if (event.type === 'logged') ledger.push(event.text);
       if (event.type === 'attempt/nudged' && event.text) typed.push(event.text);
     }
-    const { type, attempt, unit } =
-      effectsDue(run).find(({ type }) => ['launch', 'close', 'retire'].includes(type)) ?? {};
+    const due = effectsDue(run).filter(({ type }) => AT_ONCE.includes(type));
+    const { type, attempt, unit, sha, onto, batch, entries } = due[0] ?? {};
+    if (type === 'try-clashes')
+      feed({
+        type: 'clashes-tried',
+        unit,
+        clashes: { sha, onto, base: [], units: [], ...clashesOf(run, unit) },
+      });
+    if (type === 'make-batch') {
+      const result = entries.map(() => ({ kind: 'merged', commit: shaOf(++commits) }));
+      feed({ type: 'batch-made', batch, result });
+    }
     if (type === 'launch') feed({ type: 'launched', attempt, pane: { id: '%1', marker: attempt, pid: 1 } });
     if (type === 'close' && closes) feed({ type: 'closure', attempt, survivors: [] });
     if (type === 'retire') feed({ type: 'retired', unit, kept: null });
@@ -52,7 +64,16 @@ export function desk({ builders = 3, reviewerSlots = 3, limits = {}, ...rest } =
     feed({ type: 'verified', unit: id, sha: unit(id).head.sha, result, logs: [] });
   }
 
+  /** Ends the check of the first batch that has one, or of a later one. */
+  function check(result = { kind: 'ready' }, place = 0) {
+    const { batch, alone } = effectsDue(run).filter(({ type }) => type === 'try-merge')[place];
+    feed({ type: 'merge-tried', batch, alone, result, logs: [] });
+  }
+  const land = () => feed({ type: 'landed', result: { kind: 'landed' } });
+
   return {
+    check,
+    land,
     run: () => run,
     ledger,
     /** What the supervisor typed into panes. */
@@ -92,14 +113,8 @@ export function desk({ builders = 3, reviewerSlots = 3, limits = {}, ...rest } =
       const { sha } = unit(id).head;
       command('approve', { unit: id, sha });
       command('merge', { unit: id });
-      const result = { kind: 'ready', commit: shaOf(++commits) };
-      feed({
-        ...effectsDue(run).find(({ type }) => type === 'try-merge'),
-        type: 'merge-tried',
-        result,
-        logs: [],
-      });
-      feed({ type: 'landed', result: { kind: 'landed' } });
+      check();
+      land();
     },
     wait(minutes, input = { type: 'tick' }) {
       now += minutes * 60_000;

@@ -16,7 +16,6 @@ function play(head, base, failsInOwnTests = false) {
 }
 
 test.each([
-  ['P', 'P', 'passed', 1],
   ['F', 'P', 'failed', 4],
   ['F', 'F', 'base-red', 4],
   ['FPF', 'P', 'flaky-head', 7],

@@ -50,7 +50,13 @@ describe('landing', () => {
     const sha = one.commit({ 'b.txt': '' });
     const { commit } = await makeMerge(repo, { baseSha: start, sha, message: 'Merge one' });
     const land = (more = {}) =>
-      landMerge(repo, { base: BASE, baseSha: start, commit, source: { branch: one.branch, sha }, ...more });
+      landMerge(repo, {
+        base: BASE,
+        baseSha: start,
+        commit,
+        sources: [{ branch: one.branch, sha }],
+        ...more,
+      });
     return { ...setting, one, sha, commit, land, base: () => user.git('rev-parse', BASE) };
   }
 
@@ -73,14 +79,17 @@ describe('landing', () => {
   test('stops when the branch has moved past the reviewed commit', async () => {
     const { one, start, land, base } = await ready();
     const head = one.commit({ 'c.txt': '' });
-    expect([await land(), base()]).toEqual([{ kind: 'branch-moved', head }, start]);
+    expect([await land(), base()]).toMatchObject([
+      { kind: 'branch-moved', source: { branch: one.branch }, head },
+      start,
+    ]);
   });
 
   test.for([BASE, 'panefleet/run/one'])('stops when %s moves at the last instant', async (branch) => {
     const { user, commit, land, base } = await ready();
     const head = user.commit({ 'c.txt': '' });
     beforeEachGit(`case "$*" in *update-ref*) "$git" -C "$2" update-ref refs/heads/${branch} ${head};; esac`);
-    expect(await land()).toEqual({ kind: branch === BASE ? 'base-moved' : 'branch-moved', head });
+    expect(await land()).toMatchObject({ kind: branch === BASE ? 'base-moved' : 'branch-moved', head });
     expect(base()).not.toBe(commit);
   });
 

@@ -15,6 +15,7 @@ import { greenMeansGreen } from './promises/green.ts';
 import { waitsHaveLimits } from './promises/limits.ts';
 import { nothingLostOrRepeated } from './promises/memory.ts';
 import { doneEndsTheWorker, oneWriter, paneTellsWhoIsAlive } from './promises/panes.ts';
+import { baseStaysGreen, onlyCulpritsPay, slotsAreUsed } from './promises/queue.ts';
 import { workIsKept } from './promises/work.ts';
 
 const PROMISES = [
@@ -31,6 +32,9 @@ const PROMISES = [
   bothAreCounted,
   githubHasConsent,
   greenMeansGreen,
+  baseStaysGreen,
+  onlyCulpritsPay,
+  slotsAreUsed,
 ];
 
 /** A repository with a run and a few units, a cap and a config of the seed's choosing, and every promise watched. */
@@ -42,7 +46,9 @@ export function begin(seed: number, delivery: Mode, trace: World['trace'] = null
   startRun(world, world.git.root);
   world.hub.hasQueue = dice.chance(0.4);
   const imports = dice.chance(delivery === 'local' ? 0.1 : 0.8);
-  for (let units = 2 + dice.below(3); units > 0; units--) play(world, imports ? 'openIssue' : 'add');
+  // Batches need a crowd.
+  const crowd = delivery === 'local' && dice.chance(0.2) ? 5 : 0;
+  for (let units = 2 + crowd + dice.below(3); units > 0; units--) play(world, imports ? 'openIssue' : 'add');
   if (imports) play(world, 'importIssues');
   return world;
 }

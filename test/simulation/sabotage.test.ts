@@ -155,6 +155,39 @@ const FAULTS: [number, string, string, string][] = [
     `(ids, claims) => real(ids, claims.map((claim) => ({ ...claim, evidence: 'taken as read' })))`,
   ],
   [11, 'a debt is parked like any unit', 'park', '(step, unit, reason) => setAside(step, unit, reason)'],
+  [11, 'a pass serves any tree', 'passFor', '(run) => [...run.queue.passes.values()][0]'],
+  [
+    11,
+    'a batch outlives its checks',
+    'standsOn',
+    '(run, batch, sha) => real(run, { ...batch, checks: run.policy.checks }, sha)',
+  ],
+  [
+    11,
+    'a red batch lands',
+    'turnRed',
+    `(step, { id }) => step.emit({ type: 'queue/batch-tried', batch: id, passed: true })`,
+  ],
+  [
+    11,
+    'the first of a red batch is blamed',
+    'turnRed',
+    `(step, { entries }) => blameEntry(step, entries[0].unit, { kind: 'failed', findings: ['red'] })`,
+  ],
+  [
+    11,
+    'a conflict inside a batch is blamed',
+    'batchMade',
+    `(step, input) => { const batch = step.run.queue.batches.find(({ id }) => id === input.batch); const lost = batch?.entries.find(({ unit }, place) => unit && input.result[place]?.kind === 'conflict'); real(step, input); if (lost && unitOf(step.run, lost.unit).state === 'merging') loseRace(step, unitOf(step.run, lost.unit), ['file']); }`,
+  ],
+  [
+    11,
+    'a lost race spends an attempt',
+    'loseRace',
+    `(step, unit, files) => sendBack(step, unit, 'merge', [findingOf(step.run, files)])`,
+  ],
+  [6, 'a batch keeps a unit that was rejected', 'stillWaits', '() => true'],
+  [8, 'a slot idles', 'hasFreeSlot', '(run) => slotsHeld(run.queue) === 0'],
 ];
 
 test.each(FAULTS)('promise %i is seen to break when %s', (promise, _, name, replacement) => {

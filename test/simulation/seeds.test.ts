@@ -17,7 +17,15 @@ test('2,000 seeded runs keep every promise, and each comes to an end', { timeout
     `outcome ${name}`,
     `outcome ${name}-WITH-PARKED`,
   ]);
-  const wanted = [...crashes, ...outcomes];
+  const wanted = [
+    ...crashes,
+    ...outcomes,
+    'batch landed',
+    'batch halved',
+    'checked ahead',
+    'pass reused',
+    'gave way',
+  ];
   expect(wanted.filter((what) => !reached.has(what))).toEqual([]);
 });
 

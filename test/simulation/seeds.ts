@@ -27,7 +27,7 @@ const RARE_EFFECTS = [
   ...github('dequeue', 'post', 'listen', 'fetch-rival', 'confirm'),
 ];
 export const EFFECTS = [
-  ...['launch', 'close', 'verify', 'check-base', 'try-merge', 'land', 'retire'],
+  ...['launch', 'close', 'verify', 'check-base', 'try-clashes', 'make-batch', 'try-merge', 'land', 'retire'],
   ...github('count', 'publish', 'watch', 'merge'),
   ...RARE_EFFECTS,
 ];

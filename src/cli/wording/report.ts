@@ -3,12 +3,13 @@ import { clockTime, counted, duration, oneLine, shortSha } from '../../core/text
 import { digestParts } from '../../core/view/digest.ts';
 import type { Digest, RunReport, Waste } from '../../core/view/types.ts';
 import { cost, dollars, tokens } from './figures.ts';
+import { hoursBlocks } from './hours.ts';
 import { factsOf, recordOf } from './unit.ts';
 
 type ReportedUnit = RunReport['units'][number];
 
 export function reportMarkdown(
-  { run, units, totals, digest }: RunReport & { digest: Digest },
+  { run, units, totals, hours, digest }: RunReport & { digest: Digest },
   now: number,
 ): string {
   const states = Object.entries(totals.states).map(([state, count]) => `${count} ${state}`);
@@ -35,6 +36,7 @@ export function reportMarkdown(
       ['Unit', 'End', 'Head', 'Rounds', 'Attempts', 'Minutes', 'Tokens', 'Dollars'],
       units.map(unitRow),
     ),
+    ...hoursBlocks(hours, markdownTable),
     '## For choosing the next cap',
     markdownTable(['Measure', 'Value'], measures(totals)),
     ...units.flatMap((unit) => unitBlocks(unit, now)),

@@ -3,7 +3,7 @@ import { uncountedEnd, usesGithub } from '../github/census.ts';
 import { askedPost } from '../github/questions.ts';
 import { isJudged, isPublished, lookAtHead, mayPublish } from '../github/standing.ts';
 import { headOf } from '../lookup.ts';
-import { passedMerge, waitsInLine } from '../queue/order.ts';
+import { passedBatch, waitsInLine } from '../queue/order.ts';
 import type { Run, Unit } from '../state.ts';
 import { modeOf } from './modes.ts';
 
@@ -62,12 +62,12 @@ function pullEffect(run: Run, unit: Unit): GithubEffect | null {
   if (mayPublish(run, unit)) return { type: 'github/publish', unit: unit.id, sha: headOf(unit) };
   if (!pull || pull.state === 'merged' || (pull.state === 'closed' && unit.park)) return null;
   if (unit.state === 'merging' && !waitsInLine(run, unit)) {
-    const passed = passedMerge(run);
+    const passed = passedBatch(run);
     return {
       type: 'github/merge',
       unit: unit.id,
       sha: headOf(unit),
-      onto: passed?.unit === unit.id ? passed.onto : null,
+      onto: passed?.entries[0]?.unit === unit.id ? passed.onto : null,
     };
   }
   return { type: 'github/watch', unit: unit.id, seq: unit.seq, accepted: unit.github.accepted.length };

@@ -19,3 +19,14 @@ const MODES: Record<Mode, Traits> = {
 
 /** What is true of a run's or a config's delivery. What each one does is in `delivery.ts`. */
 export const modeOf = ({ delivery }: { delivery: Mode }): Traits => MODES[delivery];
+
+/** Whether autopilot merges what has passed review, or leaves that to a person. */
+export function autopilotMerges(run: {
+  delivery: Mode;
+  base: string;
+  defaultBranch: string;
+  policy: { autoMerge: boolean };
+}): boolean {
+  const { ownsBase, guest } = modeOf(run);
+  return ownsBase || (!guest && (run.policy.autoMerge || run.base !== run.defaultBranch));
+}

@@ -11,6 +11,7 @@ import type { Run, Unit } from '../state.ts';
 import { shortSha } from '../text.ts';
 import type { UnitState } from '../unit/states.ts';
 import type { Delivery } from './interface.ts';
+import { autopilotMerges } from './modes.ts';
 import { isHandedOver } from './state.ts';
 
 /** Work is merged through a pull request, which GitHub is asked to merge once the queue has passed it. */
@@ -53,5 +54,5 @@ function stateWithPull(run: Run, unit: Unit): UnitState {
 
 function mayMerge(run: Run, unit: Unit): boolean {
   if (unit.state === 'merging' || unit.github.mergeAsked === unit.reviewedSha) return true;
-  return run.autopilot && (run.policy.autoMerge || run.base !== run.defaultBranch);
+  return run.autopilot && autopilotMerges(run);
 }

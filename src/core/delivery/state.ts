@@ -71,8 +71,6 @@ type OnGithub = { github: GithubUnit };
 /** It stands in GitHub's own merge queue, and so no longer in ours. */
 export const isHandedOver = ({ github }: OnGithub): boolean => Boolean(github.pull?.queue);
 
-export const isOutOfReach = ({ github }: { github: GithubRun }): boolean => github.fault !== null;
-
 /** It is merged, or was delivered and has been accepted upstream. */
 export const isInBase = (unit: OnGithub & { mergeCommit: string | null; state: UnitState }): boolean =>
   unit.mergeCommit !== null || (unit.state === 'delivered' && unit.github.pull?.state === 'merged');

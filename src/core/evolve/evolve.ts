@@ -3,6 +3,10 @@ import { evolveGithub } from '../delivery/evolve.ts';
 import { newGithubRun } from '../delivery/state.ts';
 import type { AttemptEvent, Event, RunEvent, RunStarted, UnitEvent } from '../events.ts';
 import { type Handlers, handle } from '../handlers.ts';
+import { keepClocks } from '../queue/clocks.ts';
+import type { QueueEvent } from '../queue/events.ts';
+import { evolveQueue } from '../queue/evolve.ts';
+import { newQueue } from '../queue/state.ts';
 import type { Run } from '../state.ts';
 import { UNKNOWN_USAGE } from '../usage.ts';
 import { evolveAttempt, reserve } from './attempt.ts';
@@ -18,7 +22,9 @@ export function evolve(run: Run, event: Event, at: number): void {
   if (event.type.startsWith('unit/')) evolveUnit(run, event as UnitEvent, at);
   else if (event.type.startsWith('attempt/')) evolveAttempt(run, event as AttemptEvent, at);
   else if (event.type.startsWith('github/')) evolveGithub(run, event as GithubEvent);
+  else if (event.type.startsWith('queue/')) evolveQueue(run, event as QueueEvent);
   else Object.assign(run, handle(CHANGES, event as RunEvent, run, at));
+  keepClocks(run, event, at);
 }
 
 export function newRun({ start, policy, cap, baseSha }: RunStarted, at: number): Run {
@@ -35,7 +41,7 @@ export function newRun({ start, policy, cap, baseSha }: RunStarted, at: number):
     baseSha,
     basePassed: null,
     baseRed: null,
-    passed: null,
+    queue: newQueue(),
     landing: null,
     baseCheckedOut: null,
     sync: null,
@@ -89,9 +95,6 @@ const CHANGES: Handlers<RunEvent, [run: Run, at: number], Partial<Run> | undefin
   }),
   'base-checked-out': ({ path }, _, at) => ({ baseCheckedOut: path, obstructedAt: at }),
   'base-released': () => ({ baseCheckedOut: null }),
-  'merge-passed': ({ seq, checks, landing }) => ({ passed: { seq, checks, ...landing } }),
-  'landing-began': ({ landing }) => ({ landing }),
-  'landing-ended': () => ({ landing: null }),
   'sync-asked': ({ sha }, { seq }) => ({ sync: { sha, seq } }),
   'sync-ended': ({ result }) => ({ sync: null, synced: result }),
   'promotion-asked': ({ sha, by }, { seq }) => ({ promotion: { sha, by, seq } }),

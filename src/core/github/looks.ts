@@ -1,4 +1,5 @@
 import type { Seen } from '../delivery/inputs.ts';
+import { findingOf, loseRace } from '../queue/races.ts';
 import { park } from '../rules/parks.ts';
 import { sendBack } from '../rules/routing.ts';
 import type { Run, Unit } from '../state.ts';
@@ -33,6 +34,7 @@ export function looked(step: Step, unit: Unit, seen: Seen): void {
   const asks = takeThreads(step, unit, seen.threads);
   const findings = [...failures, ...stale, ...asks];
   if (findings.length === 0) return;
+  if (findings.length === stale.length) return loseRace(step, unit, []);
   sendBack(step, unit, failures.length > 0 ? 'ci' : stale.length > 0 ? 'merge' : 'review', findings);
 }
 
@@ -57,8 +59,5 @@ export function keepFlags(step: Step, unit: Unit): void {
 function staleFinding(run: Run, unit: Unit, { stale }: Seen): string[] {
   // Being behind matters only at the merge: BASE may move again before then.
   if (!stale || (stale === 'behind' && (unit.state !== 'merging' || unit.github.pull?.queue))) return [];
-  const why = stale === 'conflict' ? 'conflicts with' : 'must be up to date with';
-  return [
-    `The pull request ${why} ${run.base}.\nRun "git merge ${run.baseSha}", resolve any conflicts and commit. Do not rebase.`,
-  ];
+  return [findingOf(run, [])];
 }

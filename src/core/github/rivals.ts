@@ -2,6 +2,7 @@ import type { Count } from '../delivery/inputs.ts';
 import { modeOf } from '../delivery/modes.ts';
 import type { Rival } from '../delivery/records.ts';
 import { refused } from '../problem.ts';
+import { isLanding } from '../queue/state.ts';
 import { raiseIncident, withdrawIncidents } from '../rules/incidents.ts';
 import { park, requireUnparkable, unpark } from '../rules/parks.ts';
 import type { Unit } from '../state.ts';
@@ -12,7 +13,7 @@ import { note } from './note.ts';
 /** Acts on what a count says of one unit's issue. Each fact acts once, so a person's `unpark` stands. */
 export function followIssue(step: Step, unit: Unit, count: Count): void {
   const { issue, issueClosed, rivals: known } = unit.github;
-  if (issue === null || unit.mergeCommit || step.run.landing?.unit === unit.id) return;
+  if (issue === null || unit.mergeCommit || isLanding(step.run, unit)) return;
   const end = count.ended.find((each) => each.issue === issue);
   if (end) return issueClosed ? undefined : resolve(step, unit, `issue #${issue} was ${end.how}`);
   if (!count.issues.includes(issue)) return;

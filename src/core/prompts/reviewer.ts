@@ -4,7 +4,15 @@ import type { Unit } from '../state.ts';
 import { conduct, criteriaList, fenced, join, list, type PromptFacts, section, settled } from './parts.ts';
 
 /** `judges` are the changes to whatever judges the work. Their diff comes apart from the rest, so that none hides it. */
-export type Change = { from: string; judges: string[]; judgesDiff: string; diff: string; cut: boolean };
+export type Change = {
+  from: string;
+  /** The head that had passed review, where the diff is only of what a repair has changed since. */
+  since?: { sha: string; base: string };
+  judges: string[];
+  judgesDiff: string;
+  diff: string;
+  cut: boolean;
+};
 
 const ASKS: Record<string, string> = {
   'Tests changed':
@@ -25,6 +33,8 @@ export function reviewerPrompt(unit: Unit, facts: PromptFacts, change: Change): 
     `# Review ${unit.id}`,
     `You are a reviewer, in a detached checkout of ${sha}. Judge whether it does the task below, correctly and completely. Do not do the task, and commit nothing. Your instructions follow the diff.`,
     unit.evidence?.checks === 0 && 'This work is unchecked: no check has run on it.',
+    change.since &&
+      `This work passed review at ${change.since.sha}, and then had to take in a newer BASE. The diff shows only what that repair changed, with each conflict as the markers that it removed. Judge whether both sides are kept and the task is still done. For all of the work: git diff ${change.since.base}...${sha}`,
     ...cautionsOf(unit.evidence).map(([heading, lines]) =>
       section(heading, `${ASKS[heading]}\n\n${list(lines)}`),
     ),
@@ -40,7 +50,7 @@ export function reviewerPrompt(unit: Unit, facts: PromptFacts, change: Change): 
     section(
       change.judges.length > 0 ? 'The rest of the diff' : 'The diff',
       fenced(change.diff, 'diff') +
-        (change.cut ? `\n\nIt is cut short here. For all of it: git diff ${change.from}...${sha}` : ''),
+        (change.cut ? `\n\nIt is cut short here. For all of it: git diff ${change.from} ${sha}` : ''),
     ),
     section('How to work', conduct(facts.rules)),
     section(

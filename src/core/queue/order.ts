@@ -1,51 +1,39 @@
-import { isHandedOver, isOutOfReach } from '../delivery/state.ts';
+import { isHandedOver } from '../delivery/state.ts';
 import { headOf, unitsIn } from '../lookup.ts';
 import { hasIncident } from '../rules/incidents.ts';
 import type { Run, Unit } from '../state.ts';
+import type { Entry } from './events.ts';
+import { type Batch, batchOf } from './state.ts';
 
-/** A place in the merge queue: a unit's reviewed head, or (`null`) the default branch for `sync`. */
-export type Entry = { unit: string | null; sha: string; seq: number };
-
-/** The merge of an entry onto BASE as it stands, under the checks with that pin. */
-export type Trial = Entry & { onto: string; checks: string | null };
-
-type Slot =
-  (Entry & { kind: 'merge' }) | (Entry & { kind: 'promote' }) | (Entry & { kind: 'verify'; unit: string });
-
-/** The head of the merge queue: one at a time, in order of arrival, however it is delivered. */
-export function nextMerge(run: Run): Entry | null {
-  if (whyMergesWait(run)) return null;
-  const unit = unitsIn(run, 'merging').find((each) => !isHandedOver(each) && !each.awaitsBase);
-  if (run.sync && (!unit || run.sync.seq < unit.seq)) return { unit: null, ...run.sync };
-  return unit ? entryOf(unit) : null;
+/** What waits to be merged and is in no batch, in order of arrival, however it is delivered. */
+export function waitingEntries(run: Run): Entry[] {
+  const entries: Entry[] = unitsIn(run, isQueued).map(entryOf);
+  if (run.sync) entries.push({ unit: null, ...run.sync });
+  return entries.filter(({ unit }) => !batchOf(run.queue, unit)).sort((a, b) => a.seq - b.seq);
 }
 
-/** A trial counts only for that entry at the head of the queue, on that BASE and under those checks. */
-export const isCurrent = (run: Run, { seq, onto, checks }: Trial): boolean =>
-  onto === run.baseSha && checks === run.policy.checks && seq === nextMerge(run)?.seq;
+/** A batch counts only on that commit, under the checks in force, and while all its entries still wait. */
+export const standsOn = (run: Run, { entries, onto, checks }: Batch, sha: string): boolean =>
+  onto === sha &&
+  checks === run.policy.checks &&
+  !whyMergesWait(run) &&
+  entries.every((entry) => stillWaits(run, entry));
 
-/** The merge that may go into BASE now. */
-export const passedMerge = (run: Run): Run['passed'] =>
-  run.passed && isCurrent(run, run.passed) ? run.passed : null;
-
-/**
- * What runs under `parallelChecks`, in order of arrival. A merge that has passed keeps its slot while it
- * lands, or the next would take it from a verification that has just begun.
- */
-export function checkSlots(run: Run): Slot[] {
-  const ready = unitsIn(run, (unit) => unit.state === 'verifying' && !unit.awaitsBase);
-  const slots: Slot[] = ready.map((unit) => ({ kind: 'verify', ...entryOf(unit) }));
-  if (run.promotion) slots.push({ kind: 'promote', unit: null, ...run.promotion });
-  const merge = nextMerge(run);
-  if (merge && !(isOutOfReach(run) && passedMerge(run))) slots.push({ kind: 'merge', ...merge });
-  return slots.sort((a, b) => a.seq - b.seq).slice(0, run.policy.limits.parallelChecks ?? undefined);
+/** The batch that may go into BASE now. */
+export function passedBatch(run: Run): Batch | undefined {
+  const [first] = run.queue.batches;
+  return first?.state === 'passed' && standsOn(run, first, run.baseSha) ? first : undefined;
 }
 
 /** Whether a merging unit waits for others, which have their own limits. */
-export function waitsInLine(run: Run, unit: Unit): boolean {
-  if (unit.state !== 'merging' || isHandedOver(unit) || passedMerge(run)?.seq === unit.seq) return false;
-  return !checkSlots(run).some(({ seq }) => seq === unit.seq);
-}
+export const waitsInLine = (run: Run, unit: Unit): boolean =>
+  unit.state === 'merging' && !isHandedOver(unit) && !batchOf(run.queue, unit.id);
+
+/** For whom checks run at this moment; `null` is the run itself. */
+export const checkSlots = ({ queue }: Run): { unit: string | null }[] => [
+  ...queue.slots,
+  ...queue.batches.flatMap(({ state, entries }) => (state === 'checking' ? entries : [])),
+];
 
 export function whyMergesWait(run: Run): string | null {
   if (hasIncident(run, 'base-moved'))
@@ -56,4 +44,12 @@ export function whyMergesWait(run: Run): string | null {
   );
 }
 
-const entryOf = (unit: Unit) => ({ unit: unit.id, sha: headOf(unit), seq: unit.seq });
+function stillWaits(run: Run, { unit: id, sha, seq }: Entry): boolean {
+  if (id === null) return run.sync?.seq === seq;
+  const unit = run.units.get(id);
+  return unit?.seq === seq && isQueued(unit) && headOf(unit) === sha;
+}
+
+const isQueued = (unit: Unit): boolean => unit.state === 'merging' && !isHandedOver(unit) && !unit.awaitsBase;
+
+const entryOf = (unit: Unit): Entry => ({ unit: unit.id, sha: headOf(unit), seq: unit.seq });

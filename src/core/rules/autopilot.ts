@@ -1,12 +1,15 @@
 import { mayAutostart } from '../delivery/state.ts';
 import { builderOf, unitsIn } from '../lookup.ts';
+import { givesWay, holdersOf } from '../queue/line.ts';
+import { byUrgency } from '../queue/urgency.ts';
 import type { Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 import { awaits } from '../unit/states.ts';
+import { awaitsApproval } from '../unit/verdicts.ts';
 import { agentIsPaused, withdrawIncidents } from './incidents.ts';
 import { baseIsSound } from './red-base.ts';
 import { requireBuilder } from './refusals.ts';
-import { awaitsApproval, openRound } from './reviews.ts';
+import { openRound } from './reviews.ts';
 import { capOf } from './slots.ts';
 import { beginTriage, untriaged } from './triage.ts';
 
@@ -35,14 +38,17 @@ export function runAutopilot(step: Step): void {
 /** The units that autopilot would give a builder, in order. It finishes before it starts. */
 export function autopilotPicks(run: Run): Unit[] {
   if (!run.autopilot || !baseIsSound(run)) return [];
-  const repairs = unitsIn(run, (unit) => isUnasked(unit) && unit.state !== 'queued');
-  const awaitingJudgement = unitsIn(run, (unit) => awaits(unit, 'judgement') && !awaitsApproval(unit)).length;
+  const repairs = unitsIn(run, (unit) => isUnasked(unit) && unit.state !== 'queued' && !givesWay(run, unit));
+  const awaitingJudgement = unitsIn(
+    run,
+    (unit) => awaits(unit, 'judgement') && !awaitsApproval(unit) && holdersOf(run, unit).length === 0,
+  ).length;
   const backedUp = awaitingJudgement >= 2 * capOf(run.cap, 'builders');
   const triaged = (unit: Unit) => (unit.triage ? unit.triage.frozen : !run.policy.triage);
   const fresh = backedUp
     ? []
     : [...run.units.values()].filter((unit) => unit.state === 'queued' && triaged(unit));
-  return [...repairs, ...fresh].filter(
+  return [...byUrgency(run, repairs), ...byUrgency(run, fresh)].filter(
     (unit) => mayTake(run, unit) && !agentIsPaused(run, builderOf(run, unit)),
   );
 }

@@ -1,4 +1,5 @@
 import type { InputOf } from '../inputs.ts';
+import { isLanding } from '../queue/state.ts';
 import type { Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 import { shortSha } from '../text.ts';
@@ -13,7 +14,7 @@ import { spend } from './routing.ts';
 export function branchMoved(step: Step, moved: Omit<InputOf<'branch-moved'>, 'type'>): void {
   const unit = step.run.units.get(moved.unit);
   // A landing finds this out for itself, in the transaction that moves BASE.
-  if (!unit || step.run.landing?.unit === unit.id) return;
+  if (!unit || isLanding(step.run, unit)) return;
   if (moved.byHand) return committedByHand(step, unit, moved);
   if (!unit.head || !isPinned(unit) || unit.head.sha !== moved.pinned || moved.head === moved.pinned) return;
 

@@ -1,5 +1,6 @@
 import { workersOf } from '../lookup.ts';
 import { refused } from '../problem.ts';
+import { isLanding } from '../queue/state.ts';
 import type { End } from '../records.ts';
 import type { Attempt, Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
@@ -15,5 +16,5 @@ export function closeWorkers(step: Step, unit: Unit, why: string): void {
 
 /** Once BASE is being moved to a unit's merge commit, it is too late to change one's mind. */
 export function requireNotLanding(run: Run, unit: Unit): void {
-  if (run.landing?.unit === unit.id) throw refused(`${unit.id} is being merged at this moment.`);
+  if (isLanding(run, unit)) throw refused(`${unit.id} is being merged at this moment.`);
 }

@@ -43,11 +43,12 @@ export function launchFailed(step: Step, attempt: Attempt, failure: InputOf<'lau
   const { run } = step;
   const unit = unitOf(run, attempt.unit);
   const why = `could not start: ${failure.why}`;
+  const log = failure.log && { log: failure.log };
   const suspectsBase = failure.inSetup && run.autopilot && run.policy.checks !== null && !attempt.end;
   if (!suspectsBase || (unit.lastError !== null && !run.baseRed))
-    return endAttempt(step, attempt, { kind: 'died', why, error: failure.why });
+    return endAttempt(step, attempt, { kind: 'died', why, error: failure.why, ...log });
   endAttempt(step, attempt, { kind: 'interrupted', why });
-  step.emit({ type: 'unit/error-set', unit: unit.id, error: why });
+  step.emit({ type: 'unit/error-set', unit: unit.id, error: why, ...log });
   if (!run.baseRed) baseFailed(step, failure.why);
   step.emit({ type: 'unit/base-awaited', unit: unit.id });
 }

@@ -1,5 +1,6 @@
 import { builderOf, panesOf, workersOf } from '../lookup.ts';
 import { refused } from '../problem.ts';
+import { isLanding } from '../queue/state.ts';
 import { writes } from '../roles.ts';
 import type { Attempt, Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
@@ -57,7 +58,7 @@ export function reopen(step: Step, unit: Unit, by: string): void {
 function whyNoReopen(run: Run, unit: Unit): string | null {
   const { id } = unit;
   const write = `panefleet reply ${id} TEXT`;
-  if (unit.mergeCommit || run.landing?.unit === id)
+  if (unit.mergeCommit || isLanding(run, unit))
     return `${id} is merged.\nTo start a unit that follows it: ${write}`;
   if (panesOf(unit).some(writes)) return `${id} has a builder already.\nTo enter it: panefleet attach ${id}`;
   if (!unit.attempts.some(writes))

@@ -6,6 +6,7 @@ import type { Attempt, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 import { oneLine, shortSha } from '../text.ts';
 import { allows, awaits } from '../unit/states.ts';
+import { awaitsApproval, verdictAt } from '../unit/verdicts.ts';
 import { closeWorkers, requireNotLanding } from './ending.ts';
 import { unpark } from './parks.ts';
 import { cannot } from './refusals.ts';
@@ -65,12 +66,6 @@ export function concludeRounds(step: Step): void {
   }
 }
 
-/** Reviewers can fail a head that changes protected files, but only a person passes it. */
-export const awaitsApproval = (unit: Unit): boolean =>
-  unit.state === 'reviewing' &&
-  unit.evidence?.protected !== undefined &&
-  unit.seats.every((_, seat) => verdictAt(unit, seat)?.pass);
-
 export function approve(step: Step, unit: Unit, sha: string, by: string): void {
   if (unit.head) requireHead(unit, sha);
   if (unit.reviewedSha && !unit.park && !awaits(unit, 'builder')) return;
@@ -117,16 +112,6 @@ function endRound(step: Step, unit: Unit, verdicts: Verdict[]): void {
   step.log(unit.id, `REVIEWED=t at ${shortSha(headOf(unit))}, round ${unit.rounds}, passed by ${who}`);
   step.move(unit, 'reviewed');
 }
-
-const verdictAt = (unit: Unit, seat: number): Verdict | undefined =>
-  unit.verdicts.find(
-    (verdict) =>
-      !verdict.void &&
-      verdict.round === unit.rounds + 1 &&
-      verdict.sha === unit.head?.sha &&
-      verdict.seat === seat &&
-      (verdict.standsInFor ?? verdict.by) === unit.seats[seat],
-  );
 
 function requireHead(unit: Unit, sha: string): void {
   if (!/^[0-9a-f]{7,64}$/i.test(sha))

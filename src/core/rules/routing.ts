@@ -30,7 +30,7 @@ export function sendBack(step: Step, unit: Unit, failure: keyof typeof ROUTES, f
   step.emit({ type: 'unit/findings-set', unit: unit.id, findings });
   step.move(unit, 'rejected');
   step.log(unit.id, `rejected: ${says} · ${brief}`);
-  if (budget) spend(step, unit, budget, brief);
+  if (budget && !unit.head?.byHand) spend(step, unit, budget, brief);
 }
 
 export function sendBackFor(step: Step, unit: Unit, failure: 'verification' | 'merge', result: Failed): void {

@@ -1,6 +1,7 @@
 import { configDiff, isSame } from '../config-change.ts';
 import type { InputOf } from '../inputs.ts';
 import { headOf, standingOf } from '../lookup.ts';
+import { isLanding } from '../queue/state.ts';
 import type { Cap } from '../records.ts';
 import type { Step } from '../step.ts';
 import { hasEnded, isPinned } from '../unit/states.ts';
@@ -41,8 +42,7 @@ export function configRead(step: Step, { policy, error, change }: InputOf<'confi
   step.emit({ type: 'configured', policy, error, ...(change && { change }) });
   for (const unit of protectsMore ? run.units.values() : []) {
     const standing = { state: standingOf(unit) };
-    if (!unit.evidence || hasEnded(standing) || !isPinned(standing) || run.landing?.unit === unit.id)
-      continue;
+    if (!unit.evidence || hasEnded(standing) || !isPinned(standing) || isLanding(run, unit)) continue;
     step.log(unit.id, 'more files are protected now, so its head is verified afresh');
     verifyAgain(step, unit, headOf(unit), 'more files are protected');
   }

@@ -1,5 +1,7 @@
 import { deliveryOf } from '../delivery/delivery.ts';
 import { builderOf, panesOf, triagerOf, unitsIn } from '../lookup.ts';
+import { beginRepair } from '../queue/races.ts';
+import { byUrgency } from '../queue/urgency.ts';
 import type { AttemptStart } from '../records.ts';
 import type { Role } from '../roles.ts';
 import { writes } from '../roles.ts';
@@ -89,7 +91,7 @@ function* judges(run: Run): Generator<Wanted> {
     if (agent)
       yield { unit, start: { role, ...taking(agent, own), sha, seat, budgeted: true, resumes: null } };
   }
-  for (const unit of unitsIn(run, 'reviewing'))
+  for (const unit of byUrgency(run, unitsIn(run, 'reviewing')))
     for (const { seat, agent } of openSeats(unit))
       yield* want(unit, 'reviewer', agent, unit.head?.sha ?? null, seat);
   for (const unit of unitsIn(run, 'triaging'))
@@ -103,6 +105,7 @@ const taking = (agent: string, own: string): Pick<Start, 'agent' | 'standsInFor'
 
 function reserve(step: Step, { unit, start }: Wanted): void {
   if (writes(start)) {
+    beginRepair(step, unit);
     step.move(unit, 'building');
     // Before it is made again, or a crash in between would leave a worktree that nothing ever retires.
     if (unit.worktree === 'retired') step.emit({ type: 'unit/worktree-made', unit: unit.id });

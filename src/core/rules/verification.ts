@@ -46,7 +46,7 @@ export function verified(step: Step, { unit: id, sha, result, logs }: InputOf<'v
         why: `${shortSha(sha)} could not be verified: ${result.why}`,
       });
     case 'moved':
-      return branchMoved(step, { unit: id, pinned: sha, head: result.head });
+      return branchMoved(step, { unit: id, pinned: sha, head: result.head, byHand: result.byHand });
     default:
       return unhandled(result);
   }

@@ -1,4 +1,4 @@
-/** Whether each run of the checks passed so far, in order: on the head, and on the BASE that it stands on. */
+/** Whether each run of the checks passed so far, in order: on the head, whose first run failed, and on the BASE that it stands on. */
 export type Runs = {
   head: boolean[];
   base: boolean[];
@@ -7,13 +7,8 @@ export type Runs = {
 };
 
 export type Blame =
-  | 'passed'
   /** It failed, and passed again; so did BASE, or it never failed again. */
-  | 'flaky-base'
-  | 'flaky-once'
-  | 'failed'
-  | 'flaky-head'
-  | 'base-red';
+  'flaky-base' | 'flaky-once' | 'failed' | 'flaky-head' | 'base-red';
 
 /** Enough that what fails every second or third time shows, whether or not the two share what they count by. */
 const BASE_RUNS = 3;
@@ -21,7 +16,6 @@ const HEAD_RUNS = 5;
 
 /** What to run next, or whose the failure is. It is the head's only if it comes again after BASE has passed. */
 export function blame({ head, base, failsInOwnTests }: Runs): Blame | 'run-head' | 'run-base' {
-  if (head[0]) return 'passed';
   if (head.length < 2) return 'run-head';
   if (base.length === 0) return 'run-base';
   const [headPassed, basePassed, baseFailed] = [

@@ -8,11 +8,12 @@ import { refusalsBehind } from '../rules/allowing.ts';
 import { isUntouched } from '../rules/conversations.ts';
 import { whyBudgetIsSpent } from '../rules/money.ts';
 import { asksForGoAhead, withOptions } from '../rules/questions.ts';
-import { awaitsApproval, isParkedUnjudged } from '../rules/reviews.ts';
+import { isParkedUnjudged } from '../rules/reviews.ts';
 import { firstLine } from '../rules/routing.ts';
 import { needsPerson } from '../rules/stalls.ts';
 import type { Run, Unit } from '../state.ts';
 import { oneLine, plainText, shortSha } from '../text.ts';
+import { awaitsApproval } from '../unit/verdicts.ts';
 import type { Attention, PaneView, Surroundings } from './types.ts';
 
 type Need = [kind: Attention['kind'], text: string, more?: Partial<Attention>];

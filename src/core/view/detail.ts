@@ -1,3 +1,4 @@
+import { hoursOf } from '../queue/hours.ts';
 import { byId } from '../rules/task.ts';
 import type { Attempt, Run, Unit } from '../state.ts';
 import type { AttemptView, Surroundings, Timeline, UnitDetail } from './types.ts';
@@ -38,13 +39,14 @@ export function unitDetail(run: Run, unit: Unit, around: Surroundings): UnitDeta
   };
 }
 
-export function timeline(run: Run, around: Surroundings): Timeline {
+export function timeline(run: Run, around: Surroundings, now: number): Timeline {
   const attempts = [...run.units.values(), ...run.dropped.values()].flatMap((unit) => unit.attempts);
   return {
     attempts: attempts
       .sort((a, b) => a.reservedAt - b.reservedAt)
       .map((attempt) => attemptView(attempt, around)),
     caps: run.capHistory,
+    hours: hoursOf(run, now),
   };
 }
 

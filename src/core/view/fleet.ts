@@ -1,6 +1,7 @@
 import { githubIsBusy } from '../delivery/effects.ts';
 import { githubRunView } from '../delivery/view.ts';
 import { effectsDue } from '../effects.ts';
+import { queueView } from '../queue/view.ts';
 import { standingLimits } from '../rules/accounts.ts';
 import { withOptions } from '../rules/questions.ts';
 import { baseNeedsPerson } from '../rules/red-base.ts';
@@ -27,6 +28,7 @@ export function fleetView(run: Run, around: Surroundings): FleetView {
     },
     units,
     panes,
+    queue: queueView(run, around.running),
     attention: attentionOf(run, panes, around),
   };
 }

@@ -38,7 +38,7 @@ export function answerQuery(
     case 'detail':
       return unitDetail(run, unitOf(run, query.unit), around);
     case 'timeline':
-      return timeline(run, around);
+      return timeline(run, around, now);
     case 'report':
       return runReport(run, around, now);
     case 'digest':

@@ -1,3 +1,4 @@
+import { hoursOf } from '../queue/hours.ts';
 import { writes } from '../roles.ts';
 import type { Attempt, Run, Unit } from '../state.ts';
 import { isFinished } from '../unit/states.ts';
@@ -14,6 +15,7 @@ export function runReport(run: Run, around: Surroundings, now: number): RunRepor
   const waits = units.flatMap((unit) => unit.doneToVerifiedMs).sort((a, b) => a - b);
   return {
     run: runView(run, around),
+    hours: hoursOf(run, now),
     units: units.map((unit) => ({
       ...unitDetail(run, unit, around),
       minutes: minutesOf(unit.attempts, now),

@@ -1,4 +1,5 @@
 import type { Mode } from '../delivery/modes.ts';
+import type { Clash, Hours, QueueView, RunningLine } from '../queue/view-types.ts';
 import type { Cap, CheckLog, ConfigChange, Criterion, End, Evidence, Usage } from '../records.ts';
 import type { Refusal } from '../reports.ts';
 import type { Role, TaskKind } from '../roles.ts';
@@ -14,6 +15,7 @@ export type FleetView = {
   units: UnitView[];
   /** Exactly the panes that count against the cap. */
   panes: PaneView[];
+  queue: QueueView;
   /** What needs a person, longest waiting first. */
   attention: Attention[];
 };
@@ -123,6 +125,7 @@ export type UnitView = {
   unchecked: boolean;
   /** It goes on when BASE passes the checks. */
   awaitsBase: boolean;
+  clashes: Clash[];
   usage: Usage;
   /** From the latest checkpoint. */
   nextAction: string | null;
@@ -242,10 +245,11 @@ export type UnitDetail = UnitView & {
   attempts: AttemptView[];
 };
 
-export type Timeline = { attempts: AttemptView[]; caps: { at: number; cap: Cap }[] };
+export type Timeline = { attempts: AttemptView[]; caps: { at: number; cap: Cap }[]; hours: Hours };
 
 export type RunReport = {
   run: RunView;
+  hours: Hours;
   units: (UnitDetail & { minutes: number; wasted: Waste })[];
   totals: {
     states: Partial<Record<UnitState, number>>;
@@ -281,4 +285,5 @@ export type Surroundings = {
   /** The absolute path of a file that the journal names relative to the fleet's folder. */
   stored(file: string): string;
   reading(attempt: string): Reading | undefined;
+  running?(lane: string): RunningLine | undefined;
 };

@@ -1,18 +1,18 @@
 import { githubFlags, githubNote, githubUnitView } from '../delivery/view.ts';
 import { branchOf, builderOf, panesOf } from '../lookup.ts';
 import { unhandled } from '../problem.ts';
-import { whyMergesWait } from '../queue/order.ts';
+import { clashesOf, queueNote } from '../queue/view.ts';
 import { whyLimited } from '../rules/accounts.ts';
 import { unmetDependencies } from '../rules/dependencies.ts';
 import { agentIsPaused } from '../rules/incidents.ts';
 import { whyBudgetIsSpent } from '../rules/money.ts';
 import { replyWay } from '../rules/replies.ts';
-import { awaitsApproval } from '../rules/reviews.ts';
 import { firstLine } from '../rules/routing.ts';
 import { whyNoSlot } from '../rules/slots.ts';
 import { whyHeld } from '../rules/starting.ts';
 import type { Run, Unit } from '../state.ts';
 import { oneLine } from '../text.ts';
+import { awaitsApproval } from '../unit/verdicts.ts';
 import type { Surroundings, UnitView } from './types.ts';
 
 export const unitViews = (run: Run, around: Surroundings): UnitView[] =>
@@ -50,6 +50,7 @@ export function unitView(run: Run, unit: Unit, around: Surroundings): UnitView {
     },
     unchecked: unit.evidence?.checks === 0,
     awaitsBase: unit.awaitsBase,
+    clashes: clashesOf(run, unit),
     usage: unit.usage,
     nextAction: unit.checkpoint?.nextAction ?? null,
     github: githubUnitView(unit),
@@ -83,17 +84,17 @@ function ownNote(run: Run, unit: Unit): string | null {
     case 'stopped':
       return unit.attempts.at(-1)?.end?.why ?? 'carried over';
     case 'rejected':
-      return unit.findings.map(firstLine).join('; ');
+      return queueNote(run, unit) ?? unit.findings.map(firstLine).join('; ');
     case 'built':
       return `awaits ${run.policy.reviewers.length > 0 ? 'review' : 'approval'}${unit.evidence?.checks ? '' : '; no checks configured'}`;
+    case 'verifying':
     case 'merging':
-      return whyMergesWait(run);
+      return queueNote(run, unit);
     case 'merged':
       return unit.kept && `worktree kept: ${unit.kept.why}`;
     case 'parked':
       return `${unit.park?.class}: ${unit.park?.why}`;
     case 'building':
-    case 'verifying':
     case 'reviewed':
     case 'checking':
     case 'delivered':

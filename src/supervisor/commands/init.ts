@@ -5,6 +5,7 @@ import type { RunStarted } from '../../core/events.ts';
 import { newRun } from '../../core/evolve/evolve.ts';
 import { badInput, messageOf, refused } from '../../core/problem.ts';
 import { describeFound } from '../../core/project.ts';
+import { namesOf } from '../../core/queue/batches.ts';
 import { carryOver } from '../../core/rules/carry-over.ts';
 import { requireId } from '../../core/rules/ids.ts';
 import { changedCap, DEFAULT_CAP, isSameCap } from '../../core/rules/slots.ts';
@@ -95,7 +96,7 @@ export function requireAtRest(run: Run | null): void {
   if (!run || (run.live.size === 0 && !run.landing)) return;
   const busy = new Set([...run.live.values()].map(({ unit }) => unit));
   throw refused(
-    `Run ${run.id} has live panes or a merge under way (${[...busy].join(', ') || run.landing?.unit}).\nClose them first: panefleet stop`,
+    `Run ${run.id} has live panes or a merge under way (${[...busy].join(', ') || namesOf(run, run.landing?.merges ?? [])}).\nClose them first: panefleet stop`,
   );
 }
 

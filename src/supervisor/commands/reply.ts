@@ -2,6 +2,7 @@ import type { CommandOf } from '../../core/commands.ts';
 import { panesOf, unitOf, workersOf } from '../../core/lookup.ts';
 import { acceptanceCriteria } from '../../core/markdown.ts';
 import { followUpPrompt } from '../../core/prompts/follow-up.ts';
+import { isLanding } from '../../core/queue/state.ts';
 import { writes } from '../../core/roles.ts';
 import { numbered } from '../../core/rules/ids.ts';
 import { replyWay } from '../../core/rules/replies.ts';
@@ -64,7 +65,7 @@ export async function reply(active: ActiveRun, command: CommandOf<'reply'>, aske
 
 const isInPassing = (run: Run, unit: Unit | undefined): boolean =>
   unit !== undefined &&
-  (run.landing?.unit === unit.id ||
+  (isLanding(run, unit) ||
     panesOf(unit).some(
       (attempt) => writes(attempt) && !attempt.stuck && (attempt.end !== null || !attempt.pane),
     ));

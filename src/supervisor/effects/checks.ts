@@ -1,27 +1,12 @@
-import { relative } from 'node:path';
 import { unhandled } from '../../core/problem.ts';
 import { fenced, list } from '../../core/prompts/parts.ts';
-import { type Checked, describeFailure, failureIn, type Ran } from '../../core/ran.ts';
+import { describeFailure, type Ran } from '../../core/ran.ts';
 import type { BaseRed, Failed, Inconclusive } from '../../core/results.ts';
-import type { Unit } from '../../core/state.ts';
 import { blame } from '../../core/tests/blame.ts';
 import { failedIn, type Test, titleOf } from '../../core/tests/names.ts';
 import { linesAt } from '../../git/project.ts';
-import { treeOf } from '../../git/trees.ts';
-import { storeTests } from '../../storage/tests.ts';
-import { type Job, settingOf, withheldNote } from '../context.ts';
-
-/** `name` is unique among the checks that run at once. `label` goes before each command in the unit's logs. */
-export type Subject = {
-  sha: string;
-  unit: Unit | null;
-  name: string;
-  label?: string;
-  /** It is not the unit's head, so its mission's commands have nothing to say of it. */
-  projectOnly?: boolean;
-};
-
-export type Outcome = Checked & { failure: Ran | undefined; withheld: string };
+import type { Job } from '../context.ts';
+import { keepPass, type Outcome, remember, runOnce, runOrReuse, type Subject } from './check-run.ts';
 
 export type Judgement =
   { kind: 'passed'; checks: number; tests: Test[]; flake?: string } | Failed | Inconclusive | BaseRed;
@@ -36,11 +21,15 @@ export async function judge(job: Job, subject: Subject, baseSha: string): Promis
   const askBase = async () =>
     void base.push(shared > 0 ? await runOnBase(job, baseSha, subject) : NOTHING_TO_FAIL);
 
-  for (head.push(await runOnce(job, subject)); ; ) {
-    const failed = head.findLast(({ failure }) => failure);
+  const first = await runOrReuse(job, subject);
+  if (!first.failure) {
+    await keepPass(job, first);
+    return { kind: 'passed', checks, tests: first.tests };
+  }
+  for (head.push(first); ; ) {
+    const failed = head.findLast(({ failure }) => failure) ?? first;
     const tests = head.findLast(({ failure }) => !failure)?.tests ?? [];
-    if (!failed?.failure) return { kind: 'passed', checks, tests };
-    const { failure } = failed;
+    const failure = failed.failure ?? first.failure;
     const what = describeFailure(failure, failedIn(failed.tests).map(titleOf));
     // To find that out again would take as long again, or tell nothing of the machine's own lack.
     if (
@@ -67,7 +56,6 @@ export async function judge(job: Job, subject: Subject, baseSha: string): Promis
       case 'run-base':
         await askBase();
         break;
-      case 'passed':
       case 'flaky-base':
         return { kind: 'passed', checks, tests, flake: `BASE failed ${tally(base)} too. Here ${what}` };
       case 'flaky-once':
@@ -151,37 +139,4 @@ export async function runOnBase(
   const outcome = await runOnce({ ...job, logs: [] }, { sha, unit, name: `${name}+base`, projectOnly: true });
   if (!outcome.failure) await remember(job, sha, outcome.tests);
   return outcome;
-}
-
-/** For a commit that is BASE, or is about to be. */
-export async function remember({ paths, store, signal }: Job, sha: string, tests: Test[]): Promise<void> {
-  const tree = await treeOf(paths.root, sha);
-  // Called off, it may have run other checks than the run has now.
-  if (!signal.aborted) storeTests(paths, store.run, tree, tests);
-}
-
-/** Each run gets a fresh checkout, so that none can pass on what another left behind. */
-export async function runOnce(
-  job: Job,
-  { sha, unit, name, label = '', projectOnly }: Subject,
-): Promise<Outcome> {
-  const spec = { run: job.store.run.id, name, sha, own: (!projectOnly && unit?.task.verification) || [] };
-  const setting = settingOf(job, unit?.id ?? null);
-  // What to install is the commit's own business: it may bring the project's first dependency.
-  const own = job.settings.foundSetup() ? (await linesAt(job.paths.root, sha)).setup : [];
-  const setup = own.length > 0 ? own : setting.config.setup;
-  const checked = await job.workplace.check(spec, { ...setting, config: { ...setting.config, setup } });
-  for (const { command, outcome, ms, log } of unit ? checked.ran : [])
-    job.logs.push({
-      command: label + command,
-      ok: outcome === 'passed',
-      ms,
-      log: relative(job.paths.state, log),
-    });
-  if (checked.leftovers) {
-    const text = `the checks left files that cannot be removed; remove them as their owner: ${checked.leftovers}`;
-    job.store.insist({ type: 'noted', unit: unit?.id ?? null, text });
-  }
-  const failure = failureIn(checked.ran);
-  return { ...checked, failure, withheld: failure ? withheldNote(job, unit?.id ?? null, failure) : '' };
 }

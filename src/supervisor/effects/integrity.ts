@@ -14,10 +14,10 @@ import { type Change, changedFiles, type Entry, exists } from '../../git/diff.ts
 import { matcher } from '../../git/globs.ts';
 import { type Judging, judgingChanges } from '../../git/judges.ts';
 import { someOf } from '../../git/naming.ts';
-import { commitWith, filesOf, textsOf, treeOf } from '../../git/trees.ts';
-import { storedTests } from '../../storage/tests.ts';
+import { commitWith, filesOf, textsOf } from '../../git/trees.ts';
 import type { Job } from '../context.ts';
-import { remember, runOnBase, runOnce, type Subject } from './checks.ts';
+import { knownTests, remember, runOnce, type Subject } from './check-run.ts';
+import { runOnBase } from './checks.ts';
 
 /** A head whose checks have passed, with the tests that they named. */
 type Passed = { unit: Unit; sha: string; standsOn: string; files: Change[]; tests: Test[] };
@@ -48,7 +48,7 @@ export async function testChanges(job: Job, passed: Passed): Promise<string[]> {
   ].map((line) => oneLine(line, 400));
 }
 
-const describeLoss = ({ test, fate }: ReturnType<typeof lostTests>[number]): string =>
+export const describeLoss = ({ test, fate }: ReturnType<typeof lostTests>[number]): string =>
   `${fate}: ${titleOf(test)}`;
 
 type Written = Entry & { text?: string };
@@ -91,9 +91,6 @@ async function testsOfBase(
   await remember(job, standsOn, []);
   return [];
 }
-
-const knownTests = async ({ paths, store }: Job, sha: string): Promise<Test[] | undefined> =>
-  storedTests(paths, store.run, await treeOf(paths.root, sha));
 
 async function failuresOfOriginals(
   job: Job,
@@ -171,16 +168,4 @@ async function earlyExits(
   return failure && !isInChild
     ? [`the tests run into a new exit with status 0, which may end them early: ${files}`]
     : [];
-}
-
-/** The tests that BASE gained since a head was verified, and that do not pass once it is merged. */
-export async function hiddenByMerge(
-  job: Job,
-  standsOn: string,
-  onto: string,
-  merged: Test[],
-): Promise<string[]> {
-  const [old = [], now = []] = await Promise.all([knownTests(job, standsOn), knownTests(job, onto)]);
-  const gained = lostTests(now, old).map(({ test }) => test);
-  return lostTests(gained, merged).map(describeLoss);
 }

@@ -1,70 +1,70 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { modeOf } from '../../core/delivery/modes.ts';
 import { branchOf, unitOf } from '../../core/lookup.ts';
-import type { Trial } from '../../core/queue/order.ts';
-import type { Landing } from '../../core/records.ts';
-import type { Landed, MergeTrial } from '../../core/results.ts';
-import type { Run } from '../../core/state.ts';
-import { shortSha } from '../../core/text.ts';
+import { messageOf } from '../../core/problem.ts';
+import type { Trial } from '../../core/queue/effects.ts';
+import type { Landing } from '../../core/queue/events.ts';
+import { landingTip } from '../../core/queue/state.ts';
+import type { Landed, MergeMade } from '../../core/results.ts';
 import { checkedOutAt, ensureBranch } from '../../git/branches.ts';
 import { landMerge } from '../../git/land.ts';
 import { makeMerge } from '../../git/merge.ts';
-import { askGit } from '../../git/run.ts';
+import { movedByHand } from '../branches.ts';
 import type { Context, Job } from '../context.ts';
-import { judge, remember } from './checks.ts';
-import { hiddenByMerge } from './integrity.ts';
+import { givenRoom } from './room.ts';
 
 const LOOK_AGAIN_MS = 1000;
 
-/** Makes the merge commit, on no branch, and checks it. BASE does not move yet. */
-export async function tryMerge(job: Job, { unit: id, sha, onto }: Trial): Promise<MergeTrial> {
+/** Makes each entry's merge commit on the one before, on no branch. One that cannot be made is passed over. */
+export async function makeBatch(
+  job: Job,
+  { entries, onto }: Pick<Trial, 'entries' | 'onto'>,
+): Promise<MergeMade[] | { checkedOut: string }> {
   const { paths, store, signal } = job;
   const { base, defaultBranch } = store.run;
-  const path = modeOf(store.run).ownsBase && (await checkedOutAt(paths, base));
-  if (path) return { kind: 'checked-out', path };
+  const checkedOut = modeOf(store.run).ownsBase && (await checkedOutAt(paths, base));
+  if (checkedOut) return { checkedOut };
 
-  const unit = id === null ? null : unitOf(store.run, id);
-  const message = unit ? `Merge ${unit.id}: ${unit.task.title}` : `Merge ${defaultBranch} into ${base}`;
-  const merge = await makeMerge(paths, { baseSha: onto, sha, message, keepAs: 'merge', signal });
-  if (merge.kind === 'contained') return { kind: 'ready', commit: onto };
-  const advice = mergeAdvice(store.run, onto);
-  if (merge.kind === 'conflict') {
-    const finding = `it conflicts with ${base} at ${shortSha(onto)} in ${merge.files.slice(0, 20).join(', ')}`;
-    return { kind: 'failed', findings: [finding + advice], lacks: onto };
+  const made: MergeMade[] = [];
+  let tip = onto;
+  for (const { unit, sha } of entries) {
+    signal.throwIfAborted();
+    const message = unit
+      ? `Merge ${unit}: ${unitOf(store.run, unit).task.title}`
+      : `Merge ${defaultBranch} into ${base}`;
+    // Every batch that still counts is in the history of the newest merge, so one ref keeps them all.
+    const request = { baseSha: tip, sha, message, keepAs: 'merge', signal };
+    const merge = await givenRoom(job, () => makeMerge(paths, request)).catch(
+      (error): MergeMade => ({ kind: 'inconclusive', why: messageOf(error) }),
+    );
+    if (merge.kind === 'merged') tip = merge.commit;
+    made.push(merge.kind === 'contained' ? { kind: 'merged', commit: tip } : merge);
   }
-  const result = await judge(job, { sha: merge.commit, unit, name: `${id ?? 'run'}+merge` }, onto);
-  if (result.kind === 'failed')
-    return {
-      kind: 'failed',
-      findings: result.findings.map((each) => `merged with ${base}, ${each}\n${advice}`),
-    };
-  if (result.kind !== 'passed') return result;
-
-  const { checks, tests, flake } = result;
-  const standsOn = unit && tests.length > 0 && (await askGit(paths.root, ['merge-base', '--', sha, onto]));
-  const hidden = standsOn && standsOn !== onto ? await hiddenByMerge(job, standsOn, onto, tests) : [];
-  if (hidden.length > 0) {
-    const finding = `merged with ${base}, tests that it has gained no longer run: ${hidden.slice(0, 20).join('; ')}`;
-    return { kind: 'failed', findings: [finding + advice], lacks: onto };
-  }
-  if (checks > 0) await remember(job, merge.commit, tests);
-  return { kind: 'ready', commit: merge.commit, flake };
+  return made;
 }
-
-export const mergeAdvice = ({ base }: Run, sha: string): string =>
-  `\nRun \`git merge ${sha}\` to bring in ${base}, mend the result, and commit it. Do not rebase.`;
 
 export async function land(context: Context, landing: Landing): Promise<Landed> {
   const { paths, store } = context;
-  const { unit, sha, onto, commit } = landing;
-  const source = unit === null ? undefined : { branch: branchOf(unitOf(store.run, unit)), sha };
-  const result = await landMerge(paths, { base: store.run.base, baseSha: onto, commit, source });
+  const sources = landing.merges.flatMap(({ unit, sha }) =>
+    unit === null ? [] : { unit, branch: branchOf(unitOf(store.run, unit)), sha },
+  );
+  const request = { base: store.run.base, baseSha: landing.onto, commit: landingTip(landing), sources };
+  const result = await landMerge(paths, request);
   if (result.kind === 'refused')
     return { kind: 'inconclusive', why: `git refused to move BASE: ${result.message}` };
   if (result.kind !== 'branch-moved') return result;
+  const { branch, sha } = result.source;
   // A deleted branch moved nowhere: the reviewed SHA is all that it held.
-  if (source && result.head === null) await ensureBranch(paths.root, source.branch, sha);
-  return { kind: 'moved', head: result.head ?? sha };
+  if (result.head === null) await ensureBranch(paths.root, branch, sha);
+  const unit = sources.find((source) => source.branch === branch)?.unit ?? '';
+  const head = result.head ?? sha;
+  return {
+    kind: 'moved',
+    unit,
+    pinned: sha,
+    head,
+    byHand: await movedByHand(context, unitOf(store.run, unit), head),
+  };
 }
 
 export async function awaitRelease({ paths, store, signal }: Job): Promise<void> {

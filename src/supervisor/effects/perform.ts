@@ -6,11 +6,13 @@ import { messageOf } from '../../core/problem.ts';
 import { refOf, worktreeRef } from '../context.ts';
 import { SetupFailure } from './checkout.ts';
 import { whyBaseIsRed } from './checks.ts';
+import { tryClashes } from './clashes.ts';
 import { closeAttempt, type Performer } from './close.ts';
 import { launchAttempt } from './launch.ts';
-import { awaitRelease, land, tryMerge } from './merge.ts';
+import { awaitRelease, land, makeBatch } from './merge.ts';
 import { promoteBase } from './promote.ts';
 import { givenRoom } from './room.ts';
+import { tryMerge } from './trial.ts';
 import { verify } from './verify.ts';
 
 /** Carries out one effect and feeds its result back, unless it was called off on the way. */
@@ -58,9 +60,22 @@ export async function perform(context: Performer, effect: Effect): Promise<void>
       );
       return report({ type: 'base-checked', sha, checks, red });
     }
+    case 'try-clashes': {
+      const { unit, sha, onto } = effect;
+      // What git cannot tell now, the merge finds out.
+      const none = { sha, onto, base: [], units: [] };
+      const clashes = await tryClashes(context, effect).catch(() => none);
+      return report({ type: 'clashes-tried', unit, clashes });
+    }
+    case 'make-batch': {
+      const failure = (error: unknown) => effect.entries.map(() => unsure(error));
+      const result = await makeBatch(context, effect).catch(failure);
+      return report({ type: 'batch-made', batch: effect.batch, result });
+    }
     case 'try-merge': {
+      const { batch, alone } = effect;
       const result = await withRoom(() => tryMerge(context, effect)).catch(unsure);
-      return report({ ...effect, type: 'merge-tried', result, logs });
+      return report({ type: 'merge-tried', batch, alone, result, logs });
     }
     case 'land': {
       const result = await land(context, effect.landing).catch(unsure);

@@ -5,7 +5,7 @@ import { baseIsSound } from '../../core/rules/red-base.ts';
 import { shortSha } from '../../core/text.ts';
 import { promote } from '../../git/promote.ts';
 import type { Job } from '../context.ts';
-import { runOnce } from './checks.ts';
+import { keepPass, runOnce, runOrReuse } from './check-run.ts';
 
 /** Merges that commit of BASE into the default branch, if the result passes the checks. Done again, it finds it there. */
 export async function promoteBase(job: Job, sha: string): Promise<Transfer> {
@@ -14,7 +14,9 @@ export async function promoteBase(job: Job, sha: string): Promise<Transfer> {
   async function objection(commit: string): Promise<string | null> {
     if (policy.checks === null || (commit === store.run.baseSha && baseIsSound(store.run))) return null;
     const subject = { sha: commit, unit: null, name: 'run+promote' };
-    const failure = (await runOnce(job, subject)).failure && (await runOnce(job, subject)).failure;
+    const first = await runOrReuse(job, subject);
+    if (!first.failure) await keepPass(job, first);
+    const failure = first.failure && (await runOnce(job, subject)).failure;
     if (!failure) return null;
     const mend =
       commit === sha

@@ -5,6 +5,7 @@ import { unhandled } from '../../core/problem.ts';
 import { builderPrompt } from '../../core/prompts/builder.ts';
 import { reviewerPrompt } from '../../core/prompts/reviewer.ts';
 import { triagerPrompt } from '../../core/prompts/triager.ts';
+import { reviewedBeforeRepair } from '../../core/queue/races.ts';
 import { resumePacket } from '../../core/resume-packet.ts';
 import { isAssist } from '../../core/roles.ts';
 import { baseFor } from '../../core/rules/incidents.ts';
@@ -38,7 +39,12 @@ export async function composePrompt(context: Context, attempt: Attempt, checkout
       return reviewerPrompt(
         unit,
         facts,
-        await changeForReview(context, baseFor(store.run, unit), attempt.sha ?? ''),
+        await changeForReview(
+          context,
+          baseFor(store.run, unit),
+          attempt.sha ?? '',
+          reviewedBeforeRepair(store.run, unit),
+        ),
       );
     }
     default:

@@ -1,5 +1,5 @@
 import type { Change } from '../../core/prompts/reviewer.ts';
-import { changedFiles, diffBetween, exists } from '../../git/diff.ts';
+import { changedFiles, diffBetween, exists, sinceHead } from '../../git/diff.ts';
 import { type Judging, judgingChanges } from '../../git/judges.ts';
 import { askGit } from '../../git/run.ts';
 import type { Context } from '../context.ts';
@@ -19,10 +19,15 @@ export async function changeForReview(
   { paths: { root }, settings }: Context,
   base: string,
   to: string,
+  reviewed: string | null = null,
 ): Promise<Change> {
-  const from = (await askGit(root, ['merge-base', '--', base, to])) ?? base;
+  const repair = reviewed && (await sinceHead(root, { base, earlier: reviewed, head: to }));
+  // A git too old to tell the repair from what BASE brought shows all of the work again.
+  const since = reviewed && repair && !repair.paths ? { sha: reviewed, base, from: repair.from } : undefined;
+  const attributesOf = (await askGit(root, ['merge-base', '--', base, to])) ?? base;
+  const from = since?.from ?? attributesOf;
   const changes = await changedFiles(root, from, to);
-  const judging = (await judgingChanges(root, from, changes, settings.config())).filter(
+  const judging = (await judgingChanges(root, attributesOf, changes, settings.config())).filter(
     ({ judge, change }) => judge !== 'test' || exists(change.before),
   );
   const shown = judging.sort((a, b) => rank(a) - rank(b)).slice(0, MOST_JUDGES);
@@ -33,6 +38,7 @@ export async function changeForReview(
     const { text, cut } = await diffBetween(root, {
       from,
       to,
+      attributesOf,
       paths: [`:(literal)${change.path}`],
       maxBytes: share,
     });
@@ -44,15 +50,16 @@ export async function changeForReview(
 
   const hasLockfiles = changes.some(({ path }) => LOCKFILES.some((glob) => path.endsWith(glob.slice(1))));
   const others = [...whole, ...(hasLockfiles ? LOCKFILES.map((glob) => `:(exclude)${glob}`) : [])];
-  const rest = await diffBetween(root, { from, to, paths: others, maxBytes: MOST_DIFF_BYTES });
+  const rest = await diffBetween(root, { from, to, attributesOf, paths: others, maxBytes: MOST_DIFF_BYTES });
   const room = MOST_DIFF_BYTES - Buffer.byteLength(rest.text);
   const locks =
     hasLockfiles && !rest.cut
-      ? await diffBetween(root, { from, to, paths: LOCKFILES, maxBytes: room + 1 })
+      ? await diffBetween(root, { from, to, attributesOf, paths: LOCKFILES, maxBytes: room + 1 })
       : null;
   const more = judging.length - shown.length;
   return {
     from,
+    since,
     judges: [...shown.map(describe), ...(more > 0 ? [`and ${more} more`] : [])],
     judgesDiff: patches.join(''),
     diff: rest.text + (locks?.text ?? ''),

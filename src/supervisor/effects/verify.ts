@@ -1,21 +1,23 @@
 import { branchOf } from '../../core/lookup.ts';
+import { mergeAdvice } from '../../core/queue/races.ts';
 import { describeFailure } from '../../core/ran.ts';
 import type { Verification } from '../../core/results.ts';
 import { baseFor } from '../../core/rules/incidents.ts';
 import { leakFinding } from '../../core/rules/leaks.ts';
 import type { Unit } from '../../core/state.ts';
 import { shortSha } from '../../core/text.ts';
-import { branchHead, isAncestor } from '../../git/branches.ts';
+import { branchHead } from '../../git/branches.ts';
+import { lacks } from '../../git/clashes.ts';
 import { negativeControl } from '../../git/control.ts';
 import { claimEvidence, type Evidence } from '../../git/evidence.ts';
 import { matcher } from '../../git/globs.ts';
 import { gitIdentity } from '../../git/identity.ts';
 import { leaksIn } from '../../git/leaks.ts';
+import { movedByHand } from '../branches.ts';
 import type { Job } from '../context.ts';
-import type { Subject } from './checks.ts';
-import { judge, runOnce, whyBaseIsRed } from './checks.ts';
+import { runOnce, type Subject } from './check-run.ts';
+import { judge, whyBaseIsRed } from './checks.ts';
 import { testChanges } from './integrity.ts';
-import { mergeAdvice } from './merge.ts';
 
 /** Asks git and the project's checks about a pinned head. */
 export async function verify(job: Job, unit: Unit, sha: string): Promise<Verification> {
@@ -23,12 +25,12 @@ export async function verify(job: Job, unit: Unit, sha: string): Promise<Verific
   const baseSha = baseFor(job.store.run, unit);
   const [head, author] = await Promise.all([
     branchHead(paths.root, branchOf(unit)),
-
     unit.author ?? gitIdentity(paths.root, settings.env(unit.id)),
   ]);
-  if (head && head !== sha) return { kind: 'moved', head };
+  if (head && head !== sha) return { kind: 'moved', head, byHand: await movedByHand(job, unit, head) };
 
-  const claim = { startSha: unit.startSha ?? baseSha, head: sha, baseSha, others: unit.github.theirs };
+  const others = [...unit.github.theirs, ...(unit.task.adopted ? [unit.task.adopted] : [])];
+  const claim = { startSha: unit.startSha ?? baseSha, head: sha, baseSha, others };
   const facts = await claimEvidence(paths.root, claim, author);
   // A head from an earlier run that a person merged by hand is nothing for a builder to mend.
   if (unit.attempts.length === 0 && facts.standsOn === sha) {
@@ -37,11 +39,7 @@ export async function verify(job: Job, unit: Unit, sha: string): Promise<Verific
   }
   const findings = faultsIn(facts, claim.startSha, `${author.name} <${author.email}>`);
   const { owesMerge } = unit;
-  if (
-    owesMerge &&
-    !(await isAncestor(paths.root, owesMerge, sha)) &&
-    (await isAncestor(paths.root, owesMerge, baseSha))
-  )
+  if (owesMerge && (await lacks(paths.root, sha, owesMerge, baseSha)))
     findings.push(`it has not merged BASE at ${shortSha(owesMerge)}${mergeAdvice(job.store.run, owesMerge)}`);
   const config = settings.config();
   settings.learnSecrets(paths.root, config.copy);
@@ -99,11 +97,11 @@ const MOST_PROTECTED = 200;
 /** The BASE that it began from is red. If BASE has been mended since, the head has only to take that in. */
 async function behindBase(job: Job, subject: Subject, why: string): Promise<Verification> {
   const { run } = job.store;
-  const lacks = run.baseSha;
-  const red = await whyBaseIsRed(job, lacks, subject);
+  const mended = run.baseSha;
+  const red = await whyBaseIsRed(job, mended, subject);
   if (red) return { kind: 'base-red', why: red };
   const finding = `the BASE that it began from fails the checks, and BASE has been mended since: ${why}`;
-  return { kind: 'failed', findings: [finding + mergeAdvice(run, lacks)], lacks, blameless: true };
+  return { kind: 'failed', findings: [finding + mergeAdvice(run, mended)], lacks: mended, blameless: true };
 }
 
 /** The rules tell a builder to undo with a new commit, which cannot mend this. */

@@ -1,4 +1,5 @@
 import type { Pull } from '../../core/delivery/records.ts';
+import { passedBatch } from '../../core/queue/order.ts';
 import type { Unit } from '../../core/state.ts';
 import { Fault, isFault } from '../../github/fault.ts';
 import { joinQueue, leaveQueue, mergePull, type Queue, readQueue } from '../../github/merge.ts';
@@ -33,7 +34,7 @@ export function merger(sha: string, onto: string | null): (visit: Visit, unit: U
       const method = await methodFor(visit, pull);
       // On a BASE that has moved, the merge is tried again. No request may come between this look and the merge.
       if ((await followBase(visit, await findUpstream(visit))) !== onto) return;
-      const commit = visit.store.run.passed?.commit;
+      const commit = passedBatch(visit.store.run)?.commits.at(-1);
       if (commit) visit.tell({ type: 'github/merge-sent', unit: unit.id, sha, commit });
       await mergePull(visit.github, pull.repository, pull.number, sha, method);
     } catch (error) {

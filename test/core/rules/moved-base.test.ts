@@ -24,7 +24,9 @@ test('BASE moving from outside holds merges until a person accepts it', () => {
   expect(effectsDue(fleet.run())).toEqual([]);
 
   fleet.command('ack');
-  expect(effectsDue(fleet.run())).toMatchObject([{ type: 'try-merge', unit: 'b', onto: ELSEWHERE }]);
+  expect(effectsDue(fleet.run())).toMatchObject([
+    { type: 'try-merge', entries: [{ unit: 'b' }], onto: ELSEWHERE },
+  ]);
 });
 
 test('a unit that BASE lost is verified again, and is merged as before once BASE is put back', () => {

@@ -4,9 +4,10 @@ import type { Verification } from '../../../src/core/results.ts';
 import { baseFor } from '../../../src/core/rules/incidents.ts';
 import type { Unit } from '../../../src/core/state.ts';
 import { witness } from '../promises/watch.ts';
+import { makeBatch, passes, passesOrHasPassed, tryClashes, tryMerge } from './checks.ts';
 import { performGithub } from './github/effects.ts';
 import { remoteOf } from './github/hub.ts';
-import { land, passes, tryMerge } from './merges.ts';
+import { land } from './merges.ts';
 import { close, launch } from './panes.ts';
 import { feed, runOf } from './supervisor.ts';
 import { type Job, misbehaves, type Work, type World } from './world.ts';
@@ -43,10 +44,21 @@ export function* perform(world: World, job: Job): Work {
       yield;
       return report({ type: 'base-checked', sha, checks, red: passes(world, sha) ? null : 'red' });
     }
-    case 'try-merge': {
-      const result = tryMerge(world, effect);
+    case 'try-clashes': {
+      if (job.calledOff) return;
+      const clashes = tryClashes(world, effect);
       yield;
-      return report({ ...effect, type: 'merge-tried', result, logs: [] });
+      return report({ type: 'clashes-tried', unit: effect.unit, clashes });
+    }
+    case 'make-batch': {
+      const result = makeBatch(world, effect);
+      yield;
+      return report({ type: 'batch-made', batch: effect.batch, result });
+    }
+    case 'try-merge': {
+      const result = tryMerge(world, job, effect);
+      yield;
+      return report({ type: 'merge-tried', batch: effect.batch, alone: effect.alone, result, logs: [] });
     }
     case 'land':
       return yield* land(world, effect.landing);
@@ -57,7 +69,9 @@ export function* perform(world: World, job: Job): Work {
     case 'promote': {
       const main = git.branches.get('main') as string;
       const commit = git.commit([main, effect.sha]);
-      const conflicts = git.conflict(main, effect.sha) || (effect.checks !== null && !passes(world, commit));
+      const conflicts =
+        git.conflict(main, effect.sha) ||
+        (effect.checks !== null && !job.calledOff && !passesOrHasPassed(world, commit));
       yield;
       if (!conflicts && !git.contains(main, effect.sha)) git.branches.set('main', commit);
       yield;
@@ -105,12 +119,11 @@ function verify(world: World, unit: Unit, sha: string): Verification {
   if (checks && misbehaves(world, 0.2)) return { kind: 'inconclusive', why: 'the check timed out' };
   const owed = unit.owesMerge;
   if (owed && git.contains(base, owed) && !git.contains(sha, owed)) return failed('it has not merged BASE');
-  if (checks && !passes(world, sha))
+  if (checks && !passesOrHasPassed(world, sha))
     return passes(world, base) ? failed('the check failed') : { kind: 'base-red', why: 'red' };
   witness(world, 'passed', { unit: unit.id, sha });
   const evidence = {
     commits: own.length,
-
     checks: checks ? 1 : 0,
     flaky: false,
     redFirst: null,

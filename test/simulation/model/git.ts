@@ -62,6 +62,11 @@ export function newGit() {
     contains,
     changes,
     isGreen,
+    treeOf: (sha: string): string =>
+      [...at(sha).tree.values()]
+        .map(({ revision }) => revision)
+        .sort()
+        .join(),
     /** Commits over all that is wrong in a tree, whoever put it there. */
     mend: (sha: string): string =>
       [...at(sha).tree]

@@ -1,24 +1,11 @@
 import { branchOf, unitOf } from '../../../src/core/lookup.ts';
+import type { Landing } from '../../../src/core/queue/events.ts';
+import { landingTip } from '../../../src/core/queue/state.ts';
 import { pinsOf } from '../../../src/core/reconcile.ts';
-import type { Landing } from '../../../src/core/records.ts';
-import type { Landed, MergeTrial } from '../../../src/core/results.ts';
+import type { Landed } from '../../../src/core/results.ts';
 import { witness } from '../promises/watch.ts';
 import { feed, runOf } from './supervisor.ts';
 import { misbehaves, type Work, type World } from './world.ts';
-
-/** What the checks say of a commit at this moment. */
-export const passes = (world: World, sha: string): boolean => !world.serviceDown && world.git.isGreen(sha);
-
-export function tryMerge(world: World, { sha, onto }: { sha: string; onto: string }): MergeTrial {
-  const { git } = world;
-  if (world.baseCheckedOut && world.delivery === 'local') return { kind: 'checked-out', path: '/checkout' };
-  if (git.contains(onto, sha)) return { kind: 'ready', commit: onto };
-  if (git.conflict(onto, sha)) return { kind: 'failed', findings: ['it conflicts with BASE'], lacks: onto };
-  const commit = git.commit([onto, sha]);
-  if (!runOf(world).policy.checks || passes(world, commit)) return { kind: 'ready', commit };
-  if (!passes(world, onto)) return { kind: 'base-red', why: 'red' };
-  return { kind: 'failed', findings: ['merged with BASE, the check failed'] };
-}
 
 export function* land(world: World, landing: Landing): Work {
   const result = compareAndSwap(world, landing);
@@ -28,19 +15,25 @@ export function* land(world: World, landing: Landing): Work {
 }
 
 function compareAndSwap(world: World, landing: Landing): Landed {
-  const { unit, sha, onto, commit } = landing;
   const { branches, contains } = world.git;
+  const commit = landingTip(landing);
   const head = branches.get(world.base) ?? null;
-  if (head !== onto)
+  if (head !== landing.onto)
     return head && contains(head, commit) ? { kind: 'landed' } : { kind: 'base-moved', head };
-  const source = unit && branchOf(unitOf(runOf(world), unit));
-  if (source && branches.get(source) !== sha) {
+  for (const { unit, sha } of landing.merges) {
+    const source = unit && branchOf(unitOf(runOf(world), unit));
+    if (!source || branches.get(source) === sha) continue;
     if (!branches.has(source)) branches.set(source, sha);
-    return { kind: 'moved', head: branches.get(source) as string };
+    return { kind: 'moved', unit, pinned: sha, head: branches.get(source) as string };
   }
   if (world.baseCheckedOut) return { kind: 'checked-out', path: '/checkout' };
   if (misbehaves(world, 0.1)) return { kind: 'inconclusive', why: 'a hook refused' };
-  witness(world, 'landing', landing);
+  witness(world, 'advancing', landing);
+  let { onto } = landing;
+  for (const merge of landing.merges) {
+    if (merge.commit !== onto) witness(world, 'landing', { ...merge, onto });
+    onto = merge.commit;
+  }
   branches.set(world.base, commit);
   return { kind: 'landed' };
 }

@@ -45,7 +45,7 @@ export function interrupt(world: World): void {
   const asker = [...live.values()].find(({ asked }) => asked);
   const queued = [...units.values()].find(({ github }) => github.pull?.queue);
   const closing = dice.pick([...live.values()].filter(({ end }) => end));
-  const unit = queued?.id ?? landing?.unit ?? closing?.unit;
+  const unit = queued?.id ?? landing?.merges.at(-1)?.unit ?? closing?.unit;
   if (asker) sendCommand(world, COMMANDS.answer);
   else if (unit) sendCommand(world, () => ({ ...COMMANDS[dice.pick(INTERRUPTIONS)](world), unit }));
 }

@@ -25,8 +25,6 @@ export function onlyEvidenceMerges(world: World): Watch {
   const factsOf = (unit: string) => units.get(unit) as Facts;
   const met = new Set<string>();
   const debts = new Map<string, string[]>();
-  let checks: string | null = null;
-  const checked = new Set<string>();
   const tried = new Set<string>();
 
   function requireEvidence(unit: string, sha: string): void {
@@ -89,15 +87,13 @@ export function onlyEvidenceMerges(world: World): Watch {
     },
     decided({ input, events, run }) {
       if (input.type === 'config-read') {
-        if (checks !== input.policy.checks) checked.clear();
-        checks = input.policy.checks;
         for (const { panels } of units.values())
           if (panels.at(-1) !== input.policy.reviewers) panels.push(input.policy.reviewers);
       }
-      if (input.type === 'merge-tried' && input.result.kind === 'ready' && checks)
-        checked.add(input.result.commit);
-      if (input.type === 'merge-tried' && input.result.kind === 'ready')
-        tried.add(`${input.sha} ${input.onto}`);
+      if (input.type === 'merge-tried' && input.result.kind === 'ready') {
+        const batch = run.queue.batches.find(({ id }) => id === input.batch);
+        for (const { sha } of batch?.entries ?? []) tried.add(`${sha} ${batch?.onto}`);
+      }
       const command = input.type === 'command' ? input.command : undefined;
       if (command?.type === 'edit') Object.assign(factsOf(command.unit), command.task, { verdicts: [] });
       if (command?.type === 'reject') factsOf(command.unit).verdicts = [];
@@ -136,7 +132,6 @@ export function onlyEvidenceMerges(world: World): Watch {
     landing({ unit, sha, onto, commit }) {
       if (unit) requireEvidence(unit, sha);
       if (!git.joins(commit, [onto, sha])) throw new Broken(6, `${commit} brings more into BASE than ${sha}`);
-      if (checked.has(commit) && !git.isGreen(commit)) throw new Broken(5, `${commit} turns BASE red`);
     },
     settled(run) {
       const open = [...run.units.values()].filter(

@@ -15,8 +15,8 @@ export function greenMeansGreen(world: World): Watch {
       for (const event of events) {
         if (
           result?.kind === 'base-red' &&
-          (event.type === 'unit/spent' || event.type === 'unit/parked') &&
-          event.unit === input.unit
+          (event.type === 'unit/spent' || (event.type === 'unit/parked' && !event.park.dependency)) &&
+          event.unit === (input.unit ?? event.unit)
         )
           throw new Broken(11, `${event.unit} pays for a failure that BASE has too`);
         if (event.type === 'unit/verified') {

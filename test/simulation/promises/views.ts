@@ -21,14 +21,17 @@ export const AROUND: Surroundings = {
 /** Every view can be drawn, with no hole in its words or figures, and shows every pane that is alive. */
 export function drawViews(world: World, run: Run): void {
   const fleet = fleetView(run, AROUND);
-  JSON.stringify([fleet, timeline(run, AROUND), runReport(run, AROUND, world.now)], (key, value) => {
-    const hole =
-      typeof value === 'number'
-        ? !Number.isFinite(value)
-        : typeof value === 'string' && /undefined|NaN|null/.test(value);
-    if (hole) throw new Error(`a view has ${key}: ${value}`);
-    return value;
-  });
+  JSON.stringify(
+    [fleet, timeline(run, AROUND, world.now), runReport(run, AROUND, world.now)],
+    (key, value) => {
+      const hole =
+        typeof value === 'number'
+          ? !Number.isFinite(value)
+          : typeof value === 'string' && /undefined|NaN|null/.test(value);
+      if (hole) throw new Error(`a view has ${key}: ${value}`);
+      return value;
+    },
+  );
   const unseen = livePanes(world).find(({ key }) => !fleet.panes.some((pane) => pane.key === key));
   if (unseen) throw new Broken(1, `${unseen.key} is alive, and status does not list it`);
 }

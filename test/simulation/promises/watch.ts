@@ -1,6 +1,6 @@
 import type { Event } from '../../../src/core/events.ts';
 import type { Input } from '../../../src/core/inputs.ts';
-import type { Landing } from '../../../src/core/records.ts';
+import type { Landing } from '../../../src/core/queue/events.ts';
 import type { NewTask } from '../../../src/core/results.ts';
 import type { Run } from '../../../src/core/state.ts';
 import type { Pane, World } from '../model/world.ts';
@@ -21,7 +21,11 @@ type Happenings = {
   verifying: string;
   /** Git and the checks really passed this commit. */
   passed: { unit: string; sha: string };
-  landing: Landing;
+  /** The checks really ran and passed, on the tree and under the config of this key. */
+  ran: string;
+  /** BASE moves over these merges at once; then each is heard of. */
+  advancing: Landing;
+  landing: Landing['merges'][number] & { onto: string };
   pushing: { unit: string; sha: string };
   /** A pull request. */
   opening: { unit: string; issue: number | null };
