@@ -11,10 +11,9 @@ export type Places = { root: string; commonDir: string; fleet: string; checkout:
 const PYTHON_FILES = ['pyproject.toml', 'setup.py', 'setup.cfg', 'requirements.txt', 'pytest.ini', 'tox.ini'];
 const NEVER_MOVED = /^(HOME|TMPDIR|XDG_\w+|SSH_AUTH_SOCK|OLDPWD)$/;
 
-/** The environment with all that leads into the user's checkout leading into this one instead. */
-export function environmentFor(given: Env, places: Places): Env {
+/** The environment with all that leads into the user's checkout leading into this one instead. `venv` is its `leakingVenv`. */
+export function environmentFor(given: Env, places: Places, venv = leakingVenv(given, places)): Env {
   const env = { ...given };
-  const venv = leakingVenv(given, places);
   const own = join(places.checkout, '.venv');
   for (const [name, value] of Object.entries(given)) {
     if (NEVER_MOVED.test(name) || !value.includes('/')) continue;
@@ -44,18 +43,18 @@ function moved(path: string, env: Env, { root, commonDir, checkout }: Places): s
 }
 
 /** The active virtualenv, if it lies in the user's checkout or has that installed. */
-export function leakingVenv(env: Env, places: Places): string | undefined {
+export function leakingVenv(env: Env, places: Places): string | null {
   const onPath = (env.PATH ?? '')
     .split(delimiter)
     .filter(isAbsolute)
     .map((folder) => dirname(folder));
   const venv = env.VIRTUAL_ENV ?? onPath.find((folder) => existsSync(join(folder, 'pyvenv.cfg')));
-  if (!venv || moved(venv, env, places) !== venv) return venv;
+  if (!venv || moved(venv, env, places) !== venv) return venv ?? null;
   const links = pathsIn(join(venv, 'lib'))
     .flatMap((python) => pathsIn(join(python, 'site-packages')))
     .filter((file) => /\.(pth|egg-link)$|editable.*\.py$/.test(basename(file)));
   const paths = links.flatMap((file) => readFileSync(file, 'utf8').match(/(?<=^|['"])\/[^'"\r\n]*/gm) ?? []);
-  return paths.some((path) => moved(path, env, places) !== path) ? venv : undefined;
+  return paths.some((path) => moved(path, env, places) !== path) ? venv : null;
 }
 
 /** `npm link` and the like put links to the user's checkout on PATH. Scripts in `folder` go before them. */

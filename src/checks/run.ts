@@ -21,7 +21,13 @@ export type CheckOptions = {
 };
 
 /** What a command of the kind `setup` starts in the background are services, for the commands after it. */
-export type Check = { argv: string[]; log: string; kind?: string };
+export type Check = {
+  argv: string[];
+  log: string;
+  kind?: string;
+  /** May do its work in another way. If it gives a result, the command is not run. */
+  instead?: (log: string) => Promise<CheckResult | undefined>;
+};
 
 type Ending = Pick<CheckResult, 'outcome' | 'exitCode'> & { note?: string; leftServices?: boolean };
 
@@ -71,7 +77,8 @@ export async function runChecks<C extends Check>(
   try {
     for (const check of checks) {
       options.onStart?.(check);
-      const result = { ...check, ...(await runCheck(check, { ...options, limitMs }, keepers)) };
+      const given = await check.instead?.(check.log);
+      const result = { ...check, ...(given ?? (await runCheck(check, { ...options, limitMs }, keepers))) };
       results.push(result);
       options.onResult?.(result);
       if (result.outcome === 'timed-out' || (options.stopAtFailure && result.outcome !== 'passed')) break;

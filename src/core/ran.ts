@@ -9,10 +9,15 @@ export type CheckResult = {
   log: string;
   /** The log's last lines, safe for a terminal. */
   tail: string;
+  /** Why it failed, where the last lines do not say. */
+  cause?: string;
 };
 
-/** A line of `setup` or `checks`, one of a mission's own commands or a `probe` of ours, and how it went. */
-export type Ran = CheckResult & { kind: 'setup' | 'probe' | 'check' | 'mission check'; command: string };
+/** A line of `setup`, `checks` or `teardown`, one of a mission's own commands or a `probe` of ours, and how it went. */
+export type Ran = CheckResult & {
+  kind: 'setup' | 'probe' | 'check' | 'mission check' | 'teardown';
+  command: string;
+};
 
 /** One run of setup and checks. `venv` is the user's virtualenv, if the run had to do without it. */
 export type Checked = { ran: Ran[]; tests: Test[]; venv?: string; leftovers?: string };
@@ -21,7 +26,7 @@ export const failureIn = (ran: Ran[]): Ran | undefined => ran.find(({ outcome })
 
 /** In one line, with the tests that failed or else the last thing that it printed. */
 export function describeFailure(
-  { kind, command, outcome, exitCode, tail }: Ran,
+  { kind, command, outcome, exitCode, tail, cause }: Ran,
   failed: string[] = [],
 ): string {
   const how = {
@@ -34,7 +39,7 @@ export function describeFailure(
   const last =
     failed.length > 0
       ? oneLine(failed.slice(0, 3).join(', '), 250) + more
-      : lastWords(tail.trim().split('\n'));
+      : oneLine(cause ?? lastWords(tail.trim().split('\n')), 300);
   if (kind === 'probe') return last;
   return `the ${kind} \`${oneLine(command, 120)}\` ${how}${last && `: ${last}`}`;
 }

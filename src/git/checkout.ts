@@ -10,11 +10,27 @@ export type Checkout = { path: string; gitDir: string };
 /** Lies in the git folder while the files are being written, and holds the pid of the git that writes. */
 const FILLING = 'panefleet-filling';
 const ORPHAN_WAIT_MS = 60_000;
+const TO_HEAD = ['read-tree', '--reset', '-u', '--no-recurse-submodules', 'HEAD'];
 const PARALLEL = ['-c', 'checkout.workers=0', '-c', 'checkout.thresholdForParallelism=2000'];
 
 /** Writes the files of a checkout that has none yet, or whose writing was cut short. */
-export async function fill(
+export function fill(checkout: Checkout, signal?: AbortSignal): Promise<void> {
+  // An index that outlived its folder may hold staged work.
+  const staged = () =>
+    hasIndex(checkout.gitDir) && ['checkout-index', '--all', '--force', '--index', '--quiet'];
+  return write(checkout, () => staged() || TO_HEAD, signal);
+}
+
+/** Makes its index and its tracked files those of HEAD, and writes only what differs. */
+export const resetToHead = (
+  checkout: Checkout,
+  signal?: AbortSignal,
+  env?: NodeJS.ProcessEnv,
+): Promise<void> => write(checkout, () => TO_HEAD, signal, env);
+
+async function write(
   { path, gitDir }: Checkout,
+  args: () => string[],
   signal?: AbortSignal,
   env?: NodeJS.ProcessEnv,
 ): Promise<void> {
@@ -22,11 +38,11 @@ export async function fill(
   await outwaitOrphan(gitDir, signal);
   writeFileSync(marker, '');
   dropStaleLocks(gitDir);
-  // An index that outlived its folder may hold staged work.
-  const args = hasIndex(gitDir)
-    ? ['checkout-index', '--all', '--force', '--index', '--quiet']
-    : ['read-tree', '--reset', '-u', '--no-recurse-submodules', 'HEAD'];
-  await git(path, [...PARALLEL, ...args], { signal, env, onSpawn: (pid) => writeFileSync(marker, `${pid}`) });
+  await git(path, [...PARALLEL, ...args()], {
+    signal,
+    env,
+    onSpawn: (pid) => writeFileSync(marker, `${pid}`),
+  });
   rmSync(marker);
 }
 

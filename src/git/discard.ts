@@ -1,15 +1,12 @@
-import { execFile } from 'node:child_process';
 import { createHash, randomBytes } from 'node:crypto';
 import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
 import { messageOf, Problem } from '../core/problem.ts';
 import { serially } from '../core/serially.ts';
 import { oneLine } from '../core/text.ts';
+import { removeFolders } from '../files/folders.ts';
 import type { Checkout } from './checkout.ts';
 import type { Repository } from './repository.ts';
-
-const run = promisify(execFile);
 
 /** Ends the name of a checkout that is being deleted. */
 export const REMOVED = '~removed';
@@ -36,15 +33,8 @@ export async function discard(repo: Repository, { path, gitDir }: Checkout): Pro
 /** Finishes a `discard` that was cut short. */
 export async function emptyTrash(repo: Repository, path: string): Promise<void> {
   const trash = trashOf(repo, path).filter((dir) => existsSync(dir));
-  if (trash.length === 0) return;
-  // Done here, deleting a large node_modules would hold up the event loop for seconds.
-  const remove = (): Promise<unknown> => run('rm', ['-rf', '--', ...trash]);
   try {
-    await remove().catch(async () => {
-      // Some build tools leave read-only folders.
-      await run('chmod', ['-R', 'u+rwX', ...trash]).catch(() => {});
-      await remove();
-    });
+    await removeFolders(trash);
   } catch (error) {
     const why = oneLine(messageOf(error), 400);
     throw new Undeletable(1, `${trash[0]} could not be deleted. Delete it by hand. ${why}`);

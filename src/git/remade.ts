@@ -42,11 +42,16 @@ export async function notingSetupFiles<Result>(path: string, setup: () => Promis
 }
 
 /** Notes what the checks that `ran` in a fresh checkout have made there. The first one's log tells when they began. */
-export async function noteCheckFiles(repo: Repository, path: string, ran: Ran[]): Promise<void> {
+export async function noteCheckFiles(
+  repo: Repository,
+  path: string,
+  ran: Ran[],
+  tops: string[],
+): Promise<void> {
   const first = ran.find(({ kind }) => kind !== 'setup');
   if (!first) return;
   const began = statSync(first.log).birthtimeMs || Infinity;
-  const files = [...(await untrackedFiles(path))];
+  const files = [...(await untrackedFiles(path, tops))];
   const made = files.flatMap(([name, { birthtimeMs }]) =>
     birthtimeMs >= began || BUILD_OUTPUT.test(name) ? name : [],
   );

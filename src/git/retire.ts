@@ -9,7 +9,8 @@ import type { Repository } from './repository.ts';
 import { setHandMadeAside } from './set-aside.ts';
 import { reasonToKeep, type Safety } from './unsaved.ts';
 
-export type RetireRequest = Safety & { path: string };
+/** `beforeRemoval` is called once it is certain that the worktree goes. */
+export type RetireRequest = Safety & { path: string; beforeRemoval?: () => Promise<void> };
 
 /**
  * Removes a unit's worktree, or says why it is kept: it holds what is found nowhere else. The branch stays, and so
@@ -25,6 +26,7 @@ export function retireWorktree(repo: Repository, request: RetireRequest): Promis
     try {
       const why = gitDir && (await reasonToKeep(repo, { path, gitDir }, request));
       if (why) return { why, failed: false };
+      await request.beforeRemoval?.();
       if (gitDir && !isUnfilled({ path, gitDir })) await setHandMadeAside(repo, { path, gitDir });
       await (gitDir ? discard(repo, { path, gitDir }) : emptyTrash(repo, path));
       return null;

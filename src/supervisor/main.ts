@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { failed } from '../core/problem.ts';
 import { closePane } from '../panes/close.ts';
 import { connect } from '../panes/connection.ts';
 import { listPanes } from '../panes/launch.ts';
@@ -26,8 +27,13 @@ async function main([root = '', commonDir = '']: string[]): Promise<void> {
   if ((await keeperPid(tmux)) !== process.ppid) process.exit(0);
   await recordServer(paths, tmux).catch((error) => logTrouble('recording the tmux server', error));
   const settings = await openSettings(paths, tmux, () => supervisor.current.now()?.follow());
+  const note = (text: string): void => {
+    const store = supervisor.current.now()?.store;
+    if (store) store.insist({ type: 'noted', unit: null, text });
+    else logTrouble('clearing checkouts', failed(text));
+  };
   const supervisor = supervise(
-    { paths, workplace: localWorkplace(paths, tmux), settings },
+    { paths, workplace: localWorkplace(paths, tmux, { ...settings, note }), settings },
     (why) => void leave(why),
   );
   // A journal that cannot be read is reported to each client that asks.

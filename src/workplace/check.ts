@@ -1,6 +1,6 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { environmentFor, isPython, leakingVenv, withoutLinkedPrograms } from '../checks/own-checkout.ts';
 import { importProbe, namesPython } from '../checks/python.ts';
 import { arrangeReports, LINE } from '../checks/reporters.ts';
@@ -9,62 +9,61 @@ import { messageOf } from '../core/problem.ts';
 import type { Checked } from '../core/ran.ts';
 import { noteCheckFiles } from '../git/remade.ts';
 import { git, nulSeparated } from '../git/run.ts';
-import { openThrowaway, removeThrowaway } from '../git/throwaway.ts';
+import { untrackedTops } from '../git/untracked.ts';
 import { allowedArguments } from '../missions/allowlist.ts';
-import type { FleetPaths } from '../storage/paths.ts';
 import type { CheckSpec, Setting } from './interface.ts';
 import { type Line, runLines, shellLines } from './lines.ts';
+import { setupLines } from './once/setup-lines.ts';
 import { placesOf } from './own-checkout.ts';
-import { checkMarker, throwawayOf } from './places.ts';
+import { checkMarker, throwawayOf, type Yard } from './places.ts';
 import { requireRoom } from './room.ts';
+import { closeScratch, openScratch } from './scratch.ts';
+import { beginSetup } from './teardown.ts';
 
-export async function check(paths: FleetPaths, spec: CheckSpec, setting: Setting): Promise<Checked> {
-  const cwd = throwawayOf(paths, spec.name);
-  const running = openThrowaway(paths, {
-    path: cwd,
-    sha: spec.sha,
-    copy: setting.config.copy,
-    signal: setting.signal,
-  })
+export async function check(yard: Yard, spec: CheckSpec, setting: Setting): Promise<Checked> {
+  const { paths } = yard;
+  const running = openScratch(paths, spec.name, spec.sha, setting)
     .catch((error) => {
       requireRoom(paths, messageOf(error));
       throw error;
     })
-    .then(() => checkIn(paths, cwd, spec, setting));
+    .then(({ path }) => checkIn(yard, path, spec, setting));
   await running.catch(() => {});
-  const leftovers = await removeThrowaway(paths, cwd);
-  return { ...(await running), ...(leftovers && { leftovers }) };
+  await closeScratch(yard, throwawayOf(paths, spec.name));
+  return running;
 }
 
 async function checkIn(
-  paths: FleetPaths,
+  yard: Yard,
   cwd: string,
   { run, name, own }: CheckSpec,
   setting: Setting,
 ): Promise<Checked> {
-  const { setup, checks } = setting.config;
+  const { paths } = yard;
+  const { checks } = setting.config;
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'panefleet-check-')));
   try {
     const places = placesOf(paths, cwd);
     const probes = isPython(cwd, setting.env) || namesPython(checks) ? [importProbe(checks, places)] : [];
+    const venv = leakingVenv(setting.env, places);
+    const here = { ...setting, env: environmentFor(setting.env, places, venv) };
+    const slot = await beginSetup(yard, { run, cwd }, setting);
     const lines: Line[] = [
-      ...shellLines('setup', setup),
+      ...setupLines(yard, { run, cwd, slot }, here),
       ...probes.map((argv) => ({ kind: 'probe' as const, command: 'what Python imports', argv })),
       ...[...shellLines('check', checks), ...own.map((command) => missionLine(cwd, command))].map(numbered),
     ];
-    const env = arrangeReports(
-      withoutLinkedPrograms(environmentFor(setting.env, places), places, folder),
-      folder,
-    );
+    const env = arrangeReports(withoutLinkedPrograms(here.env, places, folder), folder);
     const marker = checkMarker(paths, name);
-    const ran = await runLines(paths, { run, name, cwd, lines, marker }, { ...setting, env });
+    const ran = await runLines(paths, { run, name, cwd, slot, lines, marker }, { ...setting, env });
+    const tops = await untrackedTops(cwd).catch(() => []);
     // Unnoted, a file is only kept at retirement, so this must not cost a result.
-    await noteCheckFiles(paths, cwd, ran).catch(() => {});
+    await noteCheckFiles(paths, cwd, ran, tops).catch(() => {});
     const logs = ran.flatMap(({ kind, log }) => (kind === 'check' ? log : []));
     return {
       ran: ran.filter(({ kind, outcome }) => kind !== 'probe' || outcome !== 'passed'),
-      tests: await readResults({ checkout: cwd, folder, logs, leftXml: () => leftXml(cwd) }),
-      venv: leakingVenv(setting.env, places),
+      tests: await readResults({ checkout: cwd, folder, logs, leftXml: () => leftXml(cwd, tops) }),
+      venv: venv ?? undefined,
     };
   } finally {
     rmSync(folder, { recursive: true, force: true });
@@ -76,11 +75,13 @@ const numbered = (line: Line, place: number): Line => ({
   argv: ['/usr/bin/env', `${LINE}=${place}`, ...line.argv],
 });
 
-async function leftXml(checkout: string): Promise<string[]> {
-  const installed = ['node_modules', '.venv', 'venv', 'vendor'].map((name) => `--exclude=${name}`);
-  const files = nulSeparated(
-    await git(checkout, ['ls-files', '--others', '-z', ...installed, '--', '*.xml']),
-  );
+const INSTALLED = ['node_modules', '.venv', 'venv', 'vendor'];
+
+/** `tops` is what the checkout has that git does not track. */
+async function leftXml(checkout: string, tops: string[]): Promise<string[]> {
+  if (!tops.some((top) => /(\/|\.xml)$/.test(top) && !INSTALLED.includes(basename(top)))) return [];
+  const skipped = INSTALLED.map((name) => `--exclude=${name}`);
+  const files = nulSeparated(await git(checkout, ['ls-files', '--others', '-z', ...skipped, '--', '*.xml']));
   return files.map((file) => join(checkout, file));
 }
 

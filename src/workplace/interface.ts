@@ -129,6 +129,8 @@ export type Workplace = Visiting & {
   setAside(worktree: WorktreeRef): Promise<string | null>;
   /** Clears away the checks and checkouts that an earlier supervisor left, but for those of these attempts. */
   sweep(live: string[]): Promise<void>;
+  /** Drops setup's kept outputs and the spare checkouts. Returns whether there were any. */
+  emptyCache(): Promise<boolean>;
   /** The folder whose disk is full, or so nearly full that it explains a failure that `said` this. */
   fullDisk(said?: string): Promise<string | null>;
 };

@@ -2,7 +2,6 @@ import { HEADS } from '../git/branches.ts';
 import { fastForward } from '../git/fast-forward.ts';
 import { gitState } from '../git/history.ts';
 import { wasMovedIn } from '../git/moves.ts';
-import { retireWorktree } from '../git/retire.ts';
 import { whatWasSetAside } from '../git/set-aside.ts';
 import { capturePane } from '../panes/capture.ts';
 import type { Tmux } from '../panes/connection.ts';
@@ -13,33 +12,36 @@ import type { FleetPaths } from '../storage/paths.ts';
 import { worktreeOf } from '../storage/places.ts';
 import { adopt } from './adopt.ts';
 import { check } from './check.ts';
-import { discardCheckout, makeCheckout, setUp, sweep } from './checkouts.ts';
+import { makeCheckout, retire, setUp } from './checkouts.ts';
 import { closeAttempt } from './close.ts';
 import { writeAnswers } from './folder.ts';
 import type { Workplace } from './interface.ts';
 import { launch, requireReady } from './launch.ts';
 import { localVisiting } from './local-visiting.ts';
 import { observe } from './observe.ts';
+import { emptyCache } from './once/shelf.ts';
 import { settingIn } from './own-checkout.ts';
-import { folderOf } from './places.ts';
+import { folderOf, type Owner } from './places.ts';
 import { fullDisk } from './room.ts';
 import { prepareSandbox } from './sandbox.ts';
+import { discardCheckout, sweep } from './scratch.ts';
 
 /** One pane is a preview, and many are tiles. */
 const PREVIEW_EVERY_MS = 200;
 const TILES_EVERY_MS = 500;
 
 /** The workplace of this machine. */
-export function localWorkplace(paths: FleetPaths, tmux: Tmux): Workplace {
+export function localWorkplace(paths: FleetPaths, tmux: Tmux, owner: Owner): Workplace {
   const watcher = startWatcher(tmux, (error) => logTrouble('watching the panes', error));
   const machine = { paths, tmux, watcher };
   const visiting = localVisiting(machine);
+  const yard = { paths, owner };
   return {
     ...visiting,
     requireReady: async (agent, setting) => requireReady(paths, agent, setting),
     prepareSandbox: async (setting) => prepareSandbox(paths, setting),
     checkout: (...args) => makeCheckout(paths, ...args),
-    setUp: (spec, setting) => setUp(paths, spec, settingIn(paths, spec.cwd, setting)),
+    setUp: (spec, setting) => setUp(yard, spec, settingIn(paths, spec.cwd, setting)),
     gitState,
     launch: (spec, setting) =>
       launch(machine, spec, settingIn(paths, spec.brief.checkout, setting, spec.agent)),
@@ -56,18 +58,19 @@ export function localWorkplace(paths: FleetPaths, tmux: Tmux): Workplace {
       });
     },
     close: (...args) => closeAttempt(machine, ...args),
-    discard: ({ key }) => discardCheckout(paths, key),
-    check: (...args) => check(paths, ...args),
+    discard: ({ key }) => discardCheckout(yard, key),
+    check: (...args) => check(yard, ...args),
     fastForward: (worktree, sha) => fastForward(worktreeOf(paths, worktree), worktree.branch, sha),
     wasMovedIn: (worktree, from, to) =>
       wasMovedIn(worktreeOf(paths, worktree), HEADS + worktree.branch, from, to),
     async retire(worktree) {
       const why = await visiting.visitor(worktree);
       if (why) return { why, failed: false, visited: true };
-      return retireWorktree(paths, { path: worktreeOf(paths, worktree), ...worktree });
+      return retire(yard, worktree);
     },
     setAside: async (worktree) => whatWasSetAside(worktreeOf(paths, worktree)),
-    sweep: (live) => sweep(paths, live),
+    sweep: (live) => sweep(yard, live),
+    emptyCache: () => emptyCache(paths),
     fullDisk: async (said) => fullDisk(paths, said),
   };
 }

@@ -1,5 +1,7 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
+import type { Config } from '../core/config.ts';
+import type { Env } from '../core/words.ts';
 import type { Tmux } from '../panes/connection.ts';
 import type { Watcher } from '../panes/watch.ts';
 import { type AttemptFolder, attemptFolder } from '../protocol/attempt-folder.ts';
@@ -14,6 +16,12 @@ export const folderOf = (paths: FleetPaths, { run, key }: AttemptRef): AttemptFo
  * `.lock`, and unlike a leading dot that keeps no server or test runner from the files.
  */
 export const throwaways = (paths: FleetPaths): string => paths.checkouts('scratch.lock');
+
+/** What is kept to make checkouts quickly. It lies beside them, since a rename or a clone needs the same disk. */
+export function cacheOf(paths: FleetPaths) {
+  const folder = paths.checkouts('cache.lock');
+  return { outputs: join(folder, 'outputs'), spares: join(folder, 'spares'), drafts: join(folder, 'drafts') };
+}
 
 /** Where earlier releases kept them, under their names as given. */
 export const formerThrowaways = (paths: FleetPaths): string => paths.checkouts('.throwaway');
@@ -33,6 +41,12 @@ export const checkMarker = (paths: FleetPaths, name: string): string => markerIn
 
 /** The same, for one who knows only what the checkout's folder is called. */
 export const markerIn = (paths: FleetPaths, folderName: string): string => `${paths.name}-${folderName}`;
+
+/** The run, for what a workplace does unasked or after it has answered: a teardown, or a removal. */
+export type Owner = { config(): Config; env(unit: string | null): Env; note(text: string): void };
+
+/** What making and removing checkouts works with. */
+export type Yard = { paths: FleetPaths; owner: Owner };
 
 /** What the local workplace works with. */
 export type Machine = { paths: FleetPaths; tmux: Tmux; watcher: Watcher };

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:
 import { delimiter, join } from 'node:path';
 import { failed } from '../../core/problem.ts';
 import type { Env } from '../../core/words.ts';
+import { findProgram } from '../../files/find-program.ts';
 import { gitDirPointer, realPath } from '../layout.ts';
 import type { Repository } from '../repository.ts';
 import { askGit, git } from '../run.ts';
@@ -25,7 +26,7 @@ export async function confineGit(repo: Repository, { checkout, branch }: Confine
   const folder = wallFolder(gitDir);
   const hooksPath = ['config', '--type=path', 'core.hooksPath'];
   const [programs, theirHooks] = await Promise.all([
-    git(checkout, ['--exec-path'], { env }),
+    programsOf(checkout, env),
     askGit(checkout, hooksPath, { env }),
   ]);
   const wall: Wall = {
@@ -48,6 +49,17 @@ export async function confineGit(repo: Repository, { checkout, branch }: Confine
     BASH_ENV: wall.login,
   };
   return { ...withInclude(env, shimmed ? wall.direct : wall.shared), ...shimmed };
+}
+
+const knownPrograms = new Map<string, string>();
+
+/** Git's exec path. An upgrade of git may take it away. */
+async function programsOf(checkout: string, env: Env): Promise<string> {
+  const key = `${findProgram('git', env.PATH, checkout)}\0${env.GIT_EXEC_PATH}`;
+  const known = knownPrograms.get(key);
+  const programs = known && existsSync(known) ? known : await git(checkout, ['--exec-path'], { env });
+  knownPrograms.set(key, programs);
+  return programs;
 }
 
 function build(wall: Wall, checkout: string): void {

@@ -163,8 +163,13 @@ async function act(active: ActiveRun, command: RunCommand, asker: Asker): Promis
     }
     case 'dev':
       return dev(active, command, asker);
-    case 'clean':
-      return awaitClean(store, () => put(command));
+    case 'clean': {
+      const said = await awaitClean(store, () => put(command));
+      const hadCache = await active.workplace.emptyCache();
+      return hadCache
+        ? { ...said, message: `${said.message}\nThe cache of setups and checkouts is emptied.` }
+        : said;
+    }
     case 'sync':
       return syncBase(active, asker);
     case 'promote':

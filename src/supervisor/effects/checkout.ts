@@ -1,3 +1,4 @@
+import { relative } from 'node:path';
 import { unitOf } from '../../core/lookup.ts';
 import { Problem } from '../../core/problem.ts';
 import { describeFailure, failureIn } from '../../core/ran.ts';
@@ -6,7 +7,15 @@ import { gitIdentity } from '../../git/identity.ts';
 import type { CheckoutSpec, Setting } from '../../workplace/interface.ts';
 import { type Context, refOf, withheldNote, worktreeRef } from '../context.ts';
 
-export class SetupFailure extends Problem {}
+/** `log` is relative to the fleet's folder. The message names no checkout, so that equal failures read alike. */
+export class SetupFailure extends Problem {
+  constructor(
+    message: string,
+    readonly log: string,
+  ) {
+    super(1, message);
+  }
+}
 
 /** Makes or finds the folder that an attempt works in, with its copies and its setup. */
 export async function prepareCheckout(context: Context, attempt: Attempt, setting: Setting): Promise<string> {
@@ -18,9 +27,12 @@ export async function prepareCheckout(context: Context, attempt: Attempt, settin
   for (const text of warnings) store.feed({ type: 'noted', unit: attempt.unit, text });
   const failure =
     isNew && failureIn(await workplace.setUp({ ...refOf(context, attempt), cwd: path }, setting));
-  if (failure)
-    throw new SetupFailure(1, describeFailure(failure) + withheldNote(context, attempt.unit, failure));
-  return path;
+  if (!failure) return path;
+  const what = describeFailure({ ...failure, tail: failure.tail.replaceAll(path, '.') });
+  throw new SetupFailure(
+    what + withheldNote(context, attempt.unit, failure),
+    relative(context.paths.state, failure.log),
+  );
 }
 
 async function worktreeSpec(context: Context, attempt: Attempt): Promise<CheckoutSpec> {

@@ -38,7 +38,7 @@ export async function perform(context: Performer, effect: Effect): Promise<void>
           type: 'launch-failed',
           attempt: attempt.key,
           why: messageOf(error),
-          inSetup: error instanceof SetupFailure,
+          ...(error instanceof SetupFailure && { inSetup: true, log: error.log }),
         }),
       );
     case 'close':
