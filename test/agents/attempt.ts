@@ -1,8 +1,9 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { launchAgent } from '../../src/agents/launch.ts';
+import { followRecord } from '../../src/agents/records/follow.ts';
 import { resolveAgent } from '../../src/agents/resolve.ts';
-import { usageMeter } from '../../src/agents/usage/meter.ts';
+import { listPrice } from '../../src/agents/usage/price-table.ts';
 import { configSchema } from '../../src/core/config.ts';
 import { NO_LINES, withLines } from '../../src/core/project.ts';
 import { attemptFolder } from '../../src/protocol/attempt-folder.ts';
@@ -31,7 +32,13 @@ export function workplace(name, settings = {}) {
       folder,
       values,
       file: (flag) => readFileSync(values(flag).at(-1), 'utf8'),
-      meter: () => usageMeter(agent, folder),
+      meter() {
+        const record = followRecord(agent.adapter, folder, { prices: config.prices, listPrice });
+        return () => {
+          record.read();
+          return { ...record.usage(), conversation: record.conversation() };
+        };
+      },
     };
   }
   return { repo, home, checkout, commonDir, launch };

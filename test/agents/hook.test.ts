@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { reminder } from '../../src/core/reminder.ts';
-import { attemptFolder } from '../../src/protocol/attempt-folder.ts';
+import { attemptFolder, writePresence } from '../../src/protocol/attempt-folder.ts';
 import { scratch } from '../support/repo.ts';
 
 const WORKER = join(import.meta.dirname, '../../dist/worker.cjs');
@@ -101,4 +101,19 @@ test('a command is refused even when that cannot be reported', async () => {
   rmSync(folder.spool, { recursive: true });
   expect(await hook(bash('git push --force'))).toMatchObject({ exitCode: 2 });
   expect(await hook({ hook_event_name: 'PermissionRequest' })).toEqual(SILENT);
+});
+
+test('nobody is sent back who asks a question, has a person there, or was reopened and not spoken to', async () => {
+  const { folder, hook } = attempt();
+  const stop = (last_assistant_message) => hook({ hook_event_name: 'Stop', last_assistant_message });
+  expect(await stop('Euro or yen?')).toEqual(SILENT);
+
+  writePresence(folder, { autopilot: true, attached: true });
+  expect(await stop('It adds up.')).toEqual(SILENT);
+  writePresence(folder, { autopilot: true, attached: false });
+
+  writeFileSync(folder.brief, JSON.stringify({ role: 'builder', reopened: true }));
+  expect(await stop('It adds up.')).toEqual(SILENT);
+  await hook({ hook_event_name: 'UserPromptSubmit' });
+  expect(await stop('It adds up. Shall I go on?')).toMatchObject({ exitCode: 2 });
 });

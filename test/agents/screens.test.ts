@@ -4,6 +4,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { throttleIn } from '../../src/agents/records/throttle.ts';
 import { resolveAgent } from '../../src/agents/resolve.ts';
 import { readDialog } from '../../src/agents/screen/dialog.ts';
 import { readInputBox, readScreen } from '../../src/agents/screen/read.ts';
@@ -32,7 +33,8 @@ describe.each(BUILT_IN_AGENTS)('%s', (name) => {
     });
 
     // Codex goes on working, input box and all, while its question waits.
-    const blocks = activity === 'needs-input' && !(name === 'codex' && shows === 'question');
+    const isMenu = shows === 'usage-limit' && (name === 'claude' || name === 'gemini');
+    const blocks = isMenu || (activity === 'needs-input' && !(name === 'codex' && shows === 'question'));
     const box = shows === 'half-typed' ? 'half-typed' : 'empty';
     expect(readInputBox(agent, screen)).toBe(blocks ? 'absent' : box);
     expect(readDialog(agent, screen) !== null).toBe(blocks);
@@ -67,6 +69,16 @@ describe.each(BUILT_IN_AGENTS)('%s', (name) => {
       expect(readScreen(agent, screen).detail).toContain('Which currency?');
     }
   });
+
+  test.runIf(files.includes('throttled.usage-limit.120x40.txt'))(
+    'a usage limit is known by its screen alone',
+    () => {
+      const [{ detail }] = bothSizes('throttled.usage-limit').map((screen) => readScreen(agent, screen));
+      // OpenCode shows only a rough countdown.
+      const until = name === 'opencode' ? undefined : expect.any(Number);
+      expect(throttleIn({ text: detail, at: Date.parse('2027-01-04') })).toEqual({ limit: true, until });
+    },
+  );
 
   test('an error reads the same in panes of different widths', () => {
     const [wide, narrow] = bothSizes('errored.key').map((screen) => readScreen(agent, screen).detail);

@@ -19,11 +19,12 @@ test.each(BUILT_IN_AGENTS)('what %s has not recorded is unknown, not 0', (name) 
 });
 
 describe('claude', () => {
-  const reply = (id, timestamp = now()) => ({
+  const reply = (id, timestamp = now(), model = 'unlisted') => ({
     type: 'assistant',
     timestamp,
     message: {
       id,
+      model,
       content: 'é',
       usage: { input_tokens: 10, cache_read_input_tokens: 100, output_tokens: 1 },
     },
@@ -37,9 +38,9 @@ describe('claude', () => {
     const read = meter();
     const line = `${JSON.stringify(reply('b'))}\n`;
 
-    append(`${record}.jsonl`, reply('a'), reply('a'), '{"usage": spoilt\n', line.slice(0, 90));
+    append(`${record}.jsonl`, reply('a'), reply('a'), '{"type":"assistant", spoilt\n', line.slice(0, 90));
     append(join(home.dir, '.claude/projects/unit/another.jsonl'), reply('theirs'));
-    expect(read()).toEqual({ tokens: 111, usd: null, conversation });
+    expect(read()).toEqual({ tokens: 111, usd: null, unpriced: 111, conversation });
     append(`${record}.jsonl`, line.slice(90));
     append(`${record}/subagents/agent-1.jsonl`, reply('c'));
     expect(read().tokens).toBe(333);
@@ -62,12 +63,33 @@ describe('claude', () => {
     expect(read().usd).toBe(0.5);
     expect(meter()().usd).toBe(0.5);
   });
+
+  test("takes the user's price before its own total, and a login's dollars for notional", () => {
+    const { home, launch } = workplace('claude', {
+      prices: { local: { input: 1000, output: 0, cacheRead: 100 } },
+    });
+    const { conversation, meter } = launch();
+    const transcript = join(home.dir, '.claude/projects/unit', `${conversation}.jsonl`);
+    const route = (credential) => ({ type: 'api-request-route', credential });
+    append(
+      transcript,
+      route('key'),
+      reply('a', now(), 'local'),
+      route('login'),
+      reply('b', now(), 'local'),
+      cost(9),
+    );
+    expect(meter()()).toEqual({ tokens: 222, usd: 0.04, notional: 0.02, conversation });
+  });
 });
 
 describe('codex', () => {
   const total = (total_tokens, timestamp = now()) => ({
     timestamp,
-    payload: { type: 'token_count', info: { total_token_usage: { total_tokens } } },
+    payload: {
+      type: 'token_count',
+      info: { total_token_usage: { total_tokens }, last_token_usage: { input_tokens: 100 } },
+    },
   });
 
   function rollout(home, { serial, root, source = 'cli', at = new Date() }) {
@@ -87,9 +109,30 @@ describe('codex', () => {
     expect(read()).toEqual({ tokens: null, usd: null, conversation: null });
 
     const own = rollout(home, { serial: 2, root: mine.folder.dir });
-    append(own.file, total(100), total(300));
-    append(rollout(home, { serial: 3, root: mine.folder.dir, source: { subagent: {} } }).file, total(20));
-    expect(read()).toEqual({ tokens: 320, usd: null, conversation: own.id });
+    append(own.file, total(100), total(200), total(200));
+    append(rollout(home, { serial: 3, root: mine.folder.dir, source: { subagent: {} } }).file, total(100));
+    expect(read()).toEqual({ tokens: 300, usd: null, unpriced: 300, conversation: own.id });
+  });
+
+  test.each([
+    [{ auth_mode: 'apikey' }, 'gpt-5.1', { usd: 0.0135 }],
+    [{ auth_mode: 'apikey' }, 'openai/gpt-5.1', { usd: 0.0135 }],
+    [{ auth_mode: 'apikey' }, 'unlisted', { usd: null, unpriced: 11_000 }],
+    [{ auth_mode: 'chatgpt' }, 'gpt-5.1', { usd: 0.0135, notional: 0.0135 }],
+    [{ auth_mode: 'chatgpt' }, 'unlisted', { usd: null }],
+  ])('with the login %j, a reply of %s comes to %j', (login, model, money) => {
+    const { home, launch } = workplace('codex');
+    append(join(home.dir, '.codex/auth.json'), login);
+    const { folder, meter } = launch();
+    const { id, file } = rollout(home, { serial: 1, root: folder.dir });
+    // At $1.25, $0.125 from the cache, and $10 for output.
+    const usage = { input_tokens: 10_000, cached_input_tokens: 8000, output_tokens: 1000 };
+    append(
+      file,
+      { timestamp: now(), type: 'token_usage_record', payload: { response_id: 'a', model, usage } },
+      total(11_000),
+    );
+    expect(meter()()).toEqual({ tokens: 11_000, conversation: id, ...money });
   });
 
   test('counts only what is new in a resumed conversation', () => {
@@ -97,13 +140,13 @@ describe('codex', () => {
     const { id, file } = rollout(home, { serial: 1, root: '/earlier', at: new Date(EARLIER) });
     append(file, total(5000, EARLIER));
     const read = launch({ resume: id }).meter();
-    append(file, total(5400));
-    expect(read()).toEqual({ tokens: 400, usd: null, conversation: id });
+    append(file, total(5100));
+    expect(read()).toEqual({ tokens: 100, usd: null, unpriced: 100, conversation: id });
   });
 });
 
 describe('gemini', () => {
-  const message = (id, timestamp = now()) => ({ id, timestamp, tokens: { total: 100 } });
+  const message = (id, timestamp = now()) => ({ id, timestamp, tokens: { input: 100 } });
 
   function chat(home, checkout, sessionId, startTime = now()) {
     const project = join(home.dir, '.gemini/tmp', basename(checkout));
@@ -121,7 +164,7 @@ describe('gemini', () => {
     expect(read()).toEqual({ tokens: null, usd: null, conversation: null });
 
     append(chat(home, checkout, 'its0own0-1111'), message('a'), message('a'), message('b'));
-    expect(read()).toEqual({ tokens: 200, usd: null, conversation: 'its0own0-1111' });
+    expect(read()).toEqual({ tokens: 200, usd: null, unpriced: 200, conversation: 'its0own0-1111' });
   });
 
   test('counts only what is new in a resumed conversation', () => {
@@ -130,6 +173,6 @@ describe('gemini', () => {
     append(file, message('old', EARLIER));
     const read = launch({ resume: 'earlier0-1111' }).meter();
     append(file, message('new'));
-    expect(read()).toEqual({ tokens: 100, usd: null, conversation: 'earlier0-1111' });
+    expect(read()).toEqual({ tokens: 100, usd: null, unpriced: 100, conversation: 'earlier0-1111' });
   });
 });

@@ -71,9 +71,10 @@ test('a message in flight is not typed twice', async () => {
   writeFileSync(join(fleet.stage, 'supervisor'), String(await supervisorOf(fleet)));
 
   const { stderr } = await fleet.run('send', 'api', 'once');
-  await fleet.ok('send', 'api', 'end');
+  // Unless its Enter came in time, it is half-typed text, which the next must not join.
+  const { status } = await fleet.run('send', 'api', 'end');
 
-  await expect.poll(() => fleet.staged('heard')).toMatch(/^once\n?end\n$/);
+  await expect.poll(() => fleet.staged('heard')).toBe(status === 3 ? 'once' : 'once\nend\n');
   expect(stderr).toMatch(/^$|not typed again/);
 });
 

@@ -24,6 +24,7 @@ const chosen = process.argv.slice(2);
 for (const name of BUILT_IN_AGENTS.filter((name) => chosen.length === 0 || chosen.includes(name))) {
   await using(openPane(name, { colours: { COLORTERM: 'truecolor' } }), (pane) => conversation(name, pane));
   if (name !== 'opencode') await using(openPane(name, { trusted: false }), trust);
+  await using(openPane(name, { subscribed: name === 'claude' }), usageLimit);
   await using(openPane(name, { colours: { NO_COLOR: '1' } }), async (pane) => {
     await pane.until(pane.model.isAwaited);
     await keep(pane, 'working.no-colour');
@@ -76,6 +77,12 @@ async function conversation(name: BuiltInAgent, pane: Pane): Promise<void> {
   await press('Add the tax', 'Enter');
   await until(/Request rejected|^■ exceeded|Cooling down|retrying.*attempt #/m);
   await keep(pane, 'throttled.rate-limit');
+}
+
+async function usageLimit(pane: Pane): Promise<void> {
+  pane.model.play({ limit: Date.now() + 3 * 86_400_000 });
+  await pane.until(/(?:usage|weekly) limit/i);
+  await keep(pane, 'throttled.usage-limit');
 }
 
 async function trust(pane: Pane): Promise<void> {

@@ -10,11 +10,15 @@ import type { BuiltInAgent, Env } from '../../../src/core/words.ts';
 import { attemptFolder } from '../../../src/protocol/attempt-folder.ts';
 import { startModel } from '../mock/model.ts';
 import { CLI_BIN, CLIS, OUTSIDE_TEMP, offline } from '../support/clis.ts';
+import { subscribeToClaude } from '../support/subscription.ts';
 
 export type Pane = Awaited<ReturnType<typeof openPane>>;
 
 /** A real CLI, launched as panefleet launches it, in a tmux server of its own with no supervisor. */
-export async function openPane(name: BuiltInAgent, { trusted = true, colours = {} as Env } = {}) {
+export async function openPane(
+  name: BuiltInAgent,
+  { trusted = true, colours = {} as Env, subscribed = false } = {},
+) {
   const top = mkdtempSync(join(OUTSIDE_TEMP, 'pf-'));
   const [home, root, checkout] = ['home', 'shop', 'cart'].map((folder) => join(top, folder));
   const model = await startModel(CLIS[name].api);
@@ -26,6 +30,7 @@ export async function openPane(name: BuiltInAgent, { trusted = true, colours = {
     ...offline(model.url),
     ...CLIS[name].setUp({ home, url: model.url, trusted: trusted ? root : null }),
   };
+  if (subscribed) subscribeToClaude(env);
   const run = (program: string, ...args: string[]) => execFileSync(program, args, { env, encoding: 'utf8' });
   const tmux = (...args: string[]) => run('tmux', '-u', '-f', '/dev/null', '-S', join(top, 'tmux'), ...args);
 

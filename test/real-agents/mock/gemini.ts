@@ -25,7 +25,7 @@ export const gemini: Api = {
       },
       { '@type': 'type.googleapis.com/google.rpc.RetryInfo', retryDelay: `${secondsUntil(resetsAt)}s` },
     ];
-    const message = 'You have exhausted your capacity on this model.';
+    const message = 'The quota for this model is used up.';
     return { status: 429, body: { error: { code: 429, message, status: STATUSES[429], details } } };
   },
 
