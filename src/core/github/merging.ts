@@ -1,6 +1,7 @@
 import type { UnitInput } from '../delivery/inputs.ts';
 import type { PullMerge } from '../delivery/interface.ts';
 import { headOf } from '../lookup.ts';
+import { loseRace } from '../queue/races.ts';
 import { raiseIncident } from '../rules/incidents.ts';
 import { park } from '../rules/parks.ts';
 import { sendBack } from '../rules/routing.ts';
@@ -48,6 +49,7 @@ export function dequeued(step: Step, unit: Unit, { reason, mendable }: UnitInput
   if (unit.state !== 'merging') return step.log(unit.id, 'left the merge queue');
   const why = `The merge queue dropped the pull request: ${reason}.`;
   if (!mendable) return park(step, unit, { class: 'needs-human', why });
+  if (/conflict/i.test(reason)) return loseRace(step, unit, []);
   sendBack(step, unit, 'merge', [
     `${why}\nRun "git merge ${step.run.baseSha}", then mend whatever conflicts or fails with it. Do not rebase.`,
   ]);

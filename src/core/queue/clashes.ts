@@ -22,7 +22,7 @@ export function clashesTried(step: Step, { unit: id, clashes: found }: InputOf<'
   const known = run.queue.line.get(id)?.clashes;
   const ahead = new Set(found.units.length > 0 ? unitsAhead(run, id).map((other) => other.id) : []);
   const units = found.units.filter((clash) => ahead.has(clash.unit));
-  step.emit({ type: 'queue/clashes-found', unit: id, clashes: { ...found, units }, outdated: false });
+  step.emit({ type: 'queue/clashes-found', unit: id, clashes: { ...found, units } });
 
   if (found.base.length > 0 && isUnspent(run, unit)) return loseRace(step, unit, found.base);
   if (units.length === 0 || known?.sha === found.sha) return;

@@ -47,18 +47,10 @@ export function book(
   spent[stage] = (spent[stage] ?? 0) + now - ready;
 }
 
-const OF_ALL: Event['type'][] = ['autopilot-set', 'base-passed'];
-const OF_THE_LINE: Event['type'][] = [
-  'queue/batch-formed',
-  'queue/batch-made',
-  'queue/batch-dropped',
-  'queue/left',
-];
-
 function touchedBy(run: Run, event: Event): Iterable<string> {
   if (event.type === 'reserved') return [event.start.unit];
-  if (OF_ALL.includes(event.type)) return run.units.keys();
-  if (OF_THE_LINE.includes(event.type)) return run.queue.line.keys();
+  if (event.type === 'autopilot-set' || event.type === 'base-passed') return run.units.keys();
+  if (event.type === 'queue/batch-formed') return event.entries.flatMap(({ unit }) => unit ?? []);
   return 'unit' in event && event.unit !== null ? [event.unit] : [];
 }
 

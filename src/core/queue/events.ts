@@ -38,7 +38,7 @@ const [unit, batch] = [text, number];
 export const queueEventSchema = z.discriminatedUnion('type', [
   typed('queue/joined', { unit }),
   typed('queue/left', { unit }),
-  typed('queue/clashes-found', { unit, clashes: clashesSchema, outdated: flag }),
+  typed('queue/clashes-found', { unit, clashes: clashesSchema }),
   typed('queue/race-lost', { unit, race: raceSchema }),
   /** By a unit's verification, or (`null`) by `promote`. */
   typed('queue/slot-taken', { unit: textOrNull, seq: number }),

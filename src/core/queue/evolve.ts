@@ -6,20 +6,26 @@ import { type Batch, type Place, type Queue, tipOf } from './state.ts';
 export const evolveQueue = (run: Run, event: QueueEvent): void => void handle(CHANGES, event, run.queue, run);
 
 const CHANGES: Handlers<QueueEvent, [queue: Queue, run: Run], unknown> = {
-  'queue/joined': ({ unit }, { line }) => line.set(unit, { clashes: null, outdated: false, race: null }),
-  'queue/left'({ unit }, { line }) {
-    const ahead = line.get(unit)?.clashes?.units.map((clash) => clash.unit);
-    line.delete(unit);
-    for (const [id, place] of line) {
-      const { clashes } = place;
-      const others = clashes?.units.filter((clash) => clash.unit !== unit) ?? [];
-      place.outdated ||= others.length < (clashes?.units.length ?? 0) || Boolean(ahead?.includes(id));
-      if (clashes) place.clashes = { ...clashes, units: others };
+  'queue/joined': ({ unit }, { line }) =>
+    line.set(unit, { clashes: null, behind: [], outdated: false, race: null }),
+  'queue/left'({ unit }, queue) {
+    const { clashes, behind } = placeOf(queue, unit);
+    for (const other of [...(clashes?.units ?? []), ...behind]) {
+      const place = placeOf(queue, other.unit);
+      place.outdated = true;
+      place.behind = without(place.behind, unit);
+      place.clashes &&= { ...place.clashes, units: without(place.clashes.units, unit) };
     }
+    queue.line.delete(unit);
   },
-  'queue/clashes-found': ({ unit, clashes, outdated }, queue) =>
-    changePlace(queue, unit, { clashes, outdated }),
-  'queue/race-lost': ({ unit, race }, queue) => changePlace(queue, unit, { race }),
+  'queue/clashes-found'({ unit, clashes }, queue) {
+    const place = placeOf(queue, unit);
+    for (const other of place.clashes?.units.map((clash) => placeOf(queue, clash.unit)) ?? [])
+      other.behind = without(other.behind, unit);
+    for (const clash of clashes.units) placeOf(queue, clash.unit).behind.push({ ...clash, unit });
+    Object.assign(place, { clashes, outdated: false });
+  },
+  'queue/race-lost': ({ unit, race }, queue) => Object.assign(placeOf(queue, unit), { race }),
   'queue/slot-taken': ({ unit, seq }, { slots }) => slots.push({ unit, seq }),
   'queue/slot-freed'({ seq }, queue) {
     queue.slots = queue.slots.filter((slot) => slot.seq !== seq);
@@ -62,8 +68,10 @@ const CHANGES: Handlers<QueueEvent, [queue: Queue, run: Run], unknown> = {
   'queue/tree-failed': ({ key }, { passes }) => passes.delete(key),
 };
 
-const changePlace = ({ line }: Queue, unit: string, change: Partial<Place>): Place =>
-  Object.assign(line.get(unit) ?? missing(`place of ${unit}`), change);
+const placeOf = ({ line }: Queue, unit: string): Place => line.get(unit) ?? missing(`place of ${unit}`);
+
+const without = (clashes: Place['behind'], id: string): Place['behind'] =>
+  clashes.filter(({ unit }) => unit !== id);
 
 const find = ({ batches }: Queue, id: number): Batch =>
   batches.find((batch) => batch.id === id) ?? missing(`batch ${id}`);

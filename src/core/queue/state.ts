@@ -17,6 +17,8 @@ export type Queue = {
 
 export type Place = {
   clashes: Clashes | null;
+  /** The units behind it that clash with it. */
+  behind: Clashes['units'];
   /** A unit that it clashed with has left the line since. */
   outdated: boolean;
   /** Set once it has gone back for a conflict. It keeps its place until it lands. */

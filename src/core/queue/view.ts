@@ -87,20 +87,12 @@ const FOR_BASE = 'waits for BASE to pass the checks';
 
 /** With BASE, and with the units ahead of it and behind it. */
 export function clashesOf(run: Run, unit: Unit): Clash[] {
-  const { line } = run.queue;
-  const place = line.get(unit.id);
+  const place = run.queue.line.get(unit.id);
   if (!place) return [];
   const own = place.clashes?.sha === unit.head?.sha ? place.clashes : null;
   const withBase = own?.base.length ? own.base : !isPinned(unit) && unit.owesMerge ? place.race?.files : [];
-  const clashes: Clash[] = [
-    ...(withBase?.length ? [{ unit: null, files: withBase }] : []),
-    ...(own?.units ?? []),
-  ];
-  for (const [id, other] of line) {
-    const clash = other.clashes?.units.find((each) => each.unit === unit.id);
-    if (clash) clashes.push({ unit: id, files: clash.files });
-  }
-  return clashes;
+  const base = withBase?.length ? [{ unit: null, files: withBase }] : [];
+  return [...base, ...(own?.units ?? []), ...place.behind];
 }
 
 /** What the queue has to say of a unit, for its line in the list. */
