@@ -1,15 +1,16 @@
 import { isAncestor } from './branches.ts';
-import { type Change, changedFiles, exists } from './diff.ts';
+import { type Change, exists } from './diff.ts';
 import { mergeInMemory, mergeTrees } from './merge.ts';
 import type { Repository } from './repository.ts';
 import { askGit } from './run.ts';
+import { changesBetween } from './trees.ts';
 
 /** A head, the commit at which it parts from BASE, and what it has changed since. */
 export type Work = { sha: string; parting: string; changes: Change[] };
 
 export async function workOf(root: string, sha: string, baseSha: string): Promise<Work> {
   const parting = (await askGit(root, ['merge-base', '--', sha, baseSha])) ?? baseSha;
-  return { sha, parting, changes: await changedFiles(root, parting, sha) };
+  return { sha, parting, changes: await changesBetween(root, parting, sha) };
 }
 
 /** Whether a head has left out the commit of BASE that it was told to merge. */
@@ -23,7 +24,7 @@ export async function conflictsWithBase(
   signal?: AbortSignal,
 ): Promise<string[]> {
   if (parting === baseSha) return [];
-  const theirs = await changedFiles(repo.root, parting, baseSha);
+  const theirs = await changesBetween(repo.root, parting, baseSha);
   // A folder that was moved conflicts with a file that was added to it.
   const mayConflict =
     touch(changes, theirs) || touch(theirs, changes) || ![...changes, ...theirs].every(exists);

@@ -1,8 +1,8 @@
 import { isAncestor } from './branches.ts';
 import type { Change } from './diff.ts';
-import { changedFiles } from './diff.ts';
 import { gitIdentity, type Identity } from './identity.ts';
 import { askGit, git } from './run.ts';
+import { changesBetween } from './trees.ts';
 
 /** `startSha` is where the unit's branch was cut, and `baseSha` is where BASE stands now. */
 export type Claim = {
@@ -43,7 +43,7 @@ export async function claimEvidence(root: string, claim: Claim, identity?: Ident
     descends: mergeBase === startSha || (await isAncestor(root, startSha, head)),
     standsOn,
     commits,
-    files: await changedFiles(root, standsOn, head),
+    files: await changesBetween(root, standsOn, head),
     foreignAuthors: [...new Set(foreign.map(({ name, email }) => `${name} <${email}>`))],
   };
 }

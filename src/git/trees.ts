@@ -1,24 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Entry, exists } from './diff.ts';
+import { changedFiles, type Entry, exists } from './diff.ts';
 import { commitTree } from './merge.ts';
 import type { Repository } from './repository.ts';
 import { despitePruning, git, nulSeparated } from './run.ts';
+import { askedOnce } from './settled.ts';
 
 const MOST_TEXT_BYTES = 32 * 1024 * 1024;
 const SUBMODULE = '160000';
 
-const MOST_KNOWN_TREES = 1000;
-const trees = new Map<string, string>();
+export const treeOf = askedOnce((root, sha: string) => git(root, ['rev-parse', `${sha}^{tree}`]));
 
-/** A commit's tree never changes, so git is asked once for each SHA. */
-export async function treeOf(root: string, sha: string): Promise<string> {
-  const tree = trees.get(sha) ?? (await git(root, ['rev-parse', `${sha}^{tree}`]));
-  if (trees.size >= MOST_KNOWN_TREES) trees.clear();
-  if (/^[\da-f]{40,}$/.test(sha)) trees.set(sha, tree);
-  return tree;
-}
+export const changesBetween = askedOnce((root, from: string, to: string) => changedFiles(root, from, to));
 
 /** What lies at the top of a commit. */
 export async function topOf(root: string, sha: string): Promise<Entry[]> {

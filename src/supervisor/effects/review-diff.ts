@@ -1,7 +1,8 @@
 import type { Change } from '../../core/prompts/reviewer.ts';
-import { changedFiles, diffBetween, exists, sinceHead } from '../../git/diff.ts';
+import { diffBetween, exists, sinceHead } from '../../git/diff.ts';
 import { type Judging, judgingChanges } from '../../git/judges.ts';
 import { askGit } from '../../git/run.ts';
+import { changesBetween } from '../../git/trees.ts';
 import type { Context } from '../context.ts';
 
 /** Enough for most changes, and little enough to leave the reviewer's context free. */
@@ -26,7 +27,7 @@ export async function changeForReview(
   const since = reviewed && repair && !repair.paths ? { sha: reviewed, base, from: repair.from } : undefined;
   const attributesOf = (await askGit(root, ['merge-base', '--', base, to])) ?? base;
   const from = since?.from ?? attributesOf;
-  const changes = await changedFiles(root, from, to);
+  const changes = await changesBetween(root, from, to);
   const judging = (await judgingChanges(root, attributesOf, changes, settings.config())).filter(
     ({ judge, change }) => judge !== 'test' || exists(change.before),
   );
