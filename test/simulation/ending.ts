@@ -1,10 +1,11 @@
 import { usesGithub } from '../../src/core/github/census.ts';
 import type { PreparedCommand } from '../../src/core/inputs.ts';
 import type { Run, Unit } from '../../src/core/state.ts';
+import { isAbout } from '../../src/core/view/about.ts';
 import { fleetView, isSettled } from '../../src/core/view/fleet.ts';
 import { reopenPulls } from './model/github/others.ts';
 import { sendCommand } from './model/person.ts';
-import { boot, runOf } from './model/supervisor.ts';
+import { boot, feed, runOf } from './model/supervisor.ts';
 import { livePanes, type World } from './model/world.ts';
 import { everything, killTmux, MINUTE, passTime } from './moves.ts';
 import { AROUND } from './promises/views.ts';
@@ -17,6 +18,8 @@ const MOST_VISITS = 40;
 export function leaveAlone(world: World): void {
   for (let round = 0, quiet = 0; round < MOST_ROUNDS; round++) {
     if (!world.supervisor) boot(world);
+    for (const { key, attached } of runOf(world).live.values())
+      if (attached) feed(world, { type: 'attended', attempt: key, on: false });
     const entries = world.journal.length;
     everything(world);
     if (finishStopping(world)) boot(world);
@@ -77,7 +80,7 @@ export function finishStopping(world: World): boolean {
 /** A unit that stands still and asks for nothing has none, and so keeps the run from its end. */
 function remedy(run: Run, { id: unit, state, rest, head }: Unit): PreparedCommand | null {
   const need = fleetView(run, AROUND).attention.find(
-    (item) => item.unit === unit && item.kind !== 'incident',
+    (item) => isAbout(item, unit) && item.kind !== 'incident',
   );
   switch (need?.kind) {
     case 'approval':
@@ -94,6 +97,8 @@ function remedy(run: Run, { id: unit, state, rest, head }: Unit): PreparedComman
       return { type: 'grant', unit, why: 'once more' };
     case 'question':
       return { type: 'answer', unit, text: 'yes' };
+    case 'refusal':
+      return need.refusal ? { type: 'allow', refusal: need.refusal, unit } : null;
     case 'parked':
       return { type: 'unpark', unit };
   }

@@ -1,4 +1,5 @@
 import { branchOf } from '../../src/core/lookup.ts';
+import { commitByHand } from './model/by-day.ts';
 import { grind } from './model/github/hub.ts';
 import { GITHUB_MOVES } from './model/github/others.ts';
 import { checkHeads, compareHeads } from './model/merges.ts';
@@ -9,7 +10,6 @@ import { boot, crash, feed, refresh, runOf, work } from './model/supervisor.ts';
 import { act } from './model/workers.ts';
 import type { Pane, Supervisor, World } from './model/world.ts';
 import { witness } from './promises/watch.ts';
-
 export const MINUTE = 60_000;
 
 type Move = (world: World) => unknown;
@@ -94,6 +94,14 @@ export const MOVES = {
     );
     if (unit && unit.worktree !== 'none') moveRef(world, branchOf(unit), unit.id, unit.verdicts[0]?.sha);
   }),
+  commitByHand: supervised((world, { run }) => {
+    const unit = run.units.get(some(world, 'built', 'reviewing', 'merging', 'rejected', 'stopped', 'parked'));
+    if (unit) commitByHand(world, unit);
+  }),
+  attach: onPane((world, { key }) => {
+    const attempt = world.supervisor?.run.live.get(key);
+    if (attempt?.pane) feed(world, { type: 'attended', attempt: key, on: !attempt.attached });
+  }),
   moveBase: (world) =>
     world.delivery === 'local' && moveRef(world, world.base, 'outsider', world.supervisor?.run.baseSha),
   moveMain: ({ git, named }) =>
@@ -134,6 +142,7 @@ export function killTmux(world: World): void {
 function moveRef(world: World, branch: string, owner: string, earlier?: string): void {
   const { git, dice } = world;
   const head = git.branches.get(branch);
+  world.handMade.delete(branch);
   if (head && dice.chance(0.6))
     git.branches.set(branch, git.commit([head], owner, { red: dice.chance(0.15) }));
   else if (dice.chance(0.75)) git.branches.set(branch, dice.pick([earlier ?? git.root, git.root]));

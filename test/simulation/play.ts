@@ -14,7 +14,9 @@ import { onlyEvidenceMerges } from './promises/evidence.ts';
 import { greenMeansGreen } from './promises/green.ts';
 import { waitsHaveLimits } from './promises/limits.ts';
 import { nothingLostOrRepeated } from './promises/memory.ts';
+import { nightNeedsNobody } from './promises/night.ts';
 import { doneEndsTheWorker, oneWriter, paneTellsWhoIsAlive } from './promises/panes.ts';
+import { personOutranks } from './promises/person.ts';
 import { baseStaysGreen, onlyCulpritsPay, slotsAreUsed } from './promises/queue.ts';
 import { workIsKept } from './promises/work.ts';
 
@@ -32,6 +34,8 @@ const PROMISES = [
   bothAreCounted,
   githubHasConsent,
   greenMeansGreen,
+  nightNeedsNobody,
+  personOutranks,
   baseStaysGreen,
   onlyCulpritsPay,
   slotsAreUsed,

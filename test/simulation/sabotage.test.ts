@@ -155,6 +155,20 @@ const FAULTS: [number, string, string, string][] = [
     `(ids, claims) => real(ids, claims.map((claim) => ({ ...claim, evidence: 'taken as read' })))`,
   ],
   [11, 'a debt is parked like any unit', 'park', '(step, unit, reason) => setAside(step, unit, reason)'],
+  [13, 'a question keeps its slot', 'giveWayToWork', '() => {}'],
+  [13, 'a usage limit holds nothing', 'ableAgent', '(run, unit, agent) => agent'],
+  [
+    14,
+    'a commit by hand is an incident',
+    'branchMoved',
+    '(step, moved) => real(step, { ...moved, byHand: false })',
+  ],
+  [
+    14,
+    'a head by hand spends a budget',
+    'personsHead',
+    '(unit, sha) => ({ ...real(unit, sha), byHand: false })',
+  ],
   [11, 'a pass serves any tree', 'passFor', '(run) => [...run.queue.passes.values()][0]'],
   [
     11,

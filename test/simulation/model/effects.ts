@@ -4,6 +4,7 @@ import type { Verification } from '../../../src/core/results.ts';
 import { baseFor } from '../../../src/core/rules/incidents.ts';
 import type { Unit } from '../../../src/core/state.ts';
 import { witness } from '../promises/watch.ts';
+import { isByHand } from './by-day.ts';
 import { makeBatch, passes, passesOrHasPassed, tryClashes, tryMerge } from './checks.ts';
 import { performGithub } from './github/effects.ts';
 import { remoteOf } from './github/hub.ts';
@@ -111,7 +112,7 @@ function verify(world: World, unit: Unit, sha: string): Verification {
   const head = git.branches.get(branchOf(unit));
   const failed = (finding: string): Verification => ({ kind: 'failed', findings: [finding] });
   witness(world, 'verifying', branchOf(unit));
-  if (head && head !== sha) return { kind: 'moved', head };
+  if (head && head !== sha) return { kind: 'moved', head, byHand: isByHand(world, unit, head) };
   if (!git.contains(sha, unit.startSha ?? base)) return failed('it does not descend from its start');
   const own = git.changes(sha, base);
   if (own.length === 0) return failed('it changes nothing of its own');

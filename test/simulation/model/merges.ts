@@ -3,7 +3,9 @@ import type { Landing } from '../../../src/core/queue/events.ts';
 import { landingTip } from '../../../src/core/queue/state.ts';
 import { pinsOf } from '../../../src/core/reconcile.ts';
 import type { Landed } from '../../../src/core/results.ts';
+import { restingTips } from '../../../src/core/rules/by-hand.ts';
 import { witness } from '../promises/watch.ts';
+import { isByHand } from './by-day.ts';
 import { feed, runOf } from './supervisor.ts';
 import { misbehaves, type Work, type World } from './world.ts';
 
@@ -24,7 +26,14 @@ function compareAndSwap(world: World, landing: Landing): Landed {
     const source = unit && branchOf(unitOf(runOf(world), unit));
     if (!source || branches.get(source) === sha) continue;
     if (!branches.has(source)) branches.set(source, sha);
-    return { kind: 'moved', unit, pinned: sha, head: branches.get(source) as string };
+    const moved = branches.get(source) as string;
+    return {
+      kind: 'moved',
+      unit,
+      pinned: sha,
+      head: moved,
+      byHand: isByHand(world, unitOf(runOf(world), unit), moved),
+    };
   }
   if (world.baseCheckedOut) return { kind: 'checked-out', path: '/checkout' };
   if (misbehaves(world, 0.1)) return { kind: 'inconclusive', why: 'a hook refused' };
@@ -44,6 +53,7 @@ export function* compareHeads(world: World): Work {
   const run = runOf(world);
   const { baseSha: expected, landing } = run;
   const pins = pinsOf(run);
+  const tips = restingTips(run);
   yield;
   const heads = new Map(branches);
   yield;
@@ -54,10 +64,12 @@ export function* compareHeads(world: World): Work {
       breach: { unit, cause: 'branch-deleted', of: sha, text: `${branch} is restored` },
     });
   };
-  for (const { unit, branch, pinned } of pins) {
-    const head = heads.get(branch);
-    if (!head) restore(unit, branch, pinned);
-    else if (head !== pinned) feed(world, { type: 'branch-moved', unit, pinned, head });
+  for (const each of [...pins, ...tips]) {
+    const { unit, branch, pinned } = each;
+    const [head, known] = [heads.get(branch), run.units.get(unit)];
+    if (!head && pins.includes(each)) restore(unit, branch, pinned);
+    if (head && known && head !== pinned)
+      feed(world, { type: 'branch-moved', unit, pinned, head, byHand: isByHand(world, known, head) });
   }
   if (run.delivery !== 'local' || landing) return;
   const head = heads.get(world.base);

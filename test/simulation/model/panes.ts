@@ -38,6 +38,8 @@ export function* launch(world: World, job: Job, attempt: Attempt): Work {
   const state = { listed: true, running: true, strays: 0, fenced: false, exit: null, final: null };
   const doings = { spool: [], stall: null, question: null, usd: 0 };
   const pane: Pane = { marker, key, unit: unit.id, role, agent, branch, sha, brief, ...state, ...doings };
+  if (attempt.resumes || world.dice.chance(0.5))
+    pane.spool.push({ kind: 'hook', reason: '', conversation: 'c' });
   witness(world, 'spawning', pane);
   world.panes.set(marker, pane);
   yield;
@@ -58,7 +60,11 @@ export function* close(world: World, attempt: Attempt): Work {
   }
   if (attempt.role === 'reviewer') yield* compareHeads(world);
   const survivors = pane && isAlive(pane) ? [1] : [];
-  feed(world, { type: 'closure', attempt: attempt.key, survivors });
+  const tip =
+    attempt.role === 'builder'
+      ? world.git.branches.get(branchOf(unitOf(runOf(world), attempt.unit)))
+      : undefined;
+  feed(world, { type: 'closure', attempt: attempt.key, survivors, tip });
   if (survivors.length > 0) yield 'blocked';
   else if (pane) world.panes.delete(pane.marker);
 }
@@ -74,9 +80,14 @@ export function observe(world: World, pane: Pane): void {
   if (!known?.pane || known.pane.marker !== pane.marker) return;
   drain(world, pane);
   if (known.end) return;
+  if (pane.worked && !known.worked) feed(world, { type: 'worked', attempt });
   if (!pane.listed) feed(world, { type: 'vanished', attempt, withServer: false });
   else if (pane.exit) feed(world, { type: 'exited', attempt, status: 1, ...pane.exit });
-  else if (pane.stall?.kind !== known.stall?.kind || pane.stall?.detail !== known.stall?.detail)
+  else if (
+    pane.stall?.kind !== known.stall?.kind ||
+    pane.stall?.detail !== known.stall?.detail ||
+    pane.stall?.limit !== known.stall?.limit
+  )
     feed(world, { type: 'stalled', attempt, stall: pane.stall });
 }
 

@@ -5,9 +5,22 @@ import { PARK_CLASSES } from '../../../src/core/words.ts';
 import { checkHeads } from './merges.ts';
 import { observe } from './panes.ts';
 import { boot, feed, reconcile, refresh, runOf, startRun } from './supervisor.ts';
+import { REFUSAL } from './workers.ts';
 import { fresh, type World } from './world.ts';
 
-const LOOKS_AT_GIT = ['approve', 'reject', 'review', 'merge', 'sync', 'promote', 'ack', 'resume'];
+const LOOKS_AT_GIT = [
+  'approve',
+  'land',
+  'reply',
+  'reopen',
+  'reject',
+  'review',
+  'merge',
+  'sync',
+  'promote',
+  'ack',
+  'resume',
+];
 
 /** A command starts the supervisor if there is none, and meets the world as it is. */
 export function sendCommand(world: World, make: (world: World) => PreparedCommand): boolean {
@@ -36,6 +49,7 @@ const INTERRUPTIONS = [
   'approve',
   'reject',
   'grant',
+  'reply',
 ] as const;
 
 /** A command at the worst moment: for a unit whose pane is closing or asking, or whose merge is on its way. */
@@ -86,6 +100,21 @@ export const COMMANDS = {
   answer(world) {
     const asker = [...runOf(world).live.values()].find(({ asked }) => asked)?.unit;
     return { type: 'answer', unit: asker ?? some(world, 'parked'), text: fresh(world, 'answer ') };
+  },
+  reply: (world) => ({
+    type: 'reply',
+    unit: some(world, 'built', 'reviewing', 'reviewed', 'merging', 'parked'),
+    text: fresh(world, 'wish '),
+  }),
+  reopen: (world) => ({ type: 'reopen', unit: some(world, 'built', 'reviewing', 'reviewed') }),
+  allow: (world) => ({
+    type: 'allow',
+    refusal: REFUSAL,
+    unit: world.dice.pick([undefined, some(world, 'parked')]),
+  }),
+  land(world) {
+    const unit = some(world, 'built', 'reviewing', 'reviewed');
+    return { type: 'land', unit, sha: runOf(world).units.get(unit)?.head?.sha ?? world.git.root };
   },
   triage: (world) => ({ type: 'triage', units: world.dice.chance(0.5) ? [] : [some(world, 'queued')] }),
   review: (world) => ({ type: 'review', unit: some(world, 'built') }),

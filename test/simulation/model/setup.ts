@@ -27,6 +27,12 @@ export const somePolicy = (dice: Dice): Policy => ({
   triage: dice.chance(0.25),
   ...(dice.chance(0.3) && { protect: ['kept'] }),
   autoMerge: dice.chance(0.7),
+  ...(dice.chance(0.3) && {
+    agents: {
+      maker: { account: 'maker', fallback: 'other' },
+      critic: { account: 'critic', fallback: 'maker' },
+    },
+  }),
   checks: dice.pick([null, 'unit tests', 'unit tests', 'all tests']),
   limits: {
     ...limits,

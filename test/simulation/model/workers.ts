@@ -4,12 +4,15 @@ import { witness } from '../promises/watch.ts';
 import { remoteOf } from './github/hub.ts';
 import { fresh, misbehaves, type Pane, type Report, type World } from './world.ts';
 
+export const REFUSAL = { what: 'host', name: 'example.com' } as const;
+
 const STALLS = ['dialog', 'throttled', 'errored', 'idle', 'waiting'] as const;
 
 /** One step of an agent. It needs no supervisor. */
 export function act(world: World, pane: Pane): void {
   const { dice } = world;
   if (!pane.running || pane.final) return strayOn(world, pane);
+  pane.worked ||= dice.chance(0.7);
   const outage = world.outages.get(pane.agent);
   if (outage) die(pane, outage);
   else if (pane.stall && misbehaves(world, 2.5)) return;
@@ -38,6 +41,11 @@ const MISDEEDS: ((world: World, pane: Pane) => void)[] = [
       dice.pick<Report>([{ kind: 'reminded' }, { kind: 'hook', reason: '', conversation: 'c' }]),
     ),
   (world, pane) => finish(world, pane, { kind: 'park', class: world.dice.pick(PARK_CLASSES), why: 'no use' }),
+  ({ dice, now }, pane) => {
+    const until = dice.pick([undefined, now - 1, now + 90 * 60_000]);
+    pane.stall = { kind: 'throttled', detail: 'weekly limit', limit: true, ...(until && { until }) };
+  },
+  ({ dice }, pane) => pane.spool.push({ kind: 'refused', refusal: REFUSAL, asking: dice.chance(0.3) }),
   // It poses as another role.
   ({ git }, pane) =>
     pane.spool.push(

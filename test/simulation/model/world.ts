@@ -38,6 +38,7 @@ export type Pane = {
   stall: Stall | null;
   question: string | null;
   usd: number;
+  worked?: boolean;
 };
 
 /** An effect under way. Each `yield` is a point where anything may happen; `yield 'blocked'` is a wait. */
@@ -77,6 +78,8 @@ export function newWorld({ cap, policy, delivery }: Setup) {
     delivery,
     /** What every pane of an agent dies of. */
     outages: new Map<string, string>(),
+    /** By branch: where it stood when a person began to commit in its worktree, then their commits. */
+    handMade: new Map<string, string[]>(),
     /** Something that the checks need. */
     serviceDown: false,
     /** How likely a worker or a tool is to misbehave, each time that it could. */

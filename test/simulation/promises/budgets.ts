@@ -8,7 +8,10 @@ export function roundsBendOnlyByGrant(): Watch {
     decided({ input, events, run }) {
       const { rounds } = run.policy.limits;
       const command = input.type === 'command' ? input.command : undefined;
-      const granted = command?.type === 'grant' && units.get(command.unit);
+      const granted =
+        (command?.type === 'grant' ||
+          (command?.type === 'reply' && events.some(({ type }) => type === 'unit/granted'))) &&
+        units.get(command.unit);
       if (granted) Object.assign(granted, { granted: granted.granted + 1, spent: false });
       if (input.type === 'config-read')
         for (const unit of units.values())

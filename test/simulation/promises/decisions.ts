@@ -10,14 +10,24 @@ export function decisionsStand(world: World): Watch {
   const asked = new Set<string>();
 
   function hear(input: Input): void {
+    if (input.type === 'branch-moved' && input.byHand) {
+      closed.delete(input.unit);
+      if (parked.get(input.unit) === 'needs-human') parked.delete(input.unit);
+    }
     if (input.type !== 'command') return;
     const { command } = input;
+    if (command.type === 'allow' && !command.unit)
+      for (const [unit, kind] of parked) if (kind === 'needs-human') parked.delete(unit);
     const units = 'units' in command ? command.units : 'unit' in command ? [command.unit] : [];
     for (const unit of units) {
-      if (['unpark', 'grant', 'answer', 'drop', 'alternative', 'reject'].includes(command.type))
+      if (
+        ['reply', 'allow', 'unpark', 'grant', 'answer', 'drop', 'alternative', 'reject'].includes(
+          command.type,
+        )
+      )
         parked.delete(unit);
       closed.delete(unit);
-      if (command.type === 'dispatch' || command.type === 'respawn') asked.add(unit);
+      if (['dispatch', 'respawn', 'reply', 'reopen', 'allow'].includes(command.type)) asked.add(unit);
       if (command.type === 'add') asked.delete(unit);
     }
     if (command.type === 'park') {

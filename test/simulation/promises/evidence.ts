@@ -1,3 +1,4 @@
+import { attemptKey } from '../../../src/core/lookup.ts';
 import type { Run } from '../../../src/core/state.ts';
 import { runOf } from '../model/supervisor.ts';
 import { type Brief, markerOf, type Pane, type World } from '../model/world.ts';
@@ -12,6 +13,8 @@ type Facts = {
   /** The last builder whose worker_done was taken. */
   builder: Pane | null;
   verified: Set<string>;
+  /** A person has committed since, and so answers for the criteria. */
+  byHand?: boolean;
   /** The verdicts since it was last rebuilt or rejected. */
   verdicts: { sha: string | null; by: string; pass: boolean; brief: Brief | null }[];
   /** Each panel of reviewers that was configured while those could be given. */
@@ -24,6 +27,7 @@ export function onlyEvidenceMerges(world: World): Watch {
   const units = new Map<string, Facts>();
   const factsOf = (unit: string) => units.get(unit) as Facts;
   const met = new Set<string>();
+  const standIns = new Map<string, string | undefined>();
   const debts = new Map<string, string[]>();
   const tried = new Set<string>();
 
@@ -35,6 +39,7 @@ export function onlyEvidenceMerges(world: World): Watch {
         [...listed, ...owed].every((text) => brief.criteria.some((told) => told.text === text)));
     if (!verified.has(sha))
       throw new Broken(5, `${unit} goes in at ${sha}, which git and the checks never passed`);
+    if (factsOf(unit).byHand) return requireVerdicts();
     const claims = builder?.final?.kind === 'done' ? builder.final.claims : [];
     if (!builder || !whole(builder.brief)) throw new Broken(5, `${unit} goes in, built for another task`);
     const delegated: string[] = [];
@@ -46,14 +51,18 @@ export function onlyEvidenceMerges(world: World): Watch {
     }
     debts.set(unit, delegated);
 
-    const passes = verdicts
-      .filter((said) => said.sha === sha && said.pass && whole(said.brief))
-      .map(({ by }) => by);
-    const count = (names: string[], name: string) => names.filter((other) => other === name).length;
-    const passedBy = (panel: string[]) =>
-      panel.length > 0 && panel.every((name) => count(passes, name) >= count(panel, name));
-    if (!passes.includes('person') && !panels.some(passedBy))
-      throw new Broken(6, `${unit} goes in at ${sha}, which only [${passes}] passed for its task`);
+    requireVerdicts();
+
+    function requireVerdicts(): void {
+      const passes = verdicts
+        .filter((said) => said.sha === sha && said.pass && whole(said.brief))
+        .map(({ by }) => by);
+      const count = (names: string[], name: string) => names.filter((other) => other === name).length;
+      const passedBy = (panel: string[]) =>
+        panel.length > 0 && panel.every((name) => count(passes, name) >= count(panel, name));
+      if (!passes.includes('person') && !panels.some(passedBy))
+        throw new Broken(6, `${unit} goes in at ${sha}, which only [${passes}] passed for its task`);
+    }
   }
 
   function closed(pane: Pane, run: Run, moves: Set<string>): void {
@@ -62,6 +71,7 @@ export function onlyEvidenceMerges(world: World): Watch {
     if (final?.kind === 'triaged') facts.owed.push(...final.criteria);
     if (final?.kind !== 'done') return;
     facts.builder = pane;
+    facts.byHand = false;
     if (!moves.has('verifying')) return;
     for (const claim of final.claims) {
       const text = brief.criteria.find(({ id }) => id === claim.id)?.text as string;
@@ -97,11 +107,13 @@ export function onlyEvidenceMerges(world: World): Watch {
       const command = input.type === 'command' ? input.command : undefined;
       if (command?.type === 'edit') Object.assign(factsOf(command.unit), command.task, { verdicts: [] });
       if (command?.type === 'reject') factsOf(command.unit).verdicts = [];
-      if (command?.type === 'approve')
+      if (command?.type === 'approve' || command?.type === 'land')
         factsOf(command.unit).verdicts.push({ sha: command.sha, by: 'person', pass: true, brief: null });
       for (const event of events) {
+        if (event.type === 'reserved') standIns.set(attemptKey(event.start), event.start.standsInFor);
         if (event.type === 'unit/merged')
           requireEvidence(event.unit, run.units.get(event.unit)?.head?.sha ?? '');
+        if (event.type === 'unit/head-pinned' && event.head.byHand) factsOf(event.unit).byHand = true;
         if (event.type !== 'attempt/closed') continue;
         const pane = world.panes.get(markerOf(run, { key: event.attempt }));
         const attempt = pane && run.units.get(pane.unit)?.attempts.find(({ key }) => key === pane.key);
@@ -114,7 +126,8 @@ export function onlyEvidenceMerges(world: World): Watch {
     spawning({ role, unit }) {
       if (role === 'builder') Object.assign(factsOf(unit), { verdicts: [], verified: new Set() });
     },
-    finished({ final, unit, sha, agent, brief }) {
+    finished({ final, unit, sha, key, agent: own, brief }) {
+      const agent = standIns.get(key) ?? own;
       if (final?.kind === 'verdict') factsOf(unit).verdicts.push({ sha, by: agent, pass: final.pass, brief });
     },
     passed: ({ unit, sha }) => void factsOf(unit).verified.add(sha),

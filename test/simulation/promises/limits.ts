@@ -48,13 +48,20 @@ export function waitsHaveLimits(world: World): Watch {
       for (const pane of world.panes.values()) {
         const clock = clocks.get(pane.marker) as Clock;
         if (!world.supervisor?.run.live.get(pane.key)?.pane) continue;
-        if (clock.questions.size > 0 || pane.stall?.kind === 'throttled') clock.paused += ms / MINUTE;
+        if (
+          clock.questions.size > 0 ||
+          pane.stall?.kind === 'throttled' ||
+          world.supervisor.run.live.get(pane.key)?.attached
+        )
+          clock.paused += ms / MINUTE;
         else if (!pane.stall) clock.workedAtLeast += ms / MINUTE;
       }
     },
     decided({ input, events, run }) {
       const { limits } = run.policy;
       const clockOf = (key: string) => clocks.get(markerOf(run, { key }));
+      const waits = input.type === 'attended' ? clockOf(input.attempt)?.questions : undefined;
+      for (const question of waits?.keys() ?? []) waits?.set(question, world.awake);
       if (input.type === 'reported' && input.report.kind === 'ask') {
         const { unit, end } = run.live.get(input.attempt) ?? {};
         const open = clockOf(input.attempt)?.questions;
@@ -73,10 +80,10 @@ export function waitsHaveLimits(world: World): Watch {
         if (event.type === 'attempt/closed') spentUsd += pane?.usd ?? 0;
       }
       if (input.type !== 'tick') return;
-      for (const { key, end, pane: seen } of run.live.values()) {
+      for (const { key, end, attached, pane: seen } of run.live.values()) {
         const pane = world.panes.get(markerOf(run, { key }));
         const clock = clockOf(key);
-        if (end || !seen || !pane || !clock) continue;
+        if (end || attached || !seen || !pane || !clock) continue;
         const waited = (world.awake - Math.min(...clock.questions.values())) / MINUTE;
         const working = !pane.stall && clock.questions.size === 0;
         if (waited > (limits.questionMinutes ?? Infinity))

@@ -18,7 +18,12 @@ export function paneTellsWhoIsAlive(world: World): Watch {
         const asked = input.type === 'command' && kind !== 'died';
         // A judge is closed when what it judges no longer counts, and anyone when GitHub ends the unit.
         const needless = kind === 'closed' && (pane.role !== 'builder' || input.type.startsWith('github/'));
-        if (!asked && !needless) throw new Broken(2, `${pane.key} is alive, and was ended: ${why}`);
+        // It met a usage limit, was left with nothing said, or stood at its agent's own dialog.
+        const { stall, reopened } = run.live.get(event.attempt) ?? {};
+        const givesWay =
+          kind === 'limited' ? stall?.limit : kind === 'closed' ? reopened : kind === 'interrupted' && stall;
+        if (!asked && !needless && !givesWay)
+          throw new Broken(2, `${pane.key} is alive, and was ended: ${why}`);
       }
     },
     killing({ marker, key }) {
