@@ -1,6 +1,7 @@
 import { advance } from './advance.ts';
 import { GITHUB_COMMANDS, GITHUB_INPUTS } from './delivery/decide.ts';
-import { askMerge } from './delivery/delivery.ts';
+import { askMerge, deliveryOf } from './delivery/delivery.ts';
+import { modeOf } from './delivery/modes.ts';
 import { type Handlers, handle } from './handlers.ts';
 import type { AttemptInput, Input, PreparedCommand } from './inputs.ts';
 import { unitOf } from './lookup.ts';
@@ -114,6 +115,8 @@ const COMMANDS: Handlers<PreparedCommand, [step: Step, by: string]> = {
   approve: ({ unit, sha }, step, by) => approve(step, unitOf(step.run, unit), sha, by),
   land({ unit: id, sha }, step, by) {
     const unit = unitOf(step.run, id);
+    // Where nothing is ever merged, that is said before a verdict is given.
+    if (modeOf(step.run).guest) deliveryOf(step.run).askMerge(step, unit);
     approve(step, unit, sha, by);
     askMerge(step, unit);
   },

@@ -31,7 +31,12 @@ export function leaveAlone(world: World): void {
     passTime(world, (settled ? 3000 : 20) * MINUTE);
     if (!settled) continue;
     // An outage is waited out for a while only, and what waited for GitHub parks later.
-    if (world.journal.length > entries && !world.hub.down && !runOf(world).baseRed)
+    const wentOn = world.journal
+      .slice(entries)
+      .some((line) =>
+        JSON.parse(line).events.some(({ type }) => type !== 'limit-lifted' && type !== 'logged'),
+      );
+    if (wentOn && !world.hub.down && !runOf(world).baseRed)
       throw new Broken(8, 'the run was called settled, and went on');
     return witness(world, 'settled', runOf(world));
   }

@@ -167,7 +167,7 @@ const FAULTS: [number, string, string, string][] = [
     14,
     'a head by hand spends a budget',
     'personsHead',
-    '(unit, sha) => ({ ...real(unit, sha), byHand: false })',
+    '(...given) => ({ ...real(...given), byHand: false })',
   ],
   [11, 'a pass serves any tree', 'passFor', '(run) => [...run.queue.passes.values()][0]'],
   [

@@ -1,9 +1,11 @@
 import { isSame } from '../config-change.ts';
 import { unitOf } from '../lookup.ts';
 import type { UsageLimit } from '../records.ts';
+import { writes } from '../roles.ts';
 import type { Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 import { describeLimit } from '../usage.ts';
+import { isUntouched } from './conversations.ts';
 import { endAttempt } from './ending.ts';
 import { agentIsPaused } from './incidents.ts';
 
@@ -62,6 +64,7 @@ export function closeLimited(step: Step): void {
       step.log(null, `${describeLimit(limit)}, and its work goes on by itself: ${stall.detail}`);
     }
     endAttempt(step, attempt, { kind: 'limited', why: `${attempt.role} met the usage limit of ${agent}` });
+    if (writes(attempt) && !isUntouched(attempt)) step.move(unit, 'held');
   }
 }
 

@@ -34,7 +34,7 @@ export function addUnit(step: Step, addition: Addition): void {
   const unit = unitOf(run, id);
   if (adoption && task.adopted) {
     step.emit({ type: 'unit/branch-cut', unit: id, startSha: adoption.startSha, author: adoption.author });
-    step.emit({ type: 'unit/head-pinned', unit: id, head: personsHead(unit, task.adopted) });
+    step.emit({ type: 'unit/head-pinned', unit: id, head: personsHead(run, unit, task.adopted) });
     step.log(id, `it adopts the commits up to ${shortSha(task.adopted)}`);
     if (adoption.whole) return step.move(unit, 'verifying');
   }

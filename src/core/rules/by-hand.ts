@@ -5,9 +5,10 @@ import type { Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 import { shortSha } from '../text.ts';
 import { awaits, isPinned } from '../unit/states.ts';
+import { needsGrant } from './budgets.ts';
 import { tellNext } from './conversations.ts';
 import { closeWorkers } from './ending.ts';
-import { unpark } from './parks.ts';
+import { grantOneMore, unpark } from './parks.ts';
 import { byId } from './task.ts';
 /** The branches of units that no builder is on and that have no pinned head, with where each was left. */
 export const restingTips = (run: Run): { unit: string; branch: string; pinned: string }[] =>
@@ -38,14 +39,22 @@ export function committedByHand(
   step.log(unit.id, `committed by hand, ${move} · any verdicts are void, and the new head is verified`);
   closeWorkers(step, unit, 'a person committed');
   step.emit({ type: 'unit/verdicts-voided', unit: unit.id });
-  step.emit({ type: 'unit/head-pinned', unit: unit.id, head: personsHead(unit, sha) });
+  step.emit({ type: 'unit/head-pinned', unit: unit.id, head: personsHead(step.run, unit, sha) });
   step.move(unit, 'verifying');
+  if (needsGrant(step.run, unit)) grantOneMore(step, unit, `a commit by hand, ${shortSha(sha)}`, 'a person');
   if (unit.park) unpark(step, unit, 'a person committed');
 }
 
 /** The criteria that no builder has accounted for are claimed by whoever made the head. A reviewer judges them all the same. */
-export function personsHead({ head, task }: Unit, sha: string): Head {
-  const claimed = byId(head?.claims ?? []);
+export function personsHead(run: Run, { id: unit, head, task }: Unit, sha: string): Head {
+  // The last manifest may be why the unit came back.
+  const stands = (claim: Claim) =>
+    claim.status === 'met'
+      ? claim.evidence?.trim()
+      : run.units
+          .get(claim.to)
+          ?.task.criteria.some(({ from }) => from?.unit === unit && from.id === claim.id);
+  const claimed = byId(head?.claims.filter(stands) ?? []);
   const taken = (id: string): Claim => ({
     id,
     status: 'met',

@@ -70,7 +70,6 @@ function settle(step: Step, unit: Unit, attempt: Attempt, end: End): void {
       if (leavesBuilding || stillWanted(unit, attempt)) workerDied(step, unit, attempt, end);
       break;
     case 'limited':
-      if (leavesBuilding) step.move(unit, 'held');
       break;
     case 'interrupted':
     case 'closed':

@@ -1,5 +1,6 @@
 import type { InputOf } from '../inputs.ts';
 import { isLanding } from '../queue/state.ts';
+import type { Head } from '../records.ts';
 import type { Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 import { shortSha } from '../text.ts';
@@ -67,10 +68,11 @@ function regainMerges(step: Step): void {
 export function verifyAgain(step: Step, unit: Unit, sha: string, why: string): void {
   closeWorkers(step, unit, why);
   step.emit({ type: 'unit/verdicts-voided', unit: unit.id });
+  const { byHand, ...said }: Omit<Head, 'sha'> = unit.head ?? { summary: '', claims: [] };
   step.emit({
     type: 'unit/head-pinned',
     unit: unit.id,
-    head: { summary: '', claims: [], ...unit.head, sha },
+    head: { ...said, sha, ...(byHand && sha === unit.head?.sha && { byHand }) },
   });
   step.move(unit, 'verifying');
 }

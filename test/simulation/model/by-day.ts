@@ -15,7 +15,13 @@ export function isByHand(world: World, unit: Unit, head: string): boolean {
 export function commitByHand({ git, dice, handMade }: World, unit: Unit): void {
   const branch = branchOf(unit);
   const head = git.branches.get(branch);
-  if (!head || !git.worktrees.has(branch) || panesOf(unit).some(({ role }) => role === 'builder')) return;
+  if (
+    !head ||
+    unit.worktree !== 'present' ||
+    !git.worktrees.has(branch) ||
+    panesOf(unit).some(({ role }) => role === 'builder')
+  )
+    return;
   const sha = git.commit([head], unit.id, { red: dice.chance(0.2) });
   const made = handMade.get(branch) ?? [];
   handMade.set(branch, [...(made.at(-1) === head ? made : [head]), sha]);

@@ -7,17 +7,18 @@ export function roundsBendOnlyByGrant(): Watch {
     added: ({ unit }) => void units.set(unit, { failed: 0, granted: 0, spent: false }),
     decided({ input, events, run }) {
       const { rounds } = run.policy.limits;
-      const command = input.type === 'command' ? input.command : undefined;
-      const granted =
-        (command?.type === 'grant' ||
-          (command?.type === 'reply' && events.some(({ type }) => type === 'unit/granted'))) &&
-        units.get(command.unit);
-      if (granted) Object.assign(granted, { granted: granted.granted + 1, spent: false });
+      const byPerson = input.type === 'command' || (input.type === 'branch-moved' && input.byHand);
       if (input.type === 'config-read')
         for (const unit of units.values())
           unit.spent &&= rounds !== null && unit.failed >= rounds + unit.granted;
       for (const event of events) {
-        const failing = event.type === 'unit/round-ended' && !event.passed && units.get(event.unit);
+        const granted = byPerson && event.type === 'unit/granted' && units.get(event.unit);
+        if (granted) Object.assign(granted, { granted: granted.granted + 1, spent: false });
+        const failing =
+          event.type === 'unit/round-ended' &&
+          !event.passed &&
+          !run.units.get(event.unit)?.head?.byHand &&
+          units.get(event.unit);
         if (failing) failing.spent = ++failing.failed >= (rounds ?? Infinity) + failing.granted;
         if (event.type === 'reserved' && event.start.role === 'builder' && units.get(event.start.unit)?.spent)
           throw new Broken(6, `${event.start.unit} gets a builder after its last round, with no grant`);

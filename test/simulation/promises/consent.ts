@@ -18,7 +18,8 @@ export function githubHasConsent(world: World): Watch {
     decided({ input, events, run }) {
       const command = input.type === 'command' ? input.command : undefined;
       if (input.type === 'github/looked') seen.add(input.unit);
-      if (command?.type === 'merge') asked.add(`${command.unit} ${run.units.get(command.unit)?.head?.sha}`);
+      if (command?.type === 'merge' || command?.type === 'land')
+        asked.add(`${command.unit} ${run.units.get(command.unit)?.head?.sha}`);
       const saysYes = (command?.type === 'post' && command.yes) || command?.type === 'ask-issue';
       for (const event of events) {
         const drafted = event.type === 'github/post-drafted' ? event.post.key : undefined;

@@ -33,7 +33,9 @@ export function bothAreCounted(world: World): Watch {
       if (
         command &&
         'unit' in command &&
-        ['unpark', 'grant', 'answer', 'respawn', 'alternative'].includes(command.type)
+        ['unpark', 'grant', 'answer', 'respawn', 'alternative', 'reply', 'reopen', 'allow'].includes(
+          command.type,
+        )
       )
         overruled.add(command.unit);
       if (input.type === 'github/replied' && input.replies.length > 0) overruled.add(input.unit);

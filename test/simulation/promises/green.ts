@@ -11,7 +11,8 @@ export function greenMeansGreen(world: World): Watch {
     },
     decided({ input, events, run }) {
       const result = input.type === 'verified' || input.type === 'merge-tried' ? input.result : undefined;
-      if (input.type === 'command' && input.command.type === 'approve') approved.add(input.command.sha);
+      if (input.type === 'command' && (input.command.type === 'approve' || input.command.type === 'land'))
+        approved.add(input.command.sha);
       for (const event of events) {
         if (
           result?.kind === 'base-red' &&
