@@ -61,6 +61,7 @@ function launch(request: LaunchRequest, args: string[]): Launch {
     ...own,
     writeSettings(folder, 'policy.toml', stringify({ rule: policyRules(request, local) })),
   ];
+  const opened = sandbox && trusted ? wholeFolders(sandbox) : [];
   // A prompt on the command line races with the loading of the conversation, and often goes without it.
   if (conversation && prompt) holdMessage(folder, prompt);
   const argv = [
@@ -73,13 +74,15 @@ function launch(request: LaunchRequest, args: string[]): Launch {
     ...args,
     ...(hasFlag(args, '--approval-mode', '--yolo', '-y') ? [] : ['--approval-mode', 'auto_edit']),
     ...policies.flatMap((path) => ['--policy', path]),
-    ...(sandbox ? wholeFolders(sandbox) : []).flatMap((path) => ['--include-directories', path]),
+    ...opened.flatMap((path) => ['--include-directories', path]),
     ...(conversation ? ['--resume', conversation] : []),
   ];
   const additions: Env = {
     ...(sandbox && { PATH: sandboxedPath(request, sandbox) }),
     // The other CLIs extend the user's trust in a repository to its worktrees by themselves.
     ...(trusted && { GEMINI_CLI_TRUST_WORKSPACE: env.GEMINI_CLI_TRUST_WORKSPACE ?? 'true' }),
+    // It would ask whether to trust a folder that the user has opened.
+    ...(opened.length > 0 && { GEMINI_CLI_TRUSTED_FOLDERS_PATH: alsoTrusting(request, opened) }),
     // If either is exactly "true", it runs headless. With GITHUB_SHA, commands would not get $PANEFLEET.
     ...(env.CI === 'true' && { CI: '1' }),
     ...(env.GITHUB_ACTIONS === 'true' && { GITHUB_ACTIONS: '1' }),
@@ -146,10 +149,20 @@ function toolOf(entry: string): Table {
   return prefix ? { commandPrefix: prefix } : { toolName: entry };
 }
 
+const trustedFolders = (env: Env): Table =>
+  readSettings(env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(geminiHome(env), 'trustedFolders.json'));
+
+function alsoTrusting({ folder, env }: LaunchRequest, folders: string[]): string {
+  const all = {
+    ...trustedFolders(env),
+    ...Object.fromEntries(folders.map((path) => [path, 'TRUST_FOLDER'])),
+  };
+  return writeSettings(folder, 'trusted-folders.json', JSON.stringify(all));
+}
+
 /** What the user told Gemini CLI about the folder or the nearest one above it, if anything. */
 function trustOf(folder: string, env: Env): boolean | undefined {
-  const file = env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(geminiHome(env), 'trustedFolders.json');
-  const [nearest] = Object.entries(readSettings(file))
+  const [nearest] = Object.entries(trustedFolders(env))
     .filter(([path, level]) =>
       `${folder}/`.startsWith(join(level === 'TRUST_PARENT' ? dirname(path) : path, '/')),
     )
