@@ -42,7 +42,7 @@ const SHELL = 'run_shell_command';
 const MOST_ARGUMENTS = 4;
 
 const geminiHome = (env: Env): string => join(env.GEMINI_CLI_HOME || homeOf(env), '.gemini');
-const userSettings = (env: Env): Table => readSettings(join(geminiHome(env), 'settings.json'));
+export const userSettings = (env: Env): Table => readSettings(join(geminiHome(env), 'settings.json'));
 const recordsOf = (env: Env): string => join(geminiHome(env), 'tmp');
 
 function launch(request: LaunchRequest, args: string[]): Launch {
@@ -161,7 +161,7 @@ function alsoTrusting({ folder, env }: LaunchRequest, folders: string[]): string
 }
 
 /** What the user told Gemini CLI about the folder or the nearest one above it, if anything. */
-function trustOf(folder: string, env: Env): boolean | undefined {
+export function trustOf(folder: string, env: Env): boolean | undefined {
   const [nearest] = Object.entries(trustedFolders(env))
     .filter(([path, level]) =>
       `${folder}/`.startsWith(join(level === 'TRUST_PARENT' ? dirname(path) : path, '/')),

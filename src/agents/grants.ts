@@ -3,10 +3,8 @@ import { writes } from '../core/roles.ts';
 import { shellQuote } from '../core/text.ts';
 import type { AttemptFolder } from '../protocol/attempt-folder.ts';
 import type { LaunchRequest } from './adapter.ts';
+import type { Grants } from './permissions/terms.ts';
 import { simpleCommands } from './shell-line.ts';
-
-/** The commands that an agent runs without asking: by how they begin, and word for word. */
-export type Grants = { prefixes: string[]; exact: string[] };
 
 const GIT_READS = ['status', 'diff', 'log', 'show', 'rev-parse', 'ls-files', 'merge-base', 'blame'];
 const GIT_WRITES = ['add', 'commit', 'rm', 'mv', 'restore', 'merge', 'revert'];

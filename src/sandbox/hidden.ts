@@ -73,6 +73,10 @@ export function agentLogins(env: Env): string[] {
     join(env.CODEX_HOME || join(home, '.codex'), 'auth.json'),
     join(env.GEMINI_CLI_HOME || home, '.gemini/oauth_creds.json'),
     join(data, 'opencode/auth.json'),
+    join(env.COPILOT_HOME || join(home, '.copilot'), 'config.json'),
+    ...['auth.json', 'models.json'].map((name) =>
+      join(env.PI_CODING_AGENT_DIR || join(home, '.pi/agent'), name),
+    ),
   ];
 }
 

@@ -1,6 +1,6 @@
 import { readFileSync, writeSync } from 'node:fs';
 import { fileToolRefusal } from '../agents/sandbox/file-tools.ts';
-import { parseTable, textAt } from '../agents/table.ts';
+import { parseTable, type Table, textAt } from '../agents/table.ts';
 import type { Activity } from '../core/words.ts';
 import { type AttemptFolder, spool } from '../protocol/attempt-folder.ts';
 import type { Answer } from './hook/before-command.ts';
@@ -10,19 +10,26 @@ import { noteSpokenTo, remind } from './hook/remind.ts';
 const OBJECTION = 2;
 
 /**
- * `"$PANEFLEET" hook [claude]`: handles the event that an agent CLI gives as JSON on stdin.
+ * `"$PANEFLEET" hook [claude|copilot]`: handles the event that an agent CLI gives as JSON on stdin.
  * If anything goes wrong it says nothing, and the agent goes on as if it had no hook.
  */
 export async function runHook(folder: AttemptFolder, args: string[]): Promise<void> {
-  const answer = await answerTo(folder, args[0]).catch(() => null);
+  const answer = await answerAs(args[0], folder).catch(() => null);
   if (!answer) return;
   if ('output' in answer) return void process.stdout.write(JSON.stringify(answer.output));
   writeSync(2, `${answer.objection}\n`);
   process.exitCode = OBJECTION;
 }
 
-async function answerTo(folder: AttemptFolder, cli: string | undefined): Promise<Answer> {
+async function answerAs(cli: string | undefined, folder: AttemptFolder): Promise<Answer> {
   const event = parseTable(readFileSync(0, 'utf8'));
+  const ask = (asked: Table) => answerTo(folder, asked, cli);
+  return cli === 'copilot'
+    ? (await import('./hook/copilot.ts')).answerCopilot(folder, event, ask)
+    : ask(event);
+}
+
+async function answerTo(folder: AttemptFolder, event: Table, cli: string | undefined): Promise<Answer> {
   const reason = textAt(event, 'hook_event_name') ?? '';
   const report = (activity: Activity): null => {
     spool(folder, { kind: 'hook', activity, reason, conversation: textAt(event, 'session_id') });

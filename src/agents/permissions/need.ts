@@ -8,6 +8,7 @@ import { shellQuote } from '../../core/text.ts';
 import type { AttemptFolder } from '../../protocol/attempt-folder.ts';
 import { workerSpellings } from '../grants.ts';
 import { simpleCommands } from '../shell-line.ts';
+import { isGranted } from './granted.ts';
 import type { Terms, Wish } from './terms.ts';
 
 /** What a person would have to allow for that wish, if anything. */
@@ -15,6 +16,8 @@ export function needOf(wish: Wish, terms: Terms, folder: AttemptFolder): Refusal
   const forbidden = forbiddenBy(terms, wish);
   if (forbidden) return forbidden;
   if (terms.sandbox && terms.byPolicy?.includes(wish.kind)) return null;
+
+  if (isGranted(wish, terms, folder)) return null;
 
   const name = nameOf(wish, terms, folder);
   const isAllowed =

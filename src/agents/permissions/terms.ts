@@ -12,6 +12,9 @@ export type Wish = { tool: string } & (
   | { kind: 'tool' }
 );
 
+/** The commands that an agent runs without asking: by how they begin, and word for word. */
+export type Grants = { prefixes: string[]; exact: string[] };
+
 /** How one launch of a CLI asks for permission. */
 export type Asking = {
   /**
@@ -19,6 +22,8 @@ export type Asking = {
    * sandbox, or if the user has rules of their own that ask about it.
    */
   byPolicy?: Wish['kind'][];
+  /** For a CLI whose own rules cannot hold the grants: it asks about everything, and these decide. */
+  grants?: Grants;
   /** The user wants no dialog even while they are there. */
   never?: boolean;
   /** The user's settings keep our hooks from running. */
