@@ -25,7 +25,6 @@ const FOR_A_PERSON = {
   'focus-events': 'on',
   mouse: 'on',
   'mode-keys': 'emacs',
-  'set-clipboard': 'on',
   // Any pane can ask tmux for its newest buffer, so what was copied goes to the terminal and is not kept.
   'pane-set-clipboard': 'delete-buffer',
   // Apple's Terminal takes no clipboard from a program.
@@ -45,5 +44,7 @@ export const SETTINGS: Command[] = [
     name,
     value,
   ]),
+  // Built with an ncurses from after April 2023, tmux 3.2 crashes when it sets the clipboard. No program may cause that.
+  ['set-option', '-gF', 'set-clipboard', '#{?#{m:3.2*,#{version}},external,on}'],
   ...BINDINGS,
 ];
