@@ -3,6 +3,7 @@ import { complain } from './actions/notice.ts';
 import { effect, soon } from './effect.ts';
 import { measure } from './measure.ts';
 import { newsBetween, withFleet } from './model/arrival.ts';
+import { watchedChecks } from './model/queue.ts';
 import { currentPane, currentUnit } from './model/selection.ts';
 import { type App, viewOf } from './model/state.ts';
 import { tiling } from './model/tiling.ts';
@@ -77,6 +78,9 @@ export function follow(app: App, onScreen: () => void): Following {
     changes ? soon(data.timeline, (timeline) => app.set({ timeline }), 0) : undefined,
   );
 
+  const watchOutputs = effect((logs: string) =>
+    logs ? data.followOutputs(logs.split('\0'), (outputs) => app.set({ outputs })) : undefined,
+  );
   const measuring = measure(app);
 
   function catchUp(): void {
@@ -86,6 +90,13 @@ export function follow(app: App, onScreen: () => void): Following {
     const pane = currentPane(state);
     const panes = view === 'panes' ? tiling(state).panes : view === 'units' && pane ? [pane] : [];
     watchScreens.keep(panes.flatMap(({ id, key }) => (id ? key : [])).join('\n'));
+    watchOutputs.keep(
+      view === 'queue'
+        ? watchedChecks(state)
+            .map(({ running }) => running?.log)
+            .join('\0')
+        : '',
+    );
     measuring.catchUp(view === 'units');
     watchLedger.keep(fleet?.run.ledger, state.tab === 'ledger');
     loadUnit.keep(
@@ -97,7 +108,7 @@ export function follow(app: App, onScreen: () => void): Following {
         JSON.stringify([
           fleet?.wip,
           fleet?.panes.map(({ key }) => key),
-
+          fleet?.queue.items.length,
           Math.floor(Date.now() / HOURS_EVERY_MS),
         ]),
     );
@@ -111,7 +122,7 @@ export function follow(app: App, onScreen: () => void): Following {
       clearTimeout(silence);
       subscription.close();
       measuring.close();
-      await Promise.all([watchLedger, loadUnit, loadTimeline].map(({ end }) => end()));
+      await Promise.all([watchLedger, watchOutputs, loadUnit, loadTimeline].map(({ end }) => end()));
     },
   };
 }

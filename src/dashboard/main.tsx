@@ -66,9 +66,10 @@ export async function openDashboard(fleet: FleetPaths, options: { banner?: strin
     terminal: takeTerminal({
       input(inputs) {
         if (inputs.some(({ kind }) => kind !== 'background')) present.touch();
-        takeInputs(inputs);
+        typed.add(inputs);
       },
       resize: () => app.set({ size: terminalSize() }),
+      lend: () => typed.drop(),
       hangUp: () => end(),
     }),
   };
@@ -89,7 +90,7 @@ export async function openDashboard(fleet: FleetPaths, options: { banner?: strin
     if (phase === 'loading') phase = 'open';
     paint();
   });
-  const takeInputs = inputQueue(app, () => screen, opened);
+  const typed = inputQueue(app, () => screen, opened);
   const clock = setInterval(paintSoon, 1000);
 
   const outcome = await ended;

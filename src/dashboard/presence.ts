@@ -38,8 +38,6 @@ export function presence(app: App): Presence {
         run = id;
         if (id) app.set({ leftAt: app.data.lastLooked(id) ?? 0, digest: null });
       }
-      // Someone who is attached, or in an editor, is at work and not away.
-      if (app.terminal.lent) lastKey = Date.now();
       const idle = Date.now() - (lastKey ?? openedAt);
       const away = idle > AWAY_MS;
       if (away && lastKey !== null && app.state.leftAt !== lastKey) app.set({ leftAt: lastKey });

@@ -46,7 +46,7 @@ export const answer: Action = (app) => {
         send(app, { type: 'follow-up', unit: unit.id }),
       );
     case 'plan':
-      return offer(app, unit, item, `The plan of ${unit.id}`, ['Yes, build it'], 'Ask for changes');
+      return offer(app, unit, item, `The plan of ${unit.id}`, ['Yes, build it'], 'Reply with changes');
     default:
       return item.options?.length
         ? offer(app, unit, item, `${unit.id} asks`, item.options, 'Answer in other words')

@@ -44,7 +44,7 @@ export async function vet(
 }
 
 /** The header shows the label for as long as the work takes. */
-async function whilePending<Value>(app: App, label: string, work: Promise<Value>): Promise<Value> {
+export async function whilePending<Value>(app: App, label: string, work: Promise<Value>): Promise<Value> {
   app.set({ pending: [...app.state.pending, label] });
   try {
     return await work;

@@ -1,12 +1,12 @@
 import { refused } from '../../core/problem.ts';
 import type { PaneView, UnitView } from '../../core/view/types.ts';
 import { currentPane, currentUnit, panesOf } from '../model/selection.ts';
-import type { Action, App, State } from '../model/state.ts';
+import type { Action, App } from '../model/state.ts';
 import { attach } from '../terminal/attach.ts';
 import { span } from '../text/line.ts';
 import { prose } from '../text/wrap.ts';
 import { activityMark } from '../widgets/marks.ts';
-import { current, submit } from './command.ts';
+import { current, whilePending } from './command.ts';
 import { choose, confirm } from './dialog.ts';
 import { showDetail } from './pages.ts';
 
@@ -27,8 +27,8 @@ export const enterUnit: Action = (app) => {
   return choose(app, `Attach to which pane of ${unit.id}?`, [], choices, at);
 };
 
-export const attachTo = (app: App, pane: Pick<PaneView, 'marker'>): Promise<void> =>
-  app.terminal.lend((recalled) => attach(app.data.attachCommand(pane), recalled));
+export const attachTo = (app: App, { marker }: Pick<PaneView, 'marker'>): Promise<void> =>
+  app.terminal.lend(async (recalled) => attach(await app.data.attachProgram(marker), recalled));
 
 async function reopen(app: App, { id, flags }: UnitView): Promise<void> {
   if (await app.data.refusal({ of: 'reopen', unit: id })) return showDetail(app);
@@ -38,13 +38,9 @@ async function reopen(app: App, { id, flags }: UnitView): Promise<void> {
 }
 
 async function enterReopened(app: App, unit: string): Promise<void> {
-  const builder = (state: State) => panesOf(state, unit).find(({ id, role }) => id && role === 'builder');
-  await submit(app, { type: 'reopen', unit });
-  await app.until((state) => !!builder(state));
+  const pane = await whilePending(app, `reopen ${unit}`, app.data.paneToEnter(unit));
   const { state } = app;
-  const pane = builder(state);
   // A person who has gone on to something else must not find their keys in an agent.
-  if (!pane || state.dialog || state.finding || currentUnit(state)?.id !== unit) return;
-  app.set({ notice: null });
+  if (state.dialog || state.finding || currentUnit(state)?.id !== unit) return;
   await attachTo(app, pane);
 }

@@ -1,6 +1,7 @@
 import type { UnitView } from '../../core/view/types.ts';
 import { moveInDiff, toggleSelection } from '../diff/cursor.ts';
 import { readerAt, type Tab } from '../model/page.ts';
+import { currentCheck } from '../model/queue.ts';
 import { currentPane, currentUnit, isUnseen, shownUnits, unitById } from '../model/selection.ts';
 import { type Action, type App, type State, viewOf } from '../model/state.ts';
 import { tiling } from '../model/tiling.ts';
@@ -34,11 +35,23 @@ export async function goToNewUnit(app: App, before: State, units: UnitView[]): P
     app.set({ selected: id, focus: null, pages: [] });
 }
 
+export const selectCheck =
+  (key: string): Action =>
+  (app) => {
+    const unit = app.state.fleet?.queue.items.find((item) => item.key === key)?.units[0];
+    app.set({ check: key, selected: unit ?? app.state.selected, focus: null });
+  };
+
 /** Moves the cursor of a list, or scrolls what is being read. An infinite step goes to the end. */
 export function move(app: App, by: number): void | Promise<void> {
   const view = viewOf(app.state);
   if (view === 'panes') return moveTile(app, by * tiling(app.state).across);
   if (view === 'diff') return moveInDiff(app, by);
+  if (view === 'queue') {
+    const keys = app.state.fleet?.queue.items.map(({ key }) => key) ?? [];
+    const key = keys[clamp(keys.indexOf(currentCheck(app.state)?.key ?? '') + by, keys.length)];
+    return key === undefined ? undefined : selectCheck(key)(app);
+  }
   if (view !== 'units' && view !== 'timeline') return scroll(app, by);
   const units = shownUnits(app.state);
   const at = units.findIndex(({ id }) => id === app.state.selected);

@@ -1,6 +1,7 @@
 import { failed } from '../../core/problem.ts';
 import { type Page, readerAt } from '../model/page.ts';
 
+import { currentCheck } from '../model/queue.ts';
 import { currentItems } from '../model/selection.ts';
 import type { Action, App } from '../model/state.ts';
 import type { KeptFile } from '../model/target.ts';
@@ -31,7 +32,16 @@ export const openFile =
 export const showLogs: Action = async (app) => {
   const { state } = app;
   const failure = currentItems(state).find(({ log }) => log)?.log;
+  const running = state.tab === 'queue' ? currentCheck(state)?.running : null;
   if (state.pages.length === 0) {
+    if (running)
+      return openFile({
+        kind: 'file',
+        unit: current(app).id,
+        title: running.command,
+        path: running.log,
+        top: 'end',
+      })(app);
     if (failure) return openFile(setupLog(current(app).id, failure))(app);
   }
   const unit = await app.data.detail(current(app).id);

@@ -81,6 +81,8 @@ export async function replyTo(app: App, units: UnitView[]): Promise<void> {
         })),
       );
       for (const [unit, { sent }] of comments) if (answered.taken.includes(unit)) sent();
+      // What was being read is about to be out of date, and the agent is what there is to watch.
+      if (app.state.pages.at(-1)?.unit === first.id) app.set({ pages: [] });
       if (first.reply === 'follow-up') await goToNewUnit(app, before, answered.units);
     },
   );

@@ -5,19 +5,23 @@ import { type DiffShape, DiffView, diffShape } from '../diff/layout.tsx';
 import { type UnitsLayout, unitsLayout } from '../model/layout.ts';
 import type { Size } from '../model/page.ts';
 import { headerRowsOf } from '../model/panels.ts';
+import { queueRows, watchedChecks } from '../model/queue.ts';
 import { type State, type View, viewOf } from '../model/state.ts';
 import { tiling } from '../model/tiling.ts';
 import { header } from '../widgets/header.ts';
 import { hints } from '../widgets/hints.ts';
+import { hoursRows } from '../widgets/hours.ts';
 import { reader } from '../widgets/reader.ts';
 import { Panel, Slot } from './slot.tsx';
-import { PanesView, TimelineView, UnitsView } from './views.tsx';
+import { PanesView, QueueView, TimelineView, UnitsView } from './views.tsx';
 import { Welcome } from './welcome.tsx';
 
 /** All that the frame depends on. Ink draws when this changes, and not for a cursor, a clock or a spinner. */
 export type Shape = Size & { headerRows: number } & (
-    | { view: Extract<View, 'timeline' | 'ledger' | 'detail' | 'text'> }
+    | { view: Extract<View, 'ledger' | 'detail' | 'text'> }
     | ({ view: 'units' } & UnitsLayout)
+    | { view: 'timeline'; hours: number }
+    | { view: 'queue'; rows: number; outputs: number }
     | { view: 'panes'; across: number; tiles: number }
     | DiffShape
     | { view: 'welcome'; problem: string | null }
@@ -28,6 +32,10 @@ export function shapeOf(state: State): Shape {
   const view = viewOf(state);
   if (view === 'welcome') return { ...common, view, problem: state.problem };
   if (view === 'units') return { ...common, view, ...unitsLayout(state) };
+  if (view === 'timeline')
+    return { ...common, view, hours: hoursRows(state.timeline?.hours, common.width, common.height) };
+  if (view === 'queue')
+    return { ...common, view, rows: queueRows(state), outputs: watchedChecks(state).length };
   if (view === 'panes') {
     const { across, panes } = tiling(state);
     return { ...common, view, across, tiles: panes.length };
@@ -61,6 +69,8 @@ function Body(shape: Shape): ReactNode {
       return <PanesView {...shape} />;
     case 'timeline':
       return <TimelineView {...shape} />;
+    case 'queue':
+      return <QueueView {...shape} />;
     case 'diff':
       return <DiffView {...shape} />;
     case 'ledger':

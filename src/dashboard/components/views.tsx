@@ -4,9 +4,11 @@ import type { UnitsLayout } from '../model/layout.ts';
 import type { Size } from '../model/page.ts';
 import { BORDER } from '../model/panels.ts';
 import { digestPanel } from '../widgets/digest.ts';
+import { hoursPanel } from '../widgets/hours.ts';
 import { inbox } from '../widgets/inbox.ts';
 import { ledgerTail } from '../widgets/ledger.ts';
 import { preview } from '../widgets/preview.ts';
+import { checkOutput, queueList } from '../widgets/queue.ts';
 import { noTiles, tile } from '../widgets/tile.ts';
 import { attemptBars, livePanesChart } from '../widgets/timeline.ts';
 import { unitList } from '../widgets/unit-list.ts';
@@ -46,9 +48,22 @@ export function PanesView({ width, across, tiles }: Size & { across: number; til
   ));
 }
 
-export const TimelineView = ({ height }: Size): ReactNode => (
+export const TimelineView = ({ height, hours }: Size & { hours: number }): ReactNode => (
   <>
-    <Rows widget={livePanesChart} rows={1 + Math.min(8, Math.floor(height / 6))} />
+    <Rows widget={livePanesChart} rows={1 + Math.min(8, Math.floor(height / (hours > 0 ? 8 : 6)))} />
     <Panel widget={attemptBars} flexGrow={1} scrolls />
+    <Rows widget={hoursPanel} rows={hours} />
   </>
 );
+
+export function QueueView({ rows, outputs }: { rows: number; outputs: number }): ReactNode {
+  if (outputs === 0) return <Panel widget={queueList} flexGrow={1} scrolls />;
+  return (
+    <>
+      <Rows widget={queueList} rows={rows} scrolls />
+      {Array.from({ length: outputs }, (_, place) => place).map((place) => (
+        <Panel key={place} widget={checkOutput(place)} flexGrow={1} />
+      ))}
+    </>
+  );
+}

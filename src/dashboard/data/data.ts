@@ -2,15 +2,17 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { RawCommand } from '../../core/commands.ts';
 import { failed } from '../../core/problem.ts';
 import type { Rehearsal } from '../../core/rehearsal.ts';
-import type { PaneView, RunView, UnitDetail, UnitView } from '../../core/view/types.ts';
+import type { RunView, UnitDetail, UnitView } from '../../core/view/types.ts';
 import { BUILT_IN_AGENTS } from '../../core/words.ts';
-import { attachCommand } from '../../panes/attach.ts';
 import { command, query } from '../../protocol/client.ts';
 import type { Reply } from '../../protocol/messages.ts';
 import { reachSupervisor } from '../../protocol/start.ts';
 import { type Listener, subscribe } from '../../protocol/subscription.ts';
 import { lastLooked, markLooked } from '../../storage/looked.ts';
 import type { FleetPaths } from '../../storage/paths.ts';
+import { type Lend, openEditor } from '../../trying/editor.ts';
+import { attachProgram, paneToEnter } from '../../trying/enter.ts';
+import { openShell } from '../../trying/shell.ts';
 import { diffData } from '../diff/data.ts';
 import { followOutputs, lastLinesOf, ledgerLines, promptOf, withExcerpt } from './files.ts';
 import { sizeOf, watchLead } from './git.ts';
@@ -48,7 +50,10 @@ export function dataOf(fleet: FleetPaths) {
       watchLead(fleet, branch, base, tell),
     followOutputs,
     followLedger: ledgerLines,
-    attachCommand: (pane: Pick<PaneView, 'marker'>) => attachCommand(fleet.tmuxSocket, pane.marker),
+    attachProgram: (marker: string) => attachProgram(fleet, marker),
+    paneToEnter: (unit: string) => paneToEnter(fleet, unit),
+    openShell: (unit: UnitView) => openShell(fleet, unit),
+    openEditor: (unit: UnitView, lend: Lend, files: string[]) => openEditor(fleet, unit, lend, files),
     agents: () => agentNames(fleet.root),
     prompt: promptOf,
     lines: lastLinesOf,

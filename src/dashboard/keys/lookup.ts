@@ -2,7 +2,7 @@ import { unhandled } from '../../core/problem.ts';
 import { pickChoice } from '../actions/dialog.ts';
 import { typeToFind } from '../actions/find.ts';
 import { goToField, typeInForm } from '../actions/form.ts';
-import { focusOn, select, selectTile, showTab } from '../actions/move.ts';
+import { focusOn, select, selectCheck, selectTile, showTab } from '../actions/move.ts';
 import { openFile } from '../actions/pages.ts';
 import { clickInDiff } from '../diff/cursor.ts';
 import type { Action, State } from '../model/state.ts';
@@ -63,6 +63,8 @@ function clicked(state: State, target: Target | undefined): Action | undefined {
       return showTab(target.tab);
     case 'unit':
       return select(target.id);
+    case 'check':
+      return selectCheck(target.key);
     case 'item':
       return focusOn(target);
     case 'tile':

@@ -8,11 +8,17 @@ import { actionFor } from './lookup.ts';
 /** How long keys wait for an action that loads or submits something. */
 const PATIENCE_MS = 5000;
 
+type InputQueue = {
+  add(inputs: Input[]): void;
+  /** What was typed ahead of a pane, a shell or an editor was meant for that, and is no command here. */
+  drop(): void;
+};
+
 /**
  * Takes inputs one at a time, each against the state that the one before it left, so that keys typed
  * ahead do what they would have done if typed slowly. The first ones wait until `ready`.
  */
-export function inputQueue(app: App, screen: () => Line[], ready: Promise<void>): (inputs: Input[]) => void {
+export function inputQueue(app: App, screen: () => Line[], ready: Promise<void>): InputQueue {
   const queue: Input[] = [];
   let awaited: Promise<void> | null = null;
 
@@ -32,8 +38,6 @@ export function inputQueue(app: App, screen: () => Line[], ready: Promise<void>)
       const input = queue.shift();
       if (!input) return;
       if (input.kind !== 'background') take(input);
-      // What was typed after Enter was meant for the pane, and is no command here.
-      if (app.terminal.lent) queue.length = 0;
     }
   }
 
@@ -51,11 +55,14 @@ export function inputQueue(app: App, screen: () => Line[], ready: Promise<void>)
   }
 
   waitFor(ready);
-  return (inputs) => {
-    const busy = awaited || app.state.dialog || app.state.finding;
-    if (busy && inputs.some((input) => input.kind === 'key' && input.key === 'Ctrl-c')) return app.quit();
-    queue.push(...inputs);
-    drain();
+  return {
+    drop: () => void queue.splice(0),
+    add(inputs) {
+      const busy = awaited || app.state.dialog || app.state.finding;
+      if (busy && inputs.some((input) => input.kind === 'key' && input.key === 'Ctrl-c')) return app.quit();
+      queue.push(...inputs);
+      drain();
+    },
   };
 }
 

@@ -13,6 +13,7 @@ import { reply } from '../actions/reply.ts';
 import * as respond from '../actions/respond.ts';
 import * as run from '../actions/run.ts';
 import * as task from '../actions/task.ts';
+import * as trying from '../actions/try.ts';
 import * as units from '../actions/units.ts';
 import * as verdict from '../actions/verdict.ts';
 import { DIFF_KEYS } from '../diff/keys.ts';
@@ -26,10 +27,10 @@ import type { State } from '../model/state.ts';
 import { type Binding, type KeyGroup, type Scope, scopeOf } from './binding.ts';
 
 const LISTS: Scope[] = ['units', 'panes', 'timeline'];
-const UNIT: Scope[] = [...LISTS, 'detail'];
+const UNIT: Scope[] = [...LISTS, 'queue', 'detail'];
 const READERS: Scope[] = ['ledger', 'detail', 'diff', 'text'];
-const RUN: Scope[] = [...LISTS, 'welcome'];
-const VIEWS: Scope[] = [...LISTS, ...READERS];
+const RUN: Scope[] = [...LISTS, 'queue', 'welcome'];
+const VIEWS: Scope[] = [...LISTS, 'queue', ...READERS];
 const ALL: Scope[] = [...VIEWS, 'welcome'];
 const TEXTS: Scope[] = ['help', 'message', 'confirm'];
 
@@ -49,6 +50,7 @@ const answerWord = (state: State) =>
   currentItems(state)
     .map(({ kind }) => ANSWERS[kind])
     .find(Boolean);
+const hasCheckout = (state: State) => !diffPage(state) && currentUnit(state)?.worktree;
 const isDetour = ({ pages, tab, filter, marked }: State) =>
   pages.length > 0 || tab !== 'units' || filter || marked.size > 0;
 
@@ -62,7 +64,7 @@ export const KEY_GROUPS: KeyGroup[] = [
     { keys: ['d'], in: UNIT, help: 'Dispatch a builder', run: units.dispatch, hint: 'dispatch', rank: 'first', when: is('queued', 'rejected') },
     { keys: ['Enter'], in: UNIT, help: 'Attach (Ctrl-q returns), reopening a finished conversation; with none, details', run: enterUnit, hint: (state) => (currentPane(state) ? 'attach' : 'reopen'), when: (state) => currentPane(state) ?? is('built', 'reviewed', 'answered')(state) },
     { keys: ['x'], in: UNIT, help: "Close the unit's panes", run: units.close, hint: 'close', when: currentPane },
-    { keys: ['Tab', 'Shift-Tab'], in: VIEWS, help: 'Next and previous thing that needs you', run: move.nextWaiting, hint: 'next', when: ({ fleet }) => fleet?.attention.length },
+    { keys: ['Tab', 'Shift-Tab'], in: VIEWS, help: 'Next and previous thing that needs you', run: move.nextWaiting, hint: 'next', when: (state) => !diffPage(state) && state.fleet?.attention.length },
     { keys: ['/'], in: LISTS, help: 'Filter the units by id, state, title or agent', run: find.startFinding, hint: 'filter', rank: 'last' },
     { keys: ['Esc'], in: ALL, help: 'Back; or clear the search, the marks, the filter', run: move.back, hint: 'back', rank: 'always', when: isDetour },
     { keys: ['?'], in: ALL, help: 'Help', run: (app) => dialog.showHelp(app, KEY_GROUPS), hint: 'help', rank: 'always' },
@@ -82,8 +84,13 @@ export const KEY_GROUPS: KeyGroup[] = [
     { keys: ['K'], in: UNIT, help: 'Acknowledge the incident, or all of them', run: respond.acknowledge, hint: 'acknowledge', rank: 'first', when: waits('incident') },
     { keys: ['Y'], in: LISTS, help: 'See and trust a change of panefleet.json', run: respond.trust, hint: 'trust', rank: 'first', when: ({ fleet }) => fleet?.run.configChange },
   ] },
+  { title: 'Trying it', bindings: [
+    { keys: ['w'], in: [...UNIT, 'diff'], help: "Run the project's dev server in the unit's checkout; see or stop it", run: trying.runDev, hint: (state) => (currentUnit(state)?.dev ? 'dev server' : 'run'), when: hasCheckout },
+    { keys: ['$'], in: [...UNIT, 'diff'], help: 'Open your shell there', run: trying.openShell, hint: 'shell', when: hasCheckout },
+    { keys: ['E'], in: [...UNIT, 'diff'], help: 'Open your editor there; in a diff, on that file', run: trying.openEditor, hint: 'editor', when: hasCheckout },
+  ] },
   { title: 'Units', bindings: [
-    { keys: ['i'], in: [...LISTS, 'diff'], help: 'Details: steps, criteria, verdicts, attempts, cost', run: pages.showDetail, hint: 'details', when: (state) => currentUnit(state) && !diffPage(state) },
+    { keys: ['i'], in: [...LISTS, 'queue', 'diff'], help: 'Details: steps, criteria, verdicts, attempts, cost', run: pages.showDetail, hint: 'details', when: (state) => currentUnit(state) && !diffPage(state) },
     { keys: ['l'], in: [...UNIT, 'text'], help: 'Transcripts, check logs and the task', run: pages.showLogs, hint: 'logs', when: (state) => state.pages.length || is('stopped', 'rejected')(state) || currentItems(state).some(({ log }) => log) },
     { keys: ['r'], in: UNIT, help: 'Respawn the builder', run: units.respawn, hint: 'respawn', rank: 'first', when: is('stopped') },
     { keys: ['t'], in: UNIT, help: 'Triage', run: units.triage, hint: 'triage', rank: 'last', when: is('queued') },
@@ -109,7 +116,7 @@ export const KEY_GROUPS: KeyGroup[] = [
     { keys: ['U'], in: RUN, help: 'Resume a stopped fleet', run: run.ask({ type: 'resume' }), hint: 'resume', rank: 'first', when: ({ fleet }) => fleet?.run.supervisorPid === null },
   ] },
   { title: 'Getting around', bindings: [
-    { keys: ['1', '2', '3', '4'], in: ALL, help: 'Units, tiled panes, timeline, ledger', run: (app, _, key) => move.showTab(TABS[Number(key) - 1] ?? 'units')(app) },
+    { keys: ['1', '2', '3', '4', '5'], in: ALL, help: 'Units, tiled panes, timeline, ledger, queue', run: (app, _, key) => move.showTab(TABS[Number(key) - 1] ?? 'units')(app) },
     { keys: ['PgDn', 'PgUp'], in: VIEWS, help: 'A page down and up', run: move.movePage },
     { keys: ['G', 'g', 'End', 'Home'], in: VIEWS, help: 'To the end, where the ledger follows; to the top', run: (app, by) => move.move(app, by * Infinity) },
     { keys: ['→', '←'], in: ['panes'], help: 'Next and previous tile', run: move.moveTile },

@@ -3,7 +3,7 @@ import type { DiffState } from '../diff/state.ts';
 
 export type Size = { width: number; height: number };
 
-export const TABS = ['units', 'panes', 'timeline', 'ledger'] as const;
+export const TABS = ['units', 'panes', 'timeline', 'ledger', 'queue'] as const;
 export type Tab = (typeof TABS)[number];
 
 /** A line of a document and a row of it as wrapped; or its end, wherever that comes to be. */

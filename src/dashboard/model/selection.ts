@@ -2,6 +2,7 @@ import { awaits, hasEnded } from '../../core/unit/states.ts';
 import { isAbout } from '../../core/view/about.ts';
 import type { Attention, FleetView, PaneView, UnitView } from '../../core/view/types.ts';
 import type { Reader } from './page.ts';
+import { currentCheck } from './queue.ts';
 import { rememberLast } from './remember.ts';
 import type { State } from './state.ts';
 import { stateWord } from './words.ts';
@@ -37,6 +38,10 @@ export function currentUnit(state: State): UnitView | undefined {
   const page = state.pages.at(-1);
   if (page) return unitById(state.fleet, page.unit);
   if (state.tab === 'panes') return unitById(state.fleet, currentTile(state)?.unit);
+  if (state.tab === 'queue') {
+    const units = currentCheck(state)?.units;
+    return unitById(state.fleet, units?.find((id) => id === state.selected) ?? units?.[0]);
+  }
   return focusedItem(state)?.unit === null ? undefined : unitById(state.fleet, state.selected);
 }
 

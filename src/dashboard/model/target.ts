@@ -11,5 +11,6 @@ export type Target =
   | { kind: 'key'; key: string }
   | { kind: 'tab'; tab: Tab }
   | { kind: 'unit'; id: string }
+  | { kind: 'check'; key: string }
   | { kind: 'item' | 'tile'; key: string; unit: string | null }
   | { kind: 'choice' | 'field'; index: number };

@@ -29,7 +29,12 @@ const { stdin, stdout, env } = process;
 export const terminalSize = (): Size => ({ width: stdout.columns || 80, height: stdout.rows || 24 });
 
 /** Takes over the terminal. However the process ends, short of SIGKILL, it is given back. */
-export function takeTerminal(on: { input(inputs: Input[]): void; resize(): void; hangUp(): void }): Terminal {
+export function takeTerminal(on: {
+  input(inputs: Input[]): void;
+  resize(): void;
+  lend(): void;
+  hangUp(): void;
+}): Terminal {
   let theme = startingTheme(env);
   let shown: Line[] = [];
   let status: 'held' | 'lent' | 'closed' = 'held';
@@ -104,6 +109,7 @@ export function takeTerminal(on: { input(inputs: Input[]): void; resize(): void;
     async lend(use) {
       giveBack();
       status = 'lent';
+      on.lend();
       try {
         const using = Promise.resolve(use(recall.signal));
         loan = using.catch(() => {});

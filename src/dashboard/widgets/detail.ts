@@ -41,8 +41,15 @@ const detailLines = rememberLast((unit: UnitDetail, attention: Attention[] = [])
   ...labelled('Rivals', [said(unit.github.rivals.map((number) => `#${number}`).join(', '))]),
   ...labelled('Branch', [said(unit.branch)]),
   ...labelled('Worktree', [said(unit.worktree)]),
+  ...labelled('Running at', [said(unit.dev?.address)]),
   ...labelled('Agent', [said([unit.agent, unit.model].filter(Boolean).join(', '))]),
   ...labelled('Kind', [said(unit.fix ? 'fix' : unit.kind)]),
+  ...labelled(
+    'Clashes',
+    unit.clashes.map(({ unit: other, files }) =>
+      said(`with ${other ?? 'the base branch'} in ${files.join(', ')}`, 'warn'),
+    ),
+  ),
   ...labelled('After', [said(unit.after.join(', '))]),
   ...labelled('Cost', [said(cost(unit.usage) || 'not known')]),
   ...cautionsOf(unit.evidence).flatMap(([heading, lines]) =>

@@ -1,5 +1,6 @@
 import { counted, oneLine, shortSha } from '../../core/text.ts';
 import type { Attention, PaneView, UnitView } from '../../core/view/types.ts';
+import { someOf } from '../../git/naming.ts';
 import type { DiffStat } from '../../git/sizes.ts';
 import type { Loaded, Size } from '../model/page.ts';
 import { currentItems, currentPane, currentUnit } from '../model/selection.ts';
@@ -44,6 +45,7 @@ function live(state: State, unit: UnitView, pane: PaneView, area: Area): Content
   const asked = items.filter(({ kind }) => kind !== 'dialog').slice(0, 2);
   const head = [
     paneStatus(pane, items, area.now),
+    ...devRows(unit, width),
     ...(asked.length > 0 ? nextRows(state, undefined, asked[0], width) : []),
     ...(unit.nextAction ? [[span('next: ', 'accent'), span(oneLine(unit.nextAction, width))]] : []),
   ];
@@ -98,6 +100,8 @@ function atRest(state: State, unit: UnitView | undefined, area: Area): Content {
     ...(unit?.nextAction && unit.state === 'stopped'
       ? [[span('left to do: ', 'dim'), span(oneLine(unit.nextAction, width))]]
       : []),
+    ...devRows(unit, width),
+    ...clashRows(state, unit, width),
     ...nextRows(state, unit, items[0], width),
   ];
   const work = loaded ? workSections(loaded, size, area) : [];
@@ -119,6 +123,22 @@ const nextRows = (
   item: Attention | undefined,
   width: number,
 ): Line[] => (fleet ? nextStep(fleet.run, unit, item, width) : []);
+
+const devRows = (unit: UnitView | undefined, width: number): Line[] =>
+  unit?.dev
+    ? wrap([span('running at ', 'dim'), span(unit.dev.address ?? 'no address yet', 'busy bold')], width)
+    : [];
+
+const clashRows = ({ fleet }: State, unit: UnitView | undefined, width: number): Line[] =>
+  (unit?.clashes ?? [])
+    .slice(0, 2)
+    .flatMap(({ unit: other, files }) =>
+      wrap(
+        [span(`clashes with ${other ?? fleet?.run.base} in ${someOf(files)}`, other ? 'warn' : 'bad')],
+        width,
+        2,
+      ).slice(0, 2),
+    );
 
 function waiting(item: Attention, unit: UnitView | undefined, area: Size): Section {
   const several = item.units && item.units.length > 1 ? item.units : [];

@@ -70,6 +70,12 @@ function statusOf({ fleet }: State, unit: UnitView, pane: PaneView | undefined):
   const item = itemsByUnit(fleet?.attention).get(unit.id);
   if (item && !isMereState(item) && item.kind !== 'parked' && item.kind !== 'answer') return [needMark(item)];
   if (pane) return [activityMark(pane.activity)];
+  if (unit.dev) return [span(`on ${/:\d+/.exec(unit.dev.address ?? '')?.[0] ?? 'no port'}`, 'busy')];
+  const clash = unit.clashes.find((each) => each.unit === null) ?? unit.clashes[0];
+  if (clash)
+    return [
+      span(clash.unit ? oneLine(`clash: ${clash.unit}`, 20) : 'clash: base', clash.unit ? 'warn' : 'bad'),
+    ];
   if (unit.park)
     return [span(item || unit.park.class !== 'needs-human' ? parkWord(unit.park) : 'waits', 'dim')];
   if (unit.github.pull) return pullMark(unit, 'short');
