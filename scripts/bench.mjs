@@ -5,6 +5,7 @@ import { benchHook } from './bench/hook.mjs';
 import { benchLarge } from './bench/large.mjs';
 import { benchMissions } from './bench/missions.mjs';
 import { benchPanes } from './bench/panes.mjs';
+import { benchPipeline, PARTS } from './bench/pipeline.mjs';
 import { cleanUp, run } from './bench/processes.mjs';
 import { benchSandbox } from './bench/sandbox.mjs';
 import { benchThroughput } from './bench/throughput.mjs';
@@ -17,6 +18,7 @@ const SECTIONS = {
   missions: benchMissions,
   throughput: benchThroughput,
   large: benchLarge,
+  pipeline: benchPipeline,
 };
 
 program
@@ -30,7 +32,9 @@ program
   .option('--samples <n>', 'how many times each delay is measured', count, 11)
   .option('--units <n,…>', 'throughput: the sizes of backlog', counts, [50, 500])
   .option('--large-units <n>', 'large: the units in the run', count, 2000)
-  .option('--files <n>', 'large: the files in the repository', count, 50_000)
+  .option('--files <n>', 'large, pipeline: the files in the large repository', count, 50_000)
+  .option('--parts <name,…>', 'pipeline: what to run', parts, Object.keys(PARTS))
+  .option('--no-release', 'pipeline: measure this build alone')
   .parse();
 
 if (process.platform !== 'linux')
@@ -56,4 +60,10 @@ function count(text) {
 
 function counts(text) {
   return text.split(',').map(count);
+}
+
+function parts(text) {
+  const names = text.split(',');
+  if (names.every((name) => Object.hasOwn(PARTS, name))) return names;
+  throw new InvalidArgumentError(`The parts are ${Object.keys(PARTS).join(', ')}.`);
 }

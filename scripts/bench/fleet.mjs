@@ -6,6 +6,7 @@ import { atCleanUp, run, scratch } from './processes.mjs';
 export const CLI = join(root, 'dist/panefleet.cjs');
 
 const client = await loadSource('src/protocol/client.ts');
+export const { findFleet } = client;
 const { tryConnect } = await loadSource('src/protocol/connect.ts');
 const { subscribe } = await loadSource('src/protocol/subscription.ts');
 
@@ -22,7 +23,7 @@ export async function startFleet({ files = 200, builders, reviewers = 1, configO
   writeFileSync(join(cwd, 'panefleet.json'), JSON.stringify(configOf(dir)));
 
   const cli = (...args) => run(process.execPath, [CLI, ...args], { cwd });
-  const paths = await client.findFleet(cwd);
+  const paths = await findFleet(cwd);
   atCleanUp(() => cli('stop').then(() => rmSync(paths.tmuxSocket, { force: true })));
   await cli('init', '--run', 'bench', '--builders', String(builders), '--reviewers', String(reviewers));
   return {
@@ -41,12 +42,14 @@ export async function startFleet({ files = 200, builders, reviewers = 1, configO
 export const unitIds = (count, prefix) =>
   Array.from({ length: count }, (_, index) => `${prefix}${String(index).padStart(4, '0')}`);
 
-async function makeRepository(cwd, files) {
+/** `more` are files at its top, with their text. */
+export async function makeRepository(cwd, files, more = {}) {
   for (let file = 0; file < files; file++) {
     const folder = join(cwd, `part${Math.floor(file / 100)}`);
     mkdirSync(folder, { recursive: true });
     writeFileSync(join(folder, `file${file}.txt`), `Line of file ${file}.\n`.repeat(40));
   }
+  for (const [name, text] of Object.entries(more)) writeFileSync(join(cwd, name), text);
   const git = (...args) => run('git', args, { cwd });
   await git('init', '--initial-branch=main');
   await git('config', 'user.name', 'Benchmark');
