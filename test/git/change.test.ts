@@ -95,7 +95,8 @@ test.each(['whole', 'split'])(
         edited: 'EDITED\n',
         'new dir/한글.txt': 'new\n',
         '.gitattributes': '* filter=trap -diff\n',
-        'module/edited': 'dirty\n',
+        'module/edited': 'EDITED\n',
+        'module/.gitattributes': '* filter=trap\n',
       },
       ...{
         ignored: '',
