@@ -12,6 +12,7 @@ import { dirname, join } from 'node:path';
 import { badInput } from '../core/problem.ts';
 import { entriesOf } from './layout.ts';
 import { askGit, git } from './run.ts';
+import { askedOnce } from './settled.ts';
 
 type Env = NodeJS.ProcessEnv;
 
@@ -30,10 +31,7 @@ export async function underAttributesOf<Result>(
   commit: string,
   work: (place: Place) => Promise<Result>,
 ): Promise<Result> {
-  const [dirs, lines] = await Promise.all([
-    git(root, ['rev-parse', '--path-format=absolute', '--git-dir', '--git-common-dir']),
-    attributeLines(root, commit),
-  ]);
+  const [dirs, lines] = await Promise.all([gitDirsOf(root), linesOf(root, commit)]);
   const [gitDir, commonDir = ''] = dirs.split('\n');
   return inTemporaryFolder((folder) => {
     const cwd = join(folder, 'tree');
@@ -88,6 +86,11 @@ export function configEnv(env: Env, settings: Record<string, string>): Record<st
 /** A pattern of .gitignore or .gitattributes that matches just this text. */
 export const literalPattern = (text: string): string =>
   text.replace(/[\\*?[ ]/g, '\\$&').replace(/[\r\n]/g, '?');
+
+const gitDirsOf = askedOnce((root) =>
+  git(root, ['rev-parse', '--path-format=absolute', '--git-dir', '--git-common-dir']),
+);
+const linesOf = askedOnce(attributeLines);
 
 /** One grep finds and reads them all. */
 async function attributeLines(root: string, commit: string): Promise<{ file: string; rule: string }[]> {
