@@ -1,1 +1,0 @@
-export type Comment = { unit: string; sha: string; where: string };
