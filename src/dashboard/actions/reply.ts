@@ -6,6 +6,7 @@ import { currentItems, currentPane, panesOf } from '../model/selection.ts';
 import type { Action, App } from '../model/state.ts';
 import { type Line, span } from '../text/line.ts';
 import { prose } from '../text/wrap.ts';
+import { optionLines } from '../widgets/item.ts';
 import { chosen, named, submit, vet } from './command.ts';
 import { openForm } from './form.ts';
 import { goToNewUnit } from './move.ts';
@@ -97,13 +98,7 @@ function requireNoDialog(pane: PaneView | undefined): void {
 /** What the reply is to: the question, or the words with which the builder finished. */
 async function saidBy(app: App, unit: UnitView): Promise<Line[]> {
   const asked = currentItems(app.state).find(({ kind }) => ASKED.includes(kind));
-  if (asked) {
-    const options = (asked.options ?? []).map((label, index) => [
-      span(`${index + 1} `, 'accent bold'),
-      span(label),
-    ]);
-    return [...prose(asked.whole ?? asked.text), ...options];
-  }
+  if (asked) return [...prose(asked.whole ?? asked.text), ...optionLines(asked.options ?? [])];
   if (unit.reply === 'message' || unit.reply === 'note') return [];
   const { summary, research } = await app.data.detail(unit.id);
   const voids = unit.reply === 'continue' && unit.flags.REVIEWED;

@@ -1,4 +1,4 @@
-import type { Binding } from '../keys/binding.ts';
+import { type Binding, scopeOf } from '../keys/binding.ts';
 import { bindingsFor } from '../keys/table.ts';
 import { searchOf } from '../model/selection.ts';
 import { CARET, gap, joined, type Line, span, spread, widthOf } from '../text/line.ts';
@@ -8,6 +8,8 @@ import type { Widget } from './widget.ts';
 /** The keys that are of use just now, as many as fit. Help and quit always do. */
 export const hints: Widget = (state, { width }) => {
   const useful = bindingsFor(state).filter(({ hint, when }) => hint && (!when || when(state)));
+  // The keys that only this view has are the ones that nobody knows from elsewhere.
+  if (scopeOf(state) === 'diff') useful.sort((a, b) => Number(b.in.length === 1) - Number(a.in.length === 1));
   const hintFor = ({ keys, hint = '' }: Binding): Line =>
     keyHint(
       keys[0],

@@ -103,6 +103,9 @@ export function pullMark({ github: { pull } }: UnitView, form: 'short' | 'long')
   return [span(`#${pull.number} `), span(form === 'short' ? sign : `checks ${pull.checks}`, style)];
 }
 
+export const devLine = ({ dev }: UnitView): Line =>
+  dev ? [span('running at ', 'dim'), span(dev.address ?? 'no address yet', 'busy bold')] : [];
+
 const STEPS: Record<keyof Flags, string> = {
   BUILD_DONE: 'verified',
   PR_OPEN: 'pull request',

@@ -1,6 +1,7 @@
 import { modeOf } from '../../core/delivery/modes.ts';
 import type { UnitState } from '../../core/unit/states.ts';
-import type { Attention, RunView, UnitView } from '../../core/view/types.ts';
+import type { Attention, UnitView } from '../../core/view/types.ts';
+import type { State } from '../model/state.ts';
 import { type Line, span, widthOf } from '../text/line.ts';
 import { DOT, keyHint } from './marks.ts';
 
@@ -52,7 +53,7 @@ const FOR_STATE: Record<UnitState, Steps> = {
 
 /** What a person can do next with a unit, or about what waits. */
 export function nextStep(
-  run: RunView,
+  { fleet }: State,
   unit: UnitView | undefined,
   item: Attention | undefined,
   width: number,
@@ -61,7 +62,8 @@ export function nextStep(
     ...(item?.log ? [['l', 'shows the log'] satisfies Steps[number]] : []),
     ...((item && FOR_ITEM[item.kind]) ?? (unit ? FOR_STATE[unit.state] : [])),
   ];
-  if (unit?.state === 'merged' && modeOf(run).ownsBase) steps.push(['M', `promotes to ${run.defaultBranch}`]);
+  if (unit?.state === 'merged' && fleet && modeOf(fleet.run).ownsBase)
+    steps.push(['M', `promotes to ${fleet.run.defaultBranch}`]);
   const rows: Line[] = [];
   for (const hint of [...new Map(steps)].map(([key, does]) => keyHint(key, does))) {
     const row = rows.at(-1);

@@ -1,7 +1,7 @@
-import type { Attention, Dialog, PaneView } from '../../core/view/types.ts';
-import type { Size } from '../model/page.ts';
+import type { Dialog, PaneView } from '../../core/view/types.ts';
 import { type Line, slice, span, widthOf } from '../text/line.ts';
-import { opening, paragraph, wrap } from '../text/wrap.ts';
+import { paragraph, wrap } from '../text/wrap.ts';
+import { optionRows } from './item.ts';
 import { clipped } from './sections.ts';
 import type { Area } from './widget.ts';
 
@@ -29,18 +29,6 @@ export const askedRows = ({ question, options }: Dialog, width: number): Line[] 
   ...paragraph(question, width),
   ...optionRows(options, width),
 ];
-
-/** Words that a person has to read before anything else. */
-export const isToRead = ({ kind }: Attention): boolean =>
-  kind === 'plan' || kind === 'answer' || kind === 'question';
-
-export const itemRows = ({ whole, text, options = [] }: Attention, area: Size): Line[] => [
-  ...opening(whole ?? text, area),
-  ...optionRows(options, area.width),
-];
-
-const optionRows = (options: string[], width: number): Line[] =>
-  options.flatMap((label, index) => wrap([span(`${index + 1} `, 'accent bold'), span(label)], width, 2));
 
 const textOf = (line: Line): string => line.map(({ text }) => text).join('');
 

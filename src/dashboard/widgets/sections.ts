@@ -1,3 +1,4 @@
+import type { Size } from '../model/page.ts';
 import { type Line, slice, span } from '../text/line.ts';
 
 /** Rows under a rule with a label. With `end`, it is the last rows that are kept where not all fit. */
@@ -20,6 +21,17 @@ export function sections(all: Section[], width: number, height: number): Line[] 
     if (keep) return [rule(label, width), ...rows.slice(-share)];
     return [rule(label, width, more > 0 ? 'more' : ''), ...rows.slice(0, share)];
   });
+}
+
+/** Like `sections`, but the `first` take what they need, short of `spared` rows. */
+export function sectionsAfter(
+  first: Section[],
+  rest: Section[],
+  spared: number,
+  { width, height }: Size,
+): Line[] {
+  const rows = sections(first, width, height - (rest.some((each) => each.rows.length > 0) ? spared : 0));
+  return [...rows, ...sections(rest, width, height - rows.length)];
 }
 
 export const clipped = (rows: Line[], most: number, width: number): Line[] =>

@@ -1,8 +1,9 @@
 import { tiling } from '../model/tiling.ts';
 import { listRow, span } from '../text/line.ts';
 import { paragraph } from '../text/wrap.ts';
+import { isToRead, itemSection } from './item.ts';
 import { activityMark, age } from './marks.ts';
-import { isToRead, itemRows, paneRows } from './pane.ts';
+import { paneRows } from './pane.ts';
 import { clipped } from './sections.ts';
 import type { Widget } from './widget.ts';
 
@@ -18,7 +19,9 @@ export const tile =
     const name = `${selected ? '▸ ' : ''}${state.marked.has(pane.unit) ? '*' : ''}${pane.unit}`;
     const item = state.fleet?.attention.find(({ attempt }) => attempt === pane.key);
     const shown =
-      item && isToRead(item) ? clipped(itemRows(item, area), area.height, area.width) : paneRows(pane, area);
+      item && isToRead(item)
+        ? clipped(itemSection(item, undefined, area).rows, area.height, area.width)
+        : paneRows(pane, area);
     const count = state.fleet?.panes.length ?? 0;
     const where = selected && count > panes.length ? ` · ${first + place + 1} of ${count}` : '';
     return {

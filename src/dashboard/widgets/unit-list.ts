@@ -4,7 +4,7 @@ import type { PaneView, UnitView } from '../../core/view/types.ts';
 import { rememberLast } from '../model/remember.ts';
 import { currentUnit, isUnseen, itemsByUnit, panesOf, shownUnits } from '../model/selection.ts';
 import type { State } from '../model/state.ts';
-import { fit, gap, joined, type Line, listRow, span, spread, widthOf } from '../text/line.ts';
+import { fit, gap, joined, type Line, listRow, type Span, span, spread, widthOf } from '../text/line.ts';
 import {
   activityMark,
   age,
@@ -46,7 +46,7 @@ export const unitList: Widget = (state, area) =>
       const spare = room - STATE_WIDTH - 1;
 
       if (spare >= STATUS_WIDTH + LEAST_TITLE + SIZE_WIDTH + CLOCK_WIDTH) {
-        const what = [...fit(status, Math.max(STATUS_WIDTH, widthOf(status))), gap(1), ...title];
+        const what = [...fit(status, statusWidth(state.fleet?.units)), gap(1), ...title];
         return spread([...standing, ...what], [...size, clock], room);
       }
       const news = status.length > 0 && !isRoutine(unit, status) ? status : [];
@@ -71,16 +71,25 @@ function statusOf({ fleet }: State, unit: UnitView, pane: PaneView | undefined):
   if (item && !isMereState(item) && item.kind !== 'parked' && item.kind !== 'answer') return [needMark(item)];
   if (pane) return [activityMark(pane.activity)];
   if (unit.dev) return [span(`on ${/:\d+/.exec(unit.dev.address ?? '')?.[0] ?? 'no port'}`, 'busy')];
-  const clash = unit.clashes.find((each) => each.unit === null) ?? unit.clashes[0];
-  if (clash)
-    return [
-      span(clash.unit ? oneLine(`clash: ${clash.unit}`, 20) : 'clash: base', clash.unit ? 'warn' : 'bad'),
-    ];
+  const clash = clashOf(unit);
+  if (clash) return [clash];
   if (unit.park)
     return [span(item || unit.park.class !== 'needs-human' ? parkWord(unit.park) : 'waits', 'dim')];
   if (unit.github.pull) return pullMark(unit, 'short');
   return unit.unchecked ? [span('unchecked', 'warn')] : [];
 }
+
+function clashOf({ clashes }: UnitView): Span | undefined {
+  if (clashes.some(({ unit }) => unit === null)) return span('clash: base', 'bad');
+  return clashes[0] && span(oneLine(`clash: ${clashes[0].unit}`, 20), 'warn');
+}
+
+const statusWidth = rememberLast((units: UnitView[] = []) =>
+  units.reduce(
+    (most, unit) => Math.max(most, clashOf(unit)?.width ?? 0, unit.park ? parkWord(unit.park).length : 0),
+    STATUS_WIDTH,
+  ),
+);
 
 /** A list of the units that is drawn only as far as it shows. `rest` is what follows a unit's name. */
 export function unitRows(

@@ -10,12 +10,15 @@ import { linkTo } from './kept-files.ts';
 import { passMark, sizeMark } from './marks.ts';
 import type { Section } from './sections.ts';
 
-/** What there is to know of a unit with no pane: what it did and what the checks said, or else why it ended. */
+/**
+ * What there is to know of a unit with no pane. First come the words, which are its findings, cautions and summary.
+ * Then the facts: its files and checks, and why it ended or what its task is.
+ */
 export function workSections(
   { detail, excerpt }: Loaded,
   size: DiffStat | null | undefined,
   area: Size,
-): Section[] {
+): { words: Section[]; facts: Section[] } {
   const { width, height } = area;
   const findings = detail.findings
     .slice(0, height)
@@ -25,13 +28,15 @@ export function workSections(
     rows: opening(lines.join('\n'), area, 'warn'),
   }));
   const ending = excerpt.lines.slice(-height).map((line) => [span(expandTabs(line), 'dim')]);
-  return [
+  const words = [
     { label: counted(detail.findings.length, 'finding'), rows: findings },
     ...cautions,
     {
       label: 'summary',
       rows: opening(awaits(detail, 'builder') && findings.length > 0 ? '' : (detail.summary ?? ''), area),
     },
+  ];
+  const facts: Section[] = [
     {
       label: size ? `${counted(size.files, 'file')}, +${size.added} -${size.removed}` : '',
       rows: size ? statRows(size, width) : [],
@@ -41,6 +46,7 @@ export function workSections(
       ? { label: 'task', rows: detail.headSha ? [] : opening(excerpt.lines.join('\n'), area) }
       : { label: excerpt.of, rows: ending, keep: 'end' },
   ];
+  return { words, facts };
 }
 
 /** A path that is too long loses its start, since the end names the file. */
