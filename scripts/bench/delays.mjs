@@ -31,7 +31,7 @@ export async function changeShownMs(dashboard, agent, samples) {
   const measure = (change, changeBack) =>
     median(samples, async () => {
       await dither();
-      const time = await dashboard.after(change, 'needs-input', rowSays('needs-input'));
+      const time = await dashboard.after(change, 'the dialog', rowSays('(dialog|needs you)'));
       changeBack?.();
       agent.work();
       await dashboard.shows('working', rowSays('working'));
