@@ -4,38 +4,46 @@ import { badInput } from '../../core/problem.ts';
 import { oneLine } from '../../core/text.ts';
 import type { RefusalView } from '../../core/view/types.ts';
 import { command } from '../../protocol/client.ts';
+import type { Reply } from '../../protocol/messages.ts';
 import { defineReporting } from '../define.ts';
 import { currentFleet, queryRun } from '../fleet.ts';
 import type { JsonOption } from '../output.ts';
 import { show } from '../output.ts';
 import { showReply } from '../send-command.ts';
-import { once, text } from '../values.ts';
+import { once, texts } from '../values.ts';
 
 export function registerAllow(program: Command): void {
   defineReporting(
     program,
     'allow',
-    'Lists what agents were refused, or grants one thing: for the repository, in panefleet.json, or for one unit. The units concerned go on in their own conversations.',
-    ['allow', 'allow api.example.com', 'allow 2 --unit retry'],
+    'Lists what agents were refused, or grants it: for the repository, in panefleet.json, or for one unit. The units concerned go on in their own conversations.',
+    ['allow', 'allow api.example.com', 'allow 2 3 --unit retry'],
   )
     .summary('Lists what agents were refused, or grants it.')
-    .argument('[what]', 'its name or its number in the list', text)
+    .argument('[what...]', 'names, or numbers in the list', texts)
     .option('--unit <unit>', 'only for this unit', once)
     .action(allow);
 }
 
-async function allow(wanted: string | undefined, options: JsonOption & { unit?: string }): Promise<void> {
+async function allow(wanted: string[], options: JsonOption & { unit?: string }): Promise<void> {
   const fleet = await currentFleet();
   const { refusals } = await queryRun(fleet, { type: 'digest', since: 0 });
-  if (wanted === undefined) return show(options, { refusals }, () => listed(refusals));
-  const found = refusals.filter(({ name }, place) => name === wanted || String(place + 1) === wanted);
-  const [refusal] = found;
-  if (!refusal || found.length > 1)
-    throw badInput(
-      `${refusal ? 'More than one refusal is' : 'No refusal is'} "${oneLine(wanted, 200)}".\n${listed(refusals)}`,
-    );
-  const { what, name } = refusal;
-  showReply(await command(fleet, { type: 'allow', refusal: { what, name }, unit: options.unit }), options);
+  if (wanted.length === 0) return show(options, { refusals }, () => listed(refusals));
+  const replies: Reply[] = [];
+  for (const { what, name } of wanted.map((each) => findIn(refusals, each)))
+    replies.push(await command(fleet, { type: 'allow', refusal: { what, name }, unit: options.unit }));
+  const message = replies.map((reply) => reply.message).join('\n');
+  showReply({ status: 0, message, units: replies.at(-1)?.units ?? [] }, options);
+}
+
+function findIn(refusals: RefusalView[], wanted: string): RefusalView {
+  const [refusal, other] = refusals.filter(
+    ({ name }, place) => name === wanted || String(place + 1) === wanted,
+  );
+  if (refusal && !other) return refusal;
+  throw badInput(
+    `${refusal ? 'More than one refusal is' : 'No refusal is'} "${oneLine(wanted, 200)}".\n${listed(refusals)}`,
+  );
 }
 
 const listed = (refusals: RefusalView[]): string =>

@@ -62,6 +62,7 @@ const CHANGES: Handlers<AttemptEvent, [attempt: Attempt, run: Run, at: number], 
 };
 
 export function reserve(run: Run, start: AttemptStart, at: number): void {
+  const { attempts } = unitOf(run, start.unit);
   const attempt: Attempt = {
     key: attemptKey(start),
     reservedAt: at,
@@ -71,7 +72,7 @@ export function reserve(run: Run, start: AttemptStart, at: number): void {
     closedAt: null,
     stuck: false,
     usage: UNKNOWN_USAGE,
-    conversation: null,
+    conversation: attempts.find(({ key }) => key === start.resumes)?.conversation ?? null,
     launched: null,
     stall: null,
     asked: null,
@@ -87,7 +88,7 @@ export function reserve(run: Run, start: AttemptStart, at: number): void {
     // Last, because V8 is many times slower at adding fields to a copy.
     ...start,
   };
-  unitOf(run, start.unit).attempts.push(attempt);
+  attempts.push(attempt);
   run.live.set(attempt.key, attempt);
   run.peakPanes = Math.max(run.peakPanes, run.live.size);
 }

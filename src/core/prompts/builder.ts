@@ -69,7 +69,7 @@ export function continuation(unit: Unit, attempt: Attempt, resumed: Attempt): st
       : `commit and run \`"$PANEFLEET" done\` as you were told${criteria.length > 0 ? `, with a manifest for these criteria:\n\n${criteriaList(criteria)}` : ''}`;
   return join(
     ...(news.length > 0 ? news : ['You were interrupted. Go on where you left off.']),
-    `(From panefleet: your pane was closed and opened again, so nothing that you had started still runs. ${awaitsGoAhead(unit) ? 'No plan is agreed yet. ' : ''}When you have finished, or if nothing has to change, ${report})`,
+    `(From panefleet: your pane was closed and opened again, so nothing that you had started still runs. ${resumed.end?.kind === 'reported' ? 'Your last report was received, even if it shows as cut off. ' : ''}${awaitsGoAhead(unit) ? 'No plan is agreed yet. ' : ''}When you have finished, or if nothing has to change, ${report})`,
   );
 }
 

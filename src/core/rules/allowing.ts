@@ -41,7 +41,7 @@ export function allow(step: Step, { refusal, unit: id }: CommandOf<'allow'>, by:
     if (goesOn) unpark(step, unit, 'allowed');
     // A sandbox is fixed when its pane starts.
     for (const attempt of met ? workersOf(unit) : [])
-      if (writes(attempt) && attempt.conversation && !attempt.attached && !attempt.asked)
+      if (writes(attempt) && (attempt.conversation || !attempt.pane) && !attempt.attached && !attempt.asked)
         restart(step, unit, attempt, 'it was allowed more');
   }
 }
