@@ -52,6 +52,6 @@ function unitRow(unit: UnitView, panes: PaneView[], now: number): string[] {
     duration(now - unit.since),
     panes.map((pane) => pane.activity).join(', ') || '-',
     unit.usage.usd === null ? '-' : dollars(unit.usage),
-    [oneLine(unit.title, 60), unit.park?.why ?? unit.note].filter(Boolean).join(' · '),
+    [oneLine(unit.title, 60), unit.park?.why ?? unit.note, unit.dev?.address].filter(Boolean).join(' · '),
   ];
 }

@@ -40,6 +40,7 @@ export function factsOf(unit: UnitDetail): [string, string][] {
     ['Setup log', unit.errorLog],
     ['Branch', unit.branch],
     ['Worktree', unit.worktree],
+    ['Dev server', unit.dev ? (unit.dev.address ?? 'running') : null],
     ['Prompt', unit.promptFile],
     ['Head', unit.headSha],
     [
