@@ -106,7 +106,13 @@ test('the supervisor reaches panes and checkouts through a workplace, which know
 });
 
 test('every switch over a union of ours ends in a default that takes only what is left', () => {
-  const overOthersWords = ['worker/guard', 'worker/hook.ts', 'config/faults.ts'];
+  const overOthersWords = [
+    'worker/guard',
+    'worker/hook.ts',
+    'config/faults.ts',
+    'agents/records/codex-rollout.ts',
+    'agents/records/copilot.ts',
+  ];
   const count = (text, pattern) => text.match(pattern)?.length ?? 0;
   const closed = /\bdefault:\s+(return )?(unhandled\(|\w+ satisfies never|[^;]*(Github|ForUnit)\()/g;
   expect(
