@@ -69,6 +69,8 @@ function launch(request: LaunchRequest, args: string[]): Launch {
   const overrides = [
     // A login shell would replace the pane's PATH.
     'allow_login_shell=false',
+    // Near a usage limit it would stop at a dialog that offers a smaller model.
+    'notice.hide_rate_limit_model_nudge=true',
     ...throughEnvironmentPolicy({ ...env, ...bridges?.env }, layers, args),
     ...PERMISSION_KEYS.flatMap((key) => {
       const value = valueAt(local, ...key.split('.'));

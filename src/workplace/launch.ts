@@ -63,7 +63,7 @@ export async function launch({ paths, tmux }: Machine, spec: LaunchSpec, setting
     PANEFLEET_PROMPT_FILE: folder.prompt,
   };
   Object.assign(env, await ignoringSetup(checkout, env));
-  const sandbox = await agentPolicy(paths, spec, { ...setting, env: given });
+  const sandbox = await agentPolicy(paths, spec, setting, given);
   const task = sandbox ? `${spec.prompt}\n${sandboxNote(sandbox.hosts ?? [])}` : spec.prompt;
   if (sandbox) writeFileSync(folder.prompt, task);
   const isFound = spec.resume && (await agent.adapter.hasConversation?.(spec.resume, { env, checkout }));

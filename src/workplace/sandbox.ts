@@ -8,7 +8,9 @@ import { writes } from '../core/roles.ts';
 import type { Lack } from '../core/sandbox/explain.ts';
 import { localDatabasesIn } from '../core/sandbox/hosts.ts';
 import type { Policy } from '../core/sandbox/policy.ts';
+import type { Env } from '../core/words.ts';
 import { textOf } from '../files/if-there.ts';
+import { agentLogins } from '../sandbox/hidden.ts';
 import { configuredPaths, rulesFor } from '../sandbox/policy.ts';
 import { registryHosts } from '../sandbox/registries.ts';
 import { wakeSigner } from '../sandbox/signing.ts';
@@ -16,16 +18,17 @@ import type { FleetPaths } from '../storage/paths.ts';
 import type { LaunchSpec, Setting } from './interface.ts';
 import { folderOf } from './places.ts';
 
-/** The policy for an attempt whose folder is prepared; `null` if it gets no sandbox. */
+/** The policy for an attempt whose folder is prepared; `null` if it gets no sandbox. `own` is the environment under its account. */
 export async function agentPolicy(
   paths: FleetPaths,
   spec: LaunchSpec,
   setting: Setting,
+  own: Env,
 ): Promise<Policy | null> {
   const { asked } = sandboxOf(setting.config, setting.env, spec.agent);
   if (!asked) return null;
   const { checkout } = spec.brief;
-  const env = paneEnvironment(setting.env, setting.config.passEnv);
+  const env = paneEnvironment(own, setting.config.passEnv);
   const commits = writes(spec.brief);
   const [registries, services] = await Promise.all([
     registryHosts(paths.root, env),
@@ -39,7 +42,9 @@ export async function agentPolicy(
   for (const dir of [folder.agent, logs]) mkdirSync(dir, { recursive: true, mode: 0o700 });
   // The CLI runs or obeys these outside the sandbox.
   const read = [folder.command, folder.brief, folder.agent, logs];
-  const rules = rulesFor(paths, { checkout, commits, write: [folder.dir], read }, asked, env);
+  const clients = agentLogins(setting.env).filter((file) => !agentLogins(own).includes(file));
+  const hide = [...asked.hide, ...clients];
+  const rules = rulesFor(paths, { checkout, commits, write: [folder.dir], read }, { ...asked, hide }, env);
   // An agent runs the checks too, so it needs the databases that they are pointed at.
   const { setup, checks, copy } = setting.config;
   const dotenvs = copy

@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFailed, onTestFinished, vi } from 'vitest';
 import type { BuiltInAgent } from '../../../src/core/words.ts';
@@ -12,6 +12,12 @@ const PATIENT = { timeout: 120_000, interval: 200 };
 
 export const DONE: Step = { run: '"$PANEFLEET" done --summary "It adds up"' };
 export const COMMIT: Step = { run: 'git add -A && git commit -m "Add up the cart"' };
+
+/** Each stall that the supervisor has seen, however brief: its kind, then the attempt. */
+export const stallsOf = ({ paths }): string[] =>
+  [
+    ...readFileSync(paths.journal('test'), 'utf8').matchAll(/"attempt":"([^"]+)","stall":\{"kind":"(\w+)/g),
+  ].map(([, attempt, kind]) => `${kind} ${attempt}`);
 
 /**
  * A fleet whose builder is a real CLI, with a home of its own and its model on loopback.
@@ -80,6 +86,7 @@ export async function realFleet(
       await model.step();
       return (await fleet.unit('cart')).worktree;
     },
+    stalls: () => stallsOf(fleet),
     async shows(activity: string) {
       await expect.poll(async () => (await fleet.pane('cart'))?.activity, PATIENT).toBe(activity);
       return fleet.pane('cart');
