@@ -58,7 +58,7 @@ export function supervise(services: Services, leave: (why: Leaving) => void) {
 
   async function stop(message: CommandMessage): Promise<Reply> {
     leaving = true;
-    const [reply] = await Promise.all([
+    const [reply, servers] = await Promise.all([
       takeCommand(services, current, message),
       services.workplace.dev.stop().catch((error) => logTrouble('stopping the dev servers', error)),
     ]);
@@ -66,7 +66,8 @@ export function supervise(services: Services, leave: (why: Leaving) => void) {
     for (const fail of underWay)
       fail(failed('The fleet was stopped before this was done.\nTo go on: panefleet resume'));
     setImmediate(leave, 'stop');
-    return reply;
+    const ended = (servers ?? []).map((unit) => `The dev server of ${unit} is stopped.\n`);
+    return { ...reply, message: ended.join('') + reply.message };
   }
 
   async function handle(message: Message, socket: Socket): Promise<unknown> {

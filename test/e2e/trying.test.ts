@@ -117,18 +117,29 @@ test('a dev server that picks its own port is believed, is stopped gently, and s
   expect(await isAlive(first)).toBe(false);
 
   const second = await start();
-  await fleet.ok('stop');
+  expect(await fleet.ok('stop')).toContain('The dev server of api is stopped.');
   expect(await isAlive(second)).toBe(false);
   await fleet.ok('resume');
   expect((await fleet.unit('api')).dev).toBeUndefined();
 });
 
-test('a dev command that fails says why, and a unit with no checkout says so', async () => {
-  const { fleet } = await builtUnit({ dev: 'echo "http://localhost:1234 is taken, $MY_API_TOKEN"; exit 3' });
+test('a dev command that fails says why, the project’s own is the default, and a unit with no checkout says so', async () => {
+  const { fleet, path } = await builtUnit({
+    dev: 'echo "http://localhost:1234 is taken, $MY_API_TOKEN"; exit 3',
+  });
   const { status, stderr } = await fleet.run('dev', 'api');
   expect(status).toBe(1);
   expect(stderr).toMatch(/exited with status 3\.\nhttp:\/\/localhost:1234 is taken/);
   expect(stderr + readFileSync(/printed: (.*)/.exec(stderr)[1], 'utf8')).not.toContain('a-token-of-mine');
+
+  fleet.configure({});
+  await fleet.ok('trust');
+  expect(await fleet.run('dev', 'api')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('"dev"'),
+  });
+  writeFileSync(join(path, 'package.json'), JSON.stringify({ scripts: { start: 'exit 4', dev: 'exit 5' } }));
+  expect((await fleet.run('dev', 'api')).stderr).toContain('exited with status 5');
 
   await fleet.add('web');
   for (const command of ['shell', 'open', 'path', 'dev'])

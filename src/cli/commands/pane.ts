@@ -46,7 +46,11 @@ export async function attach(unit: string): Promise<void> {
 
 export async function showPane(fleet: FleetPaths, marker: string): Promise<void> {
   const { argv, env, isEstranged } = await attachProgram(fleet, marker);
-  const { status, error } = spawnSync(argv[0], argv.slice(1), { env, stdio: 'inherit' });
+  // tmux draws on its input. All that it prints is a parting line with its own name for the pane.
+  const { status, error } = spawnSync(argv[0], argv.slice(1), {
+    env,
+    stdio: ['inherit', 'ignore', 'inherit'],
+  });
   if (error) throw failed(`tmux could not be run: ${error.message}\nTo see why: panefleet doctor`);
   if (status !== 0 && isEstranged) throw failed(ESTRANGED);
   if (status !== 0) process.exitCode = 1;

@@ -59,10 +59,10 @@ test('workers, their sandboxes and the supervisor go on after the Node that star
   fleet.open('go');
   await fleet.reaches('api', 'built');
   await fleet.marked('successor');
-  await fleet.crash();
   await fleet.add('web', 'commit api.txt; build');
   await fleet.ok('dispatch', 'web');
   await fleet.reaches('web', 'built');
+  await fleet.crash();
 });
 
 /** A fleet with one live builder, whose tmux has been replaced by one that cannot talk to its server. */
