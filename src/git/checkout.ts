@@ -9,28 +9,19 @@ export type Checkout = { path: string; gitDir: string };
 
 /** Lies in the git folder while the files are being written, and holds the pid of the git that writes. */
 const FILLING = 'panefleet-filling';
+/** Lies there while the index is a spare's, and so not yet that of HEAD. */
+const SPARE = 'panefleet-spare';
 const ORPHAN_WAIT_MS = 60_000;
-const TO_HEAD = ['read-tree', '--reset', '-u', '--no-recurse-submodules', 'HEAD'];
 const PARALLEL = ['-c', 'checkout.workers=0', '-c', 'checkout.thresholdForParallelism=2000'];
+/** For an index that stands alone, and by which git takes no file on trust. */
+const PLAIN_INDEX = [
+  ...['splitIndex=false', 'untrackedCache=false', 'fsmonitor='],
+  ...['ignoreStat=false', 'trustctime=true', 'checkStat=default'],
+].flatMap((setting) => ['-c', `core.${setting}`]);
 
 /** Writes the files of a checkout that has none yet, or whose writing was cut short. */
-export function fill(checkout: Checkout, signal?: AbortSignal): Promise<void> {
-  // An index that outlived its folder may hold staged work.
-  const staged = () =>
-    hasIndex(checkout.gitDir) && ['checkout-index', '--all', '--force', '--index', '--quiet'];
-  return write(checkout, () => staged() || TO_HEAD, signal);
-}
-
-/** Makes its index and its tracked files those of HEAD, and writes only what differs. */
-export const resetToHead = (
-  checkout: Checkout,
-  signal?: AbortSignal,
-  env?: NodeJS.ProcessEnv,
-): Promise<void> => write(checkout, () => TO_HEAD, signal, env);
-
-async function write(
+export async function fill(
   { path, gitDir }: Checkout,
-  args: () => string[],
   signal?: AbortSignal,
   env?: NodeJS.ProcessEnv,
 ): Promise<void> {
@@ -38,12 +29,19 @@ async function write(
   await outwaitOrphan(gitDir, signal);
   writeFileSync(marker, '');
   dropStaleLocks(gitDir);
-  await git(path, [...PARALLEL, ...args()], {
-    signal,
-    env,
-    onSpawn: (pid) => writeFileSync(marker, `${pid}`),
-  });
+  // An index that outlived its folder may hold staged work.
+  const args =
+    hasIndex(gitDir) && !existsSync(join(gitDir, SPARE))
+      ? ['checkout-index', '--all', '--force', '--index', '--quiet']
+      : [...PLAIN_INDEX, 'read-tree', '--reset', '-u', '--no-recurse-submodules', 'HEAD'];
+  await git(path, [...PARALLEL, ...args], { signal, env, onSpawn: (pid) => writeFileSync(marker, `${pid}`) });
+  rmSync(join(gitDir, SPARE), { force: true });
   rmSync(marker);
+}
+
+/** Call it before another checkout's index and files are put in, so that `fill` makes them HEAD's, after a crash too. */
+export function markAsSpare({ gitDir }: Checkout): void {
+  for (const name of [FILLING, SPARE]) writeFileSync(join(gitDir, name), '');
 }
 
 /** No worker has had this checkout since it was made or lost, so writing its files destroys nothing. */

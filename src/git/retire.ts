@@ -7,10 +7,15 @@ import { discard, emptyTrash } from './discard.ts';
 import { isVacant, leftoverGitDir, linkedGitDir } from './layout.ts';
 import type { Repository } from './repository.ts';
 import { setHandMadeAside } from './set-aside.ts';
+import { giveUp, type Spares } from './spares.ts';
 import { reasonToKeep, type Safety } from './unsaved.ts';
 
-/** `beforeRemoval` is called once it is certain that the worktree goes. */
-export type RetireRequest = Safety & { path: string; beforeRemoval?: () => Promise<void> };
+export type RetireRequest = Safety & {
+  path: string;
+  spares?: Spares;
+  /** Is called once the worktree is found safe to remove. Returns whether it took long enough for that to have changed. */
+  beforeRemoval?: () => Promise<boolean>;
+};
 
 /**
  * Removes a unit's worktree, or says why it is kept: it holds what is found nowhere else. The branch stays, and so
@@ -24,10 +29,11 @@ export function retireWorktree(repo: Repository, request: RetireRequest): Promis
       throw refused(`${path} is not a linked worktree of this repository, so it was left alone.`);
     }
     try {
-      const why = gitDir && (await reasonToKeep(repo, { path, gitDir }, request));
+      const reason = async () => gitDir && reasonToKeep(repo, { path, gitDir }, request);
+      const why = (await reason()) || ((await request.beforeRemoval?.()) && (await reason()));
       if (why) return { why, failed: false };
-      await request.beforeRemoval?.();
       if (gitDir && !isUnfilled({ path, gitDir })) await setHandMadeAside(repo, { path, gitDir });
+      if (gitDir) giveUp(repo, path, request.spares);
       await (gitDir ? discard(repo, { path, gitDir }) : emptyTrash(repo, path));
       return null;
     } catch (error) {

@@ -1,138 +1,134 @@
 import { randomUUID } from 'node:crypto';
-import {
-  copyFileSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  renameSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { copyFileSync, existsSync, mkdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, join, resolve } from 'node:path';
 import { pin } from '../core/pin.ts';
 import { removeFolders } from '../files/folders.ts';
 import { pathsIn, textOf } from '../files/if-there.ts';
-import { markMoment, touchedSince } from '../files/touched.ts';
-import type { Checkout } from './checkout.ts';
+import { replaceFileBy } from '../files/replace.ts';
+import { markMoment } from '../files/touched.ts';
+import { type Checkout, fill, markAsSpare } from './checkout.ts';
 import type { Repository } from './repository.ts';
-import { askGit, git, nulSeparated } from './run.ts';
+import { askGit, git } from './run.ts';
+import { gatherUntouched } from './untouched.ts';
 
 // A spare is what nothing touched of a large checkout: whole folders as git wrote them, with the index of that
 // moment. The next checkout begins from it. Its top folder and its git folder are new all the same.
+
+/** Where the spares of one kind of checkout wait. `onLeft` hears of a folder that could not be deleted. */
+export type Spares = { folder: string; onLeft?(path: string): void };
 
 /** The index of about a thousand files. Fewer are written anew as quickly. */
 const LEAST_INDEX_BYTES = 80_000;
 const MOST_SPARES = 4;
 const READY = 'ready-';
 
-const gathering = new Set<Promise<void>>();
+const gathering = new Set<Promise<unknown>>();
 
-const recordOf = (spares: string, checkout: string): string => join(spares, `of-${basename(checkout)}`);
+/** Holds the index, the commit and the settings that a checkout was written by, and the moment when. */
+const recordOf = ({ folder }: Spares, checkout: string): string =>
+  join(folder, `of-${pin(checkout).slice(0, 16)}`);
 
-export const givesSpare = (spares: string, checkout: string): boolean =>
-  existsSync(recordOf(spares, checkout));
-
-/** Moves a spare into an empty checkout of `sha`, if there is one that git would have written the same way. Returns git's settings, if it had to ask for them. */
-export async function takeSpare(
-  spares: string,
-  { path, gitDir }: Checkout,
-  sha: string,
-): Promise<string | undefined> {
+/** Writes the files of a checkout that has neither files nor an index, and is at `sha`. */
+export async function fillFromSpare(
+  repo: Repository,
+  checkout: Checkout,
+  {
+    sha,
+    spares,
+    signal,
+    env,
+  }: { sha: string; spares?: Spares; signal?: AbortSignal; env?: NodeJS.ProcessEnv },
+): Promise<void> {
+  if (!spares) return fill(checkout, signal, env);
+  const record = recordOf(spares, checkout.path);
+  let settings: Promise<string> | undefined;
+  const settingsNow = () => (settings ??= settingsOf(repo, checkout.path));
+  await removeFolders([record].filter(existsSync));
   if (readyIn(spares).length === 0) await Promise.all(gathering);
   const [ready] = readyIn(spares);
-  if (!ready) return undefined;
-  const spare = recordOf(spares, path);
-  renameSync(ready, spare);
-  try {
-    const attributes = [':(glob)**/.gitattributes', '.lfsconfig'];
-    const compare = ['diff-tree', '-r', '--name-only', textOf(join(spare, 'sha')), sha, '--', ...attributes];
-    const [differing, settings] = await Promise.all([
-      git(path, compare).catch(() => 'unknown'),
-      settingsOf(path),
-    ]);
-    if (differing || settings !== textOf(join(spare, 'settings'))) return settings;
-    for (const from of pathsIn(join(spare, 'files'))) renameSync(from, join(path, basename(from)));
-    copyFileSync(join(spare, 'index'), join(gitDir, 'index'));
-    return settings;
-  } finally {
-    await removeFolders([spare]);
+  if (ready) {
+    renameSync(ready, record);
+    const [isAlike, now] = await Promise.all([hasSameAttributes(record, checkout, sha), settingsNow()]);
+    if (isAlike && now === textOf(join(record, 'settings'))) await moveIn(record, checkout);
+    else await removeFolders([record]);
   }
+  await fill(checkout, signal, env);
+  if (statSync(join(checkout.gitDir, 'index')).size < LEAST_INDEX_BYTES)
+    return removeFolders([record].filter(existsSync));
+  // `clean` may take the record meanwhile, which only costs the next checkout its spare.
+  await note(record, checkout, sha, settingsNow()).catch(() => removeFolders([record]));
 }
 
-/** Call it when git has just written a checkout, before anything else is in it. */
-export async function noteAsWritten(
-  spares: string,
-  { path, gitDir }: Checkout,
+/**
+ * Takes the folder of a large checkout that is to go, and leaves its path vacant. What is untouched becomes a spare
+ * and the rest is deleted, which nobody waits for. Any other checkout is left as it is.
+ */
+export function giveUp(repo: Repository, checkout: string, spares: Spares | undefined): void {
+  if (!spares || !existsSync(recordOf(spares, checkout))) return;
+  const going = join(spares.folder, `going-${randomUUID()}`);
+  const [record, files] = [join(going, 'record'), join(going, 'checkout')];
+  mkdirSync(going);
+  renameSync(recordOf(spares, checkout), record);
+  if (existsSync(checkout)) renameSync(checkout, files);
+  const gathered = gatherUntouched(repo, record, files)
+    .then((isSound) => {
+      if (isSound && readyIn(spares).length < MOST_SPARES)
+        renameSync(record, join(spares.folder, READY + randomUUID()));
+    })
+    // Whatever is in doubt is not kept.
+    .catch(() => {})
+    .finally(() => gathering.delete(gathered));
+  gathering.add(gathered);
+  gathered.then(() => removeFolders([going])).catch(() => spares.onLeft?.(going));
+}
+
+/** What a crash left: all but the spares that are ready, and the records of these checkouts. */
+export function litterIn(spares: Spares, checkouts: string[]): string[] {
+  const wanted = new Set([...readyIn(spares), ...checkouts.map((each) => recordOf(spares, each))]);
+  return pathsIn(spares.folder).filter((path) => !wanted.has(path));
+}
+
+const readyIn = ({ folder }: Spares): string[] =>
+  pathsIn(folder).filter((path) => basename(path).startsWith(READY));
+
+async function moveIn(spare: string, checkout: Checkout): Promise<void> {
+  markAsSpare(checkout);
+  await replaceFileBy(join(checkout.gitDir, 'index'), async (draft) =>
+    copyFileSync(join(spare, 'index'), draft),
+  );
+  for (const from of pathsIn(join(spare, 'files'))) renameSync(from, join(checkout.path, basename(from)));
+}
+
+async function note(
+  record: string,
+  { gitDir }: Checkout,
   sha: string,
-  known?: string,
+  settings: Promise<string>,
 ): Promise<void> {
-  if (statSync(join(gitDir, 'index')).size < LEAST_INDEX_BYTES) return;
-  const record = recordOf(spares, path);
   mkdirSync(record, { recursive: true, mode: 0o700 });
   // Whatever runs in the checkout may write to its own.
   copyFileSync(join(gitDir, 'index'), join(record, 'index'));
   writeFileSync(join(record, 'sha'), sha);
-  const [settings] = await Promise.all([known || settingsOf(path), markMoment(record)]);
-  writeFileSync(join(record, 'settings'), settings);
+  const [text] = await Promise.all([settings, markMoment(record)]);
+  writeFileSync(join(record, 'settings'), text);
 }
 
-/** Takes what is untouched out of a checkout that is about to go. Whatever is in doubt is not kept. */
-export async function keepSpare(repo: Repository, spares: string, checkout: string): Promise<void> {
-  const record = recordOf(spares, checkout);
-  if (!existsSync(record)) return;
-  const work = gather(repo, record, checkout).catch(() => {});
-  gathering.add(work);
-  await work;
-  gathering.delete(work);
-  await dropRecord(spares, checkout);
-}
-
-export const dropRecord = (spares: string, checkout: string): Promise<void> =>
-  removeFolders([recordOf(spares, checkout)].filter(existsSync));
-
-/** The records that a crash left, of any checkouts but these. */
-export const strayRecords = (spares: string, checkouts: string[]): string[] =>
-  pathsIn(spares).filter(
-    (path) => !basename(path).startsWith(READY) && !checkouts.some((each) => recordOf(spares, each) === path),
+const hasSameAttributes = (spare: string, { path }: Checkout, sha: string): Promise<boolean> =>
+  git(path, [
+    ...['diff-tree', '-r', '--name-only', textOf(join(spare, 'sha')), sha],
+    ...['--', ':(glob)**/.gitattributes', '.lfsconfig'],
+  ]).then(
+    (differing) => differing === '',
+    () => false,
   );
 
-async function gather(repo: Repository, record: string, checkout: string): Promise<void> {
-  const [{ exact, paths }, listing] = await Promise.all([
-    touchedSince(record, checkout, 'node_modules'),
-    git(repo.root, ['ls-tree', '--full-tree', '-r', '-d', '--name-only', '-z', textOf(join(record, 'sha'))]),
-  ]);
-  if (!exact) return;
-  const tracked = new Set(nulSeparated(listing));
-  const touched = new Set(['.']);
-  for (const path of paths) for (let at = path || '.'; !touched.has(at); at = dirname(at)) touched.add(at);
-
-  const files = join(record, 'files');
-  const moveFrom = (folder: string): void => {
-    for (const entry of readdirSync(join(checkout, folder), { withFileTypes: true })) {
-      const name = join(folder, entry.name);
-      if (!entry.isDirectory() || !tracked.has(name)) continue;
-      if (touched.has(name)) moveFrom(name);
-      else {
-        mkdirSync(join(files, folder), { recursive: true });
-        renameSync(join(checkout, name), join(files, name));
-      }
-    }
-  };
-  moveFrom('.');
-  if (!existsSync(files)) return;
-  // What lies within a folder that was renamed keeps its times.
-  const env = { GIT_DIR: repo.commonDir, GIT_WORK_TREE: files, GIT_INDEX_FILE: join(record, 'index') };
-  const strangers = await git(files, ['-c', 'core.fsmonitor=', 'ls-files', '--others', '--directory'], {
-    env,
-  });
-  const spares = dirname(record);
-  if (!strangers && readyIn(spares).length < MOST_SPARES)
-    renameSync(record, join(spares, READY + randomUUID()));
-}
-
-const readyIn = (spares: string): string[] =>
-  pathsIn(spares).filter((path) => basename(path).startsWith(READY));
-
 /** What bears on how git writes a file, besides the commit. Unlocking git-crypt or installing LFS changes it. */
-const settingsOf = async (checkout: string): Promise<string> =>
-  pin((await askGit(checkout, ['config', '--get-regexp', '^(core|filter|lfs)\\.'])) ?? '');
+async function settingsOf({ commonDir }: Repository, checkout: string): Promise<string> {
+  const config = (await askGit(checkout, ['config', '--get-regexp', '^(core|filter|lfs)\\.'])) ?? '';
+  const named = [...config.matchAll(/^core\.attributesfile (.+)$/gm)].map(([, file = '']) =>
+    resolve(checkout, file.replace(/^~(?=\/)/, homedir)),
+  );
+  const usual = join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git/attributes');
+  return pin(JSON.stringify([config, [...named, usual, join(commonDir, 'info/attributes')].map(textOf)]));
+}

@@ -3,36 +3,27 @@ import { join } from 'node:path';
 import { refused } from '../core/problem.ts';
 import { serially } from '../core/serially.ts';
 import { configEnv, withoutLocalAttributes } from './attributes.ts';
-import { type Checkout, hasIndex, outwaitOrphan, resetToHead } from './checkout.ts';
+import { type Checkout, hasIndex, outwaitOrphan } from './checkout.ts';
 import { checkCopySources, copyInto } from './copies.ts';
 import { discard, emptyTrash, LEFT, REMOVED, setTrashAside, Undeletable } from './discard.ts';
 import { entriesOf, gitDirPointer, isVacant, leftoverGitDir, linkedGitDir, readLine } from './layout.ts';
 import { register } from './register.ts';
 import type { Repository } from './repository.ts';
-import { dropRecord, keepSpare, noteAsWritten, takeSpare } from './spares.ts';
+import { fillFromSpare, giveUp, type Spares } from './spares.ts';
 import { makeWhole } from './sparse.ts';
 import { ensureSubmodules } from './submodules.ts';
 
-/** `spares` is the folder in which what is untouched of one large checkout waits for the next. */
 export type ThrowawayRequest = {
   path: string;
   sha: string;
   copy?: string[];
   signal?: AbortSignal;
-  spares?: string;
+  spares?: Spares;
 };
 
 /** Lies in the git folder, and holds the commit that the checkout was made of. */
 const THROWAWAY = 'panefleet-throwaway';
 const AS_COMMITTED = { 'core.autocrlf': 'false', 'core.eol': 'lf' };
-/** An index that stands alone, and by which git takes no file on trust. */
-const PLAIN_INDEX = {
-  'core.splitIndex': 'false',
-  'core.untrackedCache': 'false',
-  'core.ignoreStat': 'false',
-  'core.trustctime': 'true',
-  'core.checkStat': 'default',
-};
 
 /** A fresh detached checkout of all of one commit, written by its own attributes. An earlier throwaway at that path is replaced. */
 export function openThrowaway(
@@ -41,7 +32,6 @@ export function openThrowaway(
 ): Promise<Checkout & { warnings: string[] }> {
   return serially(path, async () => {
     checkCopySources(repo, copy);
-    if (spares) await dropRecord(spares, path);
     if (existsSync(path)) await clear(repo, path);
     const checkout = await register(repo, path, { sha }).catch(async () => {
       // Git still knows a throwaway whose folder was deleted.
@@ -50,12 +40,14 @@ export function openThrowaway(
     });
     writeFileSync(join(checkout.gitDir, THROWAWAY), sha);
     await makeWhole(checkout);
-    const settings = spares && (await takeSpare(spares, checkout, sha));
     await withoutLocalAttributes(repo.commonDir, (env) =>
-      resetToHead(checkout, signal, { ...env, ...configEnv(env, { ...AS_COMMITTED, ...PLAIN_INDEX }) }),
+      fillFromSpare(repo, checkout, {
+        sha,
+        spares,
+        signal,
+        env: { ...env, ...configEnv(env, AS_COMMITTED) },
+      }),
     );
-    // `clean` may take the record meanwhile, which only costs the next checkout its spare.
-    if (spares) await noteAsWritten(spares, checkout, sha, settings).catch(() => dropRecord(spares, path));
     const warnings = await ensureSubmodules(repo, checkout, signal);
     await copyInto(repo, checkout, copy, signal);
     return { ...checkout, warnings };
@@ -66,11 +58,8 @@ export function openThrowaway(
  * Removes a throwaway checkout with all that is in it, if it is there. Refuses anything else. The path is free
  * afterwards; files that we may not delete are moved to another, which is returned.
  */
-export function removeThrowaway(repo: Repository, path: string, spares?: string): Promise<string | null> {
-  return serially(path, async () => {
-    if (spares) await keepSpare(repo, spares, path);
-    return clear(repo, path);
-  });
+export function removeThrowaway(repo: Repository, path: string, spares?: Spares): Promise<string | null> {
+  return serially(path, () => clear(repo, path, spares));
 }
 
 /** The commit that a throwaway was made of. `null` for any other checkout, and for one of an earlier release. */
@@ -83,7 +72,7 @@ export function throwawaysIn(folder: string): string[] {
   return [...new Set(names.map((name) => name.replace(REMOVED, '')))];
 }
 
-async function clear(repo: Repository, path: string): Promise<string | null> {
+async function clear(repo: Repository, path: string, spares?: Spares): Promise<string | null> {
   const vacant = isVacant(path);
   const gitDir = linkedGitDir(repo, path) ?? (vacant ? leftoverGitDir(repo, path) : null);
   const halfMade = vacant && !(gitDir && hasIndex(gitDir));
@@ -101,5 +90,6 @@ async function clear(repo: Repository, path: string): Promise<string | null> {
     return earlier;
   }
   await outwaitOrphan(gitDir);
+  giveUp(repo, path, spares);
   return (await leftBy(discard(repo, { path, gitDir }))) ?? earlier;
 }

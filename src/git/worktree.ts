@@ -23,6 +23,7 @@ import { dropBranchLock, dropStaleLocks } from './locks.ts';
 import { isLockedByPerson, lock, register } from './register.ts';
 import type { Repository } from './repository.ts';
 import { restoreBranch } from './restore.ts';
+import { fillFromSpare, type Spares } from './spares.ts';
 import { makeWhole } from './sparse.ts';
 import { ensureSubmodules } from './submodules.ts';
 
@@ -35,6 +36,7 @@ export type WorktreeRequest = {
   first: boolean;
   copy?: string[];
   signal?: AbortSignal;
+  spares?: Spares;
 };
 
 export type Worktree = Checkout & {
@@ -52,12 +54,13 @@ export function ensureWorktree(repo: Repository, request: WorktreeRequest): Prom
   const { path, branch, copy = [], signal } = request;
   return serially(path, async () => {
     checkCopySources(repo, copy);
-    const checkout = (await cutNew(repo, request)) ?? (await recover(repo, request));
+    const cut = await cutNew(repo, request);
+    const checkout = cut ?? (await recover(repo, request));
     writeFileSync(join(checkout.gitDir, BRANCH), branch);
     if (!hasIndex(checkout.gitDir)) await makeWhole(checkout);
     if (isUnfilled(checkout)) {
       rmSync(join(checkout.gitDir, SET_UP), { force: true });
-      await fill(checkout, signal);
+      await (cut ? fillFromSpare(repo, checkout, request) : fill(checkout, signal));
     }
     dropStaleLocks(checkout.gitDir);
     // One that has its files already may have been left sparse.

@@ -9,17 +9,23 @@ import type { Safety } from '../git/unsaved.ts';
 import { ensureWorktree, markSetUp, wasSetUp } from '../git/worktree.ts';
 import type { FleetPaths } from '../storage/paths.ts';
 import { worktreeOf } from '../storage/places.ts';
+import { cacheOf } from './cache.ts';
 import type { AttemptRef, CheckoutSpec, Made, Setting, WorktreeRef } from './interface.ts';
 import { runLines } from './lines.ts';
 import { setupLines } from './once/setup-lines.ts';
-import type { Yard } from './places.ts';
+import { sparesOf, type Yard } from './places.ts';
 import { openScratch } from './scratch.ts';
 import { beginSetup, leaveSlot } from './teardown.ts';
 
 export async function makeCheckout(paths: FleetPaths, spec: CheckoutSpec, setting: Setting): Promise<Made> {
   const { key, sha, worktree } = spec;
   if (!worktree) return { isNew: true, ...(await openScratch(paths, key, sha, setting)) };
-  const wanted = { sha, copy: setting.config.copy, signal: setting.signal };
+  const wanted = {
+    sha,
+    copy: setting.config.copy,
+    signal: setting.signal,
+    spares: { folder: cacheOf(paths).worktrees },
+  };
   return ensureWorktree(paths, { path: worktreeOf(paths, worktree), ...worktree, ...wanted });
 }
 
@@ -45,5 +51,15 @@ export async function setUp(yard: Yard, spec: AttemptRef & { cwd: string }, sett
 
 export function retire(yard: Yard, worktree: WorktreeRef & Safety): Promise<Kept | null> {
   const path = worktreeOf(yard.paths, worktree);
-  return retireWorktree(yard.paths, { ...worktree, path, beforeRemoval: () => leaveSlot(yard, path) });
+  async function beforeRemoval(): Promise<boolean> {
+    // Should the worktree be kept after all, its next builder needs a setup.
+    if (wasSetUp(path)) markSetUp(path, { again: true });
+    return leaveSlot(yard, path);
+  }
+  return retireWorktree(yard.paths, {
+    ...worktree,
+    path,
+    spares: sparesOf(yard, 'worktrees'),
+    beforeRemoval,
+  });
 }

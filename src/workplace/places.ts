@@ -2,10 +2,12 @@ import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import type { Config } from '../core/config.ts';
 import type { Env } from '../core/words.ts';
+import type { Spares } from '../git/spares.ts';
 import type { Tmux } from '../panes/connection.ts';
 import type { Watcher } from '../panes/watch.ts';
 import { type AttemptFolder, attemptFolder } from '../protocol/attempt-folder.ts';
 import type { FleetPaths } from '../storage/paths.ts';
+import { cacheOf } from './cache.ts';
 import type { AttemptRef } from './interface.ts';
 
 export const folderOf = (paths: FleetPaths, { run, key }: AttemptRef): AttemptFolder =>
@@ -16,12 +18,6 @@ export const folderOf = (paths: FleetPaths, { run, key }: AttemptRef): AttemptFo
  * `.lock`, and unlike a leading dot that keeps no server or test runner from the files.
  */
 export const throwaways = (paths: FleetPaths): string => paths.checkouts('scratch.lock');
-
-/** What is kept to make checkouts quickly. It lies beside them, since a rename or a clone needs the same disk. */
-export function cacheOf(paths: FleetPaths) {
-  const folder = paths.checkouts('cache.lock');
-  return { outputs: join(folder, 'outputs'), spares: join(folder, 'spares'), drafts: join(folder, 'drafts') };
-}
 
 /** Where earlier releases kept them, under their names as given. */
 export const formerThrowaways = (paths: FleetPaths): string => paths.checkouts('.throwaway');
@@ -47,6 +43,14 @@ export type Owner = { config(): Config; env(unit: string | null): Env; note(text
 
 /** What making and removing checkouts works with. */
 export type Yard = { paths: FleetPaths; owner: Owner };
+
+export const noteLeft = ({ owner }: Yard, path: string): void =>
+  owner.note(`a checkout has files that cannot be removed; remove them as their owner: ${path}`);
+
+export const sparesOf = (yard: Yard, kind: 'scratch' | 'worktrees'): Spares => ({
+  folder: cacheOf(yard.paths)[kind],
+  onLeft: (path) => noteLeft(yard, path),
+});
 
 /** What the local workplace works with. */
 export type Machine = { paths: FleetPaths; tmux: Tmux; watcher: Watcher };

@@ -1,19 +1,20 @@
 import { basename, join } from 'node:path';
 import { slotsOf } from '../checks/slots.ts';
-import { removeFolders } from '../files/folders.ts';
 import { pathsIn } from '../files/if-there.ts';
-import { isVacant } from '../git/layout.ts';
-import { givesSpare, strayRecords } from '../git/spares.ts';
+import { isVacant, linkedGitDirs, recordedCheckout } from '../git/layout.ts';
+import { litterIn } from '../git/spares.ts';
 import { openThrowaway, removeThrowaway, throwawaysIn } from '../git/throwaway.ts';
 import { endProcesses } from '../panes/processes.ts';
 import { logTrouble } from '../storage/log.ts';
 import type { FleetPaths } from '../storage/paths.ts';
+import { cacheOf, dropFromCache } from './cache.ts';
 import type { Setting } from './interface.ts';
 import {
-  cacheOf,
   formerThrowaways,
   markerIn,
+  noteLeft,
   plainName,
+  sparesOf,
   throwawayOf,
   throwaways,
   type Yard,
@@ -28,20 +29,13 @@ export const openScratch = (paths: FleetPaths, name: string, sha: string, { conf
     sha,
     copy: config.copy,
     signal,
-    spares: cacheOf(paths).spares,
+    spares: { folder: cacheOf(paths).scratch },
   });
 
-/** Tears down and removes. Nobody waits for the removal of a large checkout. */
 export async function closeScratch(yard: Yard, path: string): Promise<void> {
-  const { paths, owner } = yard;
-  const { spares } = cacheOf(paths);
   await leaveSlot(yard, path);
-  const isLarge = givesSpare(spares, path);
-  const removal = removeThrowaway(paths, path, spares).then((left) => {
-    if (left) owner.note(`a checkout has files that cannot be removed; remove them as their owner: ${left}`);
-  });
-  if (isLarge) removal.catch((error) => logTrouble(`clearing ${path}`, error));
-  else await removal;
+  const left = await removeThrowaway(yard.paths, path, sparesOf(yard, 'scratch'));
+  if (left) noteLeft(yard, left);
 }
 
 /** An attempt that was live during an upgrade has its checkout at the former place. */
@@ -52,7 +46,6 @@ export async function discardCheckout(yard: Yard, key: string): Promise<void> {
 
 export async function sweep(yard: Yard, live: string[]): Promise<void> {
   const { paths } = yard;
-  const { spares, drafts } = cacheOf(paths);
   const orphansIn = (folder: string, kept: string[]): string[] =>
     throwawaysIn(folder).flatMap((name) => (kept.includes(name) ? [] : join(folder, name)));
   const orphans = [
@@ -63,12 +56,19 @@ export async function sweep(yard: Yard, live: string[]): Promise<void> {
   const deserted = slotsOf(paths).flatMap(({ checkout }) =>
     isVacant(checkout) && ![...orphans, ...inUse].includes(checkout) ? checkout : [],
   );
-  const litter = [...pathsIn(drafts), ...strayRecords(spares, inUse)];
+  const litter = [
+    ...pathsIn(cacheOf(paths).drafts),
+    ...litterIn(sparesOf(yard, 'scratch'), inUse),
+    ...litterIn(
+      sparesOf(yard, 'worktrees'),
+      linkedGitDirs(paths).flatMap((gitDir) => recordedCheckout(gitDir) ?? []),
+    ),
+  ];
+  dropFromCache(paths, litter).catch((error) => logTrouble('clearing the cache', error));
   const each = (places: string[], clear: (path: string) => Promise<unknown>) =>
     Promise.all(places.map((path) => clear(path).catch((error) => logTrouble(`clearing ${path}`, error))));
 
   await each([...orphans, ...deserted], (path) => endProcesses({ marker: markerIn(paths, basename(path)) }));
-  await each(litter, (path) => removeFolders([path]));
   await each(orphans, (path) => closeScratch(yard, path));
   await each(deserted, (path) => leaveSlot(yard, path));
 }

@@ -31,17 +31,18 @@ export function beginSetup(
   });
 }
 
-/** Call it before a checkout goes, or once it has gone. Its slot is free afterwards, however the teardown went. */
-export function leaveSlot(yard: Yard, checkout: string): Promise<void> {
+/** Call it before a checkout goes, or once it has gone. Its slot is free afterwards, however the teardown went. Returns whether one ran. */
+export function leaveSlot(yard: Yard, checkout: string): Promise<boolean> {
   return serially(`teardown of ${checkout}`, async () => {
-    await tearDown(yard, checkout);
+    const ran = await tearDown(yard, checkout);
     freeSlot(yard.paths, checkout);
+    return ran;
   });
 }
 
-async function tearDown(yard: Yard, checkout: string): Promise<void> {
+async function tearDown(yard: Yard, checkout: string): Promise<boolean> {
   const slot = slotOf(yard.paths, checkout);
-  if (!slot?.owed) return;
+  if (!slot?.owed || yard.owner.config().teardown.length === 0) return false;
   const faults = await runTeardown(yard, slot, slot.owed).catch((error) => [
     `the teardown could not run: ${messageOf(error)}`,
   ]);
@@ -49,11 +50,11 @@ async function tearDown(yard: Yard, checkout: string): Promise<void> {
   for (const fault of faults)
     yard.owner.note(`in slot ${slot.number}${whose}, ${fault}. Undo its setup by hand`);
   noteOwed(yard.paths, checkout, undefined);
+  return true;
 }
 
 async function runTeardown({ paths, owner }: Yard, slot: Slot, { run, sha }: Owed): Promise<string[]> {
   const config = owner.config();
-  if (config.teardown.length === 0) return [];
   const name = `teardown.${slot.number}`;
   const marker = checkMarker(paths, name);
   // A crash may have cut an earlier try short.

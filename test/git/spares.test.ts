@@ -1,9 +1,12 @@
-import { execFileSync } from 'node:child_process';
-import { statSync } from 'node:fs';
+import { execFileSync, spawn } from 'node:child_process';
+import { existsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { markAsSpare } from '../../src/git/checkout.ts';
+import { retireWorktree } from '../../src/git/retire.ts';
 import { openThrowaway, removeThrowaway } from '../../src/git/throwaway.ts';
-import { makeRepo } from '../support/repo.ts';
+import { ensureWorktree } from '../../src/git/worktree.ts';
+import { checkoutAt, makeRepo } from '../support/repo.ts';
 
 const MANY = Object.fromEntries(
   Array.from({ length: 1200 }, (_, n) => [`part${n % 20}/in${n % 3}/file${n}.txt`, `file ${n}\n`]),
@@ -13,7 +16,8 @@ const TWINS = { 'left/in/same': 'left\n', 'left/in/only': 'left\n', 'right/in/sa
 function large() {
   const user = makeRepo({ files: { ...MANY, ...TWINS, '.gitignore': '*.log\n', 'quiet/file': 'quiet\n' } });
   const repo = { root: user.dir, commonDir: join(user.dir, '.git') };
-  const [path, fresh, spares] = ['check', 'fresh', 'spares'].map((name) => join(dirname(user.dir), name));
+  const [path, fresh, folder] = ['check', 'fresh', 'spares'].map((name) => join(dirname(user.dir), name));
+  const spares = { folder };
   const sh = (script, cwd = path) => execFileSync('sh', ['-ec', script], { cwd, encoding: 'utf8' });
   const contents = (cwd) =>
     sh(
@@ -36,7 +40,7 @@ function large() {
     expect(sh('git status --porcelain; git ls-files -v | grep -v ^H || :')).toBe('');
     return stamp() === before;
   }
-  return { user, after };
+  return { user, repo, spares, after };
 }
 
 test('a large checkout begins from what the last left untouched, and has nothing else of it', async () => {
@@ -67,4 +71,30 @@ test('nothing is reused once git would write the files in another way', async ()
     user.git('config', 'filter.loud.clean', 'tr A-Z a-z');
   };
   expect(await after(':', install)).toBe(false);
+});
+
+test("a unit's worktree begins from a retired one's, but for a folder in which someone stands, and is whole after a crash", async () => {
+  const { user, repo, spares } = large();
+  const sha = user.git('rev-parse', 'HEAD');
+  const request = (branch) => ({ path: join(dirname(user.dir), branch), branch, sha, first: true, spares });
+  const stamps = ({ path }) =>
+    ['quiet/file', 'left/in/same'].map((file) => statSync(join(path, file)).ctimeMs);
+  const one = await ensureWorktree(repo, request('one'));
+  const before = stamps(one);
+  const head = checkoutAt(one.path).commit({ 'part0/new': 'work\n', 'part1/in1/file1.txt': 'work\n' });
+  const shell = spawn('sleep', ['3600'], { cwd: join(one.path, 'left/in') });
+  onTestFinished(() => shell.kill());
+  expect(await retireWorktree(repo, { ...request('one'), safe: [head] })).toBe(null);
+  expect(existsSync(one.path)).toBe(false);
+
+  const two = await ensureWorktree(repo, request('two'));
+  const { git } = checkoutAt(two.path);
+  expect(stamps(two).map((stamp, at) => stamp === before[at])).toEqual([true, false]);
+  expect(git('status', '--porcelain')).toBe('');
+
+  // As a crash leaves it: the index and the files are still another commit's.
+  git('read-tree', '--reset', '-u', head);
+  markAsSpare(two);
+  await ensureWorktree(repo, request('two'));
+  expect(git('status', '--porcelain')).toBe('');
 });

@@ -11,10 +11,9 @@ import { git, nulSeparated } from '../../git/run.ts';
 import { fingerprintOf } from '../../git/setup-record.ts';
 import { openThrowaway, removeThrowaway } from '../../git/throwaway.ts';
 import { filesMatching, untrackedTops } from '../../git/untracked.ts';
-import type { FleetPaths } from '../../storage/paths.ts';
 import type { Setting } from '../interface.ts';
 import { runLines, shellLines } from '../lines.ts';
-import { cacheOf, checkMarker, throwawayOf } from '../places.ts';
+import { checkMarker, sparesOf, throwawayOf, type Yard } from '../places.ts';
 import { type Asker, namedIn, type Recipe, Unshareable } from './recipe.ts';
 import { handOut, isShelved, shelve } from './shelf.ts';
 
@@ -23,14 +22,15 @@ import { handOut, isShelved, shelve } from './shelf.ts';
  * has a say in what another gets. Shelves its outputs, or returns the line that failed. Throws if they cannot be shared.
  */
 export async function make(
-  paths: FleetPaths,
+  yard: Yard,
   recipe: Recipe,
   asker: Asker,
   setting: Setting,
 ): Promise<Ran | undefined> {
+  const { paths } = yard;
   const { config, baseSha: sha, signal } = setting;
   const name = `setup.${randomUUID().slice(0, 8)}`;
-  const [cwd, { spares }] = [throwawayOf(paths, name), cacheOf(paths)];
+  const [cwd, spares] = [throwawayOf(paths, name), sparesOf(yard, 'scratch')];
   const env = Object.fromEntries(
     Object.entries(setting.env).map(([key, value]) => [key, value.replaceAll(asker.cwd, cwd)]),
   );

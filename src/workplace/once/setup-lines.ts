@@ -69,14 +69,14 @@ export function setupLines(yard: Yard, asker: Asker, setting: Setting): Line[] {
 }
 
 /** The log of their making if the checkout now has the outputs, or the line that failed to make them. */
-async function obtain({ paths }: Yard, recipe: Recipe, asker: Asker, setting: Setting) {
-  const { key } = recipe;
+async function obtain(yard: Yard, recipe: Recipe, asker: Asker, setting: Setting) {
+  const [{ paths }, { key }] = [yard, recipe];
   const tried = `${key} ${setting.config.cacheGb}`;
   // The second round is for outputs that turn out to be spoilt.
   for (let round = 0; round < 2 && !unshareable.has(tried); round++) {
     const failure =
       !isShelved(paths, key) &&
-      (await once(key, setting.signal, () => make(paths, recipe, asker, setting)).catch((error) => {
+      (await once(key, setting.signal, () => make(yard, recipe, asker, setting)).catch((error) => {
         if (error instanceof Unshareable) unshareable.add(tried);
         throw error;
       }));

@@ -14,13 +14,13 @@ import {
 } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { isWithin } from '../../core/paths.ts';
-import { bytesIn, copyFolder, filesHolding, removeFolders } from '../../files/folders.ts';
+import { bytesIn, copyFolder, filesHolding } from '../../files/folders.ts';
 import { pathsIn, textOf } from '../../files/if-there.ts';
 import { replaceFile } from '../../files/replace.ts';
 import { find, markMoment, touchedSince } from '../../files/touched.ts';
 import { realPath } from '../../git/layout.ts';
 import type { FleetPaths } from '../../storage/paths.ts';
-import { cacheOf } from '../places.ts';
+import { cacheOf, dropFromCache, inDraft } from '../cache.ts';
 import { Unshareable } from './recipe.ts';
 
 // Where outputs are kept, each set in a folder named by its recipe's key. No sandbox may write there.
@@ -92,15 +92,12 @@ export function handOut(paths: FleetPaths, key: string, cwd: string): Promise<st
   });
 }
 
-/** Spares go too. Whoever is using any of it just now does without. Returns whether there was anything. */
+/** Spares go too. Returns whether there was anything. */
 export async function emptyCache(paths: FleetPaths): Promise<boolean> {
-  const { outputs, spares } = cacheOf(paths);
-  const kept = [outputs, spares].flatMap(pathsIn);
-  if (kept.length === 0) return false;
-  await inDraft(paths, async (draft) => {
-    for (const folder of kept) renameSync(folder, join(draft, randomUUID()));
-  });
-  return true;
+  const { outputs, scratch, worktrees } = cacheOf(paths);
+  const kept = [outputs, scratch, worktrees].flatMap(pathsIn);
+  await dropFromCache(paths, kept);
+  return kept.length > 0;
 }
 
 /** A commit may have a link where a folder above the output should be. */
@@ -144,15 +141,4 @@ function labelOf(folder: string): Label | undefined {
 function move(from: string, to: string): void {
   mkdirSync(dirname(to), { recursive: true });
   renameSync(from, to);
-}
-
-/** Whatever is copied or deleted lies in a draft meanwhile, so that a crash leaves nothing half there. */
-async function inDraft<Result>(paths: FleetPaths, work: (draft: string) => Promise<Result>): Promise<Result> {
-  const draft = join(cacheOf(paths).drafts, randomUUID());
-  mkdirSync(draft, { recursive: true, mode: 0o700 });
-  try {
-    return await work(draft);
-  } finally {
-    await removeFolders([draft]);
-  }
 }
