@@ -81,7 +81,15 @@ test('a branch that moves during review voids it and spends no round; three move
   for (const move of [1, 2, 3]) {
     await fleet.marked(`reviewing${move}`);
     expect((await fleet.unit('a')).round).toBe(1);
-    const sha = checkoutAt(unit.worktree).commit({ 'late.txt': String(move) });
+    const sha = fleet.repo.git(
+      'commit-tree',
+      '-p',
+      unit.branch,
+      '-m',
+      `Move ${move}`,
+      `${unit.branch}^{tree}`,
+    );
+    fleet.repo.git('update-ref', `refs/heads/${unit.branch}`, sha);
     await expect.poll(async () => (await fleet.unit('a')).headSha).toBe(sha);
   }
   expect(await fleet.reaches('a', 'parked')).toMatchObject({
