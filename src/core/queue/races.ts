@@ -15,7 +15,7 @@ export function loseRace(step: Step, unit: Unit, files: string[]): void {
   const reviewed = sha ? { sha, task: pinOf(task), round } : (before?.reviewed ?? null);
   step.emit({ type: 'queue/race-lost', unit: id, race: { onto: run.baseSha, files, reviewed } });
   step.emit({ type: 'unit/merge-owed', unit: id, sha: run.baseSha });
-  sendBack(step, unit, before?.onto === run.baseSha ? 'merge' : 'behind', [findingOf(run, files)]);
+  sendBack(step, unit, before?.onto === run.baseSha ? 'merge' : 'race', [findingOf(run, files)]);
 }
 
 /** A repair is made on BASE as it stands when its builder starts, which by then has all that the unit gave way to. */
@@ -42,12 +42,11 @@ export function reviewedBeforeRepair(run: Run, unit: Unit): string | null {
   return unit.seats.every(isKnown) ? reviewed.sha : null;
 }
 
-/** GitHub names no files. */
+/** Without files it is GitHub that objects. */
 export const findingOf = (run: Run, files: string[], onto = run.baseSha): string =>
-  (files.length > 0
-    ? conflictWith(run, onto, files)
-    : `it conflicts with ${run.base} at ${shortSha(onto)}, or has to be up to date with it`) +
-  mergeAdvice(run, onto);
+  files.length > 0
+    ? conflictWith(run, onto, files) + mergeAdvice(run, onto)
+    : `The pull request conflicts with ${run.base}, or must be up to date with it.\nRun "git merge ${onto}", resolve any conflicts and commit. Do not rebase.`;
 
 export const conflictWith = ({ base }: Run, onto: string, files: string[]): string =>
   `it conflicts with ${base} at ${shortSha(onto)} in ${someFiles(files)}`;

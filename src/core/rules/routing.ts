@@ -13,6 +13,7 @@ const ROUTES = {
   review: { budget: 'rounds', says: 'review failed' },
   ci: { budget: 'failures', says: 'CI failed' },
   merge: { budget: 'failures', says: 'merge failed' },
+  race: { budget: null, says: 'merge failed' },
   behind: { budget: null, says: 'it needs a newer BASE' },
 } as const satisfies Record<string, { budget: Budget | null; says: string }>;
 

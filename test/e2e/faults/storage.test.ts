@@ -199,7 +199,7 @@ test.runIf(mayMount).for(['local', 'pr'])(
     // It needs 2 MB, which it gives back, and only for a merged result.
     const hungry =
       'git rev-parse -q --verify HEAD^2 || exit 0; head -c 2000000 /dev/zero >big; s=$?; rm big; exit $s';
-    const config = { checks: [hungry], reviewers: [] };
+    const config = { checks: [{ run: hungry, cache: false }], reviewers: [] };
     const { fleet } =
       delivery === 'pr' ? await githubFleet('pr', { config, init: false }) : { fleet: makeFleet({ config }) };
     const disk = fleet.paths.checkouts('');

@@ -134,7 +134,7 @@ test('stop ends every agent and keeps the work, and resume goes on', async () =>
 
 test('a merge that waits for its checks does not bring a stopped fleet back', async () => {
   const check = 'test ! -e "$STAGE/slow" || { : >"$STAGE/checking"; sleep 3600; }';
-  const fleet = makeFleet({ config: { checks: [check] } });
+  const fleet = makeFleet({ config: { checks: [{ run: check, cache: false }] } });
   await fleet.add('a', 'build');
   await fleet.ok('dispatch', 'a');
   await fleet.ok('approve', 'a', '--sha', (await fleet.reaches('a', 'built')).headSha);

@@ -5,7 +5,7 @@ import { approved } from '../faults/faults.ts';
 
 test('a merge that waits for its checks ends when a new run starts, and says why', async () => {
   const check = 'git rev-parse -q --verify HEAD^2 || exit 0; : >"$STAGE/checking"; sleep 3600';
-  const fleet = makeFleet({ config: { checks: [check] } });
+  const fleet = makeFleet({ config: { checks: [{ run: check, cache: false }] } });
   await fleet.init();
   await approved(fleet, 'api');
   const merging = fleet.run('merge', 'api');

@@ -90,8 +90,8 @@ test('adding tests and moving them to another file need no reason, and adding co
     ['test/more.test.js', '', more],
   ]);
   await fleet.ok('run');
-  // BASE, the head and the merge.
-  expect(fleet.staged('runs')).toBe('\n\n\n');
+  // BASE and the head, whose tree the merge has too.
+  expect(fleet.staged('runs')).toBe('\n\n');
 
   await fleet.add(
     'moves',
@@ -121,7 +121,7 @@ test('a builder that forgot its reason gives it next time, a repair need not rep
     evidence: { tests: { reason: 'Adding is <b>gone</b>' } },
   });
   const screen = await fleet.openDashboard();
-  await screen.shows('built');
+  await screen.shows('verified');
   await screen.press('v').shows("The builder's reason: Adding is <b>gone</b>");
   await screen.shows('gone: test/calc.test.js › adds');
 });

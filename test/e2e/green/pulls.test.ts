@@ -40,7 +40,7 @@ test.for(['during the checks', 'after the checks'])(
   async (when) => {
     const hold = `if ${ON_MERGE}; then : >"$STAGE/trying"; until [ -e "$STAGE/go" ]; do sleep 0.05; done; fi`;
     const { fleet, hub, upstream, logs } = await githubFleet('pr', {
-      config: { checks: [hold, CLASH] },
+      config: { checks: [{ run: hold, cache: false }, CLASH] },
       github: { pollSeconds: 3600 },
     });
     await fleet.add('a');
