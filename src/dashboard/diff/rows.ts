@@ -47,7 +47,13 @@ export function sameRow(before: Row[], at: number, rows: Row[]): number {
   }
   const path = row?.file?.path;
   const start = rows.findIndex((other) => other.kind === 'file' && other.file.path === path);
-  if (start < 0) return 0;
+  if (start < 0)
+    return row?.file
+      ? Math.max(
+          0,
+          rows.findIndex(({ file }) => file),
+        )
+      : 0;
   if (row?.kind !== 'line')
     return row?.kind === 'fold' && rows[start + 1]?.kind === 'fold' ? start + 1 : start;
 
