@@ -1,12 +1,13 @@
 import type { Agent } from '../agents/adapter.ts';
 import { recordedRefusals } from '../agents/permissions/recorded.ts';
-import { questionOf } from '../agents/records/conversation.ts';
+import { type Asked, questionOf, type Standing } from '../agents/records/conversation.ts';
 import { followRecord } from '../agents/records/follow.ts';
 import { listPrice } from '../agents/usage/list-price.ts';
 import type { Config } from '../core/config.ts';
 import type { Stall } from '../core/records.ts';
 import type { AttemptFolder } from '../protocol/attempt-folder.ts';
 import { mask } from '../secrets/known.ts';
+import { logTrouble } from '../storage/log.ts';
 import type { Listener } from './interface.ts';
 
 /** Tells the listener what the CLI's record says of an attempt: its usage, questions and refusals, and that it works. */
@@ -16,12 +17,13 @@ export function followConversation(
   prices: Config['prices'],
   listener: Listener,
 ) {
-  const record = followRecord(agent.adapter, folder, { prices, listPrice });
+  const record = followRecord(agent.adapter, folder, { prices, listPrice: knownPrice });
   const refusalsIn = recordedRefusals(agent, folder);
   // An answer from before the supervisor began to watch says nothing of the present.
   let inDoubtSince: number | null = Date.now();
   let isInTrouble = false;
   let hasUnsentUsage = false;
+  let judged: { standing: Standing; asked: Asked | null } | undefined;
   const told: { usage?: string; conversation?: string; askedAt?: number | null } = {};
 
   function answered(at: number): void {
@@ -41,14 +43,17 @@ export function followConversation(
   /** A message ends in a question only once the turn has ended. */
   function tellQuestion(stall: Stall | null): void {
     const standing = record.standing();
+    if (!standing.answeredAt) return;
+    if (standing !== judged?.standing) judged = { standing, asked: questionOf(standing) };
+    const { asked } = judged;
+    if ((asked?.at ?? null) === told.askedAt) return;
+    // A new supervisor has told nothing yet, and the journal may still hold a question.
+    if (told.askedAt || (told.askedAt === undefined && !asked)) {
+      listener.saw({ type: 'unasked' });
+      told.askedAt = null;
+    }
     const hasEnded = stall?.kind === 'idle' || stall?.kind === 'waiting';
-    const askedAt = standing.open?.at ?? (standing.lastWords ? standing.answeredAt : null);
-    if (askedAt === told.askedAt || !standing.answeredAt) return;
-    // A new supervisor has been told nothing, and the journal may still hold a question.
-    if (told.askedAt || (told.askedAt === undefined && askedAt === null)) listener.saw({ type: 'unasked' });
-    told.askedAt = null;
-    const asked = (hasEnded || (standing.open && (standing.open.async || stall))) && questionOf(standing);
-    if (!asked) return;
+    if (!asked || !(hasEnded || (standing.open && (standing.open.async || stall)))) return;
     const { question, options, via } = asked;
     listener.report({
       kind: 'ask',
@@ -56,7 +61,7 @@ export function followConversation(
       via,
       ...(options.length > 0 && { options: options.map(mask) }),
     });
-    told.askedAt = askedAt;
+    told.askedAt = asked.at;
   }
 
   return {
@@ -86,4 +91,14 @@ export function followConversation(
       tellQuestion(stall);
     },
   };
+}
+
+/** Without the table, the limits on tokens still bind. */
+function knownPrice(...args: Parameters<typeof listPrice>): number | undefined {
+  try {
+    return listPrice(...args);
+  } catch (error) {
+    logTrouble('looking up a price', error);
+    return undefined;
+  }
 }

@@ -43,6 +43,7 @@ describe.each(BUILT_IN_AGENTS)('%s', (name) => {
     model.play({ say: 'Waiting on.' });
     const attention = async () => (await fleet.status()).attention.map(({ kind, unit }) => `${kind} ${unit}`);
     await expect.poll(attention).toEqual(['stalled cart']);
+    expect((await fleet.status()).attention[0].text).toContain('Waiting on.');
     expect(await fleet.pane('cart')).toMatchObject({ activity: 'needs-input', attempt: 1 });
     expect(model.isAwaited()).toBe(false);
 

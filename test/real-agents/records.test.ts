@@ -1,6 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { BINARY } from '../support/fleet.ts';
+import { openTerminal } from '../support/terminal.ts';
 import { TOKENS } from './mock/model.ts';
 import { COMMIT, DONE, realFleet } from './support/fleet.ts';
 import { subscribeToClaude } from './support/subscription.ts';
@@ -95,4 +97,38 @@ describe.each(['claude', 'codex', 'gemini', 'opencode'] as const)('%s', (name) =
     expect(fleet.ledger().match(/met the usage limit/g)).toHaveLength(1);
     expect(fleet.ledger()).not.toMatch(/errored|parked/);
   });
+});
+
+test('nobody is reminded while a person is attached, and a limit of days hands the work to the fallback', async () => {
+  const config = { reviewers: [], agents: { claude: { fallback: 'codex' } } };
+  const fleet = await realFleet('claude', { reviewer: 'codex', config });
+  const { model, reviewerModel: fallback, env, repo } = fleet;
+  subscribeToClaude(env);
+  const worktree = await fleet.start();
+  const presence = () =>
+    JSON.parse(readFileSync(join(fleet.paths.attempt('test', 'cart.builder.1'), 'presence.json'), 'utf8'));
+
+  const terminal = openTerminal({
+    argv: [process.execPath, BINARY, 'attach', 'cart'],
+    cwd: repo.dir,
+    env,
+    columns: 120,
+    rows: 40,
+  });
+  await expect.poll(presence).toEqual({ autopilot: false, attached: true });
+  model.play({ say: 'I will wait for CI.' });
+  await expect.poll(async () => (await fleet.pane('cart')).activity).toMatch(/idle|needs-input/);
+  expect(model.requestCount()).toBe(1);
+  terminal.kill('SIGHUP');
+  await model.step();
+  expect(model.heard()).toContain('without reporting');
+  await fleet.ok('run', '--detach');
+  await expect.poll(presence).toEqual({ autopilot: true, attached: false });
+
+  model.play({ write: `${worktree}/cart.js`, content: 'total\n' }, { limit: Date.now() + 3 * 86_400_000 });
+  await fallback.step();
+  expect(fallback.heard()).toContain('cart.js');
+  expect((await fleet.status()).run.limits).toMatchObject([
+    { account: 'claude', detail: expect.stringContaining('weekly limit') },
+  ]);
 });

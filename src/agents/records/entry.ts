@@ -28,7 +28,7 @@ export type Entry = {
   | { kind: 'assistant'; text: string }
   | { kind: 'call'; tool: string; input: string }
   | { kind: 'result'; text: string }
-  /** A call of the CLI's question tool. It is open until the next `result` or `user`, or if `async`, the next `user`. */
+  /** A call of the CLI's question tool. It is open until its `result`, or if `async`, until the next `user`. */
   | { kind: 'question'; questions: Question[]; async?: boolean }
   | ({ kind: 'reply' } & Reply)
   /** The CLI's own running total for this attempt, which takes in requests that it records no reply for. */

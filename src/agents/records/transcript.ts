@@ -1,3 +1,4 @@
+import { unhandled } from '../../core/problem.ts';
 import { plainText } from '../../core/text.ts';
 import { asOne } from './conversation.ts';
 import type { Entry } from './entry.ts';
@@ -29,7 +30,11 @@ function partsOf(entry: Entry): [heading?: string, text?: string] {
     }
     case 'failure':
       return ['request failed', entry.text];
-    default:
+    case 'conversation':
+    case 'reply':
+    case 'cost':
       return [];
+    default:
+      return unhandled(entry);
   }
 }

@@ -25,7 +25,7 @@ export const claudeLayout: Layout = (lines) => {
 };
 
 const SPINNER = /^[·✢✳✶✻✽*] /;
-const LIMIT_MENU = /^ *(?:❯ )?\d\. (?<detail>Stop and wait for limit[\s\S]*)/m;
+const LIMIT_MENU = /^ *(?:❯ )?\d\. (?<detail>Stop and wait for\s+limit[\s\S]*)/m;
 const LIMIT_NOTE = /⎿\s+(?<detail>You['’](?:ve hit your|re out of)\s[\s\S]*)/;
 
 export const claudeRules: Rule[] = [

@@ -67,6 +67,12 @@ export const geminiRules: Rule[] = [
     activity: 'working',
     when: { footer: /^ [\u2800-\u28ff] |\(esc to cancel, \d/m },
   },
+  {
+    name: 'gemini/resuming',
+    activity: 'working',
+    when: { tail: /^[\u2800-\u28ff] Resuming session/m },
+    lastLines: 7,
+  },
   { name: 'gemini/title-working', activity: 'working', when: { title: /^[✦⏲] / } },
   {
     name: 'gemini/rate-limit',

@@ -38,7 +38,9 @@ function barredBlock(lines: string[], end: number): { top: number; lines: string
 }
 
 // A turn that ended well has its duration at the end of the line that begins with ▣.
-const FAILED_TURN = /^(?<detail>[^$#←→\n][\s\S]*)\n▣ (?!.*· (?:\d[\d.]*(?:ms|[smh])\b|interrupted)).*$/;
+// A command that the pane's closure cut off, as it does `done`, still has its spinner when it is reopened.
+const FAILED_TURN =
+  /^(?<detail>[^$#←→\u2800-\u28ff\n][\s\S]*)\n▣ (?!.*· (?:\d[\d.]*(?:ms|[smh])\b|interrupted)).*$/;
 
 export const opencodeRules: Rule[] = [
   { name: 'opencode/dialog', activity: 'needs-input', when: { dialog: PRESENT } },
