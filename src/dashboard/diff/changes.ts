@@ -16,7 +16,7 @@ import { diffPage, selectionOf } from './page.ts';
 export const changes: Widget = (state, area) => {
   const page = diffPage(state);
   if (!page) return { rows: [] };
-  const { rows, last } = inView(documentOfDiff(state, page), page.reader.top, area);
+  const { rows, last } = inView(documentOfDiff(state, page, true), page.reader.top, area);
   const nothing = page.diff.files.length === 0 ? [[span(' Nothing has changed.', 'dim')]] : [];
   return {
     rows: [...rows, ...nothing],

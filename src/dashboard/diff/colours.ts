@@ -18,9 +18,9 @@ export function loadColours(): Promise<void> {
 }
 
 /** A hunk is coloured in blocks of this many lines, each when it first comes into view. */
-const BLOCK = 100;
+const BLOCK = 60;
 /** A block is read from this far back, so that it seldom begins inside a comment or a string. */
-const LEAD_IN = 30;
+const LEAD_IN = 20;
 const MOST_CHARACTERS = 1000;
 
 const known = new WeakMap<DiffLine, Tint[]>();

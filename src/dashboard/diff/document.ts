@@ -15,14 +15,22 @@ import { selectionOf } from './page.ts';
 import { isCode, SIGNS } from './patch.ts';
 import { codeWidthOf } from './room.ts';
 import type { Diff, DiffFile, Row } from './state.ts';
+import { shownText } from './words.ts';
 
 /** The margin holds the cursor and one line number of so many digits, or two where there is room. */
-type Look = { width: number; digits: number; both: boolean; margin: number; search: string };
+type Look = {
+  width: number;
+  digits: number;
+  both: boolean;
+  margin: number;
+  search: string;
+  coloured: boolean;
+};
 
 const TONES: Record<string, string> = { '+': 'good', '-': 'bad' };
 
-/** The rows come out wrapped, and are styled only when they are asked for. */
-export function documentOfDiff(state: State, page: DiffPage): Document {
+/** The rows come out wrapped. Scrolling and searching only measure them, which takes no colours. */
+export function documentOfDiff(state: State, page: DiffPage, coloured = false): Document {
   const { rows, cursor } = page;
   const [width, digits] = [codeWidthOf(state), digitsOf(page.diff)];
   const both = width >= 100;
@@ -32,6 +40,7 @@ export function documentOfDiff(state: State, page: DiffPage): Document {
     both,
     margin: 2 + (both ? 2 * digits + 1 : digits),
     search: page.reader.search,
+    coloured,
   };
   const [first, last] = selectionOf(page);
 
@@ -139,7 +148,8 @@ function code(row: Extract<Row, { kind: 'line' }>, look: Look, lit: boolean): Li
     : number(kind === 'removed' ? old : now, '');
   const shade = kind === 'context' ? '' : kind;
   const tone = TONES[SIGNS[kind]] ?? 'dim';
-  return breakCode(codeOf(row, look.search), width - margin - 1, shade).map((line, nth) => [
+  const text = look.coloured ? codeOf(row, look.search) : [span(shownText(row.line))];
+  return breakCode(text, width - margin - 1, shade).map((line, nth) => [
     span(nth === 0 ? `${numbers} ` : ' '.repeat(margin - 1), lit ? 'bold selected' : tone),
     span(nth === 0 ? SIGNS[kind] : '↪', nth === 0 ? `${shade} ${tone} bold` : `${shade} dim`),
     ...line,
