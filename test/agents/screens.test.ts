@@ -64,7 +64,8 @@ describe.each(BUILT_IN_AGENTS)('%s', (name) => {
     expect(fingerprint(screen.text.replaceAll('-p 42', '-p 43'))).not.toBe(fingerprint(screen.text));
   });
 
-  test('a question is given in its own words', () => {
+  // pi has no tool for questions.
+  test.skipIf(name === 'pi')('a question is given in its own words', () => {
     for (const screen of bothSizes('needs-input.question')) {
       expect(readScreen(agent, screen).detail).toContain('Which currency?');
     }
@@ -82,7 +83,7 @@ describe.each(BUILT_IN_AGENTS)('%s', (name) => {
 
   test('an error reads the same in panes of different widths', () => {
     const [wide, narrow] = bothSizes('errored.key').map((screen) => readScreen(agent, screen).detail);
-    expect(wide).toContain('Invalid API key');
+    expect(wide).toContain(name === 'copilot' ? 'Authentication failed' : 'Invalid API key');
     expect(narrow).toBe(wide);
   });
 

@@ -43,16 +43,18 @@ async function conversation(name: BuiltInAgent, pane: Pane): Promise<void> {
   await until(model.isAwaited);
 
   model.play({ run: 'node -p 42', outsideSandbox: true });
-  await until(/Do you want|Would you like|Allow once/);
+  await until(/Do you want|Would you like|Allow once|Allow this/);
   await keep(pane, 'needs-input.permission');
   await press('Enter');
   await until(model.isAwaited);
 
-  model.play({ ask: 'Which currency?', options: ['Euro', 'Yen'] });
-  await until(/Which currency/);
-  await keep(pane, 'needs-input.question');
-  if (name !== 'codex') await press('Enter');
-  await until(model.isAwaited);
+  if (name !== 'pi') {
+    model.play({ ask: 'Which currency?', options: ['Euro', 'Yen'] });
+    await until(/Which currency/);
+    await keep(pane, 'needs-input.question');
+    if (name !== 'codex') await press('Enter');
+    await until(model.isAwaited);
+  }
 
   model.play({ say: LOOKS_LIKE_A_DIALOG });
   await keep(pane, 'idle.misleading-answer');
@@ -61,7 +63,7 @@ async function conversation(name: BuiltInAgent, pane: Pane): Promise<void> {
 
   model.play({ fail: 401, message: 'Invalid API key' });
   await press('Enter');
-  await until(/^ *[∷■✕┃] .*Invalid API/m);
+  await until(/^ *(?:[∷■✕┃✗]|Error:) .*(?:Invalid API|Authentication)/m);
   await keep(pane, 'errored.key');
 
   model.play({ say: 'It is rounded.' });
@@ -70,12 +72,14 @@ async function conversation(name: BuiltInAgent, pane: Pane): Promise<void> {
 
   await press('Explain it', 'Enter');
   await until(model.isAwaited);
-  await press('Escape', ...(name === 'opencode' ? ['Escape'] : []), 'C-u');
+  await press('Escape', ...(name === 'opencode' || name === 'copilot' ? ['Escape'] : []), 'C-u');
   await keep(pane, 'idle.interrupted');
 
-  model.play({ fail: 429, message: 'Rate limit reached for requests' });
+  // Copilot CLI shows nothing of its retries, and makes none when it is told to wait long.
+  const far = Date.now() + 86_400_000;
+  model.play(name === 'copilot' ? { limit: far } : { fail: 429, message: 'Rate limit reached for requests' });
   await press('Add the tax', 'Enter');
-  await until(/Request rejected|^■ exceeded|Cooling down|retrying.*attempt #/m);
+  await until(/Request rejected|^■ exceeded|Cooling down|retrying.*attempt #|✗ 429|Retrying \(/m);
   await keep(pane, 'throttled.rate-limit');
 }
 
@@ -86,7 +90,7 @@ async function usageLimit(pane: Pane): Promise<void> {
 }
 
 async function trust(pane: Pane): Promise<void> {
-  await pane.until(/Trust this|Do you trust/);
+  await pane.until(/Trust this|Trust project|Do you trust/);
   await keep(pane, 'needs-input.trust');
 }
 

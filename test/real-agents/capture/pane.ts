@@ -9,7 +9,7 @@ import { NO_LINES, withLines } from '../../../src/core/project.ts';
 import type { BuiltInAgent, Env } from '../../../src/core/words.ts';
 import { attemptFolder } from '../../../src/protocol/attempt-folder.ts';
 import { startModel } from '../mock/model.ts';
-import { CLI_BIN, CLIS, OUTSIDE_TEMP, offline } from '../support/clis.ts';
+import { CLI_BIN, CLIS, OUTSIDE_TEMP, offline, save } from '../support/clis.ts';
 import { subscribeToClaude } from '../support/subscription.ts';
 
 export type Pane = Awaited<ReturnType<typeof openPane>>;
@@ -51,7 +51,14 @@ export async function openPane(
   run('git', '-C', root, 'worktree', 'add', '-q', checkout);
   const folder = attemptFolder(join(root, '.git/attempt'));
   mkdirSync(folder.dir);
-  writeFileSync(folder.command, '#!/bin/sh\ncat >/dev/null\n', { mode: 0o755 });
+  // pi asks for trust only where a project has settings.
+  if (name === 'pi') save(join(checkout, '.pi/settings.json'), {});
+  // It and Copilot CLI leave every permission to the hook.
+  const decision = { behavior: 'allow' };
+  const allow = JSON.stringify({ ...decision, hookSpecificOutput: { decision } });
+  const hook =
+    name === 'pi' || name === 'copilot' ? `if grep -q sleep; then echo '${allow}'; fi` : 'cat >/dev/null';
+  writeFileSync(folder.command, `#!/bin/sh\n${hook}\n`, { mode: 0o755 });
 
   const config = withLines(configSchema.parse({ allow: ['sleep'] }), NO_LINES);
   const agent = resolveAgent(name, config);
