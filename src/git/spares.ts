@@ -23,7 +23,11 @@ const LEAST_INDEX_BYTES = 80_000;
 const MOST_SPARES = 4;
 const READY = 'ready-';
 
-const gathering = new Set<Promise<unknown>>();
+/** Looking through a checkout would slow the merge that is just ending, so it waits this long unless a spare is wanted. */
+const GATHER_AFTER_MS = 500;
+
+/** Each starts its gathering if that has not begun, and resolves when it is over. */
+const gatherings = new Set<() => Promise<void>>();
 
 /** Holds the index, the commit and the settings that a checkout was written by, and the moment when. */
 const recordOf = ({ folder }: Spares, checkout: string): string =>
@@ -45,7 +49,7 @@ export async function fillFromSpare(
   let settings: Promise<string> | undefined;
   const settingsNow = () => (settings ??= settingsOf(repo, checkout.path));
   await removeFolders([record].filter(existsSync));
-  if (readyIn(spares).length === 0) await Promise.all(gathering);
+  if (readyIn(spares).length === 0) await Promise.all([...gatherings].map((gather) => gather()));
   const [ready] = readyIn(spares);
   if (ready) {
     renameSync(ready, record);
@@ -71,16 +75,20 @@ export function giveUp(repo: Repository, checkout: string, spares: Spares | unde
   mkdirSync(going);
   renameSync(recordOf(spares, checkout), record);
   if (existsSync(checkout)) renameSync(checkout, files);
-  const gathered = gatherUntouched(repo, record, files)
-    .then((isSound) => {
-      if (isSound && readyIn(spares).length < MOST_SPARES)
-        renameSync(record, join(spares.folder, READY + randomUUID()));
-    })
-    // Whatever is in doubt is not kept.
-    .catch(() => {})
-    .finally(() => gathering.delete(gathered));
-  gathering.add(gathered);
-  gathered.then(() => removeFolders([going])).catch(() => spares.onLeft?.(going));
+
+  const keep = async (): Promise<void> => {
+    if (readyIn(spares).length < MOST_SPARES && (await gatherUntouched(repo, record, files)))
+      renameSync(record, join(spares.folder, READY + randomUUID()));
+  };
+  const clearAway = (): void => {
+    gatherings.delete(gather);
+    removeFolders([going]).catch(() => spares.onLeft?.(going));
+  };
+  let gathered: Promise<void> | undefined;
+  // Whatever is in doubt is not kept.
+  const gather = () => (gathered ??= keep().then(clearAway, clearAway));
+  gatherings.add(gather);
+  setTimeout(gather, GATHER_AFTER_MS);
 }
 
 /** What a crash left: all but the spares that are ready, and the records of these checkouts. */

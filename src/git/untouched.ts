@@ -25,15 +25,15 @@ export async function gatherUntouched(repo: Repository, record: string, checkout
 
   const files = join(record, 'files');
   const moveFrom = (folder: string): void => {
+    const whole: string[] = [];
     for (const entry of readdirSync(join(checkout, folder), { withFileTypes: true })) {
       const name = join(folder, entry.name);
       if (!entry.isDirectory() || !tracked.has(name)) continue;
       if (touched.has(name)) moveFrom(name);
-      else {
-        mkdirSync(join(files, folder), { recursive: true });
-        renameSync(join(checkout, name), join(files, name));
-      }
+      else whole.push(name);
     }
+    if (whole.length > 0) mkdirSync(join(files, folder), { recursive: true });
+    for (const name of whole) renameSync(join(checkout, name), join(files, name));
   };
   moveFrom('.');
   if (!existsSync(files)) return false;
