@@ -6,11 +6,13 @@ import type { Adapter, Agent } from './adapter.ts';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
 import { commandAdapter } from './command.ts';
+import { copilot } from './copilot.ts';
 import { gemini } from './gemini.ts';
 import { opencode } from './opencode.ts';
+import { pi } from './pi.ts';
 import { compileRule } from './screen/rule.ts';
 
-const ADAPTERS: Record<BuiltInAgent, Adapter> = { claude, codex, gemini, opencode };
+const ADAPTERS: Record<BuiltInAgent, Adapter> = { claude, codex, gemini, opencode, copilot, pi };
 
 /** The agent of that name, with its rules compiled: resolve once and keep it. */
 export function resolveAgent(name: string, { agents }: Pick<Config, 'agents'>): Agent {

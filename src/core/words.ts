@@ -21,7 +21,7 @@ export const PARK_CLASSES = [
 ] as const;
 export type ParkClass = (typeof PARK_CLASSES)[number];
 
-export const BUILT_IN_AGENTS = ['claude', 'codex', 'gemini', 'opencode'] as const;
+export const BUILT_IN_AGENTS = ['claude', 'codex', 'gemini', 'opencode', 'copilot', 'pi'] as const;
 export type BuiltInAgent = (typeof BUILT_IN_AGENTS)[number];
 
 export type Pool = 'builders' | 'reviewers';

@@ -64,6 +64,8 @@ test.each([
   ['codex', [], { CLAUDE_CODE_USE_BEDROCK: '1' }, []],
   ['gemini', [], { GOOGLE_GENAI_USE_VERTEXAI: 'true' }, ['GOOGLE_APPLICATION_CREDENTIALS']],
   ['opencode', ['-m', 'github-copilot/any'], {}, ['GH_TOKEN', 'GITHUB_TOKEN']],
+  ['copilot', [], {}, ['GH_TOKEN', 'GITHUB_TOKEN']],
+  ['copilot', [], { COPILOT_GITHUB_TOKEN: 'its own' }, []],
 ])('%s %j with %j keeps only the credentials that reach its model', (name, args, more, needed) => {
   const settings = { HOME: scratch(), ...more };
   const env = paneEnvironment({ ...envOf(CREDENTIALS), ...settings }, [], agentOf(name, args));

@@ -29,7 +29,7 @@ test.each(['clod', 'constructor'])('the unknown agent %s is bad input that names
   expect(() => resolve(name, { mine: { command: ['mine'] } })).toThrow(
     expect.objectContaining({
       status: 2,
-      message: expect.stringContaining('claude, codex, gemini, opencode, mine'),
+      message: expect.stringContaining('claude, codex, gemini, opencode, copilot, pi, mine'),
     }),
   );
 });

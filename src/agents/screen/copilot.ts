@@ -19,7 +19,7 @@ export const copilotLayout: Layout = (screen) => {
     return isForm ? { dialog: form.replace('Copilot needs information.', '') } : {};
   }
   // The line above the box names the folder.
-  const entry = lastEntry(lines, lastAbove(lines, box.top, /^$/), /^ \S/);
+  const entry = lastEntry(lines, lastAbove(lines, box.top, /^$/), /^ [^\s[]/);
   // An entry that begins above a pane of some height is an answer. In a low one it may be an error.
   const status = entry || box.top > LOW_PANE ? entry : undefined;
   return { input: box.typed, border: box.border, footer: box.footer, status };

@@ -4,6 +4,7 @@ import { type Layout, LIMITED, PRESENT, type Rule } from './rule.ts';
 /** The rule above the input box carries the spinner. */
 const RULE = /^──/;
 const CONTEXT_USED = /(?:%|\?)\/\d[\d.]*[kM]?/;
+const LOW_PANE = 10;
 
 export const piLayout: Layout = (lines) => {
   const bottom = lastAbove(lines, lines.length, RULE);
@@ -17,11 +18,14 @@ export const piLayout: Layout = (lines) => {
   if (top < 0 || !CONTEXT_USED.test(below)) return {};
 
   const end = lastAbove(lines, top, /\S/) + 1;
+  const blank = lastAbove(lines, end, /^$/);
+  const paragraph = lines.slice(blank + 1, end).join('\n');
   return {
     input: inside.trim(),
     border: lines[bottom],
     footer: lines[top],
-    status: lines.slice(lastAbove(lines, end, /^$/) + 1, end).join('\n'),
+    // What begins above a low pane may be an error.
+    status: blank < 0 && top < LOW_PANE ? undefined : paragraph.replace(/\n If this looks like[\s\S]*/, ''),
   };
 };
 
@@ -39,5 +43,5 @@ export const piRules: Rule[] = [
   { name: 'pi/spinner', activity: 'working', when: { footer: /^── [\u2800-\u28ff]/ } },
   { name: 'pi/limit', activity: 'throttled', when: { status: LIMIT } },
   { name: 'pi/error', activity: 'errored', when: { status: ERROR } },
-  { name: 'pi/prompt', activity: 'idle', when: { footer: /^───/ } },
+  { name: 'pi/prompt', activity: 'idle', when: { footer: /^───/, status: PRESENT } },
 ];

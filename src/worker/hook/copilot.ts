@@ -48,11 +48,10 @@ async function beforeTool(event: Table, notes: HookNotes, ask: Ask): Promise<Tab
     return { modifiedArgs: { ...tableAt(event, 'tool_input'), initial_wait: notes.waitSeconds } };
   }
   // It asks about a path outside the checkout without a request to the hook.
-  if (!/^(Read|Grep|Glob)$/.test(textAt(event, 'tool_name') ?? '')) return null;
+  if (notes.sandboxed || !/^(Read|Grep|Glob)$/.test(textAt(event, 'tool_name') ?? '')) return null;
   const decisions = await Promise.all(calls.map((call) => permissionFor(call, notes, ask)));
   const refusal = decisions.find((decision) => decision?.behavior === 'deny');
-  if (refusal) return deny(refusal.message);
-  return decisions.every(Boolean) ? { permissionDecision: 'allow' } : null;
+  return refusal ? deny(refusal.message) : null;
 }
 
 /** A search names any number of folders, and so stands for that many calls. */

@@ -3,8 +3,10 @@ import { dirname, join } from 'node:path';
 import type { BuiltInAgent, Env } from '../../../src/core/words.ts';
 import { anthropic } from '../mock/anthropic.ts';
 import { chat } from '../mock/chat.ts';
+import { copilot } from '../mock/copilot.ts';
 import { gemini } from '../mock/gemini.ts';
 import type { Api } from '../mock/model.ts';
+import { pi } from '../mock/pi.ts';
 import { responses } from '../mock/responses.ts';
 
 export const CLI_BIN = join(import.meta.dirname, '../node_modules/.bin');
@@ -98,6 +100,36 @@ export const CLIS: Record<BuiltInAgent, { api: Api; setUp(account: Account): Env
         OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
         npm_config_offline: 'true',
       };
+    },
+  },
+
+  copilot: {
+    api: copilot,
+    setUp({ home, url, trusted }) {
+      save(join(home, '.copilot/config.json'), { trustedFolders: trusted ? [trusted] : [] });
+      return {
+        COPILOT_OFFLINE: 'true',
+        COPILOT_AUTO_UPDATE: 'false',
+        COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
+        COPILOT_PROVIDER_API_KEY: DUMMY_KEY,
+        COPILOT_PROVIDER_MAX_PROMPT_TOKENS: '1000000',
+        COPILOT_MODEL: 'claude-sonnet-4.6',
+        // It would unpack 235 MB into each empty home.
+        COPILOT_PKG_CACHE_HOME: join(CLI_BIN, '../.cache/copilot'),
+      };
+    },
+  },
+
+  pi: {
+    api: pi,
+    setUp({ home, url, trusted }) {
+      const cost = { input: 3, output: 15, cacheRead: 0, cacheWrite: 0 };
+      const models = [{ id: 'demo', cost, contextWindow: 1_000_000 }];
+      const mock = { baseUrl: `${url}/v1`, api: 'openai-completions', apiKey: DUMMY_KEY, models };
+      save(join(home, '.pi/agent/models.json'), { providers: { mock } });
+      save(join(home, '.pi/agent/settings.json'), { defaultProvider: 'mock', defaultModel: 'demo' });
+      if (trusted) save(join(home, '.pi/agent/trust.json'), { [trusted]: true });
+      return { PI_OFFLINE: '1' };
     },
   },
 };
