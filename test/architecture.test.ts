@@ -19,7 +19,7 @@ const ALLOWED = {
   ledger: [],
   config: ['ledger/bytes.ts', 'ledger/saves.ts'],
   checks: ['panes'],
-  sandbox: ['git', 'storage/paths.ts'],
+  sandbox: ['git', 'storage/paths.ts', 'protocol/attempt-folder.ts'],
   agents: ['protocol/attempt-folder.ts', 'worker/guard/rules.ts', 'sandbox', 'git/layout.ts'],
   missions: ['git', 'checks', 'panes'],
   storage: ['git/repository.ts'],

@@ -44,7 +44,7 @@ const ADDITIONS = [
     'a result of a trial',
     'core/results.ts',
     'type MergeTrial =',
-    " | { kind: 'new' }",
+    " { kind: 'new' } |",
     ['core/queue/trials.ts'],
   ],
   [

@@ -9,7 +9,7 @@ import type { FleetPaths } from '../storage/paths.ts';
 import { makeCommit } from './commit.ts';
 import type { Stage } from './stage.ts';
 import { RUN } from './story/script.ts';
-import { INTRUDING_COMMIT, SCRIPTS } from './story/units.ts';
+import { PERSONS_COMMIT, SCRIPTS } from './story/units.ts';
 
 const BUILDERS = 3;
 
@@ -72,16 +72,13 @@ export async function playPerson(
     );
   }
 
-  async function moveBranch(): Promise<void> {
+  async function commitByHand(): Promise<void> {
     const judged = async () => (await query(fleet, { type: 'detail', unit: 'manual' }))?.verdicts.length;
     const { worktree } = await untilUnit('manual', (unit) => unit.state === 'reviewing');
     await until(judged);
     await pause(2);
     note('manual', 'playing a person, the demo commits to this branch in the middle of its review');
-    await makeCommit(worktree ?? stage.dir, INTRUDING_COMMIT);
-    await until((view) => view.attention.some((item) => item.kind === 'incident'));
-    await pause(6);
-    await act({ type: 'ack' });
+    await makeCommit(worktree ?? stage.dir, PERSONS_COMMIT);
   }
 
   async function grantRound(): Promise<void> {
@@ -90,6 +87,6 @@ export async function playPerson(
     await act({ type: 'grant', unit: 'due-dates', why: 'Only an error message is left to mend' });
   }
 
-  await Promise.all([start(), noteSilence(), noteLatePush(), moveBranch(), grantRound()]);
+  await Promise.all([start(), noteSilence(), noteLatePush(), commitByHand(), grantRound()]);
   await until(({ run }) => run.outcome && run.settled);
 }

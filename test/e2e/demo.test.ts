@@ -102,8 +102,9 @@ test(
     expect(unit['csv-export'].criteria[1]).toMatchObject({ status: 'delegated', to: 'manual' });
     expect(unit.manual.criteria[1]).toMatchObject({ status: 'met', from: { unit: 'csv-export', id: 'C2' } });
 
-    // A branch that moves in review voids a verdict, and spends no round.
-    expect(linesOf('manual')).toContain('INCIDENT: its branch moved');
+    // A commit by hand in review voids a verdict, and spends no round.
+    expect(linesOf('manual')).toContain('committed by hand');
+    expect(stdout).not.toContain('INCIDENT');
     expect(unit.manual.verdicts[0]).toMatchObject({ pass: true, void: true });
     expect(unit.manual.verdicts[0].sha).not.toBe(unit.manual.headSha);
     expect(unit.manual.round).toBe(1);

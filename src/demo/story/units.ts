@@ -7,7 +7,7 @@ const MANUAL =
   '\n## Use\n\n- `invoice(lines)` gives an invoice as text.\n- `csv(lines)` gives its lines for a spreadsheet.\n';
 
 /** What the demo, playing a person, commits to the branch of `manual` in the middle of its review. */
-export const INTRUDING_COMMIT: Commit = {
+export const PERSONS_COMMIT: Commit = {
   subject: 'Say what a line is',
   files: readme(`${MANUAL}\nA line is \`{ name, price, count }\`.\n`),
 };
