@@ -107,10 +107,6 @@ async function run(job: Job, { sha, unit, name, label = '' }: Subject, prepared:
       ms,
       log: relative(paths.state, log),
     });
-  if (checked.leftovers) {
-    const text = `the checks left files that cannot be removed; remove them as their owner: ${checked.leftovers}`;
-    store.insist({ type: 'noted', unit: unit?.id ?? null, text });
-  }
   const failure = failureIn(checked.ran);
   if (failure && key && !job.signal.aborted && store.run.queue.passes.has(key))
     store.insist({ type: 'queue/tree-failed', key });
