@@ -12,7 +12,7 @@ import type { Tmux } from '../panes/connection.ts';
 import { cursorOf } from '../panes/cursor.ts';
 import { pasteText, pressKeys } from '../panes/input.ts';
 import type { trackLiveness } from './liveness.ts';
-import { isHalfTyped, isJoined, isShortened, placeOf, type Sight } from './prompt-line.ts';
+import { fateOf, isHalfTyped, isJoined, placeOf, type Sight } from './prompt-line.ts';
 
 type Typist = {
   agent: Agent;
@@ -28,6 +28,7 @@ const SETTLE_MS = 300;
 /** Some programs ignore Enter for longer than that. These are the pauses before each further try. */
 const LONGER_PAUSES_MS = [1500, 3000];
 const ENTER_SHOWS_MS = 1000;
+const KEYS_AT_ONCE = 500;
 
 const HALF_TYPED = 'its input box holds half-typed text, and the two would be joined';
 const DIALOG_CAME = 'a dialog came up while the message was being typed, so it was not submitted';
@@ -84,7 +85,8 @@ async function submitPlainly(
   const look = () => lookAt(tmux, typist);
   const characters = [...text];
   const takeBack = async (why: string): Promise<never> => {
-    await pressKeys(tmux, marker, ...characters.map(() => 'BSpace'));
+    for (let left = characters.length; left > 0; left -= KEYS_AT_ONCE)
+      await pressKeys(tmux, marker, ...Array<string>(Math.min(left, KEYS_AT_ONCE)).fill('BSpace'));
     throw refused(why);
   };
   if (isJoined(before, pasted, text)) await takeBack(HALF_TYPED);
@@ -106,7 +108,9 @@ async function submitPlainly(
     if (!(await isTaken(PATIENCE_MS))) throw unseen();
     await sleep(SETTLE_MS);
     const now = await look().catch(() => null);
-    if (!now || !isShortened(typed, now, text)) return;
+    const fate = now ? fateOf(typed, now, text) : 'taken';
+    if (fate === 'taken') return;
+    if (fate === 'unknown') throw unseen();
     await pasteText(tmux, marker, characters.at(-1) ?? '');
     await sleep(pause);
     typed = await look();

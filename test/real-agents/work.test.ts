@@ -32,7 +32,7 @@ describe.each(BUILT_IN_AGENTS)('%s', (name) => {
     await fleet.shows('needs-input');
     expect(await fleet.run('send', 'cart', '1')).toMatchObject({ status: 3 });
     expect(existsSync(join(worktree, 'cart.js'))).toBe(false);
-    await fleet.pick('cart.js', name === 'claude' || name === 'codex' ? 'Yes' : 'Allow once');
+    await fleet.pick('cart.js', name === 'gemini' || name === 'opencode' ? 'Allow once' : 'Yes');
     await model.step();
     expect(existsSync(join(worktree, 'cart.js'))).toBe(true);
 

@@ -22,7 +22,7 @@ export function geminiRecord({ at, checkout, records, conversation }: Start): Re
   let chats: string | null = null;
 
   function entriesIn(file: string, record: Table): Entry[] {
-    const began = Date.parse(textAt(record, 'startTime') ?? '');
+    const began = Date.parse(textAt(record, 'startTime') ?? '') || 0;
     const id = textAt(record, 'sessionId');
     if (id && (began >= at || isChat(file, conversation))) {
       const aside = record.kind === 'subagent';

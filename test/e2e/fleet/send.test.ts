@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { makeFleet } from '../../support/fleet.ts';
 
-/** An input box that ignores Enter for so long after a key, with text in it or a cursor that is parked below it. */
+/** An input box that ignores Enter for so long after a key, may hold text, and may park its cursor below or freeze on Enter. */
 const BOX = `
-const [deafMs, start, parked] = process.argv.slice(2);
+const [deafMs, start, quirk] = process.argv.slice(2);
+const parked = quirk === 'parked';
 const file = (name) => process.env.STAGE + '/' + process.env.PANEFLEET_UNIT + name;
 let [typed, lastKey, spins] = [start, 0, 0];
 const draw = () => process.stdout.write('\\x1b[H\\x1b[2Jtick ' + spins++ + '\\r\\nyou> ' + typed + (parked ? '\\r\\n' : ''));
@@ -15,6 +16,7 @@ process.stdin.setRawMode(true).setEncoding('utf8').on('data', (keys) => {
     else if (Date.now() - lastKey >= deafMs) {
       fs.appendFileSync(file('.heard'), typed + '\\n');
       typed = '';
+      if (quirk === 'frozen') Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2500);
     }
   }
   draw();
@@ -31,6 +33,7 @@ test('a message to a command agent is submitted once and alone, or refused', asy
   const agents = {
     slow: [`1000 ''`, 0],
     'slow-parked': [`1000 '' parked`, 0],
+    frozen: [`0 '' frozen`, 0],
     deaf: [`99999 ''`, 3],
     busy: [`0 'half a'`, 3],
     'busy-parked': [`0 'half a' parked`, 3],
