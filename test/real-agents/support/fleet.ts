@@ -100,7 +100,7 @@ export async function realFleet(
       const place = options.findIndex((label) => label.startsWith(option));
       expect(place, `${option} among ${options}`).not.toBe(-1);
       const screen = fleet.openDashboard();
-      await screen.shows('cart', 'needs');
+      await screen.shows('cart', /dialog|question/);
       await screen.press('a').shows('cart asks');
       await screen.press(String(place + 1)).hides('cart asks');
       return screen;
