@@ -7,11 +7,11 @@ import { svgOf } from './screenshot-svg.mjs';
 
 // Watches the demo as a person would, and saves the manual's pictures. Run `npm run build` first.
 
-const size = { cols: 132, rows: 32 };
+const size = { cols: 132, rows: 34 };
 const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 const terminal = new xterm.Terminal({ ...size, allowProposedApi: true });
 // The ledger names whoever decides.
-const env = { ...process.env, NO_COLOR: '', USER: 'demo', LOGNAME: 'demo' };
+const env = { ...process.env, NO_COLOR: '', COLORTERM: 'truecolor', USER: 'demo', LOGNAME: 'demo' };
 const demo = spawn(process.execPath, [path('../dist/panefleet.cjs'), 'demo'], { ...size, env });
 const ended = new Promise((resolve) => demo.onExit(resolve));
 demo.onData((output) => terminal.write(output));
@@ -21,12 +21,18 @@ try {
   await until(/Needs you/, /✓ merged/, /◑ reviewing/);
   await pictureOfBusyPane('dashboard');
 
-  await until(/DRY/);
-  await press('3', /Attempts/, /peak \d/);
+  await until(/all merged/);
+  await press('3', /Attempts/, /peak \d/, /Where the time went/);
   save('dashboard-timeline');
 
-  await press('1/discounts\rv', /against /);
-  await press('cSay what happens to a discount over 100\r', /» Say/);
+  await press('1/rounding\r', /▸ rounding/);
+  await press('\x1b', /┄ checks/, /┄ \d+ files?, /, () => !screen().includes('/rounding ─'), isMeasured);
+  save('dashboard-finished');
+
+  await press('v', /against /);
+  await press('/Math.round\r', /\/Math.round/);
+  await press('\x1b', () => !screen().includes('/Math.round'));
+  await press('cRound half to even, as the accounts do\r', /1 comment/, isColoured);
   save('dashboard-diff');
 } finally {
   demo.kill('SIGTERM');
@@ -37,7 +43,7 @@ try {
 async function pictureOfBusyPane(name) {
   await until(() => {
     const rows = screen().split('\n');
-    const cursor = rows.findIndex((row) => row.includes('▸'));
+    const cursor = rows.findLastIndex((row) => row.includes('▸'));
     const busy = /● building +working/;
     if (busy.test(rows[cursor]))
       return (
@@ -49,6 +55,21 @@ async function pictureOfBusyPane(name) {
     return false;
   });
   save(name);
+}
+
+/** Syntax colours come a moment after the diff. */
+function isColoured() {
+  const rows = screen().split('\n');
+  const row = rows.findIndex((text) => text.includes('import assert'));
+  return (
+    !screen().includes('Esc cancel') &&
+    !terminal.buffer.active.getLine(row)?.getCell(rows[row].indexOf('import')).isFgDefault()
+  );
+}
+
+function isMeasured() {
+  const merged = screen().match(/^│[^│]*✓ merged[^│]*/gm) ?? [];
+  return merged.every((row) => /\+\d+ -\d+/.test(row));
 }
 
 function screen() {

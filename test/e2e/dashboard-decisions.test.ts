@@ -105,8 +105,23 @@ test('an approval in the diff is of the head on screen, and is refused once the 
 
   await screen.press('v').shows('+not reviewed');
   await screen.press('A', 'y').shows('m merge');
-  await screen.press('Esc', 'X').shows('Reject one');
+  await screen.press('Esc').shows('Units', '─');
+  await screen.press('X').shows('Reject one');
   await screen.type('Too long\r').shows('one', '✗ rejected');
+});
+
+test('a branch that is moved from elsewhere is an incident, until that is acknowledged', async () => {
+  const { fleet, unit } = await withBuilt();
+  const screen = fleet.openDashboard();
+  const { git } = fleet.repo;
+  git(
+    'update-ref',
+    `refs/heads/${unit.branch}`,
+    git('commit-tree', '-p', unit.headSha, '-m', 'Slipped in', `${unit.headSha}^{tree}`),
+  );
+
+  await screen.shows('┄ incident');
+  await screen.press('K').hides('┄ incident');
 });
 
 test('the details have the flags, criteria, attempts and cost, and lead to logs and transcripts', async () => {

@@ -1,6 +1,8 @@
 import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { startingState } from '../../src/dashboard/model/state.ts';
+import { header } from '../../src/dashboard/widgets/header.ts';
 import { attemptFolder, spool } from '../../src/protocol/attempt-folder.ts';
 import { lastLooked } from '../../src/storage/looked.ts';
 import { makeFleet } from '../support/fleet.ts';
@@ -88,11 +90,15 @@ test('a plan gets its yes, an option is picked, and research is read', async () 
   });
   await fleet.add(
     'rates',
-    `"$PANEFLEET" ask 'How many retries?' --option 3 --option 1 > "$STAGE/rates"; stay`,
+    `"$PANEFLEET" ask 'Drop the table?' --option No --option Yes; "$PANEFLEET" ask 'How many retries?' --option 3 --option 1 > "$STAGE/rates"; stay`,
   );
   const screen = fleet.openDashboard();
 
-  await screen.press('d').shows('2 1');
+  await screen.press('d').shows('2 Yes');
+  await screen.press('a').shows('rates asks');
+  await fleet.ok('answer', 'rates', 'No');
+  await screen.shows('How many retries?', '(1) 3');
+  await screen.press('1').shows('no longer asks that');
   await screen.press('a').shows('rates asks');
   screen.press('2');
   await expect.poll(() => fleet.staged('rates')).toBe('1\n');
@@ -268,4 +274,22 @@ test("the queue shows a check's output as it comes, the list a clash, and the ti
 
   await screen.press('3').shows('Where the time went');
   await screen.shows(/\d+%/, '■');
+});
+
+test('the header tells notional dollars from paid ones, and when a usage limit is reset', async () => {
+  const fleet = await started();
+  await fleet.add('one');
+  await fleet.ok('dispatch', 'one');
+  const view = await fleet.status();
+  const now = new Date(2030, 0, 7, 9, 30).getTime();
+  const limits = [{ account: 'claude', until: now + 5 * 3_600_000, guessed: false }];
+  const run = { ...view.run, limits, usage: { tokens: null, usd: 10, notional: 9 } };
+  const headerAt = (width) =>
+    header({ ...startingState({ width, height: 24 }, null, 'shop'), fleet: { ...view, run } }, { width, now })
+      .rows.flat()
+      .map(({ text }) => text)
+      .join('');
+
+  expect(headerAt(200)).toContain('$1.00 + $9.00 notional');
+  for (const width of [200, 80, 45]) expect(headerAt(width)).toMatch(/claude.*limit.*14:30/);
 });

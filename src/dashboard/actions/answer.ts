@@ -38,23 +38,20 @@ export const answer: Action = (app) => {
   if (draft && (!item || item.kind === 'post')) return decideDraft(app, unit.id, draft);
   if (!item) throw refused(`${unit.id} has asked nothing. To write to its agent, press s.`);
 
-  switch (item.kind) {
-    case 'dialog':
-      throw refused(`The dialog of ${unit.id} has no options to pick from here. Enter attaches.`);
-    case 'thread':
-      return confirm(app, `Have a builder follow up ${unit.id}?`, prose(item.text), () =>
-        send(app, { type: 'follow-up', unit: unit.id }),
-      );
-    case 'plan':
-      return offer(app, unit, item, `The plan of ${unit.id}`, ['Yes, build it'], 'Reply with changes');
-    default:
-      return item.options?.length
-        ? offer(app, unit, item, `${unit.id} asks`, item.options, 'Answer in other words')
-        : replyTo(app, [unit]);
-  }
+  if (item.kind === 'dialog')
+    throw refused(`The dialog of ${unit.id} has no options to pick from here. Enter attaches.`);
+  if (item.kind === 'thread')
+    return confirm(app, `Have a builder follow up ${unit.id}?`, prose(item.text), () =>
+      send(app, { type: 'follow-up', unit: unit.id }),
+    );
+  if (item.kind === 'plan')
+    return offer(app, unit, item, `The plan of ${unit.id}`, ['Yes, build it'], 'Reply with changes');
+  if (item.options?.length)
+    return offer(app, unit, item, `${unit.id} asks`, item.options, 'Answer in other words');
+  return replyTo(app, [unit]);
 };
 
-/** Answers that are ready to pick, and one to write. An `answer` is refused once the question has gone. */
+/** Answers that are ready to pick, and one to write. A pick counts only for the question that was read. */
 function offer(
   app: App,
   unit: UnitView,
@@ -65,8 +62,13 @@ function offer(
 ): void {
   const picks = ready.map((label, index) => ({
     label: [span(label)],
-    // A label such as "2" would be taken for the number of an option.
-    pick: () => send(app, { type: 'answer', unit: unit.id, text: item.options ? `${index + 1}` : label }),
+    pick() {
+      const now = app.state.fleet?.attention.find((each) => each.unit === unit.id && each.kind === item.kind);
+      if (now?.whole !== item.whole || now?.text !== item.text)
+        throw refused(`${unit.id} no longer asks that, so nothing was answered.`);
+      // A label such as "2" would be taken for the number of an option.
+      send(app, { type: 'answer', unit: unit.id, text: item.options ? `${index + 1}` : label });
+    },
   }));
   const write = { label: [span(`${other}…`, 'dim')], pick: () => replyTo(app, [unit]) };
   choose(app, title, prose(item.whole ?? item.text), [...picks, write]);

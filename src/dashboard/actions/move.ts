@@ -55,7 +55,9 @@ export function move(app: App, by: number): void | Promise<void> {
   if (view !== 'units' && view !== 'timeline') return scroll(app, by);
   const units = shownUnits(app.state);
   const at = units.findIndex(({ id }) => id === app.state.selected);
-  const unit = units[clamp(at + by, units.length)];
+  // From an item about the run as a whole, the first step is back onto the list.
+  const step = Math.abs(by) === 1 && !currentUnit(app.state) ? 0 : by;
+  const unit = units[clamp(at + step, units.length)];
   return unit && select(unit.id)(app);
 }
 

@@ -1,4 +1,4 @@
-import { counted } from '../../core/text.ts';
+import { clockTime, counted } from '../../core/text.ts';
 import { describeCost, describeLimit } from '../../core/usage.ts';
 import type { FleetView, Gauge, LimitView } from '../../core/view/types.ts';
 import { TABS } from '../model/page.ts';
@@ -94,11 +94,12 @@ function tabBar(state: State, short: boolean, bare = false): Line {
 
 type Alert = [when: unknown, text: string, style: string];
 
-/** A narrow screen has room for the wait alone. */
-const limitWords = (limit: LimitView, now: number, width: number): string =>
-  width < 120
-    ? `${limit.account} limit: ${age(limit.until - now)} left`
-    : `${describeLimit(limit)} (${age(limit.until - now)})`;
+/** A narrow screen has room for the time of day or, past today's, for the wait. */
+function limitWords(limit: LimitView, now: number, width: number): string {
+  const wait = limit.until - now;
+  if (width >= 120) return `${describeLimit(limit)} (${age(wait)})`;
+  return `${limit.account} limit ${wait < 20 * 3_600_000 ? `to ${clockTime(limit.until).slice(-5)}` : `for ${age(wait)}`}`;
+}
 
 function alertsOf(state: State, fleet: FleetView, now: number): Line[] {
   const { run, attention } = fleet;
@@ -111,7 +112,11 @@ function alertsOf(state: State, fleet: FleetView, now: number): Line[] {
       (limit): Alert => [true, limitWords(limit, now, state.size.width / run.limits.length), 'warn bold'],
     ),
     [run.outcome, `${outcomeWords(fleet)}`, 'good bold'],
-    [viewOf(state) !== 'units' && attention.length, `! ${attention.length} waiting`, 'warn bold'],
+    [
+      viewOf(state) !== 'units' && !run.outcome && attention.length,
+      `! ${attention.length} waiting`,
+      'warn bold',
+    ],
     [run.github.fault, 'GitHub is not answering', 'bad'],
     [run.github.frozen, 'pull requests frozen', 'bad bold'],
     [run.supervisorPid === null, 'supervisor stopped', 'warn'],

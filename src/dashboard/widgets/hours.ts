@@ -1,7 +1,7 @@
 import type { Hours } from '../../core/queue/view-types.ts';
-import { duration } from '../../core/text.ts';
 import { fit, gap, type Line, span } from '../text/line.ts';
 import { paragraph } from '../text/wrap.ts';
+import { elapsed } from './marks.ts';
 import { clipped } from './sections.ts';
 import type { Widget } from './widget.ts';
 
@@ -14,19 +14,19 @@ export const hoursPanel: Widget = ({ timeline }, { width, height }) => {
   const stages = hours.stages.toSorted((a, b) => b.ms - a.ms);
   const shown = stages.slice(0, height - advice.length);
   const total = stages.reduce((sum, { ms }) => sum + ms, 0);
-  const labelWidth = Math.min(width - 12, Math.max(...shown.map(({ label }) => label.length)));
-  const room = Math.min(60, width - labelWidth - 17);
+  const labelWidth = Math.min(width - 9, Math.max(...shown.map(({ label }) => label.length)));
+  const room = Math.min(60, width - labelWidth - 14);
   const rows = shown.map(({ label, waits, ms }): Line => {
     const cells = Math.max(1, Math.round((room * ms) / (stages[0]?.ms || 1)));
-    const figures = `${duration(ms).padStart(11)}${`${Math.round((100 * ms) / total)}%`.padStart(5)}`;
-    const bar = room > 3 ? [gap(1), span((waits ? '░' : '■').repeat(cells), waits ? 'warn' : 'busy')] : [];
+    const figures = `${elapsed(ms < 3_600_000 ? Math.round(ms / 1000) : Math.round(ms / 60_000) * 60).padStart(8)}${`${Math.round((100 * ms) / total)}%`.padStart(5)}`;
+    const bar = room > 3 ? [gap(1), span((waits ? '□' : '■').repeat(cells), waits ? 'warn' : 'busy')] : [];
     return [
       ...fit([span(label)], labelWidth),
-      span(room < -1 ? figures.slice(0, 11) : figures, 'dim'),
+      span(room < -1 ? figures.slice(0, 8) : figures, 'dim'),
       ...bar,
     ];
   });
-  const legend = [span('■', 'busy'), span(' work  ', 'dim'), span('░', 'warn'), span(' waiting', 'dim')];
+  const legend = [span('■', 'busy'), span(' work  ', 'dim'), span('□', 'warn'), span(' waiting', 'dim')];
   const more = stages.length - shown.length;
   return {
     title,

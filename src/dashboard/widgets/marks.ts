@@ -87,6 +87,12 @@ export function age(ms: number): string {
   return seconds < 172_800 ? `${Math.floor(seconds / 3600)}h` : `${Math.floor(seconds / 86_400)}d`;
 }
 
+/** Exact, where `age` rounds down: `40s`, `1m20s`, `1h30m`. */
+export function elapsed(seconds: number): string {
+  const parts = [`${Math.floor(seconds / 3600)}h`, `${Math.floor(seconds / 60) % 60}m`, `${seconds % 60}s`];
+  return parts.filter((part) => !part.startsWith('0')).join('') || '0';
+}
+
 /** Empty where nothing is known, which is never shown as 0. */
 export function cost(usage: Usage): string {
   const { tokens } = usage;

@@ -65,7 +65,9 @@ function live(state: State, unit: UnitView, pane: PaneView, area: Area): Content
 
 function paneStatus(pane: PaneView, items: Attention[], now: number): Line {
   const item = items.find(({ attempt }) => attempt === pane.key);
-  const why = item ? '' : oneLine(pane.heartbeat?.note || pane.reason, 200);
+  // Which rule found an agent to be at work is of no interest while it is.
+  const reason = pane.activity === 'working' && pane.reason.startsWith('rule ') ? '' : pane.reason;
+  const why = item ? '' : oneLine(pane.heartbeat?.note || reason, 200);
   return joined(
     [[activityMark(pane.activity, item), span(` ${age(now - pane.since)}`, 'dim')], said(why, 'dim')],
     DOT,

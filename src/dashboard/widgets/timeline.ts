@@ -3,7 +3,7 @@ import type { AttemptView } from '../../core/view/types.ts';
 import type { State } from '../model/state.ts';
 import { capsOver, columnOf, peaks, type Scale, scaleOf } from '../model/timeline.ts';
 import { fit, gap, joined, type Line, slice, span } from '../text/line.ts';
-import { stateMark } from './marks.ts';
+import { elapsed, stateMark } from './marks.ts';
 import { unitRows } from './unit-list.ts';
 import { listWindow, type Widget } from './widget.ts';
 
@@ -60,12 +60,6 @@ function axis({ step, columns }: Scale): Line[number] {
     `${mark === 0 ? '└' : '┴'} ${elapsed(Math.round((mark * every * step) / 1000))} `.padEnd(every, '─'),
   );
   return span(marks.join('').padEnd(columns + 1, '─'), 'dim');
-}
-
-/** Exact, where `age` rounds down: `40s`, `1m20s`, `1h30m`. */
-function elapsed(seconds: number): string {
-  const parts = [`${Math.floor(seconds / 3600)}h`, `${Math.floor(seconds / 60) % 60}m`, `${seconds % 60}s`];
-  return parts.filter((part) => !part.startsWith('0')).join('') || '0';
 }
 
 const windowTop = listWindow();

@@ -21,52 +21,41 @@ import { type Area, type Content, listWindow, type Widget } from './widget.ts';
 
 const STATE_WIDTH = 11;
 const STATUS_WIDTH = 11;
-const SIZE_WIDTH = 11;
-const CLOCK_WIDTH = 4;
+const SIZE_WIDTH = 9;
+const CLOCK_WIDTH = 3;
 const LEAST_TITLE = 10;
 
 const windowTop = listWindow();
 
-/** After its name a unit has its state, its status, its task, its size and a clock, or as many as there is room for. */
-export const unitList: Widget = (state, area) =>
-  unitRows(
-    state,
-    area,
-    windowTop,
-    Math.max(area.width - STATE_WIDTH - STATUS_WIDTH - 5, area.width >> 2),
-    (unit, room) => {
-      const [pane] = panesOf(state, unit.id);
-      const standing = fit([stateMark(unit)], STATE_WIDTH + 1);
-      const status = statusOf(state, unit, pane);
-      const stat = state.sizes.get(unit.headSha ?? '');
-      const size = stat ? sizeMark(stat) : [];
-      const title = [span(oneLine(unit.title, room), hasEnded(unit) ? 'dim' : '')];
-      const bare = span(age(area.now - (pane ?? unit).since).padStart(CLOCK_WIDTH - 1), 'dim');
-      const clock = span(` ${bare.text}`, 'dim');
-      const spare = room - STATE_WIDTH - 1;
+export const unitList: Widget = (state, area) => {
+  const mostForId = Math.max(area.width - STATE_WIDTH - STATUS_WIDTH - 5, area.width >> 2);
+  return unitRows(state, area, windowTop, mostForId, (unit, room) => [
+    ...fit([stateMark(unit)], STATE_WIDTH),
+    ...(room > STATE_WIDTH + 3 ? [gap(1), ...facts(state, unit, room - STATE_WIDTH - 1, area.now)] : []),
+  ]);
+};
 
-      if (spare >= STATUS_WIDTH + LEAST_TITLE + SIZE_WIDTH + CLOCK_WIDTH) {
-        const what = [...fit(status, statusWidth(state.fleet?.units)), gap(1), ...title];
-        return spread([...standing, ...what], [...size, clock], room);
-      }
-      const news = status.length > 0 && !isRoutine(unit, status) ? status : [];
-      const most =
-        [news, size, status].find((line) => line.length > 0) ??
-        (spare > LEAST_TITLE + CLOCK_WIDTH ? title : []);
-      const both = most === news && widthOf([...news, ...size]) + 1 + CLOCK_WIDTH < spare;
-      const right = [
-        ...(both ? size : []),
-        ...(most === title || widthOf(most) + CLOCK_WIDTH <= spare ? [both ? clock : bare] : []),
-      ];
-      return spread([...standing, ...most], right, room);
-    },
-  );
+/** What follows a unit's state. As room runs out the task goes first, then the clock, then the size. */
+function facts(state: State, unit: UnitView, room: number, now: number): Line {
+  const [pane] = panesOf(state, unit.id);
+  const status = statusOf(state, unit, pane);
+  const stat = state.sizes.get(unit.headSha ?? '');
+  const size = stat ? sizeMark(stat) : [];
+  const title = [span(oneLine(unit.title, room), hasEnded(unit) ? 'dim' : '')];
+  const clock = [span(age(now - (pane ?? unit).since).padStart(CLOCK_WIDTH), 'dim')];
+  const both = joined([size, clock], gap(1));
+  const column = statusWidth(state.fleet?.units);
+  if (room > column + LEAST_TITLE + SIZE_WIDTH + CLOCK_WIDTH)
+    return spread([...fit(status, column), gap(1), ...title], both, room);
 
-/** The header says as much when no checks are configured, so in a narrow list that yields to the size. */
-const isRoutine = (unit: UnitView, [first]: Line): boolean => unit.unchecked && first?.text === 'unchecked';
+  const right =
+    [both, size.length > 0 ? size : clock].find((end) => widthOf([...status, ...end]) < room) ?? [];
+  const hasTitle = room > LEAST_TITLE + SIZE_WIDTH || (size.length === 0 && room > LEAST_TITLE + CLOCK_WIDTH);
+  return spread(status.length === 0 && hasTitle ? title : status, right, room);
+}
 
 /** The one thing most worth knowing beside its state. */
-function statusOf({ fleet }: State, unit: UnitView, pane: PaneView | undefined): Line {
+function statusOf({ fleet, size }: State, unit: UnitView, pane: PaneView | undefined): Line {
   const item = itemsByUnit(fleet?.attention).get(unit.id);
   if (item && !isMereState(item) && item.kind !== 'parked' && item.kind !== 'answer') return [needMark(item)];
   if (pane) return [activityMark(pane.activity)];
@@ -76,7 +65,8 @@ function statusOf({ fleet }: State, unit: UnitView, pane: PaneView | undefined):
   if (unit.park)
     return [span(item || unit.park.class !== 'needs-human' ? parkWord(unit.park) : 'waits', 'dim')];
   if (unit.github.pull) return pullMark(unit, 'short');
-  return unit.unchecked ? [span('unchecked', 'warn')] : [];
+  // With no checks at all the header says so, and a short row has more use for the size.
+  return unit.unchecked && (fleet?.run.checks || size.width >= 100) ? [span('unchecked', 'warn')] : [];
 }
 
 function clashOf({ clashes }: UnitView): Span | undefined {

@@ -10,6 +10,9 @@ import { linkTo } from './kept-files.ts';
 import { passMark, sizeMark } from './marks.ts';
 import type { Section } from './sections.ts';
 
+/** Any wider, and a figure is too far from what it is about. */
+const TABLE_WIDTH = 72;
+
 /**
  * What there is to know of a unit with no pane. First come the words, which are its findings, cautions and summary.
  * Then the facts: its files and checks, and why it ended or what its task is.
@@ -42,8 +45,9 @@ export function workSections(
       rows: size ? statRows(size, width) : [],
     },
     { label: 'checks', rows: checkRows(detail, width) },
+    { label: 'reviews', rows: reviewRows(detail) },
     excerpt.of === 'task'
-      ? { label: 'task', rows: detail.headSha ? [] : opening(excerpt.lines.join('\n'), area) }
+      ? { label: 'task', rows: detail.summary ? [] : opening(excerpt.lines.join('\n'), area) }
       : { label: excerpt.of, rows: ending, keep: 'end' },
   ];
   return { words, facts };
@@ -51,7 +55,7 @@ export function workSections(
 
 /** A path that is too long loses its start, since the end names the file. */
 function statRows({ largest, files }: DiffStat, room: number): Line[] {
-  const width = Math.min(room, 72);
+  const width = Math.min(room, TABLE_WIDTH);
   const rows = largest.map((file) => {
     const counts = sizeMark(file);
     const path = [span(file.path)];
@@ -65,20 +69,28 @@ function statRows({ largest, files }: DiffStat, room: number): Line[] {
   return files > rows.length ? [...rows, [span(`and ${files - rows.length} more`, 'dim')]] : rows;
 }
 
-/** The latest run of each check on the head. */
+const reviewRows = ({ verdicts, headSha }: UnitDetail): Line[] =>
+  verdicts.flatMap(({ sha, pass, by, void: voided }) =>
+    sha === headSha && !voided ? [[passMark(pass), span(` ${oneLine(by)}`)]] : [],
+  );
+
+/** The latest run of each check on the head. On one that is verified, only a negative control has failed, as it should. */
 function checkRows({ id, checkLogs, headSha, unchecked, evidence }: UnitDetail, room: number): Line[] {
   if (unchecked) return [[span('unchecked: no check has run on it', 'warn')]];
-  const latest = new Map(checkLogs.filter(({ sha }) => sha === headSha).map((log) => [log.command, log]));
-  if (latest.size === 0)
-    return evidence ? [[passMark(true), span(` ${counted(evidence.checks, 'check')} passed`)]] : [];
-  return [...latest.values()].map(({ ok, command, ms, log }) =>
-    linkTo(
-      spread(
+  const logs = checkLogs.filter(({ sha, ok }) => sha === headSha && (ok || !evidence));
+  const rows = [...new Map(logs.map((log) => [log.command, log])).values()].map(
+    ({ ok, command, ms, log }) => {
+      const row = spread(
         [passMark(ok), gap(1), span(oneLine(command, room))],
         [span(duration(ms), 'dim')],
-        Math.min(room, 72),
-      ),
-      { kind: 'file', unit: id, title: command, path: log, top: 'end' },
-    ),
+        Math.min(room, TABLE_WIDTH),
+      );
+      return linkTo(row, { kind: 'file', unit: id, title: command, path: log, top: 'end' });
+    },
   );
+  if (!evidence) return rows;
+  return [
+    ...(rows.length > 0 ? rows : [[passMark(true), span(` ${counted(evidence.checks, 'check')} passed`)]]),
+    ...(evidence.redFirst === null ? [] : [[passMark(true), span(' its tests fail without the fix')]]),
+  ];
 }
