@@ -9,7 +9,7 @@ import { tryConnect } from './connect.ts';
 import { fromJournal } from './from-journal.ts';
 import { onJsonLines } from './json-lines.ts';
 import type { Body, Reply, Response } from './messages.ts';
-import { lineFor } from './sender.ts';
+import { isOutdated, lineFor } from './sender.ts';
 
 /** The fleet of the repository that `cwd` lies in. */
 export const findFleet = async (cwd: string): Promise<FleetPaths> => fleetPaths(await findRepository(cwd));
@@ -36,6 +36,10 @@ export async function command(fleet: FleetPaths, asked: RawCommand): Promise<Rep
   throw failed(`The supervisor keeps ending before it answers.\nIts log: ${fleet.log}`);
 }
 
+/** Has a supervisor that runs on from before an upgrade make way, as any command does. This one changes nothing. */
+export const handOver = (fleet: FleetPaths): Promise<unknown> =>
+  command(fleet, { type: 'trust', look: true });
+
 /** Reads the fleet from the supervisor, or from the journal while none answers. `null` with no run. */
 export async function query<Asked extends Query>(
   fleet: FleetPaths,
@@ -45,6 +49,8 @@ export async function query<Asked extends Query>(
   const socket = await tryConnect(fleet);
   const response =
     socket && (await exchange<Answer>(fleet, patient(socket), { type: 'query', query: asked }));
+  if (response && 'value' in response && isOutdated(response))
+    return handOver(fleet).then(() => query(fleet, asked));
   if (response) return unwrap(response);
   return fromJournal((stored) => stored.answerFromJournal(fleet, asked) as Answer);
 }

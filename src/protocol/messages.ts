@@ -63,11 +63,18 @@ export type Reply = {
   units: UnitView[];
 };
 
-export type Response<Value> = { value: Value } | { problem: { status: 1 | 2 | 3; message: string } };
+export type Response<Value> =
+  { value: Value; protocol?: number } | { problem: { status: 1 | 2 | 3; message: string } };
 
 /** What a subscription receives. */
 export type Update =
   | { type: 'no-run' }
   /** Only the units that changed, and their order only if it did. */
-  | { type: 'view'; rest: Omit<FleetView, 'units'>; changed: UnitView[]; order: string[] | null }
+  | {
+      type: 'view';
+      protocol?: number;
+      rest: Omit<FleetView, 'units'>;
+      changed: UnitView[];
+      order: string[] | null;
+    }
   | { type: 'screen'; attempt: string; text: string };

@@ -4,6 +4,9 @@ import type { FleetPaths } from '../storage/paths.ts';
 /** A supervisor takes messages of this version and later ones, whose envelope only ever gains fields. */
 export const PROTOCOL_VERSION = 1;
 
+/** The views of an earlier supervisor have another shape. That of 0.1.0 names no version. */
+export const isOutdated = ({ protocol = 0 }: { protocol?: number }): boolean => protocol < PROTOCOL_VERSION;
+
 export const ACTOR_KINDS = ['person', 'coordinator', 'worker'] as const;
 export type Actor = { kind: (typeof ACTOR_KINDS)[number]; name: string };
 

@@ -2,11 +2,12 @@ import type { Socket } from 'node:net';
 import { messageOf } from '../core/problem.ts';
 import type { FleetView, UnitView } from '../core/view/types.ts';
 import type { FleetPaths } from '../storage/paths.ts';
+import { handOver } from './client.ts';
 import { tryConnect } from './connect.ts';
 import { fromJournal } from './from-journal.ts';
 import { onJsonLines } from './json-lines.ts';
 import type { Body, Response, Update } from './messages.ts';
-import { lineFor } from './sender.ts';
+import { isOutdated, lineFor } from './sender.ts';
 
 export type Listener = {
   /**
@@ -42,7 +43,7 @@ export function subscribe(fleet: FleetPaths, listener: Listener): Subscription {
     }
     onJsonLines(
       socket.on('close', () => closed || follow(true)),
-      receiver(listener),
+      receiver(fleet, listener),
     );
     send({ type: 'subscribe' });
     send({ type: 'screens', attempts: screens });
@@ -72,14 +73,20 @@ function showStored(fleet: FleetPaths, listener: Listener): void {
   }
 }
 
-function receiver(listener: Listener): (value: unknown) => void {
+function receiver(fleet: FleetPaths, listener: Listener): (value: unknown) => void {
   const units = new Map<string, UnitView>();
   let order: string[] = [];
+  let hasAsked = false;
   return (value) => {
     const update = value as Update | Extract<Response<never>, { problem: unknown }>;
     if ('problem' in update) return listener.problem(update.problem.message);
     if (update.type === 'no-run') return listener.view(null);
     if (update.type === 'screen') return listener.screen?.(update.attempt, update.text);
+    if (isOutdated(update)) {
+      if (!hasAsked) handOver(fleet).catch((error) => listener.problem(messageOf(error)));
+      hasAsked = true;
+      return;
+    }
     for (const unit of update.changed) units.set(unit.id, unit);
     order = update.order ?? order;
     listener.view({ ...update.rest, units: order.flatMap((id) => units.get(id) ?? []) });

@@ -1,6 +1,7 @@
 import type { Socket } from 'node:net';
 import type { FleetView } from '../core/view/types.ts';
 import type { Update } from '../protocol/messages.ts';
+import { PROTOCOL_VERSION } from '../protocol/sender.ts';
 
 type Subscriber = { socket: Socket; units: Map<string, string>; order: string; rest: string };
 
@@ -61,5 +62,5 @@ function changesFor(known: Subscriber, { units, ...rest }: FleetView): Update | 
   const order = now.order === known.order ? null : ids;
   const isNews = changed.length > 0 || order !== null || now.rest !== known.rest;
   Object.assign(known, now);
-  return isNews ? { type: 'view', rest, changed, order } : null;
+  return isNews ? { type: 'view', protocol: PROTOCOL_VERSION, rest, changed, order } : null;
 }

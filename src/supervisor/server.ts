@@ -4,6 +4,7 @@ import { createServer, type Socket } from 'node:net';
 import { messageOf, Problem } from '../core/problem.ts';
 import { onJsonLines } from '../protocol/json-lines.ts';
 import { type Message, parseMessage, type Response } from '../protocol/messages.ts';
+import { PROTOCOL_VERSION } from '../protocol/sender.ts';
 import { logTrouble } from '../storage/log.ts';
 
 /** Returns the value to answer with, or `undefined` where the connection stays open or is to go unanswered. */
@@ -16,7 +17,7 @@ export async function serve(path: string, handle: Handler): Promise<() => void> 
     onJsonLines(socket, async (line) => {
       const response = await Promise.resolve(line)
         .then((sent) => handle(parseMessage(sent), socket))
-        .then((value) => ({ value }), asProblem);
+        .then((value) => ({ value, protocol: PROTOCOL_VERSION }), asProblem);
       // After a problem the connection stays, or a subscriber would only connect and meet it again.
       if ('problem' in response) socket.write(`${JSON.stringify(response)}\n`);
       else if (response.value !== undefined) socket.end(`${JSON.stringify(response)}\n`);
