@@ -19,6 +19,8 @@ export type Adapter = Metering & {
   withModel?(args: string[], model: string): string[];
   /** The files and folders of a checkout from which it takes instructions. Untracked ones are brought along. */
   instructions?: string[];
+  /** Settings that it takes only from a file of the checkout, by path. Each is written unless the checkout has one. */
+  checkoutSettings?: Record<string, string>;
   /** Whether a hook reminds an agent that has not reported. If not, the supervisor types the reminder. */
   hasStopHook(args: string[]): boolean;
   /** The clouds whose credentials it needs to reach its model. */

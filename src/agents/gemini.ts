@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
 import { stringify } from 'smol-toml';
 import type { Env } from '../core/words.ts';
-import { pathsIn } from '../files/if-there.ts';
+import { pathsIn, textOf } from '../files/if-there.ts';
 import { BACKGROUND_REFUSAL } from '../worker/guard/rules.ts';
 import type { Adapter, Launch, LaunchRequest } from './adapter.ts';
 import { cloudsNamedIn } from './credentials.ts';
@@ -17,11 +17,16 @@ import { geminiLayout, geminiRules } from './screen/gemini.ts';
 import { hasFlag, homeOf, localSettings, readSettings, takeFlag, writeSettings } from './settings.ts';
 import { listAt, type Table, textAt, textsAt } from './table.ts';
 
+const WORKSPACE = '.gemini/settings.json';
+/** Otherwise it meets some usage limits by trying again for ever, and shows only that it is thinking. */
+const SHOW_ERRORS = '{ "ui": { "errorVerbosity": "full" } }\n';
+
 export const gemini: Adapter = {
   launch,
   hasConversation: (id, { env, checkout }) => hasChat(recordsOf(env), checkout, id),
   homes: ['GEMINI_CLI_HOME'],
   instructions: ['GEMINI.md', '.gemini/skills', '.agents/skills'],
+  checkoutSettings: { [WORKSPACE]: SHOW_ERRORS },
   // Hooks can be given only in place of the user's settings, or in a file that root owns.
   hasStopHook: () => false,
   clouds: (env) =>
@@ -52,7 +57,7 @@ function launch(request: LaunchRequest, args: string[]): Launch {
   // a trust or login dialog, and would then refuse the id as taken.
   const conversation = resume ?? null;
   const trusted = trustOf(request.root, env) === true && trustOf(request.checkout, env) !== false;
-  const local = trusted ? localSettings(request, '.gemini/settings.json') : {};
+  const local = trusted ? untrackedSettings(request) : {};
 
   // Any --policy replaces the user's own policies, so they are named again.
   const named = [...textsAt(userSettings(env), 'policyPaths'), ...textsAt(local, 'policyPaths')];
@@ -63,7 +68,7 @@ function launch(request: LaunchRequest, args: string[]): Launch {
   ];
   const opened = sandbox && trusted ? wholeFolders(sandbox) : [];
   // A prompt on the command line races with the loading of the conversation, and often goes without it.
-  if (conversation && prompt) holdMessage(folder, prompt);
+  if (conversation) holdMessage(folder, prompt);
   const argv = [
     // It would install an update of itself in the background, which closure could cut short. Only its search
     // for one reads this variable, and npm does not.
@@ -90,6 +95,11 @@ function launch(request: LaunchRequest, args: string[]): Launch {
   };
   return { argv, env: additions, conversation, records, asking: { byPolicy: leftToPolicy(own, args) } };
 }
+
+const untrackedSettings = (request: LaunchRequest): Table =>
+  textOf(join(request.checkout, WORKSPACE)) === SHOW_ERRORS
+    ? readSettings(join(request.root, WORKSPACE))
+    : localSettings(request, WORKSPACE);
 
 /** All but what the user wants to be asked about. No setting keeps it from asking about package.json and its like. */
 function leftToPolicy(policies: string[], args: string[]): Wish['kind'][] {

@@ -8,7 +8,7 @@ import { writeSettings } from './settings.ts';
 
 const HELD = 'held.md';
 
-/** A first message that could not go on the command line, and is the supervisor's to type. */
+/** A first message that could not go on the command line, and is the supervisor's to type. An empty one only keeps others back. */
 export type HeldMessage = { text: string; isDue(screen: Screen): boolean; delivered(): void };
 
 /** It stays in the attempt's folder until it is delivered, so a restarted supervisor finds it too. */

@@ -52,7 +52,7 @@ export async function launch({ paths, tmux }: Machine, spec: LaunchSpec, setting
   prepareFolder(folder, { ...brief, copied: config.copy, journal: paths.journal(spec.run) }, spec.prompt);
   if (answers.length > 0) writeAnswers(folder, answers);
   writePresence(folder, { autopilot: spec.autopilot, attached: false });
-  await bringInstructions(paths, checkout, agent.adapter.instructions ?? []);
+  await bringInstructions(paths, checkout, agent.adapter);
   const env = {
     ...withInclude(await confineGit(paths, brief, paneEnvironment(given, passed, agent)), folder.fence),
     PANEFLEET: folder.command,

@@ -4,6 +4,7 @@ import { type HeldMessage, heldMessage } from '../agents/held-message.ts';
 import { eventsFile } from '../agents/records/opencode.ts';
 import { resolveAgent } from '../agents/resolve.ts';
 import type { Config } from '../core/config.ts';
+import { refused } from '../core/problem.ts';
 import type { Report } from '../core/reports.ts';
 import { oneLine } from '../core/text.ts';
 import { isLockHeld } from '../panes/server.ts';
@@ -74,6 +75,7 @@ export function observe({ paths, tmux, watcher }: Machine, attempt: Watched, lis
   /** If it does not arrive, it is tried again when the screen next changes. */
   function deliver(message: HeldMessage): void {
     held = null;
+    if (!message.text) return message.delivered();
     sendMessage(tmux, typist, message.text).then(message.delivered, () => {
       held = message;
     });
@@ -117,7 +119,10 @@ export function observe({ paths, tmux, watcher }: Machine, attempt: Watched, lis
       measure();
       drain();
     },
-    send: (text, beforeTyping) => sendMessage(tmux, typist, text, beforeTyping),
+    async send(text, beforeTyping) {
+      if (held) throw refused('it is still loading its conversation, and would answer without it');
+      await sendMessage(tmux, typist, text, beforeTyping);
+    },
     nudge: (text) => nudge(tmux, typist, text),
     pick: (fingerprint, option) => pickOption(tmux, typist, fingerprint, option),
     stop(isClosed): void {

@@ -85,7 +85,7 @@ describe.each(Object.entries(FACTS))('%s', (name, { model: wanted, notes, forget
     await fleet.shows('idle');
     expect(model.requestCount()).toBe(before);
 
-    await fleet.ok('send', 'cart', 'Why that total?');
+    await expect.poll(async () => (await fleet.run('send', 'cart', 'Why that total?')).stderr).toBe('');
     await model.step();
     expect(model.heard()).toMatch(/the first total[\s\S]*Why that total\?/);
   });
@@ -137,9 +137,10 @@ test.each(['inherit = "core"', 'ignore_default_excludes = false', 'include_only 
   },
 );
 
-test('Gemini CLI does not look for an update of itself', async () => {
+test('Gemini CLI does not look for an update of itself, and leaves nothing in its worktree to keep', async () => {
   const fleet = await realFleet('gemini');
   const registry = await startServer((_request, response) => response.writeHead(404).end());
+  fleet.repo.write({ 'GEMINI.md': 'Count in cents.\n' });
   fleet.env.npm_config_registry = registry.url;
   save(join(fleet.env.HOME, '.gemini/settings.json'), {
     security: { auth: { selectedType: 'gemini-api-key' } },
@@ -148,4 +149,6 @@ test('Gemini CLI does not look for an update of itself', async () => {
   await fleet.start();
   await build(fleet);
   expect(registry.asked).toEqual([]);
+  await fleet.ok('land', 'cart', '--sha', (await fleet.unit('cart')).headSha);
+  await expect.poll(fleet.ledger).toMatch(/WT_CLEAN=t worktree retired$/m);
 });

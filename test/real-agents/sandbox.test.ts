@@ -18,7 +18,7 @@ describe.each(BUILT_IN_AGENTS)('%s', (name) => {
       const { model, repo } = fleet;
       const [user, other] = [userWithThings(fleet), await startServer()];
       const worktree = await fleet.start();
-      expect(model.heard()).toContain('"sandbox": {"hosts": ["HOST:PORT"]}');
+      expect(model.heard()).toContain('Each refusal is listed for a person');
       save(
         join(worktree, 'mistakes.sh'),
         `echo >>"$PANEFLEET" && echo "rewrote $((6 * 7))"\n${user.mistakes}`,

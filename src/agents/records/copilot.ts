@@ -4,6 +4,7 @@ import type { RecordReader, Start } from '../usage/meter.ts';
 import { recordReader } from '../usage/records.ts';
 import type { Entry, Question } from './entry.ts';
 import { inputIn, timeOf } from './parts.ts';
+import { resetTime } from './reset-time.ts';
 
 export const eventsFile = (records: string, id: string): string => join(records, id, 'events.jsonl');
 
@@ -36,7 +37,15 @@ function entriesOf(event: Table): Entry[] {
     case 'session.usage_record':
       return [{ ...when, kind: 'reply', ...replyIn(tableAt(data, 'usage'), String(event.id)) }];
     case 'session.error':
-      return [{ ...when, kind: 'failure', text: text('message') }];
+      // It gives the time of a reset in UTC, and does not say so.
+      return [
+        {
+          ...when,
+          kind: 'failure',
+          text: text('message'),
+          until: resetTime(text('message'), when.at, 'UTC'),
+        },
+      ];
     default:
       return [];
   }
