@@ -79,8 +79,13 @@ export const commandSchema = z.discriminatedUnion('type', [
   /** Starts the config's `dev` line in the unit's worktree, or stops it. */
   typed('dev', { unit, stop: z.boolean().optional() }),
   typed('clean', {}),
-  typed('sync', {}),
-  typed('promote', {}),
+  /** To `look` only lists the commits that would move. */
+  typed('sync', {
+    from: z.string().optional(),
+    remote: z.boolean().optional(),
+    look: z.boolean().optional(),
+  }),
+  typed('promote', { into: z.string().optional(), look: z.boolean().optional() }),
   typed('stop', {}),
   typed('resume', {}),
   ...githubCommands,

@@ -117,6 +117,10 @@ export const configSchema = z.strictObject({
   sandbox: sandboxSchema.default(true).describe('What agents, setup and checks may write, read and reach.'),
   delivery: z.enum(MODE_NAMES).default('local').describe('Where finished work goes.'),
   autoMerge: z.boolean().default(false).describe('Under pr, autopilot may merge into the default branch.'),
+  autoSync: z
+    .boolean()
+    .default(false)
+    .describe("Autopilot keeps BASE up with the branch that it was cut from, and that branch's remote."),
   notify: z.string().min(1).optional().describe('A shell line run when a person is needed or the run ends.'),
   keepAwake: z.boolean().default(true).describe('The machine does not sleep while work is under way.'),
   prices: z

@@ -132,8 +132,8 @@ const COMMANDS: Handlers<PreparedCommand, [step: Step, by: string]> = {
   },
   'allow-leaks': ({ unit }, step, by) => allowLeaks(step, unitOf(step.run, unit), by),
   clean: (_, step) => askClean(step),
-  sync: ({ sha }, step) => askSync(step, sha),
-  promote: (_, step, by) => askPromotion(step, by),
+  sync: (command, step) => askSync(step, command),
+  promote: ({ into }, step, by) => askPromotion(step, into, by),
   stop: (_, step, by) => stop(step, by),
   resume: (_, step) => resume(step),
 };

@@ -20,7 +20,18 @@ import type { NewTask, Verification } from './results.ts';
 
 /** The commands that the supervisor carries out itself, or first looks something up for. */
 type Prepared =
-  'init' | 'import' | 'add' | 'edit' | 'wip' | 'send' | 'pick' | 'sync' | 'trust' | 'reply' | 'dev';
+  | 'init'
+  | 'import'
+  | 'add'
+  | 'edit'
+  | 'wip'
+  | 'send'
+  | 'pick'
+  | 'sync'
+  | 'promote'
+  | 'trust'
+  | 'reply'
+  | 'dev';
 
 /** Where an adopted branch left BASE. If it is `whole`, the task asks for nothing more. */
 export type Adoption = { startSha: string; author: Author | null; whole: boolean };
@@ -36,7 +47,8 @@ export type PreparedCommand =
   | (Omit<CommandOf<'edit'>, 'prompt'> & { task?: Pick<NewTask, 'prompt' | 'title' | 'listed'> })
   /** With `typed`, the live builder has it already. */
   | (CommandOf<'reply'> & { typed?: boolean })
-  | { type: 'sync'; sha: string };
+  | { type: 'sync'; sha: string; branch: string }
+  | { type: 'promote'; into: string };
 
 /** Something seen of one attempt. */
 export type AttemptInput = { attempt: string } & (

@@ -16,6 +16,8 @@ export const runStartSchema = z.object({
   ledger: text,
   base: text,
   defaultBranch: text,
+  /** The branch that `sync` and `promote` are about; `null` where BASE was cut from none. */
+  cutFrom: textOrNull.optional(),
   forkPoint: text,
   t0: text,
   source: text,
@@ -60,7 +62,11 @@ export const usageSchema = z.object({
 export type Usage = z.infer<typeof usageSchema>;
 
 /** How a `sync` or a `promote` ended. */
-export const transferSchema = z.object({ kind: z.enum(['done', 'refused', 'failed']), text });
+export const transferSchema = z.object({
+  kind: z.enum(['done', 'refused', 'failed']),
+  text,
+  conflicts: texts.optional(),
+});
 export type Transfer = z.infer<typeof transferSchema>;
 
 const criterionSchema = z.object({
@@ -87,6 +93,8 @@ export const taskSchema = z.object({
   model: text.optional(),
   /** The commit of someone's branch or pull request that its own branch begins with. */
   adopted: text.optional(),
+  /** The head that it is to merge into BASE, where a `sync` or a `promote` met a conflict. */
+  merges: z.object({ branch: text, sha: text }).optional(),
 });
 export type Task = z.infer<typeof taskSchema>;
 

@@ -29,10 +29,10 @@ export type Run = Stored.RunStart & {
   /** The checkout that has BASE checked out, which merges wait for. */
   baseCheckedOut: string | null;
   /** The head of the default branch that waits in the merge queue, and how the last such merge ended. */
-  sync: { sha: string; seq: number } | null;
+  sync: { sha: string; seq: number; branch: string } | null;
   synced: Stored.Transfer | null;
   /** The commit of BASE that is being merged into the default branch, and how the last such merge ended. */
-  promotion: { sha: string; by: string; seq: number } | null;
+  promotion: { sha: string; by: string; seq: number; into: string } | null;
   promoted: Stored.Transfer | null;
   units: Map<string, Unit>;
   dropped: Map<string, Unit>;

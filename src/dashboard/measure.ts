@@ -54,7 +54,7 @@ export function measure(app: App): { catchUp(listed: boolean): void; close(): vo
       const { fleet, selected, filter, size } = app.state;
       const own = fleet && modeOf(fleet.run).ownsBase ? fleet.run : undefined;
       sizes.keep(listed, fleet?.units, selected, filter, size);
-      lead.keep(own?.defaultBranch, own?.baseSha);
+      lead.keep(own?.target ?? undefined, own?.baseSha);
     },
     close() {
       closed = true;

@@ -21,6 +21,8 @@ export type Brief = {
   copied: string[];
   journal: string;
   kind?: TaskKind;
+  /** Its task is a merge, whose resolution may leave every file as it was. */
+  merges?: boolean;
   /** Its conversation is opened with nothing said, for a person to speak in. */
   reopened?: boolean;
 };

@@ -13,6 +13,7 @@ import { removeOtherBuilds } from '../protocol/start.ts';
 import { guarded, logTrouble } from '../storage/log.ts';
 import { ledgerOf } from '../storage/places.ts';
 import { surroundings } from '../storage/queries.ts';
+import { autoSync } from './auto-sync.ts';
 import { wakefulness } from './awake.ts';
 import { watchHeads } from './branches.ts';
 import { type Context, type Services, worktreeRef } from './context.ts';
@@ -105,6 +106,7 @@ export async function activateRun(services: Services, id: string, onChange: () =
     () => void settings.lookAt(store.run.baseSha).catch((error) => logTrouble('reading BASE', error)),
   );
 
+  const keepUp = autoSync(context);
   const keepAwake = wakefulness();
   // Work that waits for a config, or for trust in one, is due but cannot start.
   const mayStart = () => settings.hasConfig() && settings.untrusted().length === 0;
@@ -115,6 +117,7 @@ export async function activateRun(services: Services, id: string, onChange: () =
       workers.tick();
       store.feed({ type: 'tick' });
       keepAwake(isAtWork() && (!settings.hasConfig() || settings.config().keepAwake));
+      keepUp();
       noticeLeaving(context).catch((error) => logTrouble('looking for visitors', error));
     }),
     TICK_MS,

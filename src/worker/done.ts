@@ -54,6 +54,7 @@ export async function done(worker: Worker, args: string[]): Promise<void> {
       `The tree is dirty, with uncommitted changes in: ${dirty.slice(0, 20).join(', ')}. Commit or remove them.`,
     await setupFault(brief),
     !head.changed &&
+      !(brief.merges && head.sha !== brief.startSha) &&
       'There are no commits that change anything. Commit your work; if none is needed, park the unit.',
     ...(await claimFaults(brief, claims)).map((fault) => `Criteria: ${fault}.`),
     manifest === undefined &&

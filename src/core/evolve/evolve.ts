@@ -95,9 +95,13 @@ const CHANGES: Handlers<RunEvent, [run: Run, at: number], Partial<Run> | undefin
   }),
   'base-checked-out': ({ path }, _, at) => ({ baseCheckedOut: path, obstructedAt: at }),
   'base-released': () => ({ baseCheckedOut: null }),
-  'sync-asked': ({ sha }, { seq }) => ({ sync: { sha, seq } }),
+  'sync-asked': ({ sha, branch }, run) => ({
+    sync: { sha, seq: run.seq, branch: branch ?? run.defaultBranch },
+  }),
   'sync-ended': ({ result }) => ({ sync: null, synced: result }),
-  'promotion-asked': ({ sha, by }, { seq }) => ({ promotion: { sha, by, seq } }),
+  'promotion-asked': ({ sha, by, into }, run) => ({
+    promotion: { sha, by, seq: run.seq, into: into ?? run.defaultBranch },
+  }),
   'promotion-ended': ({ result }) => ({ promotion: null, promoted: result }),
   incident: ({ incident }, run, at) => void run.incidents.push({ ...incident, id: run.seq, at }),
   acknowledged: ({ incident }, run) => ({ incidents: run.incidents.filter(({ id }) => id !== incident) }),

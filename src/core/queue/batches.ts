@@ -56,4 +56,4 @@ function resize(step: Step, size: number): void {
 
 /** For the ledger. */
 export const namesOf = (run: Run, entries: Pick<Entry, 'unit'>[]): string =>
-  entries.map(({ unit }) => unit ?? run.defaultBranch).join(', ');
+  entries.map(({ unit }) => unit ?? run.sync?.branch).join(', ');

@@ -63,7 +63,7 @@ function recordMerges(step: Step, { merges }: Landing): void {
       markMerged(step, unitOf(run, unit), commit, `ancestry verified${batch}`);
       continue;
     }
-    const text = `${run.base} has ${run.defaultBranch} (${shortSha(sha)}) and stands at ${shortSha(commit)}`;
+    const text = `${run.base} has ${run.sync?.branch} (${shortSha(sha)}) and stands at ${shortSha(commit)}`;
     step.emit({ type: 'sync-ended', result: { kind: 'done', text } });
     step.log(null, `synced: ${text}`);
   }

@@ -8,7 +8,7 @@ import { type Batch, batchOf } from './state.ts';
 /** What waits to be merged and is in no batch, in order of arrival, however it is delivered. */
 export function waitingEntries(run: Run): Entry[] {
   const entries: Entry[] = unitsIn(run, isQueued).map(entryOf);
-  if (run.sync) entries.push({ unit: null, ...run.sync });
+  if (run.sync) entries.push({ unit: null, sha: run.sync.sha, seq: run.sync.seq });
   return entries.filter(({ unit }) => !batchOf(run.queue, unit)).sort((a, b) => a.seq - b.seq);
 }
 

@@ -25,7 +25,7 @@ export function batchMade(step: Step, { batch: id, result }: InputOf<'batch-made
     const made = result[place];
     if (!made || made.kind === 'merged') return;
     if (made.kind === 'inconclusive') notMerged(step, unit, made.why);
-    else if (unit === null) notMerged(step, null, conflictWith(run, onto, made.files));
+    else if (unit === null) notMerged(step, null, conflictWith(run, onto, made.files), made.files);
     else loseRace(step, unitOf(run, unit), made.files);
   }
 }
@@ -69,10 +69,10 @@ function blameEntry(step: Step, id: string | null, result: Exclude<MergeTrial, {
 }
 
 /** No builder can mend these, so they go to a person. */
-export function notMerged(step: Step, id: string | null, why: string): void {
+export function notMerged(step: Step, id: string | null, why: string, conflicts?: string[]): void {
   if (id !== null)
     return park(step, unitOf(step.run, id), { class: 'needs-human', why: `it could not be merged: ${why}` });
-  step.emit({ type: 'sync-ended', result: { kind: 'failed', text: why } });
+  step.emit({ type: 'sync-ended', result: { kind: 'failed', text: why, ...(conflicts && { conflicts }) } });
   step.log(null, `sync failed, and BASE is as it was: ${why}`);
 }
 

@@ -66,7 +66,9 @@ export function followRedBase(step: Step): void {
 function baseFailed(step: Step, why: string): void {
   const { run } = step;
   step.emit({ type: 'base-failed' });
-  const sync = modeOf(run).ownsBase ? ` A fix on ${run.defaultBranch} reaches it by: panefleet sync` : '';
+  const sync = modeOf(run).ownsBase
+    ? ` A fix on ${run.cutFrom ?? run.defaultBranch} reaches it by: panefleet sync`
+    : '';
   raiseIncident(step, {
     unit: null,
     text: `the run is held, and goes on by itself once the checks pass on BASE at ${shortSha(run.baseSha)}: ${why}.${sync}`,

@@ -1,6 +1,7 @@
 import { githubIsBusy } from '../delivery/effects.ts';
 import { githubRunView } from '../delivery/view.ts';
 import { effectsDue } from '../effects.ts';
+import { targetOf } from '../queue/transfers.ts';
 import { queueView } from '../queue/view.ts';
 import { standingLimits } from '../rules/accounts.ts';
 import { withOptions } from '../rules/questions.ts';
@@ -39,6 +40,7 @@ export function runView(run: Run, around: Surroundings): RunView {
     ledger: around.ledger,
     base: run.base,
     defaultBranch: run.defaultBranch,
+    target: targetOf(run),
     baseSha: run.baseSha,
     delivery: run.delivery,
     t0: run.t0,

@@ -28,6 +28,8 @@ export type RunView = {
   ledger: string;
   base: string;
   defaultBranch: string;
+  /** The branch that `sync` and `promote` use; `null` where BASE was cut from none. */
+  target: string | null;
   baseSha: string;
   delivery: Mode;
   t0: string;

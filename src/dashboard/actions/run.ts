@@ -64,17 +64,17 @@ export const triageAll = confirmed(
   () => 'A triager is started for each queued unit that has not been triaged.',
 );
 
-export const sync = confirmed(
-  { type: 'sync' },
-  'Sync?',
-  (base) => `The default branch is merged into ${base}, if the checks pass on the result.`,
-);
+/** Shows the commits that would move before it asks. */
+const transfer =
+  (type: 'sync' | 'promote', title: string): Action =>
+  async (app) => {
+    const { message } = await app.data.command({ type, look: true });
+    confirm(app, title, prose(message), ask({ type }));
+  };
 
-export const promote = confirmed(
-  { type: 'promote' },
-  'Promote?',
-  (base) => `${base} is merged into the default branch, through its checkout if that is clean.`,
-);
+export const sync = transfer('sync', 'Sync?');
+
+export const promote = transfer('promote', 'Promote?');
 
 export const clean = confirmed(
   { type: 'clean' },

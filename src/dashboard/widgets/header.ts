@@ -45,7 +45,7 @@ function runRow(name: Line, { run, wip }: FleetView, ahead: number, width: numbe
   const id = [span(run.id, 'dim')];
   const base = [...id, span(` → ${run.base}`, 'dim')];
   const moved = (text: string): Line =>
-    ahead > 0 ? [span(`${run.defaultBranch} ${text}`, 'warn', { kind: 'key', key: 'S' })] : [];
+    ahead > 0 ? [span(`${run.target} ${text}`, 'warn', { kind: 'key', key: 'S' })] : [];
   const [long, brief] = [moved(`is ${counted(ahead, 'commit')} ahead`), moved(`+${ahead}`)];
   const autopilot = [run.autopilot ? span('autopilot on', 'good bold') : span('autopilot off', 'dim')];
   const spent = said(cost(run.usage));

@@ -62,8 +62,8 @@ export function nextStep(
     ...(item?.log ? [['l', 'shows the log'] satisfies Steps[number]] : []),
     ...((item && FOR_ITEM[item.kind]) ?? (unit ? FOR_STATE[unit.state] : [])),
   ];
-  if (unit?.state === 'merged' && fleet && modeOf(fleet.run).ownsBase)
-    steps.push(['M', `promotes to ${fleet.run.defaultBranch}`]);
+  if (unit?.state === 'merged' && fleet?.run.target && modeOf(fleet.run).ownsBase)
+    steps.push(['M', `promotes to ${fleet.run.target}`]);
   const rows: Line[] = [];
   for (const hint of [...new Map(steps)].map(([key, does]) => keyHint(key, does))) {
     const row = rows.at(-1);

@@ -6,7 +6,7 @@ import type { FleetPaths } from '../../storage/paths.ts';
 
 /** `cwd` is where the command was typed. */
 export type Init = Omit<CommandOf<'init'>, 'type'> & { cwd: string };
-export type Base = { base: string; baseSha: string; defaultBranch: string };
+export type Base = { base: string; baseSha: string; defaultBranch: string; cutFrom?: string | null };
 
 /** The units whose work the old run's BASE has, and the new one does not. */
 export async function mergedElsewhere({ root }: FleetPaths, old: Run, baseSha: string): Promise<string[]> {

@@ -171,9 +171,9 @@ async function act(active: ActiveRun, command: RunCommand, asker: Asker): Promis
         : said;
     }
     case 'sync':
-      return syncBase(active, asker);
+      return syncBase(active, command, asker);
     case 'promote':
-      return askToPromote(active, asker);
+      return askToPromote(active, command, asker);
     case 'resume':
       await catchUp(active);
       return awaitResumed(store, () => put(command));

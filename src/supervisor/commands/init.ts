@@ -52,7 +52,7 @@ export async function planRun(
   const { delivery } = config;
   const wanted = { ...init, base: init.base ?? adopted?.base ?? undefined };
   const { baseSha, ...branches } = modeOf({ delivery }).ownsBase
-    ? await localBase(paths, id, wanted, adopted?.forkPoint)
+    ? await localBase(paths, id, wanted, old, adopted?.forkPoint)
     : await remoteBase(services, wanted, config);
   const ledger = named ?? usualLedger(paths, id);
   const cap = changedCap(adopted?.wip ?? DEFAULT_CAP, init);

@@ -14,6 +14,7 @@ import { ledgerOf, markerOf } from '../../storage/places.ts';
 import type { Services } from '../context.ts';
 import type { CurrentRun } from '../current-run.ts';
 import { carryOut, unitsNamedIn } from './carry-out.ts';
+import { aboutTarget } from './local-base.ts';
 import { stopRun } from './stop.ts';
 
 /** Commands whose client's environment the unit's panes and checks get. */
@@ -45,7 +46,8 @@ export async function takeCommand(
   noteEnvironment(services, current.now()?.store.run, command, env);
   if (command.type === 'init') {
     const started = await current.start({ ...command, cwd }, id);
-    return startedReply(services, started.store.run, await started.lookAtSandbox());
+    const { run } = started.store;
+    return startedReply(services, run, await aboutTarget(services.paths, run), await started.lookAtSandbox());
   }
 
   const isFirst = !current.now();
@@ -59,10 +61,12 @@ export async function takeCommand(
     if (!store.hasDone(id)) store.feed({ type: 'command', command, by }, id);
   };
   const reply = await carryOut(active, command, { by, cwd, env, id, put });
-  const says = isFirst && services.settings.foundChecks();
-  return says
-    ? { ...reply, message: `${reply.message}\n${describeFound(services.settings.config())}.` }
-    : reply;
+  if (!isFirst) return reply;
+  const found = services.settings.foundChecks() ? [`${describeFound(services.settings.config())}.`] : [];
+  return {
+    ...reply,
+    message: [reply.message, ...(await aboutTarget(services.paths, store.run)), ...found].join('\n'),
+  };
 }
 
 function refuseCoordinator(run: Run, command: Command): void {
@@ -102,11 +106,12 @@ function noteEnvironment({ settings }: Services, run: Run | undefined, command: 
   settings.adopt(env, { units: STARTS_WORK.includes(command.type) ? unitsNamedIn(command) : [], autopilot });
 }
 
-function startedReply({ paths, settings }: Services, run: Run, lack?: Lack): Reply {
+function startedReply({ paths, settings }: Services, run: Run, target: string[], lack?: Lack): Reply {
   const carried = run.units.size > 0 ? `, ${counted(run.units.size, 'unit')} carried over` : '';
   const lines = [
     `Run ${run.id} started: BASE ${run.base}, cap ${describeCap(run.cap)}${carried}.`,
     `Its ledger: ${ledgerOf(paths, run)}`,
+    ...target,
     ...(settings.foundChecks() && settings.untrusted().length === 0
       ? [`${describeFound(settings.config())}.`]
       : []),

@@ -27,6 +27,7 @@ export async function launchAttempt(context: Job, attempt: Attempt): Promise<voi
     startSha: unit.startSha ?? store.run.baseSha,
     criteria: unit.task.criteria.map(({ id }) => id),
     kind: writes(attempt) ? unit.task.kind : undefined,
+    merges: unit.task.merges && true,
     reopened: attempt.reopened,
   };
   const resumed = unit.attempts.find((earlier) => earlier.key === attempt.resumes);

@@ -21,7 +21,7 @@ export async function makeBatch(
   { entries, onto }: Pick<Trial, 'entries' | 'onto'>,
 ): Promise<MergeMade[] | { checkedOut: string }> {
   const { paths, store, signal } = job;
-  const { base, defaultBranch } = store.run;
+  const { base, sync } = store.run;
   const checkedOut = modeOf(store.run).ownsBase && (await checkedOutAt(paths, base));
   if (checkedOut) return { checkedOut };
 
@@ -31,7 +31,7 @@ export async function makeBatch(
     signal.throwIfAborted();
     const message = unit
       ? `Merge ${unit}: ${unitOf(store.run, unit).task.title}`
-      : `Merge ${defaultBranch} into ${base}`;
+      : `Merge ${sync?.branch} into ${base}`;
     // Every batch that still counts is in the history of the newest merge, so one ref keeps them all.
     const request = { baseSha: tip, sha, message, keepAs: 'merge', signal };
     const merge = await givenRoom(job, () => makeMerge(paths, request)).catch(

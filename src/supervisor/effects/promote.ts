@@ -1,4 +1,5 @@
 import { unhandled } from '../../core/problem.ts';
+import { someFiles } from '../../core/queue/races.ts';
 import { describeFailure } from '../../core/ran.ts';
 import type { Transfer } from '../../core/records.ts';
 import { baseIsSound } from '../../core/rules/red-base.ts';
@@ -7,10 +8,12 @@ import { promote } from '../../git/promote.ts';
 import type { Job } from '../context.ts';
 import { keepPass, runOnce, runOrReuse } from './check-run.ts';
 
-/** Merges that commit of BASE into the default branch, if the result passes the checks. Done again, it finds it there. */
+/** Merges that commit of BASE into the branch that was asked for, if the result passes the checks. Done again, it finds it there. */
 export async function promoteBase(job: Job, sha: string): Promise<Transfer> {
   const { paths, store, signal } = job;
-  const { base, defaultBranch: into, policy } = store.run;
+  const { base, policy, promotion } = store.run;
+  if (!promotion) return { kind: 'failed', text: 'It was called off.' };
+  const { into } = promotion;
   async function objection(commit: string): Promise<string | null> {
     if (policy.checks === null || (commit === store.run.baseSha && baseIsSound(store.run))) return null;
     const subject = { sha: commit, unit: null, name: 'run+promote' };
@@ -35,8 +38,8 @@ export async function promoteBase(job: Job, sha: string): Promise<Transfer> {
     case 'blocked':
       return { kind: 'refused', text: result.why };
     case 'conflict': {
-      const text = `${base} conflicts with ${into} in ${result.files.join(', ')}. Nothing was changed.`;
-      return { kind: 'refused', text: `${text}\nTo resolve it yourself: git merge ${base}` };
+      const text = `${base} conflicts with ${into} in ${someFiles(result.files)}. Nothing was changed.`;
+      return { kind: 'refused', text, conflicts: result.files };
     }
     case 'contained':
       return { kind: 'done', text: `${into} has all of ${base} already` };

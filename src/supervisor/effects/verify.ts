@@ -1,18 +1,21 @@
+import { modeOf } from '../../core/delivery/modes.ts';
 import { branchOf } from '../../core/lookup.ts';
 import { mergeAdvice } from '../../core/queue/races.ts';
+import { targetOf } from '../../core/queue/transfers.ts';
 import { describeFailure } from '../../core/ran.ts';
 import type { Verification } from '../../core/results.ts';
 import { baseFor } from '../../core/rules/incidents.ts';
 import { leakFinding } from '../../core/rules/leaks.ts';
 import type { Unit } from '../../core/state.ts';
 import { shortSha } from '../../core/text.ts';
-import { branchHead } from '../../git/branches.ts';
+import { branchHead, isAncestor } from '../../git/branches.ts';
 import { lacks } from '../../git/clashes.ts';
 import { negativeControl } from '../../git/control.ts';
 import { claimEvidence, type Evidence } from '../../git/evidence.ts';
 import { matcher } from '../../git/globs.ts';
 import { gitIdentity } from '../../git/identity.ts';
 import { leaksIn } from '../../git/leaks.ts';
+import { knownHeads } from '../../git/upstream.ts';
 import { movedByHand } from '../branches.ts';
 import type { Job } from '../context.ts';
 import { runOnce, type Subject } from './check-run.ts';
@@ -29,7 +32,9 @@ export async function verify(job: Job, unit: Unit, sha: string): Promise<Verific
   ]);
   if (head && head !== sha) return { kind: 'moved', head, byHand: await movedByHand(job, unit, head) };
 
-  const others = [...unit.github.theirs, ...(unit.task.adopted ? [unit.task.adopted] : [])];
+  const { adopted, merges } = unit.task;
+  const theirs = await namedHeads(job, unit);
+  const others = [...unit.github.theirs, ...theirs, ...(adopted ? [adopted] : [])];
   const claim = { startSha: unit.startSha ?? baseSha, head: sha, baseSha, others };
   const facts = await claimEvidence(paths.root, claim, author);
   // A head from an earlier run that a person merged by hand is nothing for a builder to mend.
@@ -37,13 +42,21 @@ export async function verify(job: Job, unit: Unit, sha: string): Promise<Verific
     const why = `BASE contains it already. To close it: panefleet park ${unit.id} --class externally-resolved --why TEXT`;
     return { kind: 'inconclusive', why };
   }
-  const findings = faultsIn(facts, claim.startSha, `${author.name} <${author.email}>`);
+  const findings = faultsIn(facts, claim.startSha, `${author.name} <${author.email}>`, Boolean(merges));
+  if (merges && !(await isAncestor(paths.root, merges.sha, sha)))
+    findings.push(
+      `it has not merged ${merges.branch}\nRun \`git merge ${merges.sha}\`. Do not rebase or squash.`,
+    );
   const { owesMerge } = unit;
   if (owesMerge && (await lacks(paths.root, sha, owesMerge, baseSha)))
     findings.push(`it has not merged BASE at ${shortSha(owesMerge)}${mergeAdvice(job.store.run, owesMerge)}`);
   const config = settings.config();
   settings.learnSecrets(paths.root, config.copy);
-  const range = { head: sha, known: [claim.startSha, baseSha, ...unit.github.theirs], copy: config.copy };
+  const range = {
+    head: sha,
+    known: [claim.startSha, baseSha, ...unit.github.theirs, ...theirs],
+    copy: config.copy,
+  };
   const leaks = (await leaksIn(paths.root, range)).filter(({ id }) => !unit.leaks.allowed.includes(id));
   if (leaks.length > 0) {
     const finding = leakFinding(
@@ -94,6 +107,12 @@ export async function verify(job: Job, unit: Unit, sha: string): Promise<Verific
 
 const MOST_PROTECTED = 200;
 
+/** The heads of the branch that BASE was cut from, and of one that the unit is to merge. Their commits are not its own. */
+async function namedHeads({ paths, store: { run } }: Job, { task }: Unit): Promise<string[]> {
+  const target = modeOf(run).ownsBase ? targetOf(run) : null;
+  return [...(target ? await knownHeads(paths.root, target) : []), ...(task.merges ? [task.merges.sha] : [])];
+}
+
 /** The BASE that it began from is red. If BASE has been mended since, the head has only to take that in. */
 async function behindBase(job: Job, subject: Subject, why: string): Promise<Verification> {
   const { run } = job.store;
@@ -109,10 +128,16 @@ const REWRITE =
   'A revert leaves them in the history. Go back with `git reset --soft` to the last commit before them, ' +
   'take out whatever came from another branch, and commit your own work again under that identity.';
 
-function faultsIn({ descends, files, foreignAuthors }: Evidence, startSha: string, author: string): string[] {
+function faultsIn(
+  { descends, files, foreignAuthors }: Evidence,
+  startSha: string,
+  author: string,
+  isMerge: boolean,
+): string[] {
   if (!descends) return [`the head does not descend from ${shortSha(startSha)}, where the unit started`];
   return [
-    ...(files.length === 0 ? ['the head changes nothing of its own'] : []),
+    // A conflict may rightly be resolved by keeping BASE's side.
+    ...(files.length === 0 && !isMerge ? ['the head changes nothing of its own'] : []),
     ...foreignAuthors.map(
       (other) =>
         `it has commits by the author ${other}, and the repository's identity is ${author}\n${REWRITE}`,
