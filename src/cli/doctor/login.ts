@@ -103,31 +103,22 @@ function gemini({ env, run }: Place): Login {
   const isSet = (name: string) => Boolean(env[name]) || new RegExp(`^(export )?${name}=.`, 'm').test(files);
   const isSaved = existsSync(join(home, 'gemini-credentials.json'));
   const mend = `Start it once, and sign in: ${run}`;
-  switch (method) {
-    case undefined:
-      return { missing: 'It will ask how to sign in.', mend };
-    case 'oauth-personal': {
-      const hasAccount =
-        isSaved || existsSync(join(home, 'oauth_creds.json')) || env.GOOGLE_CLOUD_ACCESS_TOKEN;
-      return foundOr(hasAccount && 'saved', { missing: NONE, mend, mayBeUnseen: hasKeychain(env) });
-    }
-    case 'gemini-api-key':
-      return foundOr(isSet('GEMINI_API_KEY') ? 'GEMINI_API_KEY' : isSaved && 'saved', {
-        missing: 'It has no key.',
-        mend: 'Set GEMINI_API_KEY.',
-        mayBeUnseen: hasKeychain(env),
-      });
-    case 'vertex-ai':
-      return foundOr(
-        (isSet('GOOGLE_API_KEY') || ['GOOGLE_CLOUD_PROJECT', 'GOOGLE_CLOUD_LOCATION'].every(isSet)) && method,
-        {
-          missing: 'It has no project on Vertex AI.',
-          mend: 'Set GOOGLE_CLOUD_PROJECT and GOOGLE_CLOUD_LOCATION, or GOOGLE_API_KEY.',
-        },
-      );
-    default:
-      return { found: method };
+  if (method === undefined) return { missing: 'It will ask how to sign in.', mend };
+  const mayBeUnseen = hasKeychain(env);
+  if (method === 'oauth-personal') {
+    const hasAccount = isSaved || existsSync(join(home, 'oauth_creds.json')) || env.GOOGLE_CLOUD_ACCESS_TOKEN;
+    return foundOr(hasAccount && 'saved', { missing: NONE, mend, mayBeUnseen });
   }
+  if (method === 'gemini-api-key') {
+    const lack = { missing: 'It has no key.', mend: 'Set GEMINI_API_KEY.', mayBeUnseen };
+    return foundOr(isSet('GEMINI_API_KEY') ? 'GEMINI_API_KEY' : isSaved && 'saved', lack);
+  }
+  const hasProject =
+    isSet('GOOGLE_API_KEY') || ['GOOGLE_CLOUD_PROJECT', 'GOOGLE_CLOUD_LOCATION'].every(isSet);
+  return foundOr((method !== 'vertex-ai' || hasProject) && method, {
+    missing: 'It has no project on Vertex AI.',
+    mend: 'Set GOOGLE_CLOUD_PROJECT and GOOGLE_CLOUD_LOCATION, or GOOGLE_API_KEY.',
+  });
 }
 
 function copilot({ env, run }: Place): Login {
