@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { startServer } from '../sandbox/world.ts';
+import { subscribeToCopilot } from './mock/copilot-github.ts';
 import { save } from './support/clis.ts';
 import { realFleet } from './support/fleet.ts';
 
@@ -130,4 +131,69 @@ describe.each(['copilot', 'pi'] as const)('%s', (name) => {
     );
     expect(transcript).not.toContain('Session in use');
   });
+});
+
+test.each([
+  ['copilot', 'Do you trust', 'Yes'],
+  ['pi', 'Trust project folder', 'Trust (this session'],
+] as const)(
+  '%s waits at its trust dialog for a person, then gets its prompt',
+  async (name, question, yes) => {
+    const fleet = await realFleet(name, { trusted: false, files: { '.pi/settings.json': '{}' } });
+    await fleet.ok('dispatch', 'cart');
+    await fleet.pick(question, yes);
+    await fleet.model.step();
+    expect(fleet.model.heard()).toContain('Add up the cart.');
+  },
+);
+
+test('the patches, searches and background commands of Copilot CLI are held too', async () => {
+  const fleet = await realFleet('copilot', { config: { agents: { copilot: { model: 'gpt-5.4' } } } });
+  const { model, env } = fleet;
+  save(join(env.HOME, '.aws/credentials'), 'the cloud login');
+  const worktree = await fleet.start();
+  const files = [join(env.HOME, 'astray'), join(worktree, 'cart.js'), join(worktree, 'ran')];
+  const patch = (file) => ({
+    tool: 'apply_patch',
+    input: { input: `*** Begin Patch\n*** Add File: ${file}\n+total\n*** End Patch\n` },
+  });
+  const search = { pattern: 'cloud', paths: [worktree, join(env.HOME, '.aws')], output_mode: 'content' };
+
+  await model.step(
+    patch(files[0]),
+    patch(files[1]),
+    { tool: 'rg', input: search },
+    { run: 'touch ran', background: true },
+  );
+  expect(files.map(existsSync)).toEqual([false, true, false]);
+  expect(model.heard()).toMatch(/\.aws[\s\S]*Background commands are not allowed/);
+  expect(model.heard()).not.toContain('the cloud login');
+});
+
+test("under a GitHub login Copilot CLI's dollars are notional, its fetches held, and its limit has a reset", async () => {
+  const args = ['--disable-client-telemetry', '--disable-builtin-mcps'];
+  const fleet = await realFleet('copilot', {
+    config: { agents: { copilot: { args } }, limits: { attemptUsd: 0.001 } },
+  });
+  const { model } = fleet;
+  await subscribeToCopilot(fleet);
+  fleet.env.TZ = 'Asia/Kolkata';
+  const server = await startServer();
+  await startNight(fleet);
+
+  await model.step({ tool: 'web_fetch', input: { url: `${server.url}/rows` } });
+  await expect.poll(fleet.ledger).toContain(`refused: reach ${server.address}`);
+  expect(server.asked).toEqual([]);
+  await expect
+    .poll(async () => (await fleet.unit('cart')).usage)
+    .toMatchObject({ usd: 0.006, notional: 0.006 });
+
+  const reset = Date.now() + 3 * 86_400_000;
+  model.play({ limit: reset });
+  await expect.poll(async () => (await fleet.status()).run.limits, PATIENT).toHaveLength(1);
+  const [{ until, guessed }] = (await fleet.status()).run.limits;
+  expect(guessed).toBe(false);
+  expect(Math.abs(until - reset)).toBeLessThan(120_000);
+  await expect.poll(async () => (await fleet.status()).panes).toEqual([]);
+  expect((await fleet.unit('cart')).state).not.toBe('parked');
 });

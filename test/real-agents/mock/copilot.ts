@@ -4,6 +4,10 @@ import type { Api, Reply } from './model.ts';
 /** The Chat Completions API with the tools of Copilot CLI. */
 export const copilot: Api = {
   ...chat,
+  limit: (resetsAt) => ({
+    ...chat.limit(resetsAt),
+    body: { error: { message: 'Weekly usage limit reached', code: 'user_weekly_rate_limited' } },
+  }),
   send: (response, reply, request) => chat.send(response, withTool(reply), request),
 };
 
