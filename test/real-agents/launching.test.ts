@@ -152,3 +152,12 @@ test('Gemini CLI does not look for an update of itself, and leaves nothing in it
   await fleet.ok('land', 'cart', '--sha', (await fleet.unit('cart')).headSha);
   await expect.poll(fleet.ledger).toMatch(/WT_CLEAN=t worktree retired$/m);
 });
+
+test('Gemini CLI shows a limit that it would hide by default, and its pane is closed until the reset', async () => {
+  const fleet = await realFleet('gemini');
+  await fleet.start();
+  fleet.model.play({ run: 'git status' }, { limit: Date.now() + 3 * 3_600_000 });
+  const limits = async () => (await fleet.status()).run.limits;
+  await expect.poll(limits).toMatchObject([{ account: 'gemini', guessed: false }]);
+  await expect.poll(() => fleet.pane('cart')).toBeUndefined();
+});

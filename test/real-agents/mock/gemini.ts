@@ -25,7 +25,11 @@ export const gemini: Api = {
       },
       { '@type': 'type.googleapis.com/google.rpc.RetryInfo', retryDelay: `${secondsUntil(resetsAt)}s` },
     ];
-    const message = 'The quota for this model is used up.';
+    // Gemini CLI hides the first wording by default, and calls it high demand, which for a short while is no limit.
+    const message =
+      secondsUntil(resetsAt) > 300
+        ? 'You have exhausted your capacity on this model.'
+        : 'The quota for this model is used up.';
     return { status: 429, body: { error: { code: 429, message, status: STATUSES[429], details } } };
   },
 
