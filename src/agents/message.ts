@@ -10,6 +10,10 @@ export const fitsArgument = (text: string): boolean => Buffer.byteLength(text) <
 export const firstMessage = (prompt: string, isTask: boolean): string =>
   `${/^(\p{L}|# )/u.test(prompt) ? '' : `${isTask ? 'Your task' : 'A message for you'}:\n\n`}${prompt.replaceAll('\0', '\ufffd')}`;
 
+/** Words to be typed. With one of these first, a CLI would run them, and a shell line even outside its sandbox. */
+export const asWords = (text: string): string =>
+  /^\s*[!/#@&?$]/.test(text) ? `A message for you: ${text}` : text;
+
 /** Stands in for a prompt that is too long for the CLI to be given. */
 export const pointerTo = ({ folder, prompt }: LaunchRequest): string =>
   `Your task is too long for this message. Read all of ${writeSettings(folder, 'message.md', prompt)}, to its last line, and do what it says.`;

@@ -161,3 +161,13 @@ test('Gemini CLI shows a limit that it would hide by default, and its pane is cl
   await expect.poll(limits).toMatchObject([{ account: 'gemini', guessed: false }]);
   await expect.poll(() => fleet.pane('cart')).toBeUndefined();
 });
+
+test.each(['claude', 'codex'])('to %s at work, a reply that begins with ! is said, not run', async (name) => {
+  const fleet = await realFleet(name);
+  const worktree = await fleet.start();
+  await fleet.shows('working');
+  await fleet.ok('reply', 'cart', '!touch astray');
+  await fleet.model.step({ run: 'git status' });
+  expect(fleet.model.heard()).toContain('A message for you: !touch astray');
+  expect(readdirSync(worktree)).not.toContain('astray');
+});
