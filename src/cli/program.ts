@@ -59,13 +59,21 @@ export function buildProgram(): Command {
     // Or a prompt that reads "--version" would be taken for the option.
     .enablePositionalOptions()
     .exitOverride()
-    .configureOutput({ outputError: (message) => warn(message.trim().replaceAll('\n', ' ')) })
+    .configureOutput({ outputError: (message) => warn(withHint(message.trim().replaceAll('\n', ' '))) })
     .showHelpAfterError('For the commands: panefleet --help');
   for (const [heading, registrations] of Object.entries(GROUPS)) {
     program.commandsGroup(`${heading}:`);
     for (const register of registrations) register(program);
   }
   return program.helpCommand('help [command]', "Shows a command's options and examples.");
+}
+
+function withHint(message: string): string {
+  if (/unknown option '.*\s.*'/.test(message))
+    return `${message}\nPut -- before a text that begins with a dash.`;
+  return /too many arguments for '(do|reply|send|answer)'/.test(message)
+    ? `${message}\nPut the text in quotes.`
+    : message;
 }
 
 async function showDashboard(): Promise<void> {

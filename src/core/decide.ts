@@ -88,6 +88,9 @@ const INPUTS: Handlers<Input, [Step]> = {
   told: ofLive((step, { key }) => step.emit({ type: 'attempt/told', attempt: key })),
   attended: ofLive((step, attempt, { on }) => attended(step, attempt, on)),
   worked: ofLive(worked),
+  heard: ofLive(
+    (step, { key, end }, { text }) => end || step.emit({ type: 'attempt/heard', attempt: key, text }),
+  ),
   unasked: ofLive(answeredInPane),
   exited: ofLive(paneExited),
   vanished: ofLive((step, attempt, { withServer }) => paneVanished(step, attempt, withServer)),

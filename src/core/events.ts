@@ -83,6 +83,8 @@ const unitEventSchema = z.discriminatedUnion('type', [
   typed('unit/merge-lost', { unit }),
   typed('unit/triaged', { unit, triage: records.triageSchema.nullable() }),
   typed('unit/answered', { unit, question: text, answer: text, plan: flag.optional() }),
+  typed('unit/question-left', { unit, question: records.openQuestionSchema }),
+  typed('unit/go-ahead-withdrawn', { unit }),
   typed('unit/replied', { unit, text }),
   /** For its builder, when its conversation goes on. */
   typed('unit/news-added', { unit, text }),
@@ -113,6 +115,8 @@ const attemptEventSchema = z.discriminatedUnion('type', [
   typed('attempt/wanted', { attempt, refusal: refusalSchema }),
   typed('attempt/attended', { attempt, on: flag }),
   typed('attempt/worked', { attempt }),
+  typed('attempt/typed', { attempt, text }),
+  typed('attempt/heard', { attempt, text }),
   typed('attempt/answered', { attempt }),
   typed('attempt/told', { attempt }),
   /** With a text, the supervisor types it into the pane, once. */

@@ -113,6 +113,14 @@ const spentSchema = z.enum([...budgetSchema.options, 'limit']);
 export const grantSchema = z.object({ budget: spentSchema, by: text, why: text });
 export type Grant = z.infer<typeof grantSchema>;
 
+/** What a worker asked and nobody has answered. */
+export const openQuestionSchema = z.object({
+  questions: texts,
+  options: texts.optional(),
+  plan: flag.optional(),
+});
+export type OpenQuestion = z.infer<typeof openQuestionSchema>;
+
 export const parkSchema = z.object({
   class: z.enum(PARK_CLASSES),
   why: text,

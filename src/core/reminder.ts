@@ -9,5 +9,10 @@ export const reminder = (role: Role): string =>
 
 export const GO_ON = 'The last request did not get through. Please go on where you left off.';
 
+export const isNo = (answer: string): boolean =>
+  /^\W*(no|nope|not yet|stop|wait|don['’]?t (build|do)|do not (build|do))(\s*([.,:;!—–-]|$)| (it|this|that|anything)\b)/i.test(
+    answer,
+  );
+
 export const planAnswered = (answer: string): string =>
-  `The answer to your plan: ${answer}\n\nBuild it now, with any change that this asks for. Only if it turns the plan down or asks for another, propose again.`;
+  `The answer to your plan: ${answer}\n\n${isNo(answer) ? 'That is no go-ahead. Propose another plan, or park the unit if none is wanted.' : 'Build it now, with any change that this asks for. Only if it turns the plan down or asks for another, propose again.'}`;

@@ -93,7 +93,10 @@ export type Unit = {
   findings: string[];
   checkLogs: (Stored.CheckLog & { sha: string })[];
   triage: Stored.Triage | null;
+  /** With `plan`, the answer is the go-ahead for it. */
   answers: { question: string; answer: string; plan?: boolean }[];
+  /** What its last builder was asking when it was closed, until another starts. */
+  question: Stored.OpenQuestion | null;
   /** What a person has asked for since the task was written. */
   replies: string[];
   /** What its builder has not heard. `after` is how many attempts the unit had at the time. */
@@ -145,6 +148,8 @@ export type Attempt = Stored.AttemptStart & {
   wanted: Refusal | null;
   /** A person's terminal is on its pane. */
   attached: boolean;
+  /** Replies that were typed to it, and that its CLI still holds back until the turn allows. */
+  unheard: string[];
   /** Its model has answered. */
   worked: boolean;
   /** An answer is recorded that its pane has not been given yet. */

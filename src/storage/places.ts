@@ -9,5 +9,7 @@ export const ledgerOf = (paths: FleetPaths, run: Run): string => resolve(paths.r
 export const worktreeOf = (paths: FleetPaths, { home, unit }: { home: string; unit: string }): string =>
   join(paths.checkouts(home), unit);
 
-export const markerOf = (paths: FleetPaths, { key, reservedAt }: Attempt): string =>
-  `${paths.name}-${reservedAt.toString(36)}-${key}`;
+export const markerOf = (
+  paths: FleetPaths,
+  { key, reservedAt }: Pick<Attempt, 'key' | 'reservedAt'>,
+): string => `${paths.name}-${reservedAt.toString(36)}-${key}`;

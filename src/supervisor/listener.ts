@@ -28,6 +28,11 @@ export function listenerFor(
       )
         store.feed({ type: 'stalled', attempt: key, stall });
     },
+    heard(message) {
+      const gist = (text: string) => text.replace(/\s/g, '');
+      for (const text of store.run.live.get(key)?.unheard ?? [])
+        if (gist(mask(message)).includes(gist(text))) store.feed({ type: 'heard', attempt: key, text });
+    },
     badReport(why) {
       const text = `a report of ${key} was ignored: ${why}`;
       store.feed({ type: 'incident', breach: { unit, cause: 'bad-report', of: key, text } });

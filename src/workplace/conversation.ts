@@ -72,6 +72,7 @@ export function followConversation(
     read(): void {
       for (const entry of record.read()) {
         for (const refusal of refusalsIn(entry)) listener.report({ kind: 'refused', refusal });
+        if (entry.kind === 'user' && !entry.aside) listener.heard(entry.text);
         hasUnsentUsage ||= entry.kind === 'reply' || entry.kind === 'cost';
         if (entry.kind === 'failure') inDoubtSince = Math.max(inDoubtSince ?? 0, entry.at);
       }

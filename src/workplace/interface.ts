@@ -64,6 +64,8 @@ export type Listener = {
   isLive(): boolean;
   report(report: Exclude<Report, { kind: 'heartbeat' }>, id?: string): void;
   badReport(why: string): void;
+  /** Its model was given this message. */
+  heard(text: string): void;
   stall(stall: Stall | null): void;
   autopilot(): boolean;
   saw(news: { type: 'worked' | 'unasked' } | { type: 'attended'; on: boolean }): void;
@@ -99,7 +101,7 @@ export type Workplace = Visiting & {
   prepareSandbox(setting: Pick<Setting, 'config' | 'env'>): Promise<Lack | undefined>;
   checkout(spec: CheckoutSpec, setting: Setting): Promise<Made>;
   setUp(spec: AttemptRef & { cwd: string }, setting: Setting): Promise<Ran[]>;
-  gitState(path: string, since: string | null): Promise<GitState>;
+  gitState(path: string, since: string | null, aside?: string[]): Promise<GitState>;
   launch(
     spec: LaunchSpec,
     setting: Setting,

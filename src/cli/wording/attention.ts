@@ -55,7 +55,11 @@ function remedies({ kind, unit, incident, refusal }: Attention, head?: string | 
     case 'stopped':
       return [`respawn ${unit}`];
     case 'approval':
-      return [`approve ${unit} --sha ${head ? shortSha(head) : 'SHA'}`, `reject ${unit} --finding TEXT`];
+      return [
+        `approve ${unit} --sha ${head ? shortSha(head) : 'SHA'}`,
+        `reply ${unit} TEXT`,
+        `reject ${unit} --finding TEXT`,
+      ];
     case 'merge':
       return [`merge ${unit}`];
     case 'budget':

@@ -70,8 +70,14 @@ const CHANGES: Handlers<UnitEvent, [unit: Unit, run: Run, at: number], Partial<U
     lost: head && commit ? { base: run.baseSha, sha: head.sha, commit, evidence } : null,
   }),
   'unit/triaged': ({ triage }) => ({ triage }),
-  'unit/answered': ({ question, answer, plan }, unit) =>
-    void unit.answers.push({ question, answer, ...(plan && { plan }) }),
+  'unit/answered'({ question, answer, plan }, unit) {
+    unit.answers.push({ question, answer, ...(plan && { plan }) });
+    return { question: null };
+  },
+  'unit/question-left': ({ question }) => ({ question }),
+  'unit/go-ahead-withdrawn': (_, { answers }) => ({
+    answers: answers.map(({ question, answer }) => ({ question, answer })),
+  }),
   'unit/replied': ({ text }, unit) => void unit.replies.push(text),
   'unit/news-added': ({ text }, unit) => void unit.news.push({ text, after: unit.attempts.length }),
   'unit/opening-set': ({ opening }) => ({ opening }),
@@ -120,6 +126,7 @@ export function newUnit(added: Extract<RunEvent, { type: 'unit-added' }>, at: nu
     checkLogs: [],
     triage: null,
     answers: [],
+    question: null,
     replies: [],
     news: [],
     opening: null,
@@ -152,7 +159,7 @@ function enter(run: Run, unit: Unit, state: UnitState, at: number, more: Partial
   unit.awaitsBase = false;
   if (state !== 'building') return more;
   forgetJudgement(unit);
-  return { lost: null, tip: null, opening: null, ...more };
+  return { lost: null, question: null, tip: null, opening: null, ...more };
 }
 
 /** Verification and review speak of one head and one task, and do not outlive a change to either. */

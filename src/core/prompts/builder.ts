@@ -19,6 +19,7 @@ export function builderPrompt(
     section('The task', facts.task),
     section('Criteria', criteriaList(criteria)),
     ...settled(unit),
+    section('The answer so far, to which yours is added', unit.research?.text),
     ...facts.learned.map(({ id, research }) => section(`What the research of ${id} found`, research?.text)),
     section(
       'Work that is there',
@@ -65,7 +66,7 @@ export function continuation(unit: Unit, attempt: Attempt, resumed: Attempt): st
   const { criteria, kind } = unit.task;
   const report =
     kind === 'research'
-      ? 'give your whole answer anew with `"$PANEFLEET" done --answer -`'
+      ? 'give what you add to your answer with `"$PANEFLEET" done --answer -`'
       : `commit and run \`"$PANEFLEET" done\` as you were told${criteria.length > 0 ? `, with a manifest for these criteria:\n\n${criteriaList(criteria)}` : ''}`;
   return join(
     ...(news.length > 0 ? news : ['You were interrupted. Go on where you left off.']),

@@ -15,6 +15,7 @@ import { requireOrder } from './dependencies.ts';
 import { dispatch } from './dispatch.ts';
 import { closeWorkers, requireNotLanding } from './ending.ts';
 import { requireId } from './ids.ts';
+import { withdrawGoAhead } from './questions.ts';
 import { requireBuilder } from './refusals.ts';
 import { describeCriteria, pinOf, withCriteria } from './task.ts';
 
@@ -36,6 +37,7 @@ export function addUnit(step: Step, addition: Addition): void {
     step.emit({ type: 'unit/branch-cut', unit: id, startSha: adoption.startSha, author: adoption.author });
     step.emit({ type: 'unit/head-pinned', unit: id, head: personsHead(run, unit, task.adopted) });
     step.log(id, `it adopts the commits up to ${shortSha(task.adopted)}`);
+    if (adoption.whole) step.emit({ type: 'unit/worktree-made', unit: id });
     if (adoption.whole) return step.move(unit, 'verifying');
   }
   if (addition.dispatch) dispatch(step, [unit]);
@@ -100,6 +102,7 @@ function rewrite(step: Step, unit: Unit, edit: Pick<NewTask, 'prompt' | 'title' 
     unit.id,
     `task edited, now ${shortSha(pinOf(task))} with ${describeCriteria(task)} · ${task.title}`,
   );
+  withdrawGoAhead(step, unit);
   // Its conversation is about the old task.
   step.emit({ type: 'unit/opening-set', unit: unit.id, opening: 'fresh' });
   if (state === 'answered') step.move(unit, 'held');

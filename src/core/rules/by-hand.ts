@@ -67,7 +67,8 @@ export function personsHead(run: Run, { id: unit, head, task }: Unit, sha: strin
 const isResting = (unit: Unit): boolean =>
   panesOf(unit).length === 0 && !unit.mergeCommit && (awaits(unit, 'builder') || unit.state === 'parked');
 
-const isUnfinished = ({ park, task }: Unit): boolean =>
+const isUnfinished = ({ park, task, question }: Unit): boolean =>
+  question !== null ||
   task.kind === 'research' ||
   (park !== null &&
     (park.class !== 'needs-human' || park.questions !== undefined || park.dependency !== undefined));

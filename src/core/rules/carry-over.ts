@@ -17,8 +17,12 @@ import { park as parkUnit } from './parks.ts';
  * `lacks` are the units whose work the old run's BASE has, and the new one does not.
  */
 export function carryOver(step: Step, old: Run, lacks: string[] = []): void {
+  const awaited = new Set([...old.units.values()].flatMap((unit) => (isFinished(unit) ? [] : unit.after)));
   const carried = [...old.units.values()].filter(
-    (unit) => !isFinished(unit) || (unit.state === 'delivered' && !isInBase(unit) && modeOf(step.run).guest),
+    (unit) =>
+      !isFinished(unit) ||
+      (unit.state === 'answered' && (awaited.has(unit.id) || !unit.research?.read)) ||
+      (unit.state === 'delivered' && !isInBase(unit) && modeOf(step.run).guest),
   );
   const ids = new Set(carried.map(({ id }) => id));
   for (const unit of carried) {
@@ -41,6 +45,9 @@ export function carryOver(step: Step, old: Run, lacks: string[] = []): void {
       step.emit({ type: 'unit/leaks-allowed', unit: id });
     }
     for (const known of unit.answers) step.emit({ type: 'unit/answered', unit: id, ...known });
+    if (unit.question) step.emit({ type: 'unit/question-left', unit: id, question: unit.question });
+    if (unit.research) step.emit({ type: 'unit/researched', unit: id, text: unit.research.text });
+    if (unit.research?.read) step.emit({ type: 'unit/read', unit: id });
     for (const text of unit.replies) step.emit({ type: 'unit/replied', unit: id, text });
     for (const refusal of unit.allowed) step.emit({ type: 'unit/allowed', unit: id, refusal });
     for (const { what, name } of unit.refusals)

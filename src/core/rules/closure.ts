@@ -8,12 +8,12 @@ import type { Attempt, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 import { oneLine } from '../text.ts';
 import { isPinned } from '../unit/states.ts';
-import { isUntouched } from './conversations.ts';
+import { isUntouched, tellNext } from './conversations.ts';
 import { workerDied } from './deaths.ts';
 import { branchMoved } from './drift.ts';
 import { raiseIncident, withdrawIncidents } from './incidents.ts';
 import { park } from './parks.ts';
-import { awaitsGoAhead } from './questions.ts';
+import { awaitsGoAhead, openQuestion } from './questions.ts';
 import { retire } from './retirement.ts';
 import { reviewerReported } from './reviews.ts';
 import { sendBack } from './routing.ts';
@@ -56,6 +56,14 @@ function settle(step: Step, unit: Unit, attempt: Attempt, end: End): void {
   // The review of a rival pull request is no step of the unit's own.
   if (isAssist(attempt)) return;
   const leavesBuilding = writes(attempt) && stillWanted(unit, attempt);
+  for (const text of attempt.unheard) tellNext(step, unit, text);
+  if (leavesBuilding && end.kind === 'reported' && attempt.unheard.length > 0) {
+    step.log(unit.id, 'it reported before a reply reached it, so its conversation goes on');
+    return step.move(unit, 'held');
+  }
+  const question =
+    leavesBuilding && end.kind !== 'reported' && end.kind !== 'parked' && openQuestion(unit, attempt);
+  if (question) step.emit({ type: 'unit/question-left', unit: unit.id, question });
   if (leavesBuilding && isUntouched(attempt) && end.kind !== 'reported') return putBack(step, unit);
   switch (end.kind) {
     case 'reported':
@@ -108,7 +116,10 @@ function putBack(step: Step, unit: Unit): void {
 }
 
 function researched(step: Step, unit: Unit, text: string): void {
-  step.emit({ type: 'unit/researched', unit: unit.id, text });
+  const asked = unit.replies.length > 0 ? `> ${oneLine(unit.replies.at(-1) ?? '')}` : '---';
+  const whole =
+    unit.research && unit.research.text !== text ? [unit.research.text, asked, text].join('\n\n') : text;
+  step.emit({ type: 'unit/researched', unit: unit.id, text: whole });
   step.move(unit, 'answered');
   step.log(unit.id, `answered: ${oneLine(text, 400)}`);
   retire(step, unit);

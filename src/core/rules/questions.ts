@@ -1,6 +1,7 @@
 import { unitOf, workersOf } from '../lookup.ts';
 import { refused } from '../problem.ts';
-import { planAnswered } from '../reminder.ts';
+import type { OpenQuestion } from '../records.ts';
+import { isNo, planAnswered } from '../reminder.ts';
 import type { Via } from '../reports.ts';
 import { writes } from '../roles.ts';
 import type { Attempt, Unit } from '../state.ts';
@@ -8,6 +9,7 @@ import type { Step } from '../step.ts';
 import { grantRefusal, refusalsBehind } from './allowing.ts';
 import { restart, tellNext } from './conversations.ts';
 import { requireUnparkable, unpark } from './parks.ts';
+import { requireBuilder } from './refusals.ts';
 
 type Asked = { question: string; options?: string[]; via?: Via };
 
@@ -24,6 +26,7 @@ export function ask(step: Step, unit: Unit, attempt: Attempt, { question, option
     ...(options && { options }),
     ...(via && { via }),
   });
+  if (via === 'plan') withdrawGoAhead(step, unit);
   const what = asksForGoAhead(unit, attempt) ? 'plan' : 'question';
   step.log(unit.id, `${what} from the ${attempt.role}: ${withOptions([question], options)}`);
 }
@@ -32,13 +35,22 @@ export function ask(step: Step, unit: Unit, attempt: Attempt, { question, option
 export function answer(step: Step, unit: Unit, said: string, by: string): void {
   const askers = workersOf(unit).filter(({ asked }) => asked);
   const { park } = unit;
-  if (askers.length === 0) {
+  const left = askers.length === 0 && !park?.questions && unit.question;
+  if (left && !park) {
+    requireBuilder(step.run, unit);
+    tellNext(step, unit, record(step, unit, left, said));
+    if (unit.state !== 'held') step.move(unit, 'held');
+  } else if (askers.length === 0) {
     if (park?.class !== 'needs-human')
       throw refused(
         `${unit.id} has no open question.\nTo write to its agent: panefleet reply ${unit.id} TEXT`,
       );
     requireUnparkable(step, unit);
-    tellNext(step, unit, record(step, unit, { ...park, questions: park.questions ?? [park.why] }, said));
+    tellNext(
+      step,
+      unit,
+      record(step, unit, left || { ...park, questions: park.questions ?? [park.why] }, said),
+    );
   }
   for (const attempt of askers) answerLive(step, unit, attempt, said);
   step.log(unit.id, `answer by ${by}: ${said}`);
@@ -55,6 +67,22 @@ export function answeredInPane(step: Step, attempt: Attempt): void {
     record(step, unit, { ...asked, plan: true }, 'It was given in the pane.');
   step.emit({ type: 'attempt/answered', attempt: attempt.key });
   step.log(unit.id, 'its question was answered in its pane');
+}
+
+/** A go-ahead is for one plan and one task. */
+export function withdrawGoAhead(step: Step, { id, answers }: Unit): void {
+  if (answers.some(({ plan }) => plan)) step.emit({ type: 'unit/go-ahead-withdrawn', unit: id });
+}
+
+export function openQuestion(unit: Unit, attempt: Attempt): OpenQuestion | null {
+  const { asked } = attempt;
+  return (
+    asked && {
+      questions: asked.questions,
+      ...(asked.options.length > 0 && { options: asked.options }),
+      ...(asksForGoAhead(unit, attempt) && { plan: true }),
+    }
+  );
 }
 
 export const awaitsGoAhead = ({ task, answers }: Unit): boolean =>
@@ -81,15 +109,16 @@ function answerLive(step: Step, unit: Unit, attempt: Attempt, said: string): voi
 }
 
 /** Returns the words in which the agent hears it. A bare number picks that option. */
-function record(
-  step: Step,
-  unit: Unit,
-  open: { questions: string[]; options?: string[]; plan?: boolean },
-  said: string,
-): string {
+function record(step: Step, unit: Unit, open: OpenQuestion, said: string): string {
   const answer = (/^\s*\d+\s*$/.test(said) && open.options?.[Number(said) - 1]) || said;
   for (const question of open.questions)
-    step.emit({ type: 'unit/answered', unit: unit.id, question, answer, ...(open.plan && { plan: true }) });
+    step.emit({
+      type: 'unit/answered',
+      unit: unit.id,
+      question,
+      answer,
+      ...(open.plan && !isNo(answer) && { plan: true }),
+    });
   return open.plan ? planAnswered(answer) : `The answer to your question: ${answer}`;
 }
 

@@ -18,7 +18,12 @@ import { requireBuilder } from './refusals.ts';
 
 export function replyWay(unit: Unit): UnitView['reply'] {
   if (unit.mergeCommit) return 'follow-up';
-  if (workersOf(unit).some(({ asked }) => asked) || unit.park?.questions || refusalsBehind(unit).length > 0)
+  if (
+    workersOf(unit).some(({ asked }) => asked) ||
+    unit.park?.questions ||
+    (unit.question && (unit.park?.class ?? 'needs-human') === 'needs-human') ||
+    refusalsBehind(unit).length > 0
+  )
     return 'answer';
   if (workersOf(unit).some(writes)) return 'message';
   return unit.state === 'held' || (!unit.park && !unit.startSha && !unit.attempts.some(writes))
@@ -41,6 +46,9 @@ export function reply(
   if (way === 'answer' && !typed) return answer(step, unit, text, by);
   step.emit({ type: 'unit/replied', unit: unit.id, text });
   step.log(unit.id, `reply by ${by}: ${text}`);
+  const builder = workersOf(unit).find(writes);
+  // Only a CLI that keeps a record shows what has reached its model.
+  if (typed && builder?.conversation) step.emit({ type: 'attempt/typed', attempt: builder.key, text });
   if (typed) return;
   tellNext(step, unit, text);
   if (unit.opening === 'reopened') step.emit({ type: 'unit/opening-set', unit: unit.id, opening: null });

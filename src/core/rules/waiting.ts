@@ -8,7 +8,7 @@ import { isUntouched } from './conversations.ts';
 import { pauseAgent } from './deaths.ts';
 import { endAttempt } from './ending.ts';
 import { unpark } from './parks.ts';
-import { asksForGoAhead } from './questions.ts';
+import { openQuestion } from './questions.ts';
 import { needsPerson } from './stalls.ts';
 import { workWaits } from './starting.ts';
 
@@ -47,14 +47,10 @@ export function parkWaiting(
   why: string,
   reason: Pick<Park, 'why' | 'spent'>,
 ): void {
-  const { asked, stall, wanted } = attempt;
+  const { stall, wanted } = attempt;
   if (isUntouched(attempt)) return endAttempt(step, attempt, { kind: 'closed', why });
   if (wanted && stall?.kind === 'dialog') refusalMet(step, attempt, { refusal: wanted });
-  const open = asked && {
-    questions: asked.questions,
-    ...(asked.options.length > 0 && { options: asked.options }),
-    ...(asksForGoAhead(unitOf(step.run, attempt.unit), attempt) && { plan: true }),
-  };
+  const open = openQuestion(unitOf(step.run, attempt.unit), attempt);
   endAttempt(step, attempt, { kind: 'parked', why, park: { class: 'needs-human', ...reason, ...open } });
 }
 

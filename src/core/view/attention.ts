@@ -126,6 +126,7 @@ function unitNeed(run: Run, unit: Unit): Need | null {
     }
     return [park.spent ? 'budget' : 'parked', park.why];
   }
+  if (unit.question && state === 'stopped') return question(unit.question);
   if (state === 'answered') return unit.research?.read === false ? ['answer', unit.research.text] : null;
   const head = () => shortSha(headOf(unit));
   const merge = state === 'reviewed' && deliveryOf(run).mergeNeed(run, unit);

@@ -1,3 +1,4 @@
+import { branchPrefix } from '../../core/lookup.ts';
 import { badInput } from '../../core/problem.ts';
 import { fenced, join, section } from '../../core/prompts/parts.ts';
 import { oneLine } from '../../core/text.ts';
@@ -5,7 +6,9 @@ import { findCommit, isBranchName } from '../../git/branches.ts';
 import { mergeBase } from '../../git/history.ts';
 import { messagesOf } from '../../git/messages.ts';
 import { fetchRef, listRemotes } from '../../git/remotes.ts';
+import { markerOf } from '../../storage/places.ts';
 import type { Context } from '../context.ts';
+import { settingOf } from '../context.ts';
 import { repositoryIn } from '../github/remotes.ts';
 
 const MOST_MESSAGES = 30;
@@ -63,4 +66,20 @@ async function headNamed({ paths, settings }: Context, name: string, cwd: string
   throw badInput(
     `"${oneLine(name, 200)}" is no branch, commit or pull request here${remote ? ` or on ${remote.name}` : ''}.`,
   );
+}
+
+/** No builder will make this worktree, and the person wants to try the work and mend it by hand. */
+export async function checkOutAdopted(context: Context, unit: string, sha: string): Promise<void> {
+  const { paths, store, workplace } = context;
+  const { id: run } = store.run;
+  const key = `${unit}.adopted`;
+  const ref = { run, key, marker: markerOf(paths, { key, reservedAt: Date.now() }) };
+  const setting = {
+    ...settingOf({ ...context, signal: new AbortController().signal, logs: [] }, null),
+    unit,
+  };
+  const worktree = { home: run, unit, branch: branchPrefix(run) + unit, first: true };
+  const { path } = await workplace.checkout({ key, sha, worktree }, setting);
+  // A setup that fails here fails in verification too, which says why.
+  await workplace.setUp({ ...ref, cwd: path }, setting).finally(() => workplace.close(ref));
 }

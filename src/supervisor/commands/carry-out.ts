@@ -12,6 +12,7 @@ import { carryOutGithub, catchUp } from '../github/commands.ts';
 import { allowRefused } from './allow.ts';
 import { type Asker, done, type Said } from './asker.ts';
 import { dev } from './dev.ts';
+import { requireCommitted } from './land.ts';
 import {
   awaitClean,
   awaitClosed,
@@ -141,6 +142,7 @@ async function act(active: ActiveRun, command: RunCommand, asker: Asker): Promis
       return pick(active, command, asker.by);
     case 'land':
     case 'merge':
+      if (command.type === 'land') await requireCommitted(active, unitOf(store.run, command.unit));
       if (modeOf(store.run).opensPulls) await catchUp(active);
       put(command);
       return awaitMerge(store, command.unit);

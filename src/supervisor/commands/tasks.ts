@@ -1,21 +1,21 @@
 import { resolveAgent } from '../../agents/resolve.ts';
 import type { CommandOf } from '../../core/commands.ts';
+import { isInBase } from '../../core/delivery/state.ts';
 import type { PreparedCommand } from '../../core/inputs.ts';
-import { branchPrefix } from '../../core/lookup.ts';
+import { unitOf } from '../../core/lookup.ts';
 import { acceptanceCriteria } from '../../core/markdown.ts';
-import { badInput } from '../../core/problem.ts';
+import { badInput, refused } from '../../core/problem.ts';
 import type { NewTask } from '../../core/results.ts';
 import { requireAddable } from '../../core/rules/backlog.ts';
 import { freeId } from '../../core/rules/ids.ts';
 import { oneLine } from '../../core/text.ts';
-import { ensureBranch } from '../../git/branches.ts';
 import { checkoutRoot } from '../../git/history.ts';
 import { gitIdentity } from '../../git/identity.ts';
 import { missionTask } from '../../missions/task.ts';
 import { storePrompt } from '../../storage/files.ts';
 import type { FleetPaths } from '../../storage/paths.ts';
 import type { Context } from '../context.ts';
-import { findAdopted } from './adopt.ts';
+import { checkOutAdopted, findAdopted } from './adopt.ts';
 import type { Asker } from './asker.ts';
 
 type Addition = Extract<PreparedCommand, { type: 'add' }>;
@@ -33,6 +33,10 @@ export async function prepareAdd(
   if (agent !== undefined) resolveAgent(agent, settings.config());
   if (kind === 'research' && (fix || from))
     throw badInput('Research makes no commits, so it can be no fix and adopt no branch.');
+  if (kind === 'plan' && from && add.prompt === null)
+    throw badInput(
+      'With no task, nothing is built, so there is nothing to plan.\nSay what is wanted with --prompt TEXT.',
+    );
   const adopted = from === undefined ? null : await findAdopted(context, from, cwd);
   const prompt = add.prompt ?? adopted?.prompt;
   const own =
@@ -57,7 +61,12 @@ export async function prepareAdd(
   const whole = add.prompt === null;
   if (whole && !store.hasDone(cause)) {
     requireAddable(store.run, addition);
-    await ensureBranch(paths.root, branchPrefix(store.run.id) + unit, adopted.sha);
+    const early = after.find((id) => !isInBase(unitOf(store.run, id)));
+    if (early)
+      throw refused(
+        `${from} is built already, so it cannot wait for ${early}.\nAdopt it once that is merged, or give it a task with --prompt TEXT.`,
+      );
+    await checkOutAdopted(context, unit, adopted.sha);
   }
   const author = await gitIdentity(paths.root, settings.latest());
   return { ...addition, adoption: { startSha: adopted.startSha, author, whole } };

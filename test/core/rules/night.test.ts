@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { withAllowed } from '../../../src/core/allowances.ts';
 import { configSchema } from '../../../src/core/config.ts';
 import { continuation } from '../../../src/core/prompts/builder.ts';
+import { awaitsGoAhead } from '../../../src/core/rules/questions.ts';
 import { digest } from '../../../src/core/view/digest.ts';
 import { isSettled } from '../../../src/core/view/fleet.ts';
 import { AROUND } from '../../simulation/promises/views.ts';
@@ -149,6 +150,72 @@ test('a fallback builds and reviews meanwhile, and keeps the conversation that i
   expect(at.unit('a').verdicts).toMatchObject([{ by: 'spare', standsInFor: 'maker' }]);
   expect(last(at, 'a')).toMatchObject({ agent: 'spare', resumes: 'a.builder.2' });
   expect(heard(at, 'a')).toContain('spare: too slow');
+});
+
+test('a reply that its CLI held back until after done is not lost', () => {
+  const at = desk();
+  at.add('late early');
+  at.dispatch('late early');
+  for (const id of ['late', 'early']) {
+    converse(at, id);
+    at.command('reply', { unit: id, text: 'Use purple', typed: true });
+  }
+  tell(at, 'early', { type: 'heard', text: 'Use purple' });
+  for (const id of ['late', 'early']) at.done(id);
+  expect(at.states()).toEqual({ late: 'building', early: 'verifying' });
+  expect(heard(at, 'late')).toContain('Use purple');
+});
+
+test('a plan outlives stop and init, and a go-ahead is for one plan of one task', () => {
+  const at = desk();
+  const task = {
+    prompt: 'pin',
+    title: 'a task',
+    listed: [],
+    given: [],
+    fix: false,
+    verification: [],
+    kind: 'plan',
+  };
+  const propose = (question) => at.report('a', { kind: 'ask', question, via: 'plan' });
+  const isAgreed = () => !awaitsGoAhead(at.unit('a'));
+  at.command('add', { unit: 'a', after: [], task, dispatch: true });
+  propose('First plan');
+  at.command('stop');
+  at.nextRun();
+  expect(at.needs()).toEqual(['plan a']);
+  at.command('reply', { unit: 'a', text: 'No. Do not build this.' });
+  expect([at.states().a, isAgreed()]).toEqual(['building', false]);
+
+  propose('Second plan');
+  at.command('reply', { unit: 'a', text: 'No tests needed, go ahead' });
+  expect(isAgreed()).toBe(true);
+  at.command('close', { unit: 'a' });
+  at.command('edit', { unit: 'a', task: { prompt: 'other', title: 'another', listed: [] } });
+  expect(isAgreed()).toBe(false);
+});
+
+test('research keeps every answer, in a new run too', () => {
+  const at = desk();
+  const task = {
+    prompt: 'pin',
+    title: 'why',
+    listed: [],
+    given: [],
+    fix: false,
+    verification: [],
+    kind: 'research',
+  };
+  const answer = (summary) => at.report('why', { kind: 'done', sha: 'f'.repeat(40), summary, claims: [] });
+  at.command('add', { unit: 'why', after: [], task, dispatch: true });
+  at.add('mend', { after: ['why'] });
+  answer('DNS');
+  at.command('reply', { unit: 'why', text: 'And memory?' });
+  answer('Fine');
+  at.command('read', { unit: 'why' });
+  at.nextRun();
+  expect(at.unit('mend').after).toEqual(['why']);
+  expect(at.unit('why').research.text).toBe('DNS\n\n> And memory?\n\nFine');
 });
 
 test('a pause lifts when that agent works again', () => {

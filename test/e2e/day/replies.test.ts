@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { makeFleet } from '../../support/fleet.ts';
 
+import { checkoutAt } from '../../support/repo.ts';
+
 const needs = async (fleet) => (await fleet.status()).attention;
 
 test('one step starts a task, four replies spend nothing, and one step lands it', async () => {
@@ -117,7 +119,12 @@ test("someone's branch or pull request is adopted with its authors, to merge or 
   await fleet.add('a', 'build', '--from', '#7');
   await fleet.ok('dispatch', 'a');
   await fleet.reaches('a', 'built');
-  await fleet.ok('land', 'whole', '--sha', theirs);
+  const mine = checkoutAt((await fleet.ok('path', 'whole')).trim());
+  mine.write({ 'theirs.txt': 'mended' });
+  expect((await fleet.run('land', 'whole', '--sha', theirs)).stderr).toContain('not committed: theirs.txt');
+  const mended = mine.commit({ 'theirs.txt': 'mended' });
+  await expect.poll(() => fleet.unit('whole')).toMatchObject({ state: 'built', headSha: mended });
+  await fleet.ok('land', 'whole', '--sha', mended);
 
   expect(git('rev-parse', 'feature/x')).toBe(theirs);
   expect((await fleet.run('add', 'again', '--from', 'feature/x')).stderr).toContain('nothing to adopt');
