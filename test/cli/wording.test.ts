@@ -69,7 +69,13 @@ function reportOn(unit) {
   };
   const digest = { since: 0, finished: [], waiting: [], refusals: [], lost: [], usage: unit.usage };
   return reportMarkdown(
-    { run: fleetWith().run, units: [{ ...unit, minutes: 0, wasted }], totals, digest },
+    {
+      run: fleetWith().run,
+      units: [{ ...unit, minutes: 0, wasted }],
+      totals,
+      digest,
+      hours: { stages: [], advice: null },
+    },
     0,
   );
 }

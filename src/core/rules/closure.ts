@@ -47,8 +47,9 @@ export function closureTried(step: Step, attempt: Attempt, closure: InputOf<'clo
   step.log(unit.id, `${end.why} · ${pane} · ${gauge(run, poolOf(attempt.role))}`);
   settle(step, unit, attempt, end);
   if (!tip || !writes(attempt)) return;
-  // Until now the worker could have made any commit; from here on, only a person can.
-  if (unit.head && isPinned(unit)) branchMoved(step, { unit: unit.id, pinned: unit.head.sha, head: tip });
+  // Until now a worker that was spoken to could have made any commit; from here on, only a person can.
+  if (unit.head && isPinned(unit))
+    branchMoved(step, { unit: unit.id, pinned: unit.head.sha, head: tip, byHand: isUntouched(attempt) });
   if (unit.tip !== tip) step.emit({ type: 'unit/tip-set', unit: unit.id, sha: tip });
 }
 
@@ -111,6 +112,7 @@ function putBack(step: Step, unit: Unit): void {
   const last = unit.attempts.findLast((attempt) => writes(attempt) && !isUntouched(attempt));
   if (last?.end?.kind !== 'reported' || unit.findings.length > 0)
     return step.move(unit, unit.findings.length > 0 ? 'rejected' : 'stopped');
+  if (unit.head) step.emit({ type: 'unit/tip-set', unit: unit.id, sha: unit.head.sha });
   step.move(unit, unit.research ? 'answered' : 'verifying');
   if (unit.research) retire(step, unit);
 }

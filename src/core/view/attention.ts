@@ -13,6 +13,7 @@ import { firstLine } from '../rules/routing.ts';
 import { needsPerson } from '../rules/stalls.ts';
 import type { Run, Unit } from '../state.ts';
 import { oneLine, plainText, shortSha } from '../text.ts';
+import { awaits } from '../unit/states.ts';
 import { awaitsApproval } from '../unit/verdicts.ts';
 import type { Attention, PaneView, Surroundings } from './types.ts';
 
@@ -126,7 +127,7 @@ function unitNeed(run: Run, unit: Unit): Need | null {
     }
     return [park.spent ? 'budget' : 'parked', park.why];
   }
-  if (unit.question && state === 'stopped') return question(unit.question);
+  if (unit.question && awaits(unit, 'builder') && state !== 'held') return question(unit.question);
   if (state === 'answered') return unit.research?.read === false ? ['answer', unit.research.text] : null;
   const head = () => shortSha(headOf(unit));
   const merge = state === 'reviewed' && deliveryOf(run).mergeNeed(run, unit);

@@ -1,3 +1,4 @@
+import { asWords } from '../../agents/message.ts';
 import type { CommandOf } from '../../core/commands.ts';
 import { panesOf, unitOf, workersOf } from '../../core/lookup.ts';
 import { acceptanceCriteria } from '../../core/markdown.ts';
@@ -55,7 +56,7 @@ export async function reply(active: ActiveRun, command: CommandOf<'reply'>, aske
   // Typing at a dialog would pick from it. A conversation is closed and opened again instead.
   const isInTheWay = builder?.conversation && (builder.stall?.kind === 'dialog' || builder.stall?.limit);
   if (way === 'message' && builder && !isInTheWay)
-    return typeInto(active, builder, text, asker, () => asker.put({ ...command, typed: true }));
+    return typeInto(active, builder, asWords(text), asker, () => asker.put({ ...command, typed: true }));
   asker.put(command);
   if (way === 'note') return done(`Its builder will get that. ${stateReply(store, id).message}`);
   const startsOne =

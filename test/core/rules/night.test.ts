@@ -250,6 +250,11 @@ test('a reopened conversation that nobody speaks in is put back, and respawn beg
   tell(at, 'a', { type: 'attended', on: false });
   expect(at.states().a).toBe('verifying');
 
+  at.command('reopen', { unit: 'a' });
+  at.feed({ type: 'command', command: { type: 'close', unit: 'a' }, by: 'ada' }, { closes: false });
+  tell(at, 'a', { type: 'closure', survivors: [], tip: 'e'.repeat(40) });
+  expect([at.unit('a').head.byHand, at.run().incidents]).toEqual([true, []]);
+
   at.command('respawn', { unit: 'a' });
   expect(last(at, 'a').resumes).toBe(null);
 });
