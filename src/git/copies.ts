@@ -4,6 +4,7 @@ import { dirname, isAbsolute, join, normalize } from 'node:path';
 import { badInput, refused } from '../core/problem.ts';
 import { replaceFile, replaceFileBy } from '../files/replace.ts';
 import type { Checkout } from './checkout.ts';
+import { matcher } from './globs.ts';
 import { readLine, realPath } from './layout.ts';
 import { narrow, reachOf } from './privacy.ts';
 import type { Repository } from './repository.ts';
@@ -12,6 +13,31 @@ import { git, nulSeparated } from './run.ts';
 /** The size and time of each copy as it was made, which tell an edited copy from an edited original. */
 type Stamps = Map<string, string>;
 const STAMPS = 'panefleet-copies.json';
+
+const INSTALLED = ['node_modules', '.venv', 'venv', 'bower_components', '.next', '.nuxt', '.turbo'];
+
+/** A name such as `[id].env` is itself, where there is such a file. */
+export const globsAmong = (root: string, copy: string[]): string[] =>
+  copy.filter((entry) => /[*?[{]|^!/.test(entry) && !existsSync(join(root, entry)));
+
+/** `copy` with its globs replaced by the untracked files that they match now, which may be none. */
+export async function expandCopies(root: string, copy: string[]): Promise<string[]> {
+  const globs = globsAmong(root, copy);
+  const plain = copy.filter((entry) => !globs.includes(entry));
+  // Git narrows the walk, but knows no braces.
+  const rough = globs.flatMap((glob) =>
+    glob.startsWith('!') ? [] : glob.replace(/^\.\/|\/$/g, '').replace(/[^/]*\{.*/, '**'),
+  );
+  if (rough.length === 0) return plain;
+  const skipped = INSTALLED.filter((name) => !globs.some((glob) => glob.split('/').includes(name)));
+  const listing = await git(root, [
+    ...['ls-files', '--others', '-z', ...skipped.map((name) => `--exclude=${name}/`), '--'],
+    ...rough.flatMap((glob) => [`:(glob)${glob}`, `:(glob)${glob}/**`]),
+  ]);
+  const matches = matcher(globs);
+  // A nested repository or worktree is listed as a folder.
+  return [...plain, ...nulSeparated(listing).filter((name) => !name.endsWith('/') && matches(name))];
+}
 
 export function checkCopySources(repo: Repository, copy: string[]): void {
   for (const entry of copy) {

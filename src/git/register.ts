@@ -1,10 +1,10 @@
-import { mkdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
 import { failed, messageOf } from '../core/problem.ts';
 import { serially } from '../core/serially.ts';
 import { replaceFile } from '../files/replace.ts';
 import type { Checkout } from './checkout.ts';
-import { linkedGitDir, readLine } from './layout.ts';
+import { gitDirPointer, linkedGitDir, readLine } from './layout.ts';
 import { keepAsPrivate } from './privacy.ts';
 import type { Repository } from './repository.ts';
 import { despitePruning, git } from './run.ts';
@@ -35,9 +35,18 @@ export async function register(repo: Repository, path: string, head: Head): Prom
   const gitDir = linkedGitDir(repo, path);
   if (!gitDir) throw failed(`${path} vanished while it was being made. Try again.`);
   keepAsPrivate(repo, path);
+  lendKeys(repo, gitDir);
   // `worktree add` takes --reason only from git 2.33 on.
   lock(gitDir);
   return { path, gitDir };
+}
+
+/** git-crypt looks for its keys in each worktree's own git folder. With a link, locking the user's locks this one too. */
+function lendKeys({ root, commonDir }: Repository, gitDir: string): void {
+  const keys = [gitDirPointer(root) ?? commonDir, commonDir]
+    .map((dir) => join(dir, 'git-crypt'))
+    .find(existsSync);
+  if (keys) symlinkSync(relative(gitDir, keys), join(gitDir, 'git-crypt'));
 }
 
 export const lock = (gitDir: string): void => replaceFile(join(gitDir, 'locked'), `${REASON}\n`);

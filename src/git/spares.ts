@@ -47,7 +47,7 @@ export async function fillFromSpare(
   if (!spares) return fill(checkout, signal, env);
   const record = recordOf(spares, checkout.path);
   let settings: Promise<string> | undefined;
-  const settingsNow = () => (settings ??= settingsOf(repo, checkout.path));
+  const settingsNow = () => (settings ??= settingsOf(repo, checkout.path, { ...process.env, ...env }));
   await removeFolders([record].filter(existsSync));
   if (readyIn(spares).length === 0) await Promise.all([...gatherings].map((gather) => gather()));
   const [ready] = readyIn(spares);
@@ -132,11 +132,25 @@ const hasSameAttributes = (spare: string, { path }: Checkout, sha: string): Prom
   );
 
 /** What bears on how git writes a file, besides the commit. Unlocking git-crypt or installing LFS changes it. */
-async function settingsOf({ commonDir }: Repository, checkout: string): Promise<string> {
-  const config = (await askGit(checkout, ['config', '--get-regexp', '^(core|filter|lfs)\\.'])) ?? '';
+async function settingsOf(
+  { commonDir }: Repository,
+  checkout: string,
+  env: NodeJS.ProcessEnv,
+): Promise<string> {
+  const config = (await askGit(checkout, ['config', '--get-regexp', '^(core|filter|lfs)\\.'], { env })) ?? '';
+  const home = env.HOME ?? homedir();
   const named = [...config.matchAll(/^core\.attributesfile (.+)$/gm)].map(([, file = '']) =>
-    resolve(checkout, file.replace(/^~(?=\/)/, homedir)),
+    resolve(
+      checkout,
+      file.replace(/^~(?=\/)/, () => home),
+    ),
   );
-  const usual = join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git/attributes');
-  return pin(JSON.stringify([config, [...named, usual, join(commonDir, 'info/attributes')].map(textOf)]));
+  const usual = join(env.XDG_CONFIG_HOME || join(home, '.config'), 'git/attributes');
+  return pin(
+    JSON.stringify([
+      config,
+      env.GIT_LFS_SKIP_SMUDGE,
+      [...named, usual, join(commonDir, 'info/attributes')].map(textOf),
+    ]),
+  );
 }

@@ -8,10 +8,13 @@ import { gitDirPointer, isFolder, isVacant, linkedGitDirs, readLine } from './la
 import { dropStaleLocks } from './locks.ts';
 import type { Repository } from './repository.ts';
 import { askGit, git, nulSeparated, tryGit } from './run.ts';
+import type { GitOptions } from './spawn.ts';
 
 /** In a submodule that we cloned: the commit that it began at, which therefore exists elsewhere. */
 export const GIVEN_REF = 'refs/panefleet/given';
 
+/** What calls the work off, and the git variables of whoever asked for it. */
+type Asker = Pick<GitOptions, 'signal' | 'env'>;
 type Gitlink = { name: string; path: string; sha: string };
 /** A place relative to any checkout of the repository, and to that checkout's git folder. */
 type Place = { inTree: string; inGitDir: string };
@@ -24,7 +27,7 @@ type Place = { inTree: string; inGitDir: string };
 export async function ensureSubmodules(
   repo: Repository,
   top: Checkout,
-  signal?: AbortSignal,
+  asker: Asker,
   parent: Place = { inTree: '', inGitDir: '' },
 ): Promise<string[]> {
   const warnings: string[] = [];
@@ -34,12 +37,12 @@ export async function ensureSubmodules(
     const own = { path: join(top.path, place.inTree), gitDir: join(top.gitDir, place.inGitDir) };
     if (isFolder(join(own.path, '.git'))) continue;
 
-    if (existsSync(own.gitDir) || (await cloneNearby(repo, place, own.gitDir, sha, signal))) {
-      await attach(own, signal);
+    if (existsSync(own.gitDir) || (await cloneNearby(repo, place, own.gitDir, sha, asker))) {
+      await attach(own, asker);
     } else {
       // Not --init, which would write to the config that the user's checkout shares.
       const args = ['-c', 'submodule.active=.', 'submodule', '--quiet', 'update', '--', `:(literal)${path}`];
-      const { status, stderr } = await tryGit(parentPath, args, { signal });
+      const { status, stderr } = await tryGit(parentPath, args, asker);
       if (status !== 0) {
         warnings.push(`Submodule ${place.inTree} is left empty: ${oneLine(stderr, 300)}`);
         // A clone that lacks the commit would later pass for a finished one.
@@ -47,7 +50,7 @@ export async function ensureSubmodules(
         continue;
       }
     }
-    warnings.push(...(await ensureSubmodules(repo, top, signal, place)));
+    warnings.push(...(await ensureSubmodules(repo, top, asker, place)));
   }
   return warnings;
 }
@@ -77,21 +80,19 @@ async function cloneNearby(
   place: Place,
   gitDir: string,
   sha: string,
-  signal?: AbortSignal,
+  asker: Asker,
 ): Promise<boolean> {
   const source = usersCopy(repo, place) ?? holdersOf(repo, place, sha)[0];
   if (!source) return false;
   const draft = `${gitDir}~draft`;
   remove(draft);
-  await git(repo.root, ['clone', '--quiet', '--no-checkout', '--origin=origin', '--', source, draft], {
-    signal,
-  });
+  await git(repo.root, ['clone', '--quiet', '--no-checkout', '--origin=origin', '--', source, draft], asker);
   const url = await askGit(draft, ['config', '--file', join(source, 'config'), 'remote.origin.url']);
   if (url) await git(draft, ['config', '--', 'remote.origin.url', url]);
 
   if (
     !(await findCommit(draft, sha)) &&
-    !(await fetchFromAny(draft, sha, [source, ...holdersOf(repo, place, sha), 'origin'], signal))
+    !(await fetchFromAny(draft, sha, [source, ...holdersOf(repo, place, sha), 'origin'], asker))
   ) {
     remove(draft);
     throw failed(
@@ -106,15 +107,10 @@ async function cloneNearby(
   return true;
 }
 
-async function fetchFromAny(
-  cwd: string,
-  sha: string,
-  sources: string[],
-  signal?: AbortSignal,
-): Promise<boolean> {
+async function fetchFromAny(cwd: string, sha: string, sources: string[], asker: Asker): Promise<boolean> {
   for (const source of sources) {
     const args = ['-c', 'protocol.version=2', 'fetch', '--quiet', '--no-tags', '--', source, sha];
-    if ((await tryGit(cwd, args, { signal })).status === 0) return true;
+    if ((await tryGit(cwd, args, asker)).status === 0) return true;
   }
   return false;
 }
@@ -137,7 +133,7 @@ function holdersOf(repo: Repository, { inTree, inGitDir }: Place, sha: string): 
 }
 
 /** Joins a submodule's folder to its git folder: at first, after a move, and after the folder was deleted. */
-async function attach(submodule: Checkout, signal?: AbortSignal): Promise<void> {
+async function attach(submodule: Checkout, asker: Asker): Promise<void> {
   const { path, gitDir } = submodule;
   if (gitDirPointer(path) !== gitDir) {
     mkdirSync(path, { recursive: true });
@@ -145,7 +141,7 @@ async function attach(submodule: Checkout, signal?: AbortSignal): Promise<void> 
     await tryGit('/', ['config', '--file', join(gitDir, 'config'), '--unset', 'core.worktree']);
     writeFileSync(join(path, '.git'), `gitdir: ${gitDir}\n`);
   }
-  if (isUnfilled(submodule)) await fill(submodule, signal);
+  if (isUnfilled(submodule)) await fill(submodule, asker.signal, asker.env);
   dropStaleLocks(gitDir);
 }
 

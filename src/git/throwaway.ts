@@ -12,6 +12,7 @@ import type { Repository } from './repository.ts';
 import { fillFromSpare, giveUp, type Spares } from './spares.ts';
 import { makeWhole } from './sparse.ts';
 import { ensureSubmodules } from './submodules.ts';
+import { layered } from './variables.ts';
 
 export type ThrowawayRequest = {
   path: string;
@@ -19,6 +20,8 @@ export type ThrowawayRequest = {
   copy?: string[];
   signal?: AbortSignal;
   spares?: Spares;
+  /** The git variables of whoever asked. */
+  env?: NodeJS.ProcessEnv;
 };
 
 /** Lies in the git folder, and holds the commit that the checkout was made of. */
@@ -28,7 +31,7 @@ const AS_COMMITTED = { 'core.autocrlf': 'false', 'core.eol': 'lf' };
 /** A fresh detached checkout of all of one commit, written by its own attributes. An earlier throwaway at that path is replaced. */
 export function openThrowaway(
   repo: Repository,
-  { path, sha, copy = [], signal, spares }: ThrowawayRequest,
+  { path, sha, copy = [], signal, spares, env: theirs }: ThrowawayRequest,
 ): Promise<Checkout & { warnings: string[] }> {
   return serially(path, async () => {
     checkCopySources(repo, copy);
@@ -45,10 +48,10 @@ export function openThrowaway(
         sha,
         spares,
         signal,
-        env: { ...env, ...configEnv(env, AS_COMMITTED) },
+        env: layered(theirs, { ...env, ...configEnv(env, AS_COMMITTED) }),
       }),
     );
-    const warnings = await ensureSubmodules(repo, checkout, signal);
+    const warnings = await ensureSubmodules(repo, checkout, { signal, env: theirs });
     await copyInto(repo, checkout, copy, signal);
     return { ...checkout, warnings };
   });

@@ -37,6 +37,8 @@ export type WorktreeRequest = {
   copy?: string[];
   signal?: AbortSignal;
   spares?: Spares;
+  /** The git variables of whoever asked. */
+  env?: NodeJS.ProcessEnv;
 };
 
 export type Worktree = Checkout & {
@@ -51,7 +53,7 @@ const BRANCH = 'panefleet-branch';
 
 /** Makes a unit's worktree, or finds it and mends it, keeping its work. No worker may be live in it. */
 export function ensureWorktree(repo: Repository, request: WorktreeRequest): Promise<Worktree> {
-  const { path, branch, copy = [], signal } = request;
+  const { path, branch, copy = [], signal, env } = request;
   return serially(path, async () => {
     checkCopySources(repo, copy);
     const cut = await cutNew(repo, request);
@@ -60,12 +62,12 @@ export function ensureWorktree(repo: Repository, request: WorktreeRequest): Prom
     if (!hasIndex(checkout.gitDir)) await makeWhole(checkout);
     if (isUnfilled(checkout)) {
       rmSync(join(checkout.gitDir, SET_UP), { force: true });
-      await (cut ? fillFromSpare(repo, checkout, request) : fill(checkout, signal));
+      await (cut ? fillFromSpare(repo, checkout, request) : fill(checkout, signal, env));
     }
     dropStaleLocks(checkout.gitDir);
     // One that has its files already may have been left sparse.
     await makeWhole(checkout, signal);
-    const warnings = await ensureSubmodules(repo, checkout, signal);
+    const warnings = await ensureSubmodules(repo, checkout, { signal, env });
     await copyInto(repo, checkout, copy, signal);
     return { ...checkout, isNew: readLine(join(checkout.gitDir, SET_UP)) !== '', warnings };
   });

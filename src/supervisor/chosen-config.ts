@@ -10,6 +10,7 @@ import type { ConfigChange } from '../core/records.ts';
 import { serially } from '../core/serially.ts';
 import { oneLine } from '../core/text.ts';
 import type { Env } from '../core/words.ts';
+import { expandCopies, globsAmong } from '../git/copies.ts';
 import { otherAuthorOf, wasWrittenByGit } from '../git/writer.ts';
 import type { Choice } from '../storage/choice.ts';
 import { storeChoice, storedChoice } from '../storage/choice.ts';
@@ -24,6 +25,9 @@ type Subject = {
   wasExposed(at: number): boolean;
 };
 
+/** How long the files that `copy`'s globs matched are taken to be the same, unless a command comes. */
+const GLOBS_FRESH_MS = 2000;
+
 const NAME = 'panefleet.json';
 
 export type ChosenConfig = ReturnType<typeof holdConfig>;
@@ -36,6 +40,7 @@ export function holdConfig(paths: FleetPaths, env: () => Env, onChange: () => vo
   let found = NOT_LOOKED_FOR;
   let subject: Subject | undefined;
   let resolved: Config | undefined;
+  let expandedAt = Infinity;
   const inTurn = <Result>(act: () => Promise<Result>) => serially('config', act);
   const watcher = watchConfig(
     root,
@@ -45,8 +50,10 @@ export function holdConfig(paths: FleetPaths, env: () => Env, onChange: () => vo
   async function choose(next: Choice, sha = subject?.baseSha()): Promise<void> {
     if (next.config.checks === undefined && sha) found = await findAgain(root, sha, found);
     if (JSON.stringify(next) !== JSON.stringify(chosen)) storeChoice(paths, next);
-    chosen = next;
-    resolved = withLines(next.config, found.lines);
+    const lined = withLines(next.config, found.lines);
+    const copy = await expandCopies(root, lined.copy);
+    [chosen, resolved] = [next, { ...lined, copy }];
+    expandedAt = globsAmong(root, lined.copy).length > 0 ? performance.now() : Infinity;
   }
 
   const review = (): Promise<void> =>
@@ -149,7 +156,9 @@ export function holdConfig(paths: FleetPaths, env: () => Env, onChange: () => vo
     },
     /** Finds the project's commands again if BASE has moved. Throws if it cannot, which must not pass for there being none. */
     async lookAt(sha: string): Promise<void> {
-      if (chosen?.config.checks || sha === found.sha) return;
+      const hasStaleCopies = performance.now() - expandedAt > GLOBS_FRESH_MS;
+      if (!hasStaleCopies && (chosen?.config.checks || sha === found.sha)) return;
+      if (hasStaleCopies) expandedAt = performance.now();
       await review();
       if (found.fault && !chosen?.config.checks) throw failed(found.fault);
     },

@@ -11,6 +11,7 @@ import { noteCheckFiles } from '../git/remade.ts';
 import { git, nulSeparated } from '../git/run.ts';
 import { untrackedTops } from '../git/untracked.ts';
 import { allowedArguments } from '../missions/allowlist.ts';
+import { hookLines } from './hook-lines.ts';
 import type { CheckSpec, Setting } from './interface.ts';
 import { type Line, runLines, shellLines } from './lines.ts';
 import { setupLines } from './once/setup-lines.ts';
@@ -49,6 +50,7 @@ async function checkIn(
     const here = { ...setting, env: environmentFor(setting.env, places, venv) };
     const slot = await beginSetup(yard, { run, cwd }, setting);
     const lines: Line[] = [
+      ...(await hookLines(paths, cwd, setting)),
       ...setupLines(yard, { run, cwd, slot }, here),
       ...probes.map((argv) => ({ kind: 'probe' as const, command: 'what Python imports', argv })),
       ...[...shellLines('check', checks), ...own.map((command) => missionLine(cwd, command))].map(numbered),

@@ -6,10 +6,12 @@ import { retireWorktree } from '../git/retire.ts';
 import { recordingSetup } from '../git/setup-changes.ts';
 import { throwawaySha } from '../git/throwaway.ts';
 import type { Safety } from '../git/unsaved.ts';
+import { gitVariablesOf } from '../git/variables.ts';
 import { ensureWorktree, markSetUp, wasSetUp } from '../git/worktree.ts';
 import type { FleetPaths } from '../storage/paths.ts';
 import { worktreeOf } from '../storage/places.ts';
 import { cacheOf } from './cache.ts';
+import { hookLines } from './hook-lines.ts';
 import type { AttemptRef, CheckoutSpec, Made, Setting, WorktreeRef } from './interface.ts';
 import { runLines } from './lines.ts';
 import { setupLines } from './once/setup-lines.ts';
@@ -24,6 +26,7 @@ export async function makeCheckout(paths: FleetPaths, spec: CheckoutSpec, settin
     sha,
     copy: setting.config.copy,
     signal: setting.signal,
+    env: gitVariablesOf(setting.env),
     spares: { folder: cacheOf(paths).worktrees },
   };
   return ensureWorktree(paths, { path: worktreeOf(paths, worktree), ...worktree, ...wanted });
@@ -33,7 +36,10 @@ export async function makeCheckout(paths: FleetPaths, spec: CheckoutSpec, settin
 export async function setUp(yard: Yard, spec: AttemptRef & { cwd: string }, setting: Setting) {
   const { cwd, key, marker } = spec;
   const slot = await beginSetup(yard, spec, setting);
-  const lines = setupLines(yard, { ...spec, slot }, setting);
+  const lines = [
+    ...(await hookLines(yard.paths, cwd, setting)),
+    ...setupLines(yard, { ...spec, slot }, setting),
+  ];
   if (lines.length === 0) {
     markSetUp(cwd);
     return [];

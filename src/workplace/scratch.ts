@@ -4,6 +4,7 @@ import { pathsIn } from '../files/if-there.ts';
 import { isVacant, linkedGitDirs, recordedCheckout } from '../git/layout.ts';
 import { litterIn } from '../git/spares.ts';
 import { openThrowaway, removeThrowaway, throwawaysIn } from '../git/throwaway.ts';
+import { gitVariablesOf } from '../git/variables.ts';
 import { endProcesses } from '../panes/processes.ts';
 import { logTrouble } from '../storage/log.ts';
 import type { FleetPaths } from '../storage/paths.ts';
@@ -23,12 +24,13 @@ import { leaveSlot } from './teardown.ts';
 
 // The checkouts that hold no work: those of checks, reviewers and triagers.
 
-export const openScratch = (paths: FleetPaths, name: string, sha: string, { config, signal }: Setting) =>
+export const openScratch = (paths: FleetPaths, name: string, sha: string, { config, signal, env }: Setting) =>
   openThrowaway(paths, {
     path: throwawayOf(paths, name),
     sha,
     copy: config.copy,
     signal,
+    env: gitVariablesOf(env),
     spares: { folder: cacheOf(paths).scratch },
   });
 

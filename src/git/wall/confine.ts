@@ -35,6 +35,7 @@ export async function confineGit(repo: Repository, { checkout, branch }: Confine
     gitDir,
     branch,
     programs,
+    root: repo.root,
     theirHooks: theirHooks ?? join(repo.commonDir, 'hooks'),
     entry: Number(env.GIT_CONFIG_COUNT) || 0,
     quotedEntry: includeEntry(folder.direct),
@@ -74,7 +75,7 @@ function build(wall: Wall, checkout: string): void {
   // What git and its filters look for beside the refs: excludes, large files and keys.
   for (const name of ['info', 'lfs', 'git-crypt']) {
     rmSync(join(wall.stash, name), { recursive: true, force: true });
-    if (existsSync(join(wall.commonDir, name)))
-      symlinkSync(join(wall.commonDir, name), join(wall.stash, name));
+    const theirs = join(name === 'git-crypt' ? wall.gitDir : wall.commonDir, name);
+    if (existsSync(theirs)) symlinkSync(theirs, join(wall.stash, name));
   }
 }

@@ -12,14 +12,18 @@ export const USUAL_HOOKS = [
 ];
 
 /** Each hook costs a shell, so we pass on only those that exist, unless the attempt's own work may add some. */
-export function hookNames({ theirHooks, own }: Wall, checkout: string): Set<string> {
-  const present = entriesOf(resolve(checkout, theirHooks)).filter((name) => !name.includes('.'));
+export function hookNames({ theirHooks, own, root }: Wall, checkout: string): Set<string> {
+  const present = [checkout, root]
+    .flatMap((top) => entriesOf(resolve(top, theirHooks)))
+    .filter((name) => !name.includes('.'));
   const mayGrow = !isAbsolute(theirHooks) || existsSync(own);
   return new Set([...JUDGING, ...present, ...(mayGrow ? USUAL_HOOKS : [])]);
 }
 
 /** Every hook is a link to this script. It judges ref updates and pushes, then runs the repository's own hook. */
-export const hookScript = (wall: Wall): string => `${opening(wall, { theirs: wall.theirHooks })}
+export const hookScript = (
+  wall: Wall,
+): string => `${opening(wall, { theirs: wall.theirHooks, root: wall.root })}
 name=\${0##*/}
 
 # Whether the git that called us is bringing news of a remote. Few updates get this far.
@@ -62,6 +66,8 @@ fi
 
 # Installers such as husky's choose the folder from behind the wall.
 [ ! -s "$own" ] || theirs=$("$real" config --file "$own" --type=path --default "$theirs" core.hooksPath)
+# Husky's folder is ignored, so a checkout has it only after an install.
+case $theirs in /*) ;; *) [ -d "$theirs" ] || theirs=$root/$theirs ;; esac
 [ -x "$theirs/$name" ] && [ "$name" != "$PANEFLEET_SKIPS_HOOK" ] || exit 0
 [ -n "$judge" ] || exec "$theirs/$name" "$@"
 printf %s "$input" | "$theirs/$name" "$@"

@@ -3,6 +3,7 @@ import { shellQuote } from '../../core/text.ts';
 import type { Env } from '../../core/words.ts';
 
 export type Wall = ReturnType<typeof wallFolder> & {
+  root: string;
   commonDir: string;
   gitDir: string;
   branch: string | null;

@@ -9,11 +9,12 @@ import { realPath } from '../../git/layout.ts';
 import { someOf } from '../../git/naming.ts';
 import { git, nulSeparated } from '../../git/run.ts';
 import { fingerprintOf } from '../../git/setup-record.ts';
-import { openThrowaway, removeThrowaway } from '../../git/throwaway.ts';
+import { removeThrowaway } from '../../git/throwaway.ts';
 import { filesMatching, untrackedTops } from '../../git/untracked.ts';
 import type { Setting } from '../interface.ts';
 import { runLines, shellLines } from '../lines.ts';
 import { checkMarker, sparesOf, throwawayOf, type Yard } from '../places.ts';
+import { openScratch } from '../scratch.ts';
 import { type Asker, namedIn, type Recipe, Unshareable } from './recipe.ts';
 import { handOut, isShelved, shelve } from './shelf.ts';
 
@@ -28,7 +29,7 @@ export async function make(
   setting: Setting,
 ): Promise<Ran | undefined> {
   const { paths } = yard;
-  const { config, baseSha: sha, signal } = setting;
+  const { config, baseSha: sha } = setting;
   const name = `setup.${randomUUID().slice(0, 8)}`;
   const [cwd, spares] = [throwawayOf(paths, name), sparesOf(yard, 'scratch')];
   const env = Object.fromEntries(
@@ -42,7 +43,7 @@ export async function make(
       { ...setting, env },
     );
   try {
-    await openThrowaway(paths, { path: cwd, sha, copy: config.copy, signal, spares });
+    await openScratch(paths, name, sha, { ...setting, env });
     await layInputs(cwd, [...recipe.earlier, recipe]);
     for (const earlier of recipe.earlier) {
       if (isShelved(paths, earlier.key) && (await handOut(paths, earlier.key, cwd))) continue;
