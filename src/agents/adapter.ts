@@ -55,7 +55,9 @@ export type Agent = {
 export type LaunchRequest = {
   role: Role;
   folder: AttemptFolder;
+  /** Where the agent starts. `top` is the top of that checkout, where the project lies in a subfolder. */
   checkout: string;
+  top?: string;
   /** The user's own checkout. */
   root: string;
   commonDir: string;

@@ -111,12 +111,19 @@ function approvedTools(allow: string[], layers: Table[]): string[] {
 }
 
 /** What a commit writes, and not the hooks, the config or the journal that lie beside it. */
-function writableFolders({ role, folder, checkout, commonDir }: LaunchRequest): string[] {
+function writableFolders({
+  role,
+  folder,
+  checkout: cwd,
+  top: checkout = cwd,
+  commonDir,
+}: LaunchRequest): string[] {
   const gitDir = readFileSync(join(checkout, '.git'), 'utf8').replace(/^gitdir: |\r?\n$/g, '');
   const shared = writes({ role }) ? ['objects', 'refs', 'reftable', 'logs', 'lfs', 'rr-cache'] : [];
   // The sandbox fails to start if a missing folder lies inside another that it may write.
   return [
     folder.dir,
+    ...(checkout === cwd ? [] : [checkout]),
     resolve(checkout, gitDir),
     ...shared.map((name) => join(commonDir, name)).filter(existsSync),
   ];

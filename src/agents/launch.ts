@@ -21,7 +21,8 @@ export function launchAgent(agent: Agent, request: LaunchRequest): Launch {
     flatRate: agent.adapter.isFlatRate?.(request.env),
     zone: request.env.TZ,
   });
-  const { sandbox, config, checkout, env } = request;
+  const { sandbox, config, env } = request;
+  const checkout = request.top ?? request.checkout;
   saveTerms(request.folder, { sandbox, ...launch.asking, allow: config.allow, home: homeOf(env), checkout });
   return launch;
 }

@@ -5,8 +5,8 @@ import { shellQuote } from '../core/text.ts';
 import type { Env } from '../core/words.ts';
 import { pathsIn } from '../files/if-there.ts';
 
-/** `root` is the user's checkout, `fleet` the folder of all of ours, and `checkout` the one that is to be seen. */
-export type Places = { root: string; commonDir: string; fleet: string; checkout: string };
+/** `root` is the user's checkout, `fleet` the folder of all of ours, and `checkout` the one that is to be seen, with the project in its `folder`. */
+export type Places = { root: string; commonDir: string; fleet: string; checkout: string; folder?: string };
 
 const PYTHON_FILES = ['pyproject.toml', 'setup.py', 'setup.cfg', 'requirements.txt', 'pytest.ini', 'tox.ini'];
 const NEVER_MOVED = /^(HOME|TMPDIR|XDG_\w+|SSH_AUTH_SOCK|OLDPWD)$/;
@@ -14,7 +14,8 @@ const NEVER_MOVED = /^(HOME|TMPDIR|XDG_\w+|SSH_AUTH_SOCK|OLDPWD)$/;
 /** The environment with all that leads into the user's checkout leading into this one instead. `venv` is its `leakingVenv`. */
 export function environmentFor(given: Env, places: Places, venv = leakingVenv(given, places)): Env {
   const env = { ...given };
-  const own = join(places.checkout, '.venv');
+  const project = join(places.checkout, places.folder ?? '');
+  const own = join(project, '.venv');
   for (const [name, value] of Object.entries(given)) {
     if (NEVER_MOVED.test(name) || !value.includes('/')) continue;
     const move = (path: string) =>
@@ -26,8 +27,7 @@ export function environmentFor(given: Env, places: Places, venv = leakingVenv(gi
       .join(delimiter);
   }
   // Whatever virtualenv a setup makes comes before any Python of the user's.
-  if (isPython(places.checkout, given))
-    env.PATH = [join(own, 'bin'), env.PATH ?? '/usr/bin:/bin'].join(delimiter);
+  if (isPython(project, given)) env.PATH = [join(own, 'bin'), env.PATH ?? '/usr/bin:/bin'].join(delimiter);
   return env;
 }
 

@@ -25,6 +25,8 @@ export type Check = {
   argv: string[];
   log: string;
   kind?: string;
+  /** In place of the list's. */
+  cwd?: string;
   /** May do its work in another way. If it gives a result, the command is not run. */
   instead?: (log: string) => Promise<CheckResult | undefined>;
 };
@@ -78,7 +80,11 @@ export async function runChecks<C extends Check>(
     for (const check of checks) {
       options.onStart?.(check);
       const given = await check.instead?.(check.log);
-      const result = { ...check, ...(given ?? (await runCheck(check, { ...options, limitMs }, keepers))) };
+      const result = {
+        ...check,
+        ...(given ??
+          (await runCheck(check, { ...options, cwd: check.cwd ?? options.cwd, limitMs }, keepers))),
+      };
       results.push(result);
       options.onResult?.(result);
       if (result.outcome === 'timed-out' || (options.stopAtFailure && result.outcome !== 'passed')) break;

@@ -41,6 +41,9 @@ export const lineKeys = {
     .array(line)
     .default([])
     .describe('Shell lines that undo what setup made outside a checkout, run before it goes.'),
+  worktrees: line
+    .optional()
+    .describe('The folder that checkouts go in. Defaults to REPO.panefleet, beside yours.'),
   cacheGb: z
     .number()
     .nonnegative()
@@ -56,8 +59,8 @@ export type Entry = string | Shared | z.infer<typeof uncachedSchema>;
 
 export type CheckLines = { setup: string[]; checks: string[] };
 
-/** Plain lines, and beside them what their entries said. `uncached` are those that run every time. */
-export type Lines = CheckLines & { shared: Shared[]; uncached: CheckLines };
+/** Plain lines, and beside them what their entries said. `uncached` are those that run every time. All run in `folder`, or at the top. */
+export type Lines = CheckLines & { shared: Shared[]; uncached: CheckLines; folder?: string };
 
 export const lineOf = (entry: Entry): string => (typeof entry === 'string' ? entry : entry.run);
 
@@ -75,7 +78,7 @@ export function linesOf(setup: Entry[], checks: Entry[]): Lines {
 export const reusesPasses = ({ uncached }: Lines): boolean => uncached.checks.length === 0;
 
 /** All of them that a pass depends on. With plain lines alone it is as journals of every format have it. */
-export function linesText({ setup, checks, shared, uncached }: Lines): string {
-  const isPlain = [shared, uncached.setup, uncached.checks].every(({ length }) => length === 0);
-  return JSON.stringify(isPlain ? [setup, checks] : [setup, checks, shared, uncached]);
+export function linesText({ setup, checks, shared, uncached, folder }: Lines): string {
+  const isPlain = !folder && [shared, uncached.setup, uncached.checks].every(({ length }) => length === 0);
+  return JSON.stringify(isPlain ? [setup, checks] : [setup, checks, shared, uncached, folder]);
 }

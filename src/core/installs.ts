@@ -49,7 +49,12 @@ const manifestSchema = z.looseObject({
 type Texts = Map<string, string>;
 
 /** Why the install may depend on more than its inputs, or do more than make its outputs; `null` if it cannot. */
-export function whyNotShared(line: string, texts: Texts): string | null {
+export function whyNotShared(line: string, all: Texts, folder = ''): string | null {
+  // A folder with a lockfile is a project of its own, and any other a workspace of the one at the top.
+  const prefix = folder && LOCKS.some((lock) => all.has(`${folder}/${lock}`)) ? `${folder}/` : '';
+  const texts: Texts = new Map(
+    [...all].flatMap(([path, text]) => (path.startsWith(prefix) ? [[path.slice(prefix.length), text]] : [])),
+  );
   if (!LOCKS.some((lock) => texts.has(lock))) return 'the project has no lockfile';
   const hooks = PNPM_HOOKS.find((name) => texts.has(name));
   if (hooks) return `it runs ${hooks}`;

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { Config } from '../core/config.ts';
 import {
   isRunnerSetting,
@@ -35,10 +36,14 @@ export async function judgingChanges(
   named: Test[] = [],
 ): Promise<Judging[]> {
   const lines = [...config.setup, ...config.checks];
+  const inFolder = (path: string): string => join(config.folder ?? '', path);
   const usesScripts = lines.some((line) => /\b(npm|pnpm|yarn|bun|node)\b/.test(line));
-  const scripts = usesScripts ? scriptsRun((await fileAt(root, from, 'package.json')) ?? '', lines) : {};
-  const programs = programsIn([...lines, ...Object.values(scripts)]);
-  const mentioned = new Set(lines.flatMap(wordsOf).map((word) => word.replace(/^\.\//, '')));
+  const scripts = usesScripts
+    ? scriptsRun((await fileAt(root, from, inFolder('package.json'))) ?? '', lines)
+    : {};
+  const called = [...programsIn([...lines, ...Object.values(scripts)])];
+  const programs = new Set([...called, ...(config.folder ? called.map(inFolder) : [])]);
+  const mentioned = new Set(lines.flatMap(wordsOf).map(inFolder));
   const [matches, run] = [matcher(config.testFiles), new Set(named.map(({ file }) => file))];
   const isTest = (path: string) => matches(path) || run.has(path);
 

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import type { Repository } from './repository.ts';
+
+type Repository = { commonDir: string };
 
 /**
  * The git folder of the linked worktree at `path`, or `null` if that is no linked worktree of this

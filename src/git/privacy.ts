@@ -3,11 +3,11 @@ import { dirname, join } from 'node:path';
 import type { Repository } from './repository.ts';
 
 /** Closes a new checkout, and our folders above it, to whoever cannot enter the repository. */
-export function keepAsPrivate({ root, commonDir }: Repository, path: string): void {
+export function keepAsPrivate({ root, commonDir, checkouts }: Repository, path: string): void {
   const mask = reachInto(root) & reachInto(commonDir);
   narrow(path, mask);
-  for (let dir = dirname(path); `${dir}/`.startsWith(`${root}.panefleet/`); dir = dirname(dir))
-    narrow(dir, mask);
+  const ours = checkouts?.('') ?? `${root}.panefleet`;
+  for (let dir = dirname(path); `${dir}/`.startsWith(`${ours}/`); dir = dirname(dir)) narrow(dir, mask);
 }
 
 /** The permission bits of those who can get from `root` down to its entry `name`. */

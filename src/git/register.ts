@@ -20,7 +20,9 @@ export async function register(repo: Repository, path: string, head: Head): Prom
   try {
     mkdirSync(dirname(path), { recursive: true });
   } catch (error) {
-    throw failed(`No worktree can be made at ${path} (${messageOf(error)}). Make that place writable.`);
+    throw failed(
+      `No worktree can be made at ${path} (${messageOf(error)}). Make that place writable, or name another as "worktrees" in panefleet.json.`,
+    );
   }
   const target =
     'sha' in head

@@ -1,28 +1,34 @@
-import { readFileSync, realpathSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { badInput, type Problem } from '../core/problem.ts';
 import { askGit, tryGit } from './run.ts';
+import { isBare, leadingWorktree } from './standing.ts';
 
-/** `root` is the user's main checkout and `commonDir` its git folder. Both are real paths. */
-export type Repository = { root: string; commonDir: string };
+/** `root` is the user's main checkout and `commonDir` its git folder. Both are real paths. `checkouts` names the folders of ours. */
+export type Repository = { root: string; commonDir: string; checkouts?: (run: string) => string };
 
-/** The repository that `cwd` belongs to, from any folder of its main checkout or of a linked worktree. */
+/** The repository that `cwd` belongs to, from any folder of its main checkout or of a linked worktree. For a bare one, a worktree stands in as `root`. */
 export async function findRepository(cwd: string): Promise<Repository> {
-  const questions = ['--is-bare-repository', '--absolute-git-dir', '--git-common-dir', '--show-toplevel'];
+  const questions = ['--absolute-git-dir', '--git-common-dir', '--show-toplevel'];
   // Inside a git folder only the last question fails, after the others are answered.
   const { stdout, stderr } = await tryGit(cwd, ['rev-parse', ...questions]);
-  const [bare, gitDir, common, top] = stdout.split('\n');
+  const [gitDir, common, top] = stdout.split('\n');
   if (!gitDir || !common) throw noRepository(cwd, stderr);
 
   const commonDir = realpathSync(resolve(realpathSync(cwd), common));
-  if (bare === 'true') throw bareRepository(commonDir);
   if (top && realpathSync(gitDir) === commonDir) return { root: realpathSync(top), commonDir };
   return { root: await mainCheckout(commonDir), commonDir };
 }
 
 async function mainCheckout(commonDir: string): Promise<string> {
   const config = join(commonDir, 'config');
-  if (/^\s*bare\s*=\s*true/im.test(readFileSync(config, 'utf8'))) throw bareRepository(commonDir);
+  if (isBare(commonDir)) {
+    const worktree = leadingWorktree(commonDir);
+    if (worktree) return worktree;
+    throw badInput(
+      `${commonDir} is a bare repository with no worktree. Make one with git worktree add, and run panefleet there.`,
+    );
+  }
   if (basename(commonDir) === '.git') return dirname(commonDir);
 
   // The repository is itself a submodule, whose git folder names its checkout.
@@ -30,9 +36,6 @@ async function mainCheckout(commonDir: string): Promise<string> {
   if (checkout) return realpathSync(resolve(commonDir, checkout));
   throw badInput(`${commonDir} does not say where its main checkout is. Run panefleet from that checkout.`);
 }
-
-const bareRepository = (dir: string): Problem =>
-  badInput(`${dir} is a bare repository, with no main checkout. Run panefleet in an ordinary clone of it.`);
 
 function noRepository(cwd: string, stderr: string): Problem {
   if (/dubious ownership|unsafe repository/.test(stderr)) {

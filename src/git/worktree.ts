@@ -79,6 +79,9 @@ export function markSetUp(path: string, { again = false } = {}): void {
   if (gitDir) writeFileSync(join(gitDir, SET_UP), again ? 'again' : '');
 }
 
+/** The branch that a unit's worktree was made for. */
+export const branchOfWorktree = (gitDir: string): string | null => readLine(join(gitDir, BRANCH));
+
 export const wasSetUp = (path: string): boolean => existsSync(join(gitDirPointer(path) ?? path, SET_UP));
 
 /** The usual first start, in one fork. Whatever is in its way, `recover` either mends or explains. */

@@ -57,7 +57,7 @@ async function startSupervisor(fleet: FleetPaths): Promise<boolean> {
   const isWorker = actorIn(process.env, fleet).kind === 'worker';
   const programs = ['launch.cjs', 'supervisor.cjs'].map((name) => join(copies, name));
   // A small young generation keeps a process that mostly waits small.
-  const args = ['--max-semi-space-size=2', ...programs, fleet.root, fleet.commonDir];
+  const args = ['--max-semi-space-size=2', ...programs, fleet.main, fleet.commonDir];
   return startServer(
     fleet.tmuxSocket,
     {

@@ -43,7 +43,14 @@ export function rulesFor(paths: FleetPaths, place: Place, asked: Adjustments, en
     // These need a rule where they lie in the temp folder, or in one that the user has opened.
     ...existing('read', [home]),
     ...existing('write', [...tempFolders(env), ...caches]),
-    ...existing('read', [root, commonDir, dirname(paths.checkouts('run')), ...ownWorktrees(paths)]),
+    ...existing('read', [
+      root,
+      paths.main,
+      commonDir,
+      dirname(paths.checkouts('run')),
+      ...ownWorktrees(paths),
+    ]),
+    ...forLargeFiles(commonDir, place),
     ...(commits ? forCommits(paths) : []),
     ...(place.fetches ? forFetches(paths) : []),
     ...(gitDir ? ownHooks(commonDir, gitDir) : []),
@@ -89,6 +96,14 @@ function forFetches(paths: FleetPaths): PathRule[] {
   const folders = ['objects', ...refs].map((name) => join(paths.commonDir, name));
   for (const folder of folders) makeIfMissing(folder);
   return existing('write', folders);
+}
+
+/** Git LFS writes a temporary file even to tell whether a file has changed. */
+function forLargeFiles(commonDir: string, { fetches }: Place): PathRule[] {
+  const store = join(commonDir, 'lfs');
+  if (!isFolder(store)) return [];
+  makeIfMissing(join(store, 'tmp'));
+  return existing('write', [fetches ? store : join(store, 'tmp')]);
 }
 
 /** An install often writes hooks, and those of work that nobody has reviewed must not become the user's. */

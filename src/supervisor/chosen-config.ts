@@ -1,8 +1,10 @@
 import { statSync } from 'node:fs';
+import { join } from 'node:path';
 import { configFile } from '../config/read.ts';
 import { watchConfig } from '../config/watch.ts';
 import { type Config, configSchema, type SavedConfig } from '../core/config.ts';
 import { changedKeys, configDiff, needsTrust, safePart } from '../core/config-change.ts';
+import { inFolder } from '../core/in-folder.ts';
 import { pin } from '../core/pin.ts';
 import { badInput, failed, refused } from '../core/problem.ts';
 import { withLines } from '../core/project.ts';
@@ -34,7 +36,8 @@ export type ChosenConfig = ReturnType<typeof holdConfig>;
 
 /** The config that the person chose. It is stored, since panefleet.json is also git's to change, and a worker's. */
 export function holdConfig(paths: FleetPaths, env: () => Env, onChange: () => void) {
-  const { root } = paths;
+  const { root, home, folder } = paths;
+  const file = join(folder, NAME);
   let chosen = storedChoice(paths);
   let waiting: { config: SavedConfig; why: string } | null = null;
   let found = NOT_LOOKED_FOR;
@@ -43,14 +46,14 @@ export function holdConfig(paths: FleetPaths, env: () => Env, onChange: () => vo
   let expandedAt = Infinity;
   const inTurn = <Result>(act: () => Promise<Result>) => serially('config', act);
   const watcher = watchConfig(
-    root,
+    home,
     () => void review().catch((error) => logTrouble('reading the config', error)),
   );
 
   async function choose(next: Choice, sha = subject?.baseSha()): Promise<void> {
-    if (next.config.checks === undefined && sha) found = await findAgain(root, sha, found);
+    if (next.config.checks === undefined && sha) found = await findAgain(home, sha, found);
     if (JSON.stringify(next) !== JSON.stringify(chosen)) storeChoice(paths, next);
-    const lined = withLines(next.config, found.lines);
+    const lined = inFolder(withLines(next.config, found.lines), folder);
     const copy = await expandCopies(root, lined.copy);
     [chosen, resolved] = [next, { ...lined, copy }];
     expandedAt = globsAmong(root, lined.copy).length > 0 ? performance.now() : Infinity;
@@ -75,13 +78,13 @@ export function holdConfig(paths: FleetPaths, env: () => Env, onChange: () => vo
     });
 
   let judged = 0;
-  const stamp = () => statSync(configFile(root), { throwIfNoEntry: false })?.ctimeMs ?? 0;
+  const stamp = () => statSync(configFile(home), { throwIfNoEntry: false })?.ctimeMs ?? 0;
 
   async function judge(before: Choice, next: Choice): Promise<void> {
     const at = stamp();
     const byGit =
-      (await wasWrittenByGit(root, NAME)) ||
-      (before.author !== undefined && (await otherAuthorOf(root, NAME, env())) !== null);
+      (await wasWrittenByGit(root, file)) ||
+      (before.author !== undefined && (await otherAuthorOf(root, file, env())) !== null);
     await choose(before);
     // It was saved again meanwhile, and the answer may be about that.
     if (stamp() !== at) return;
@@ -174,7 +177,7 @@ export function holdConfig(paths: FleetPaths, env: () => Env, onChange: () => vo
         inTurn(async () => {
           if (chosen?.doubted === stamp()) return choose(chosen, sha);
           const known = chosen?.config ?? configSchema.parse({});
-          const author = needsTrust(known, config) && (await otherAuthorOf(root, NAME, env()));
+          const author = needsTrust(known, config) && (await otherAuthorOf(root, file, env()));
           [waiting, judged] = [author ? { config, why: 'by git' } : null, stamp()];
           await choose(author ? { config: known, wasSaved: false, author } : { config, wasSaved }, sha);
         });

@@ -6,8 +6,9 @@ import { listPanes } from '../panes/launch.ts';
 import { keeperPid, killServer } from '../panes/server.ts';
 import { mendServer, recordServer } from '../protocol/server-record.ts';
 import { logTrouble } from '../storage/log.ts';
-import { fleetPaths } from '../storage/paths.ts';
+import { type FleetPaths, fleetPaths } from '../storage/paths.ts';
 import { localWorkplace } from '../workplace/local.ts';
+import { moveFor } from './home.ts';
 import { serve } from './server.ts';
 import { openSettings } from './settings.ts';
 import { type Leaving, supervise } from './supervisor.ts';
@@ -32,21 +33,31 @@ async function main([root = '', commonDir = '']: string[]): Promise<void> {
     if (store) store.insist({ type: 'noted', unit: null, text });
     else logTrouble('clearing checkouts', failed(text));
   };
-  const supervisor = supervise(
-    { paths, workplace: localWorkplace(paths, tmux, { ...settings, note }), settings },
-    (why) => void leave(why),
-  );
+  const services = { paths, workplace: localWorkplace(paths, tmux, { ...settings, note }), settings };
+  const supervisor = supervise(services, (why) => void leave(why));
+  const parts = {
+    services,
+    current: supervisor.current,
+    settingsAt: (other: FleetPaths) => openSettings(other, tmux, () => {}),
+  };
   // A journal that cannot be read is reported to each client that asks.
   supervisor.current.open().catch((error) => logTrouble('opening the run', error));
 
   let commands = 0;
   let lastAsked = performance.now();
   let leaving = false;
+  let isMoving = false;
   const stopServing = await serve(paths.socket, async (message, socket) => {
     // Left unanswered, the client asks the supervisor that comes next.
-    if (!isAtHome()) return undefined;
+    if (isMoving || !isAtHome()) return undefined;
     commands++;
-    return supervisor.handle(message, socket).finally(() => {
+    const answer = async () => {
+      const move = message.type === 'command' && (await moveFor(parts, message));
+      if (move) void leave('make-way', RESTART, move);
+      isMoving ||= Boolean(move);
+      return isMoving ? undefined : supervisor.handle(message, socket);
+    };
+    return answer().finally(() => {
       commands--;
       if (message.type === 'command') lastAsked = performance.now();
     });
@@ -66,15 +77,18 @@ async function main([root = '', commonDir = '']: string[]): Promise<void> {
   function isAtHome(): boolean {
     if (!existsSync(paths.programs)) void leave('stop');
     else if (supervisor.current.now()?.store.isInPlace() === false) void leave('make-way', RESTART);
+    else if (!existsSync(paths.root) && fleetPaths({ root, commonDir }).root !== paths.root)
+      void leave('make-way', RESTART);
     else return true;
     return false;
   }
 
-  async function leave(why: Leaving, status = 0): Promise<void> {
+  async function leave(why: Leaving, status = 0, afterClosing?: () => Promise<void>): Promise<void> {
     if (leaving) return;
     leaving = true;
     clearInterval(looking);
     await supervisor.close().catch((error) => logTrouble('closing the run', error));
+    await afterClosing?.().catch((error) => logTrouble('moving the checkouts', error));
     if (why === 'stop')
       await Promise.allSettled(
         (await listPanes(tmux)).map((pane) => closePane(tmux, { marker: pane.marker })),

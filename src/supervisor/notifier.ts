@@ -22,7 +22,7 @@ export function startNotifier({ paths, settings }: Services) {
     const result = await runCheck(
       { argv: ['/bin/sh', '-c', line() ?? ':'], log: join(paths.state, '.notify.log') },
       {
-        cwd: paths.root,
+        cwd: paths.home,
         env: { ...paneEnvironment(env, [...settings.config().passEnv, ...own]), ...said },
         marker: `${paths.name}-notify`,
         limitMs: LIMIT_MS,

@@ -45,12 +45,15 @@ async function checkIn(
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'panefleet-check-')));
   try {
     const places = placesOf(paths, cwd);
-    const probes = isPython(cwd, setting.env) || namesPython(checks) ? [importProbe(checks, places)] : [];
+    const probes =
+      isPython(join(cwd, paths.folder), setting.env) || namesPython(checks)
+        ? [importProbe(checks, places)]
+        : [];
     const venv = leakingVenv(setting.env, places);
     const here = { ...setting, env: environmentFor(setting.env, places, venv) };
     const slot = await beginSetup(yard, { run, cwd }, setting);
     const lines: Line[] = [
-      ...(await hookLines(paths, cwd, setting)),
+      ...(await hookLines(paths, setting)),
       ...setupLines(yard, { run, cwd, slot }, here),
       ...probes.map((argv) => ({ kind: 'probe' as const, command: 'what Python imports', argv })),
       ...[...shellLines('check', checks), ...own.map((command) => missionLine(cwd, command))].map(numbered),

@@ -5,14 +5,15 @@ import type { Setting } from './interface.ts';
 import type { Line } from './lines.ts';
 
 /** As `git worktree add` calls a hook. As there, the checkout stands whatever the hook says. */
-const CALL = `cd "$2" && head=$(git rev-parse HEAD) || exit
+const CALL = `head=$(git rev-parse HEAD) || exit
 /bin/sh -c "$1 \\"\\$@\\"" post-checkout "$(echo "$head" | sed s/./0/g)" "$head" 1 || echo "[the hook failed with status $?]"`;
 
 /** They come before `setup`, and like it run behind git's wall and in the sandbox. */
-export async function hookLines(paths: FleetPaths, checkout: string, { env }: Setting): Promise<Line[]> {
+export async function hookLines(paths: FleetPaths, { env }: Setting): Promise<Line[]> {
   return (await postCheckoutHooks(paths, gitVariablesOf(env))).map((hook) => ({
     kind: 'setup',
     command: 'the post-checkout hook',
-    argv: ['/bin/sh', '-c', CALL, 'sh', hook, checkout],
+    argv: ['/bin/sh', '-c', CALL, 'sh', hook],
+    atTop: true,
   }));
 }

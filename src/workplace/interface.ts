@@ -133,6 +133,12 @@ export type Workplace = Visiting & {
   sweep(live: string[]): Promise<void>;
   /** Drops setup's kept outputs and the spare checkouts. Returns whether there were any. */
   emptyCache(): Promise<boolean>;
+  /** Those of every run. */
+  worktrees(): WorktreeRef[];
+  /** Each worktree, and each folder that was kept of one or could not be deleted. */
+  diskTaken(): Promise<{ path: string; bytes: number }[]>;
+  /** Takes all of those to another place, where the next workplace finds them. */
+  moveCheckouts(place: string): Promise<void>;
   /** The folder whose disk is full, or so nearly full that it explains a failure that `said` this. */
   fullDisk(said?: string): Promise<string | null>;
 };

@@ -1,4 +1,5 @@
-import { writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import {
   accountOf,
   agentEnvironment,
@@ -41,12 +42,13 @@ export async function launch({ paths, tmux }: Machine, spec: LaunchSpec, setting
   const { config } = setting;
   const { key, marker, brief, answers } = spec;
   const { role, checkout } = brief;
+  const cwd = [join(checkout, paths.folder)].find(existsSync) ?? checkout;
   const agent = withModel(config, resolveAgent(spec.agent, config), spec.model);
   const entered = agentEnvironment(config, agent.name, setting.env);
   const account = { ...accountOf(agent, entered, paths.root), ...spec.account };
   const given = underAccount(entered, account);
   const passed = [...config.passEnv, ...Object.keys(config.agents[agent.name]?.env ?? {})];
-  requireProgram(agent, given, checkout);
+  requireProgram(agent, given, cwd);
 
   const folder = folderOf(paths, spec);
   prepareFolder(folder, { ...brief, copied: config.copy, journal: paths.journal(spec.run) }, spec.prompt);
@@ -66,16 +68,16 @@ export async function launch({ paths, tmux }: Machine, spec: LaunchSpec, setting
   const sandbox = await agentPolicy(paths, spec, setting, given);
   const task = sandbox ? `${spec.prompt}\n${sandboxNote(sandbox.hosts ?? [])}` : spec.prompt;
   if (sandbox) writeFileSync(folder.prompt, task);
-  const isFound = spec.resume && (await agent.adapter.hasConversation?.(spec.resume, { env, checkout }));
+  const isFound = spec.resume && (await agent.adapter.hasConversation?.(spec.resume, { env, checkout: cwd }));
   const resume = isFound ? spec.resume : null;
   const prompt = resume ? spec.message : task;
-  const places = { root: paths.root, commonDir: paths.commonDir, folder, checkout };
+  const places = { root: paths.root, commonDir: paths.commonDir, folder, checkout: cwd, top: checkout };
   const {
     argv,
     env: own,
     conversation,
   } = launchAgent(agent, { ...places, role, config, prompt, env, sandbox, resume });
-  const pane = await launchPane(tmux, { key, marker, cwd: checkout, argv, env: { ...env, ...own } });
+  const pane = await launchPane(tmux, { key, marker, cwd, argv, env: { ...env, ...own } });
   return { pane: { ...pane, marker }, conversation, account };
 }
 

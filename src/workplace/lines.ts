@@ -14,7 +14,8 @@ import type { FleetPaths } from '../storage/paths.ts';
 import type { Setting } from './interface.ts';
 import { requireRoom } from './room.ts';
 
-export type Line = Pick<Ran, 'kind' | 'command'> & Pick<Check, 'argv' | 'instead'> & { onPass?: () => void };
+export type Line = Pick<Ran, 'kind' | 'command'> &
+  Pick<Check, 'argv' | 'instead'> & { atTop?: boolean; onPass?: () => void };
 
 /** `name` names the logs, and `slot` has the variables of the checkout's slot. */
 type Lines = {
@@ -42,6 +43,7 @@ export async function runLines(paths: FleetPaths, spec: Lines, setting: Setting)
   const env = await confineGit(paths, { checkout: cwd, branch: null }, given);
   const sandbox = linesSandbox(paths, cwd, sandboxOf(config, setting.env, null).asked, env);
   const logged = lines.map((line, place) => ({
+    cwd: line.kind === 'mission check' || line.atTop ? cwd : join(cwd, paths.folder),
     ...line,
     argv: sandbox.around(line.argv),
     log: `${stem}.${place + 1}.log`,
@@ -59,7 +61,9 @@ export async function runLines(paths: FleetPaths, spec: Lines, setting: Setting)
     onStart: ({ command, log }) => setting.onLine?.({ command, log }),
     onResult: ({ outcome, onPass }) => outcome === 'passed' && onPass?.(),
   }).then((results) =>
-    results.map(({ argv, instead, onPass, ...ran }) => withCause(ran, sandbox.explain(ran), cwd)),
+    results.map(({ argv, cwd: _, atTop, instead, onPass, ...ran }) =>
+      withCause(ran, sandbox.explain(ran), cwd),
+    ),
   );
   const failure = failureIn(ran);
   if (failure) requireRoom(paths, describeFailure(failure), failure.tail);

@@ -17,6 +17,7 @@ import { closeAttempt } from './close.ts';
 import { writeAnswers } from './folder.ts';
 import type { Workplace } from './interface.ts';
 import { launch, requireReady } from './launch.ts';
+import { allWorktrees, diskTaken, moveCheckouts } from './left-behind.ts';
 import { localVisiting } from './local-visiting.ts';
 import { observe } from './observe.ts';
 import { emptyCache } from './once/shelf.ts';
@@ -70,6 +71,9 @@ export function localWorkplace(paths: FleetPaths, tmux: Tmux, owner: Owner): Wor
     },
     setAside: async (worktree) => whatWasSetAside(worktreeOf(paths, worktree)),
     sweep: (live) => sweep(yard, live),
+    worktrees: () => allWorktrees(paths),
+    diskTaken: () => diskTaken(paths),
+    moveCheckouts: (place) => moveCheckouts(paths, place),
     emptyCache: () => emptyCache(paths),
     fullDisk: async (said) => fullDisk(paths, said),
   };

@@ -5,9 +5,10 @@ import { findProgram } from '../files/find-program.ts';
 import type { FleetPaths } from '../storage/paths.ts';
 import type { Setting } from './interface.ts';
 
-export const placesOf = ({ root, commonDir, checkouts }: FleetPaths, checkout: string): Places => ({
+export const placesOf = ({ root, commonDir, folder, checkouts }: FleetPaths, checkout: string): Places => ({
   root,
   commonDir,
+  folder,
   fleet: checkouts(''),
   checkout,
 });

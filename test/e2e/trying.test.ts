@@ -73,7 +73,7 @@ test('an editor gets the terminal, or if it has a window, keeps the worktree whi
   expect((await open({ VISUAL: `'${code}' -r` })).stdout).toBe('api is open in code.');
   await expect.poll(() => fleet.staged('opened')).toBe(`-r --wait ${path}\n`);
   await merge();
-  expect(await fleet.ok('clean')).toBe('api: kept, because your editor is open in it');
+  expect(await fleet.ok('clean')).toMatch(/^api: kept, because your editor is open in it\n/);
   fleet.open('closed');
   await expect.poll(() => existsSync(path)).toBe(false);
 });

@@ -25,17 +25,14 @@ test('a repository that is itself a submodule is found from its worktree', async
   expect((await findRepository(path)).root).toBe(lib.dir);
 });
 
-test('no repository, a missing folder and a bare repository are bad input', async () => {
+test('no repository, a missing folder and a bare repository with no worktree are bad input', async () => {
   const { user } = project();
   const bare = join(scratch(), '.git');
-  const tree = join(scratch(), 'tree');
   user.git('clone', '--bare', '.', bare);
-  personAt(bare).git('worktree', 'add', tree, 'main');
   const cases = [
     [scratch(), 'is not in a git repository'],
     [join(scratch(), 'gone'), 'git cannot read a repository'],
     [bare, 'is a bare repository'],
-    [tree, 'is a bare repository'],
   ];
   for (const [cwd, words] of cases) {
     await expect(findRepository(cwd)).rejects.toMatchObject({

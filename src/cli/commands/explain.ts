@@ -42,7 +42,7 @@ async function explainScreen(name: string, screen: string, title: string): Promi
   const { readScreen } = await import('../../agents/screen/read.ts');
   // The built-in agents need no repository.
   const fleet = await currentFleet().catch(() => null);
-  return readScreen(resolveAgent(name, fleet ? readConfig(fleet.root) : { agents: {} }), {
+  return readScreen(resolveAgent(name, fleet ? readConfig(fleet.home) : { agents: {} }), {
     text: screen,
     title,
   });

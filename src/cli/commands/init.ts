@@ -41,13 +41,13 @@ async function offerChecks(options: Pick<Options, 'json' | 'writeChecks'>): Prom
   const { run } = await queryRun(fleet, { type: 'status' });
   if (!run.checks || run.configChange) return;
   const { readConfig } = await import('../../config/read.ts');
-  const saved = readConfig(fleet.root);
+  const saved = readConfig(fleet.home);
   if (saved.checks) return;
   if (!options.writeChecks && !canAsk(options))
     return print('To keep them as they are, write them to panefleet.json; init --write-checks does that.');
   if (!options.writeChecks && !(await saysYes('Write them to panefleet.json?'))) return;
   const { writeLines } = await import('../../config/write.ts');
-  const found = await linesAt(fleet.root, run.baseSha, true);
-  writeLines(fleet.root, { ...found, setup: saved.setup ? [] : found.setup });
+  const found = await linesAt(fleet.home, run.baseSha, true);
+  writeLines(fleet.home, { ...found, setup: saved.setup ? [] : found.setup });
   if (!options.json) print('They are in panefleet.json now.');
 }

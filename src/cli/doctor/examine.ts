@@ -1,3 +1,4 @@
+import { homeAt, worktreesAsked } from '../../config/home.ts';
 import { failed } from '../../core/problem.ts';
 import { counted, shortSha } from '../../core/text.ts';
 import { headState } from '../../git/head.ts';
@@ -7,24 +8,40 @@ import { formatCap } from '../../ledger/cap.ts';
 import { readHeader } from '../../ledger/read.ts';
 import { checkTmux } from '../../panes/client.ts';
 import { query } from '../../protocol/client.ts';
-import type { FleetPaths } from '../../storage/paths.ts';
+import { currentRun } from '../../storage/files.ts';
+import { type FleetPaths, fleetPaths } from '../../storage/paths.ts';
 import { currentFleet } from '../fleet.ts';
+import { tryCheckout } from './checkout.ts';
 import { examineConfig } from './config.ts';
 import { type Finding, finding } from './finding.ts';
 
-/** Looks at everything that a fleet needs. It starts nothing, and one fault hides no other. */
+/** Looks at everything that a fleet needs. It leaves nothing behind, and one fault hides no other. */
 export async function examine(): Promise<Finding[]> {
-  const fleet = await currentFleet().catch(() => null);
+  const fleet = await currentFleet()
+    .then(asARunWouldHaveIt)
+    .catch(() => null);
   const findings = await Promise.all([
     finding('tmux', checkTmux),
     finding('git', checkGit),
     finding('node-pty', loadPty, 'note'),
     finding('repository', async () => (fleet ?? (await currentFleet())).root, 'note'),
     fleet ? examineRepository(fleet) : [],
-    examineConfig(fleet?.root),
+    examineConfig(fleet?.home),
     fleet ? examineRun(fleet) : [],
   ]);
-  return findings.flat();
+  const all = findings.flat();
+  // Without these it would only fail for the same cause.
+  const isPossible =
+    fleet && !all.some(({ name, result }) => result === 'fail' && ['git', 'HEAD', 'config'].includes(name));
+  return isPossible ? [...all, await finding('checkout', () => tryCheckout(fleet))] : all;
+}
+
+async function asARunWouldHaveIt(fleet: FleetPaths): Promise<FleetPaths> {
+  const home = currentRun(fleet) ? fleet : await homeAt(fleet, process.cwd());
+  return fleetPaths(
+    { root: fleet.main, commonDir: fleet.commonDir },
+    { ...home, worktrees: worktreesAsked(home) },
+  );
 }
 
 async function loadPty(): Promise<string> {

@@ -54,7 +54,7 @@ export function dataOf(fleet: FleetPaths) {
     paneToEnter: (unit: string) => paneToEnter(fleet, unit),
     openShell: (unit: UnitView) => openShell(fleet, unit),
     openEditor: (unit: UnitView, lend: Lend, files: string[]) => openEditor(fleet, unit, lend, files),
-    agents: () => agentNames(fleet.root),
+    agents: () => agentNames(fleet.home),
     prompt: promptOf,
     lines: lastLinesOf,
     diff: diffData(fleet),

@@ -32,7 +32,7 @@ export async function allowRefused(
       throw refused(
         `panefleet.json cannot be changed now: ${store.run.configError}\nTo allow it for one unit, add --unit ID.`,
       );
-    addToList(paths.root, listFor(refusal), refusal.name);
+    addToList(paths.home, listFor(refusal), refusal.name);
     await settings.settled();
     const { pin, diff = [] } = settings.change() ?? {};
     if (pin && diff.every((line) => line.slice(3).startsWith(key))) await settings.trust(pin);

@@ -11,17 +11,11 @@ import type { ActiveRun } from '../active-run.ts';
 import { carryOutGithub, catchUp } from '../github/commands.ts';
 import { allowRefused } from './allow.ts';
 import { type Asker, done, type Said } from './asker.ts';
+import { clean } from './clean.ts';
 import { dev } from './dev.ts';
 import { requireCommitted } from './land.ts';
-import {
-  awaitClean,
-  awaitClosed,
-  awaitMerge,
-  awaitResumed,
-  awaitStarted,
-  capReply,
-  stateReply,
-} from './outcomes.ts';
+import { awaitClosed, awaitMerge, awaitResumed, awaitStarted, capReply, stateReply } from './outcomes.ts';
+
 import { reply } from './reply.ts';
 import { pick, send } from './talk.ts';
 import { prepareAdd, taskFrom } from './tasks.ts';
@@ -165,13 +159,8 @@ async function act(active: ActiveRun, command: RunCommand, asker: Asker): Promis
     }
     case 'dev':
       return dev(active, command, asker);
-    case 'clean': {
-      const said = await awaitClean(store, () => put(command));
-      const hadCache = await active.workplace.emptyCache();
-      return hadCache
-        ? { ...said, message: `${said.message}\nThe cache of setups and checkouts is emptied.` }
-        : said;
-    }
+    case 'clean':
+      return clean(active, () => put(command));
     case 'sync':
       return syncBase(active, command, asker);
     case 'promote':

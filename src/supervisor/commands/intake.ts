@@ -1,3 +1,4 @@
+import { otherConfigNote } from '../../config/home.ts';
 import { type Command, commandSchema } from '../../core/commands.ts';
 import type { PreparedCommand } from '../../core/inputs.ts';
 import { refused } from '../../core/problem.ts';
@@ -61,6 +62,7 @@ export async function takeCommand(
     if (!store.hasDone(id)) store.feed({ type: 'command', command, by }, id);
   };
   const reply = await carryOut(active, command, { by, cwd, env, id, put });
+  if (command.type === 'add') reply.message += await otherConfigNote(services.paths, cwd);
   if (!isFirst) return reply;
   const found = services.settings.foundChecks() ? [`${describeFound(services.settings.config())}.`] : [];
   return {

@@ -96,7 +96,7 @@ async function run(job: Job, { sha, unit, name, label = '' }: Subject, prepared:
   const { paths, store, settings } = job;
   const { setting, own, key } = prepared;
   // What to install is the commit's own business: it may bring the project's first dependency.
-  const found = settings.foundSetup() ? (await linesAt(paths.root, sha)).setup : [];
+  const found = settings.foundSetup() ? (await linesAt(paths.home, sha)).setup : [];
   const config = found.length > 0 ? { ...setting.config, setup: found } : setting.config;
   const spec = { run: store.run.id, name, sha, own };
   const checked = await job.workplace.check(spec, { ...setting, config, onLine: job.onLine });

@@ -119,7 +119,7 @@ async function whyRed(
   const isPython = venv !== undefined || failure?.kind === 'probe';
   const { setup } = settings.config();
   if (setup.length > 0 && !(isPython && !setup.some((line) => /venv|\buv\b/.test(line)))) return why;
-  const found = (await linesAt(paths.root, sha)).setup;
+  const found = (await linesAt(paths.home, sha)).setup;
   const lines =
     found.length > 0 || !isPython ? found : ['python3 -m venv .venv', '.venv/bin/pip install -e . pytest'];
   const without = venv

@@ -63,10 +63,14 @@ export async function readRecipe(
 ): Promise<Recipe> {
   const entry = config.shared.find(({ run }) => run === line);
   const isInstall = isUsualInstall(line);
-  const outputs = [...(entry?.outputs ?? []).map(plain), ...(isInstall ? INSTALL_OUTPUTS : [])];
+  const folder = config.folder ?? '';
+  const inFolder = (names: string[]) =>
+    names.map((name) => (name.startsWith('/') ? name : join(folder, name)));
+  const here = (names: string[]) => (isInstall ? [...new Set([...names, ...inFolder(names)])] : []);
+  const outputs = [...(entry?.outputs ?? []).map(plain), ...here(INSTALL_OUTPUTS)];
   const globs = [
     ...(entry?.inputs ?? []).map(plain),
-    ...(isInstall ? INSTALL_INPUTS : filesAmong(wordsOf(line), cwd)),
+    ...(isInstall ? here(INSTALL_INPUTS) : filesAmong(inFolder(wordsOf(line)), cwd)),
   ];
   const made = ['**/node_modules', ...[{ outputs }, ...earlier].flatMap((each) => each.outputs)];
   let inputs = await readInputs(cwd, globs, made);
@@ -80,6 +84,7 @@ export async function readRecipe(
   const key = pin(
     JSON.stringify([
       line,
+      folder,
       outputs,
       !entry,
       files,
@@ -87,7 +92,7 @@ export async function readRecipe(
       earlier.at(-1)?.key,
     ]),
   );
-  const unsafe = entry ? null : whyNotShared(line, texts);
+  const unsafe = entry ? null : whyNotShared(line, texts, folder);
   return { line, key: key.slice(0, 32), globs, inputs, outputs, declared: Boolean(entry), unsafe, earlier };
 }
 

@@ -134,7 +134,7 @@ test('clean keeps whatever is found nowhere else, and says why', async () => {
   await fleet.run('dispatch', ...Object.keys(scripts));
   for (const id of Object.keys(scripts)) await fleet.reaches(id, 'stopped');
 
-  expect((await fleet.ok('clean')).split('\n')).toEqual([
+  expect((await fleet.ok('clean')).split('\nStill on the disk')[0].split('\n')).toEqual([
     expect.stringMatching(/^committed: kept, because .*(merged|pushed)/),
     expect.stringMatching(/^uncommitted: kept, because .*draft/),
     expect.stringMatching(/^copied: kept, because .*\.env/),

@@ -68,7 +68,7 @@ test('globs in copy bring the untracked files that match now, which stay out of 
   await fleet.add('b', 'git add -A; git commit -qm All; "$PANEFLEET" done');
   await fleet.ok('dispatch', 'a', 'b');
   await fleet.reaches('a', 'built');
-  await expect.poll(() => fleet.ledger()).toContain('the copy file apps/web/.env.local');
+  await expect.poll(() => fleet.ledger()).toContain('its commits hold the copy file .env,');
 });
 
 test.runIf(has('git-crypt'))(

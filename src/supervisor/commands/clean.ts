@@ -1,0 +1,51 @@
+import { messageOf } from '../../core/problem.ts';
+import { unitsWithWorktrees } from '../../core/rules/retirement.ts';
+import { oneLine } from '../../core/text.ts';
+import { branchHeads } from '../../git/branches.ts';
+import type { WorktreeRef } from '../../workplace/interface.ts';
+import type { Context } from '../context.ts';
+import type { Said } from './asker.ts';
+import { awaitClean } from './outcomes.ts';
+
+/** Retires the current run's worktrees by its rules, then those that earlier runs left, and says what still takes disk. */
+export async function clean(context: Context, ask: () => void): Promise<Said> {
+  const { store, workplace } = context;
+  const hadOwn = unitsWithWorktrees(store.run).length > 0;
+  const own = await awaitClean(store, ask);
+  const earlier = [];
+  for (const worktree of workplace.worktrees()) {
+    const { units, dropped, id } = store.run;
+    const isOwn =
+      worktree.home === id ||
+      [units, dropped].some((each) => each.get(worktree.unit)?.home === worktree.home);
+    if (!isOwn) earlier.push(await retireEarlier(context, worktree));
+  }
+  const hadCache = await workplace.emptyCache();
+  const taken = await workplace.diskTaken();
+  const lines = [
+    ...(hadOwn || earlier.length === 0 ? [own.message] : []),
+    ...earlier.map(({ line }) => line),
+    ...(hadCache ? ['The cache of setups and checkouts is emptied.'] : []),
+    ...(taken.length > 0 ? ['Still on the disk:'] : []),
+    ...taken
+      .sort((a, b) => b.bytes - a.bytes)
+      .map(({ path, bytes }) => `${sizeText(bytes).padStart(9)}  ${oneLine(path, 400)}`),
+  ];
+  return { status: earlier.some(({ failed }) => failed) ? 1 : own.status, message: lines.join('\n') };
+}
+
+async function retireEarlier({ paths, store, settings, workplace }: Context, worktree: WorktreeRef) {
+  const { baseSha, defaultBranch } = store.run;
+  const heads = await branchHeads(paths.root, [defaultBranch, `${worktree.home}/integration`]);
+  const kept = await workplace
+    .retire({ ...worktree, safe: [baseSha, ...heads.values()], copy: settings.config().copy })
+    .catch((error) => ({ why: messageOf(error), failed: true }));
+  const how = kept ? `kept, because ${kept.why}` : 'retired';
+  return { line: oneLine(`${worktree.unit}, of run ${worktree.home}: ${how}`), failed: kept?.failed };
+}
+
+function sizeText(bytes: number): string {
+  const [size, unit] =
+    bytes >= 2 ** 30 ? [2 ** 30, 'GB'] : bytes >= 2 ** 20 ? [2 ** 20, 'MB'] : [2 ** 10, 'KB'];
+  return `${(bytes / size).toFixed(bytes / size < 10 && unit !== 'KB' ? 1 : 0)} ${unit}`;
+}
