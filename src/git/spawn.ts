@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { startAwakeClock } from '../checks/awake-clock.ts';
 import { failed, type Problem } from '../core/problem.ts';
-import { NO_HOOKS, UNASKED } from './no-hooks.ts';
+import { forbidsHooks, NO_HOOKS, UNASKED, withoutConfiguredHooks } from './no-hooks.ts';
 
 export type GitOptions = {
   input?: string;
@@ -45,10 +45,21 @@ const FIXED_ENV: NodeJS.ProcessEnv = {
 };
 
 /** Throws only if git could not run to its end. Not through execa, which costs more than most git commands do. */
-export function spawnGit(cwd: string, args: string[], options: GitOptions = {}): Promise<GitOutput> {
+export async function spawnGit(cwd: string, given: string[], options: GitOptions = {}): Promise<GitOutput> {
+  const args = UNASKED.includes(commandOf(given) ?? '') && !options.hooks ? [...NO_HOOKS, ...given] : given;
+  if (!forbidsHooks(args)) return start(cwd, args, options);
+  const { env, signal } = options;
+  const ask = async (question: string[]) => (await start(cwd, question, { env, signal })).stdout;
+  return start(
+    cwd,
+    [...(await withoutConfiguredHooks(env?.PATH ?? process.env.PATH, ask)), ...args],
+    options,
+  );
+}
+
+function start(cwd: string, args: string[], options: GitOptions): Promise<GitOutput> {
   const command = commandOf(args) ?? '';
   const config = REF_WRITERS.includes(command) ? PATIENT : [];
-  const unhooked = UNASKED.includes(command) && !options.hooks ? NO_HOOKS : [];
   const usualMs = LOOKUPS.includes(command) ? LOOKUP_TIMEOUT_MS : TIMEOUT_MS;
   const { input, signal, timeoutMs = usualMs, cutAtBytes } = options;
   const unfinished = (why: string): Problem => failed(`git ${command} did not finish: ${why}.`);
@@ -56,7 +67,7 @@ export function spawnGit(cwd: string, args: string[], options: GitOptions = {}):
 
   return new Promise((resolve, reject) => {
     // In a session of its own, git can be ended with its hooks and helpers, and none of them can prompt.
-    const child = spawn('git', ['-C', cwd, ...config, ...unhooked, ...args], {
+    const child = spawn('git', ['-C', cwd, ...config, ...args], {
       env: { ...process.env, ...FIXED_ENV, ...options.env },
       detached: true,
     });

@@ -1,7 +1,8 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { chmodSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { fastForward } from '../../../src/git/fast-forward.ts';
 import { makeFleet, scripted } from '../../support/fleet.ts';
 
 const PASS = '"$PANEFLEET" verdict pass';
@@ -53,6 +54,39 @@ test("the user's post-checkout hook runs in every checkout, confined, and a head
     false,
   ]);
 });
+
+// NEW_GIT_BIN names the folder of a git that is newer than the one on PATH.
+const PATH = [process.env.NEW_GIT_BIN, process.env.PATH].filter(Boolean).join(':');
+const version = execFileSync('git', ['version'], { env: { PATH }, encoding: 'utf8' });
+
+test.skipIf(/ 2\.([1-4]\d|5[0-3])\./.test(version))(
+  "hooks that are set in git's config run for a builder and a new checkout, and not for what panefleet does by itself",
+  async () => {
+    const fleet = makeFleet({ env: { PATH }, config: { checks: [] } });
+    for (const event of ['post-checkout', 'pre-commit', 'post-merge', 'reference-transaction']) {
+      fleet.repo.git(
+        'config',
+        `hook.on ${event}.command`,
+        `echo ${event} "$PANEFLEET_UNIT" >>'${fleet.stage}/ran' #`,
+      );
+      fleet.repo.git('config', `hook.on ${event}.event`, event);
+    }
+    await fleet.init();
+    await fleet.add('a', 'build');
+    await fleet.ok('dispatch', 'a');
+    const { worktree, branch, headSha } = await fleet.reaches('a', 'built');
+    const ran = fleet.staged('ran');
+    expect(new Set(ran.trim().split('\n'))).toEqual(
+      new Set(['post-checkout a', 'pre-commit a', 'reference-transaction a']),
+    );
+
+    vi.stubEnv('PATH', PATH);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const later = fleet.repo.git('commit-tree', '-m', 'Later', '-p', headSha, `${headSha}^{tree}`);
+    expect(await fastForward(worktree, branch, later)).toBe(true);
+    expect(fleet.staged('ran')).toBe(ran);
+  },
+);
 
 test('globs in copy bring the untracked files that match now, which stay out of commits', async () => {
   const listed =
