@@ -2,6 +2,7 @@ import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Report } from '../core/reports.ts';
 import type { Role, TaskKind } from '../core/roles.ts';
+import type { Unit } from '../core/state.ts';
 import { replaceFile } from '../files/replace.ts';
 
 export const MOST_REPORT_BYTES = 1024 * 1024;
@@ -58,6 +59,15 @@ export const readPresence = (folder: AttemptFolder): Presence =>
   existsSync(folder.presence)
     ? JSON.parse(readFileSync(folder.presence, 'utf8'))
     : { autopilot: false, attached: false };
+
+export const readAnswers = (folder: AttemptFolder): Unit['answers'] =>
+  existsSync(folder.answers) ? JSON.parse(readFileSync(folder.answers, 'utf8')) : [];
+
+/** Its builder is to propose first, and has no go-ahead yet. Whatever it ends a turn on is then its plan. */
+export const owesPlan = (folder: AttemptFolder): boolean =>
+  existsSync(folder.brief) &&
+  readBrief(folder).kind === 'plan' &&
+  !readAnswers(folder).some(({ plan }) => plan);
 
 /** Hands a report to the supervisor, running or not. Names sort in the order of writing. */
 export function spool(folder: AttemptFolder, report: Report): void {

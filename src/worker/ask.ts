@@ -1,11 +1,9 @@
-import { existsSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { badInput } from '../core/problem.ts';
 import { planAnswered } from '../core/reminder.ts';
 import type { Report } from '../core/reports.ts';
 import { isMaskedFormOf } from '../core/secrets/mask.ts';
-import type { Unit } from '../core/state.ts';
-import { MOST_REPORT_BYTES } from '../protocol/attempt-folder.ts';
+import { MOST_REPORT_BYTES, readAnswers } from '../protocol/attempt-folder.ts';
 import { readArguments, readInput, report, requireRole, type Worker } from './worker.ts';
 
 const LOOK_EVERY_MS = 100;
@@ -35,11 +33,9 @@ export async function plan(worker: Worker, args: string[]): Promise<void> {
   console.log(planAnswered(await answerTo(worker, { kind: 'ask', question, via: 'plan' })));
 }
 
-export const answersOf = ({ folder }: Worker): Unit['answers'] =>
-  existsSync(folder.answers) ? JSON.parse(readFileSync(folder.answers, 'utf8')) : [];
-
 async function answerTo(worker: Worker, asked: Extract<Report, { kind: 'ask' }>): Promise<string> {
-  const find = () => answersOf(worker).findLast((known) => isMaskedFormOf(known.question, asked.question));
+  const find = () =>
+    readAnswers(worker.folder).findLast((known) => isMaskedFormOf(known.question, asked.question));
   if (!find()) report(worker, asked);
   setInterval(() => console.error('Still waiting for an answer.'), SIGN_OF_LIFE_MS).unref();
   while (!find()) await sleep(LOOK_EVERY_MS);

@@ -7,8 +7,8 @@ import type { Claim } from '../core/reports.ts';
 import { delegationFaults, manifestFaults } from '../core/rules/claims.ts';
 import { dirtyPaths } from '../git/dirt.ts';
 import { headState } from '../git/head.ts';
-import { type Brief, MOST_REPORT_BYTES } from '../protocol/attempt-folder.ts';
-import { answersOf } from './ask.ts';
+import { type Brief, MOST_REPORT_BYTES, owesPlan } from '../protocol/attempt-folder.ts';
+
 import { setupFault } from './swept.ts';
 import { finish, readArguments, readInput, requireRole, type Worker } from './worker.ts';
 
@@ -44,9 +44,7 @@ export async function done(worker: Worker, args: string[]): Promise<void> {
     loose.length > 0 ? dirtyPaths(brief.checkout, [], brief.copied) : [],
   ]);
   const faults = [
-    brief.kind === 'plan' &&
-      !answersOf(worker).some(({ plan }) => plan) &&
-      'No plan was agreed. Propose yours with "$PANEFLEET" plan, and wait for the answer.',
+    owesPlan(folder) && 'No plan was agreed. Propose yours with "$PANEFLEET" plan, and wait for the answer.',
     head.unfinished && `A ${head.unfinished} is unfinished. Finish it or abort it.`,
     head.branch !== brief.branch &&
       `You are not on your branch. Bring your commits to ${brief.branch} and switch to it.`,

@@ -6,6 +6,7 @@ import { listPrice } from '../agents/usage/list-price.ts';
 import type { Config } from '../core/config.ts';
 import type { Stall } from '../core/records.ts';
 import type { AttemptFolder } from '../protocol/attempt-folder.ts';
+import { owesPlan } from '../protocol/attempt-folder.ts';
 import { mask } from '../secrets/known.ts';
 import { logTrouble } from '../storage/log.ts';
 import type { Listener } from './interface.ts';
@@ -40,11 +41,14 @@ export function followConversation(
     hasUnsentUsage = false;
   }
 
+  const planIn = ({ open, lastWords: question, answeredAt: at }: Standing): Asked | null =>
+    !open && question && owesPlan(folder) ? { question, options: [], via: 'prose', at } : null;
+
   /** A message ends in a question only once the turn has ended. */
   function tellQuestion(stall: Stall | null): void {
     const standing = record.standing();
     if (!standing.answeredAt) return;
-    if (standing !== judged?.standing) judged = { standing, asked: questionOf(standing) };
+    if (standing !== judged?.standing) judged = { standing, asked: planIn(standing) ?? questionOf(standing) };
     const { asked } = judged;
     if ((asked?.at ?? null) === told.askedAt) return;
     // A new supervisor has told nothing yet, and the journal may still hold a question.

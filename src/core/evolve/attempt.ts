@@ -2,6 +2,7 @@ import type { AttemptEvent } from '../events.ts';
 import { type Handlers, handle } from '../handlers.ts';
 import { attemptKey, unitOf, wakingTime } from '../lookup.ts';
 import type { AttemptStart } from '../records.ts';
+import { MOST_REMINDERS } from '../reminder.ts';
 import type { Attempt, Run } from '../state.ts';
 import { addUsage, UNKNOWN_USAGE, usageSince } from '../usage.ts';
 
@@ -47,8 +48,12 @@ const CHANGES: Handlers<AttemptEvent, [attempt: Attempt, run: Run, at: number], 
     },
   }),
   'attempt/wanted': ({ refusal }) => ({ wanted: refusal }),
-  // Whatever it waits for, the wait begins anew when the person leaves.
-  'attempt/attended': ({ on }, _, run, at) => ({ attached: on, nudged: wakingTime(run, at) }),
+  // Whatever it waits for, the wait begins anew when the person leaves. One that they left waiting waits for them.
+  'attempt/attended': ({ on }, { stall, reminders }, run, at) => ({
+    attached: on,
+    nudged: wakingTime(run, at),
+    reminders: !on && stall?.kind === 'idle' ? MOST_REMINDERS : reminders,
+  }),
   'attempt/typed': ({ text }, { unheard }) => ({ unheard: [...unheard, text] }),
   'attempt/heard': ({ text }, { unheard }) => ({ unheard: unheard.filter((each) => each !== text) }),
   'attempt/worked': () => ({ worked: true }),

@@ -3,7 +3,13 @@ import { join } from 'node:path';
 import { proseQuestion } from '../../agents/records/prose.ts';
 import { type Table, textAt } from '../../agents/table.ts';
 import { MOST_REMINDERS, reminder } from '../../core/reminder.ts';
-import { type AttemptFolder, readBrief, readPresence, spool } from '../../protocol/attempt-folder.ts';
+import {
+  type AttemptFolder,
+  owesPlan,
+  readBrief,
+  readPresence,
+  spool,
+} from '../../protocol/attempt-folder.ts';
 
 const spokenFile = (folder: AttemptFolder): string => join(folder.agent, 'spoken');
 
@@ -15,7 +21,7 @@ export function remind(folder: AttemptFolder, event: Table): string | null {
   const { role, reopened } = readBrief(folder);
   if (reopened && !existsSync(spokenFile(folder))) return null;
   const lastWords = textAt(event, 'last_assistant_message') ?? textAt(event, 'prompt_response') ?? '';
-  if (proseQuestion(lastWords)) return null;
+  if (proseQuestion(lastWords) || owesPlan(folder)) return null;
   // One byte for each reminder: the supervisor empties the spool, so that cannot keep the count.
   const tally = join(folder.agent, 'reminders');
   if ((statSync(tally, { throwIfNoEntry: false })?.size ?? 0) >= MOST_REMINDERS) return null;
