@@ -8,10 +8,10 @@ import { writes } from '../../core/roles.ts';
 import { numbered } from '../../core/rules/ids.ts';
 import { replyWay } from '../../core/rules/replies.ts';
 import type { Run, Unit } from '../../core/state.ts';
+import { oneLine } from '../../core/text.ts';
 import { readPrompt } from '../../storage/files.ts';
 import type { ActiveRun } from '../active-run.ts';
 import type { Asker, Said } from './asker.ts';
-import { done } from './asker.ts';
 import { awaitStarted, stateReply } from './outcomes.ts';
 import { typeInto } from './talk.ts';
 import { taskFrom } from './tasks.ts';
@@ -50,19 +50,35 @@ export async function reply(active: ActiveRun, command: CommandOf<'reply'>, aske
       dispatch: true,
     });
     const { status, message } = await awaitStarted(store, [next]);
-    return { status, message: `${id} is merged, so ${next} follows it.\n${message}`, about: [next] };
+    return {
+      status: unlessHeld(status),
+      message: `${id} is merged, so ${next} follows it.\n${message}`,
+      about: [next],
+    };
   }
   const builder = workersOf(unit).find(writes);
   // Typing at a dialog would pick from it. A conversation is closed and opened again instead.
   const isInTheWay = builder?.conversation && (builder.stall?.kind === 'dialog' || builder.stall?.limit);
   if (way === 'message' && builder && !isInTheWay)
     return typeInto(active, builder, asWords(text), asker, () => asker.put({ ...command, typed: true }));
+  const asking = workersOf(unit).find(({ asked }) => asked);
+  const question = (asking?.asked ?? unit.park ?? unit.question)?.questions?.join(' / ');
   asker.put(command);
-  if (way === 'note') return done(`Its builder will get that. ${stateReply(store, id).message}`);
   const startsOne =
-    unit.state === 'held' || workersOf(unit).some((attempt) => writes(attempt) && !attempt.pane);
-  return startsOne ? awaitStarted(store, [id]) : stateReply(store, id);
+    way !== 'note' &&
+    (unit.state === 'held' || workersOf(unit).some((attempt) => writes(attempt) && !attempt.pane));
+  const { status, message } = startsOne ? await awaitStarted(store, [id]) : stateReply(store, id);
+  const taken =
+    way === 'note'
+      ? 'Its builder will get that.'
+      : way === 'answer' &&
+        question &&
+        `That answers its ${asking?.role ?? 'worker'}: ${oneLine(question, 200)}`;
+  return { status: unlessHeld(status), message: [taken, message].filter(Boolean).join('\n') };
 }
+
+/** The words are kept, so a script has nothing to try again. */
+const unlessHeld = (status: Said['status']): Said['status'] => (status === 3 ? 0 : status);
 
 const isInPassing = (run: Run, unit: Unit | undefined): boolean =>
   unit !== undefined &&
