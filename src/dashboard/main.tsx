@@ -23,6 +23,8 @@ export async function openDashboard(fleet: FleetPaths, options: { banner?: strin
   let screen: Line[] = [];
   let phase: 'loading' | 'open' | 'closed' = 'loading';
   let due = false;
+  /** A pane that prints changes nothing of what there is to fetch. */
+  let caughtUp: State | undefined;
   const watchers = new Set<() => void>();
   let end: (crash?: { error: unknown }) => void = () => {};
   const ended = new Promise<{ error: unknown } | undefined>((resolve) => {
@@ -30,7 +32,10 @@ export async function openDashboard(fleet: FleetPaths, options: { banner?: strin
   });
 
   function paint(): void {
-    if (phase === 'open') for (const part of [following, present]) part.catchUp();
+    if (phase === 'open' && caughtUp !== state) {
+      for (const part of [following, present]) part.catchUp();
+      caughtUp = state;
+    }
     due = false;
     if (phase !== 'open' || app.terminal.lent) return;
     screen = drawScreen(state, { now: Date.now(), screens: following.screens });
@@ -91,7 +96,10 @@ export async function openDashboard(fleet: FleetPaths, options: { banner?: strin
     paint();
   });
   const typed = inputQueue(app, () => screen, opened);
-  const clock = setInterval(paintSoon, 1000);
+  const clock = setInterval(() => {
+    caughtUp = undefined;
+    paintSoon();
+  }, 1000);
 
   const outcome = await ended;
   phase = 'closed';

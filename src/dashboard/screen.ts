@@ -2,6 +2,7 @@ import { isTooSmall, shapeOf } from './components/dashboard.tsx';
 import { dashboardFrame, dialogFrame, type Frame } from './components/frame.tsx';
 import type { PlacedSlot } from './components/slot.tsx';
 import type { Size } from './model/page.ts';
+import { rememberLast } from './model/remember.ts';
 import type { State } from './model/state.ts';
 import { fit, gap, type Line, type Span, slice, truncate, widthOf } from './text/line.ts';
 import { dialogSize } from './widgets/dialog.ts';
@@ -14,7 +15,7 @@ type Patch = { x: number; y: number; line: Line };
 /** The whole screen: Ink's frame with its slots filled, then the notice and the dialog over it. */
 export function drawScreen(state: State, moment: Moment): Line[] {
   const { width, height } = state.size;
-  const base = filled(dashboardFrame(shapeOf(state)), state, moment);
+  const base = filled(frameOf(state), state, moment);
   if (isTooSmall(state.size)) return base;
 
   const notice = noticeRows(state.notice, state.size);
@@ -30,10 +31,12 @@ export function drawScreen(state: State, moment: Moment): Line[] {
 /** The inside of the box that scrolls. */
 export function viewportOf(state: State): Size {
   const { dialog, size } = state;
-  const frame = dialog ? dialogFrame(dialogSize(dialog, size)) : dashboardFrame(shapeOf(state));
+  const frame = dialog ? dialogFrame(dialogSize(dialog, size)) : frameOf(state);
   const slot = frame.slots.find(({ scrolls }) => scrolls);
   return slot ? inside(slot) : size;
 }
+
+const frameOf = rememberLast((state: State) => dashboardFrame(shapeOf(state)));
 
 /** What is behind a dialog is neither bright nor clickable. */
 const fade = ({ text, width }: Span): Span => ({ text, width, style: 'dim' });
@@ -53,21 +56,25 @@ function patched(base: Line[], patches: Patch[]): Line[] {
   return rows;
 }
 
-const stills = new WeakMap<Frame, { state: State; second: number; rows: Line[] }>();
+const stills = new WeakMap<Frame, { state: State; timeless: Line[]; second: number; rows: Line[] }>();
 
-/** While only panes change, everything around them is kept from the last time. */
+/** While only the clock or panes change, everything around them is kept from the last time. */
 function filled(frame: Frame, state: State, moment: Moment): Line[] {
-  const patches = (live: boolean): Patch[] =>
-    frame.slots
-      .filter((slot) => !!slot.live === live)
-      .flatMap((slot) => patchesOf(slot, slot.widget(state, { ...inside(slot), ...moment })));
+  const layer = (base: Line[], isIn: (slot: PlacedSlot) => unknown): Line[] =>
+    patched(
+      base,
+      frame.slots
+        .filter(isIn)
+        .flatMap((slot) => patchesOf(slot, slot.widget(state, { ...inside(slot), ...moment }))),
+    );
   const second = Math.floor(moment.now / 1000);
   let still = stills.get(frame);
   if (still?.state !== state || still.second !== second) {
-    still = { state, second, rows: patched(frame.rows, patches(false)) };
+    const timeless = still?.state === state ? still.timeless : layer(frame.rows, (slot) => slot.timeless);
+    still = { state, timeless, second, rows: layer(timeless, (slot) => !slot.timeless && !slot.live) };
     stills.set(frame, still);
   }
-  return patched(still.rows, patches(true));
+  return layer(still.rows, (slot) => slot.live);
 }
 
 function patchesOf(slot: PlacedSlot, content: Content): Patch[] {

@@ -54,7 +54,7 @@ export function Dashboard(shape: Shape): ReactNode {
       <Box flexDirection="column" height={height - headerRows - 1}>
         <Body {...shape} />
       </Box>
-      <Slot widget={hints} height={1} />
+      <Slot widget={hints} height={1} timeless />
     </Box>
   );
 }
@@ -76,7 +76,7 @@ function Body(shape: Shape): ReactNode {
     case 'ledger':
     case 'detail':
     case 'text':
-      return <Panel widget={reader} flexGrow={1} scrolls />;
+      return <Panel widget={reader} flexGrow={1} timeless scrolls />;
     default:
       return unhandled(shape);
   }

@@ -7,6 +7,8 @@ type Filling = {
   widget: Widget;
   /** It shows a pane's screen, and is drawn again whenever one changes. */
   live?: boolean;
+  /** It follows from the state alone, and is not drawn again for the clock. */
+  timeless?: boolean;
   /** The keys that scroll and page go by its size. */
   scrolls?: boolean;
 };
@@ -17,12 +19,12 @@ export type PlacedSlot = Filling & Size & { x: number; y: number; bordered: bool
 export const PlacedSlots = createContext<PlacedSlot[]>([]);
 
 /** A box that a widget's rows are painted into. */
-export function Slot({ widget, live, scrolls, ...box }: Filling & BoxProps): ReactNode {
+export function Slot({ widget, live, timeless, scrolls, ...box }: Filling & BoxProps): ReactNode {
   const slots = useContext(PlacedSlots);
   const node = useRef<DOMElement>(null);
   useLayoutEffect(() => {
     if (node.current)
-      slots.push({ widget, live, scrolls, bordered: !!box.borderStyle, ...place(node.current) });
+      slots.push({ widget, live, timeless, scrolls, bordered: !!box.borderStyle, ...place(node.current) });
   });
   return <Box ref={node} flexShrink={0} {...box} />;
 }

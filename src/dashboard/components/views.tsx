@@ -16,8 +16,15 @@ import type { Widget } from '../widgets/widget.ts';
 import { Panel } from './slot.tsx';
 
 /** A panel with that many rows inside; with none, nothing. */
-const Rows = ({ rows, ...filling }: { rows: number; widget: Widget; scrolls?: boolean }): ReactNode =>
-  rows > 0 && <Panel {...filling} height={BORDER + rows} />;
+const Rows = ({
+  rows,
+  ...filling
+}: {
+  rows: number;
+  widget: Widget;
+  scrolls?: boolean;
+  timeless?: boolean;
+}): ReactNode => rows > 0 && <Panel {...filling} height={BORDER + rows} />;
 
 export const UnitsView = (layout: UnitsLayout): ReactNode => (
   <>
@@ -31,7 +38,7 @@ export const UnitsView = (layout: UnitsLayout): ReactNode => (
       )}
       <Panel widget={preview} flexGrow={1} live />
     </Box>
-    <Rows widget={ledgerTail} rows={layout.ledger} />
+    <Rows widget={ledgerTail} rows={layout.ledger} timeless />
   </>
 );
 

@@ -21,6 +21,7 @@ function caretOn(rows: Line[]): string {
 
 /** Both rows are as wide as the screen, so spans that match at either end stand in the same cells. */
 function repaintRow(before: Line, after: Line, y: number, theme: Theme): string {
+  if (before === after) return '';
   let start = 0;
   while (start < after.length && same(before[start], after[start])) start++;
   if (start === after.length) return '';

@@ -16,7 +16,10 @@ export function span(text: string, style = '', click?: Target): Span {
   return { text: safe, width: measure(safe), style, click };
 }
 
-export const gap = (width: number, style = ''): Span => span(' '.repeat(Math.max(0, width)), style);
+export function gap(cells: number, style = ''): Span {
+  const text = ' '.repeat(Math.max(0, cells));
+  return { text, width: text.length, style, click: undefined };
+}
 
 export function widthOf(line: Line): number {
   let width = 0;

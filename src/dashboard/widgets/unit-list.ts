@@ -41,7 +41,7 @@ function facts(state: State, unit: UnitView, room: number, now: number): Line {
   const status = statusOf(state, unit, pane);
   const stat = state.sizes.get(unit.headSha ?? '');
   const size = stat ? sizeMark(stat) : [];
-  const title = [span(oneLine(unit.title, room), hasEnded(unit) ? 'dim' : '')];
+  const title = titleOf(unit);
   const clock = [span(age(now - (pane ?? unit).since).padStart(CLOCK_WIDTH), 'dim')];
   const both = joined([size, clock], gap(1));
   const column = statusWidth(state.fleet?.units);
@@ -52,6 +52,15 @@ function facts(state: State, unit: UnitView, room: number, now: number): Line {
     [both, size.length > 0 ? size : clock].find((end) => widthOf([...status, ...end]) < room) ?? [];
   const hasTitle = room > LEAST_TITLE + SIZE_WIDTH || (size.length === 0 && room > LEAST_TITLE + CLOCK_WIDTH);
   return spread(status.length === 0 && hasTitle ? title : status, right, room);
+}
+
+const titles = new WeakMap<UnitView, Line>();
+
+/** Rows are drawn again each second for their clocks, and a unit that has not changed is the same object. */
+function titleOf(unit: UnitView): Line {
+  const title = titles.get(unit) ?? [span(oneLine(unit.title, 100), hasEnded(unit) ? 'dim' : '')];
+  titles.set(unit, title);
+  return title;
 }
 
 /** The one thing most worth knowing beside its state. */
