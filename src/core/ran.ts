@@ -20,7 +20,7 @@ export type Ran = CheckResult & {
 };
 
 /** One run of setup and checks. `venv` is the user's virtualenv, if the run had to do without it. */
-export type Checked = { ran: Ran[]; tests: Test[]; venv?: string; leftovers?: string };
+export type Checked = { ran: Ran[]; tests: Test[]; venv?: string };
 
 export const failureIn = (ran: Ran[]): Ran | undefined => ran.find(({ outcome }) => outcome !== 'passed');
 

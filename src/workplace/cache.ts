@@ -27,7 +27,7 @@ export async function inDraft<Result>(
   }
 }
 
-/** Takes folders out of the cache at once, and then deletes them. Whoever is using one just now does without. */
+/** Takes folders out of the cache, or a checkout, at once, and then deletes them. Whoever is using one just now does without. */
 export async function dropFromCache(paths: FleetPaths, folders: string[]): Promise<void> {
   if (folders.length === 0) return;
   await inDraft(paths, async (draft) => {

@@ -1,9 +1,10 @@
+import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { slotsOf } from '../checks/slots.ts';
 import { pathsIn } from '../files/if-there.ts';
 import { isVacant, linkedGitDirs, recordedCheckout } from '../git/layout.ts';
 import { litterIn } from '../git/spares.ts';
-import { openThrowaway, removeThrowaway, throwawaysIn } from '../git/throwaway.ts';
+import { openThrowaway, removeThrowaway, throwawaySha, throwawaysIn } from '../git/throwaway.ts';
 import { gitVariablesOf } from '../git/variables.ts';
 import { endProcesses } from '../panes/processes.ts';
 import { logTrouble } from '../storage/log.ts';
@@ -36,8 +37,18 @@ export const openScratch = (paths: FleetPaths, name: string, sha: string, { conf
 
 export async function closeScratch(yard: Yard, path: string): Promise<void> {
   await leaveSlot(yard, path);
+  dropInstalled(yard, path);
   const left = await removeThrowaway(yard.paths, path, sparesOf(yard, 'scratch'));
   if (left) noteLeft(yard, left);
+}
+
+/** They take longer to delete than all the rest, which the next check should not wait for. What cannot be moved goes with the checkout. */
+function dropInstalled(yard: Yard, path: string): void {
+  const installed = join(path, 'node_modules');
+  if (!throwawaySha(path) || !existsSync(installed)) return;
+  const dropped = dropFromCache(yard.paths, [installed]);
+  const wasMoved = !existsSync(installed);
+  dropped.catch(() => wasMoved && noteLeft(yard, cacheOf(yard.paths).drafts));
 }
 
 /** An attempt that was live during an upgrade has its checkout at the former place. */
