@@ -54,7 +54,7 @@ async function checkIn(
     const slot = await beginSetup(yard, { run, cwd }, setting);
     const lines: Line[] = [
       ...(await hookLines(paths, setting)),
-      ...setupLines(yard, { run, cwd, slot }, here),
+      ...(await setupLines(yard, { run, cwd, slot }, here)),
       ...probes.map((argv) => ({ kind: 'probe' as const, command: 'what Python imports', argv })),
       ...[...shellLines('check', checks), ...own.map((command) => missionLine(cwd, command))].map(numbered),
     ];

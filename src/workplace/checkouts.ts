@@ -36,7 +36,10 @@ export async function makeCheckout(paths: FleetPaths, spec: CheckoutSpec, settin
 export async function setUp(yard: Yard, spec: AttemptRef & { cwd: string }, setting: Setting) {
   const { cwd, key, marker } = spec;
   const slot = await beginSetup(yard, spec, setting);
-  const lines = [...(await hookLines(yard.paths, setting)), ...setupLines(yard, { ...spec, slot }, setting)];
+  const lines = [
+    ...(await hookLines(yard.paths, setting)),
+    ...(await setupLines(yard, { ...spec, slot }, setting)),
+  ];
   if (lines.length === 0) {
     markSetUp(cwd);
     return [];

@@ -17,6 +17,8 @@ import type { Env } from '../../core/words.ts';
 import { findProgram } from '../../files/find-program.ts';
 import { textOf } from '../../files/if-there.ts';
 import { matcher } from '../../git/globs.ts';
+import { isFolder } from '../../git/layout.ts';
+import { git } from '../../git/run.ts';
 import { filesMatching } from '../../git/untracked.ts';
 import { userFolders } from '../../sandbox/home.ts';
 import type { Setting } from '../interface.ts';
@@ -54,11 +56,11 @@ export const namedIn = (line: string, env: Env): Env => {
 export const hasRecipe = (line: string, { shared }: Setting['config']): boolean =>
   isUsualInstall(line) || shared.some(({ run }) => run === line);
 
-/** As the checkout stands now. */
+/** As the checkout stands now. `written` are the files that the lines before it wrote there. */
 export async function readRecipe(
   line: string,
   { cwd, slot }: Asker,
-  earlier: Recipe[],
+  { earlier, written }: { earlier: Recipe[]; written: string[] },
   { config, env }: Setting,
 ): Promise<Recipe> {
   const entry = config.shared.find(({ run }) => run === line);
@@ -71,10 +73,12 @@ export async function readRecipe(
   const globs = [
     ...(entry?.inputs ?? []).map(plain),
     ...(isInstall ? here(INSTALL_INPUTS) : filesAmong(inFolder(wordsOf(line)), cwd)),
+    ...written,
   ];
   const made = ['**/node_modules', ...[{ outputs }, ...earlier].flatMap((each) => each.outputs)];
   let inputs = await readInputs(cwd, globs, made);
   if (entry) requireSeen(entry.inputs.map(plain), [...inputs.keys()], cwd, made);
+  if (entry) await requireNoDetour(entry.inputs.map(plain), cwd);
   const texts = new Map(isInstall ? [...inputs].map(([path, { bytes }]) => [path, bytes.toString()]) : []);
   const programs = filesAmong(workspacePrograms(texts), cwd);
   globs.push(...programs);
@@ -114,6 +118,26 @@ function requireSeen(globs: string[], found: string[], cwd: string, made: string
   const hidden = unseen.find((glob) => existsSync(join(cwd, glob)));
   if (hidden) throw failed(`its input ${hidden} has no file that is the checkout's own`);
   if (unseen.length > 0 && unseen.length === globs.length) throw failed('no file matches its "inputs"');
+}
+
+/** Git lists nothing beyond a submodule or a link, so a change there would go unseen. */
+async function requireNoDetour(globs: string[], cwd: string): Promise<void> {
+  const patterns = globs
+    .map((glob) => glob.replace(/[^/]*\{.*/, '**').split('/'))
+    .filter((steps) => steps.length > 1 || steps[0] === '**');
+  if (patterns.length === 0) return;
+  const leadsInto = (path: string) =>
+    patterns.some((steps) => {
+      const above = steps.slice(0, path.split('/').length);
+      const deep = above.indexOf('**');
+      return deep >= 0
+        ? matcher([above.slice(0, deep + 1).join('/')])(path)
+        : steps.length > above.length && matcher([above.join('/')])(path);
+    });
+  const listing = await git(cwd, ['ls-files', '--stage', '-z']);
+  for (const [, path = ''] of listing.matchAll(/(?:^|\0)1[26]0000 \w+ \d\t([^\0]+)/g))
+    if (isFolder(join(cwd, path)) && leadsInto(path))
+      throw failed(`its inputs may lie in ${path}, which is a submodule or a link`);
 }
 
 async function readInputs(cwd: string, globs: string[], except: string[]): Promise<Map<string, Input>> {

@@ -1,4 +1,5 @@
 import { appendFileSync, writeFileSync } from 'node:fs';
+import { isUsualInstall } from '../../core/installs.ts';
 import { failed, messageOf } from '../../core/problem.ts';
 import type { CheckResult, Ran } from '../../core/ran.ts';
 import { oneLine } from '../../core/text.ts';
@@ -9,6 +10,7 @@ import { NoRoom } from '../room.ts';
 import { make } from './make.ts';
 import { type Asker, hasRecipe, type Recipe, readRecipe, Unshareable } from './recipe.ts';
 import { handOut, isShelved } from './shelf.ts';
+import { followWrites } from './written.ts';
 
 type Making = { ended: Promise<Ran | undefined>; signal: AbortSignal };
 
@@ -17,17 +19,25 @@ const makings = new Map<string, Making>();
 const unshareable = new Set<string>();
 const said = new Set<string>();
 
-/** The lines of `setup` for one checkout. Where outputs can be shared they are given instead; in any doubt the line runs. */
-export function setupLines(yard: Yard, asker: Asker, setting: Setting): Line[] {
+/** The lines of `setup` for one checkout. Where outputs can be shared they are given instead; in any doubt the line runs. Call it before anything runs there. */
+export async function setupLines(yard: Yard, asker: Asker, setting: Setting): Promise<Line[]> {
   const { config, signal } = setting;
   const earlier: Recipe[] = [];
+  // What a usual install reads is known.
+  const readsAnything = (line: string) => hasRecipe(line, config) && !isUsualInstall(line);
+  const writes =
+    config.cacheGb !== 0 && config.setup.some(readsAnything) ? await followWrites(asker.cwd) : null;
 
   function sharing(line: Line): Line {
     const { command } = line;
     let failedApart: Ran | undefined;
     async function instead(log: string): Promise<CheckResult | undefined> {
       const began = performance.now();
-      const recipe = await readRecipe(command, asker, [...earlier], setting);
+      await writes?.collect();
+      const made = earlier.flatMap(({ outputs }) => outputs);
+      const written =
+        (readsAnything(command) && (await writes?.files(made, command === config.setup[0]))) || [];
+      const recipe = await readRecipe(command, asker, { earlier: [...earlier], written }, setting);
       earlier.push(recipe);
       if (config.uncached.setup.includes(command)) return undefined;
       if (recipe.unsafe)
@@ -36,6 +46,7 @@ export function setupLines(yard: Yard, asker: Asker, setting: Setting): Line[] {
       const got = await obtain(yard, recipe, asker, setting);
       const ms = Math.round(performance.now() - began);
       if (typeof got === 'string') {
+        await writes?.resume();
         const tail = `[the log of their making: ${got}]`;
         appendFileSync(log, `${tail}\n`);
         return { outcome: 'passed', exitCode: 0, ms, log, tail };

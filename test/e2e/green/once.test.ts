@@ -1,12 +1,12 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { makeFleet } from '../../support/fleet.ts';
-import { checkoutAt, scratch } from '../../support/repo.ts';
+import { checkoutAt, makeRepo, scratch } from '../../support/repo.ts';
 import { PYTHON, TOOLS } from './projects.ts';
 
 const PASS = '"$PANEFLEET" verdict pass';
@@ -114,8 +114,8 @@ describe('a setup with inputs and outputs', () => {
     ['a misspelt input', [{ ...INSTALL, inputs: ['lcok'] }], 'no file matches its "inputs"'],
     ['a misspelt output', [{ ...INSTALL, outputs: ['dpes'] }], 'it makes none of its "outputs"'],
     [
-      'what another line made',
-      ['mkdir .git-less; : >.git-less/a', { ...INSTALL, run: 'cd .git-less && cd .. && sh install.sh' }],
+      'an empty folder that another line made',
+      ['mkdir empty', { ...INSTALL, run: 'cd empty && cd .. && sh install.sh' }],
       'it fails in a checkout of BASE',
     ],
   ])('runs in every checkout, and says why, given %s', async ([, setup, why]) => {
@@ -125,6 +125,52 @@ describe('a setup with inputs and outputs', () => {
     await fleet.ok('dispatch', 'a');
     await fleet.reaches('a', 'built');
     expect(fleet.ledger().split(why)).toHaveLength(2);
+  });
+
+  const build = (run, ...inputs) => ({ run: `${run} >out`, inputs, outputs: ['out'] });
+
+  test.for([
+    ['a file that a plain line wrote', ['cp shared/word copied', build('cat cop*', 'lock')]],
+    [
+      "what a plain line did to another's outputs",
+      [INSTALL, 'cp shared/word deps/patch', build('cat deps/*', 'lock')],
+    ],
+    [
+      'what an entry that runs every time made',
+      [{ run: 'npm ci --offline', cache: false }, build('cat node_modules/*/word', 'lock')],
+    ],
+    ['a linked folder', [build('cat all/*/word', 'all/**/word')]],
+    ['a submodule', [build('cat libs/*/word', 'libs/**/word')]],
+  ])('gives no stale outputs after a change that reaches it through %s', async ([, setup]) => {
+    const fleet = makeFleet({
+      env: { ...TOOLS, npm_config_update_notifier: 'false', npm_config_audit: 'false' },
+      files: {
+        ...files,
+        ...{
+          'shared/word': 'good\n',
+          'all/word': '',
+          'libs/word': '',
+          'shared/package.json': '{"name":"shared"}',
+        },
+        'package.json': JSON.stringify({ dependencies: { shared: 'file:shared' } }),
+      },
+      config: { setup, checks: ['grep good out'] },
+    });
+    const { dir, git } = fleet.repo;
+    execFileSync('npm', ['install', '--offline', '--package-lock-only'], { cwd: dir, env: fleet.env });
+    const lib = makeRepo({ files: { word: 'good\n' } });
+    const bad = lib.commit({ word: 'bad\n' });
+    git('-c', 'protocol.file.allow=always', 'submodule', 'add', lib.dir, 'libs/lib');
+    git('-C', 'libs/lib', 'checkout', 'HEAD^');
+    symlinkSync('../shared', join(dir, 'all/linked'));
+    git('add', 'all', 'libs', 'package-lock.json');
+    git('commit', '-m', 'Link');
+    await fleet.init();
+    const breaks = `git -C libs/lib checkout -q ${bad}; git add libs; commit shared/word bad`;
+    await fleet.add('a', `grep good out && { ${breaks}; "$PANEFLEET" done; }`);
+    await fleet.ok('dispatch', 'a');
+    await fleet.reaches('a', 'rejected');
+    expect(fleet.ledger()).toContain('the check `grep good out` failed');
   });
 
   test('gives each checkout a virtualenv that leads into that checkout, and outputs older than every source', async () => {
