@@ -3,7 +3,7 @@ import type { Run } from '../state.ts';
 import type { Step } from '../step.ts';
 import type { Entry } from './events.ts';
 import { standsOn, waitingEntries, whyMergesWait } from './order.ts';
-import { type Batch, tipOf } from './state.ts';
+import { type Batch, slotsHeld, tipOf } from './state.ts';
 
 const LARGEST_BATCH = 32;
 
@@ -19,14 +19,17 @@ export function keepBatches(step: Step): void {
   if (stale) step.emit({ type: 'queue/batch-dropped', batch: stale.id });
 
   const [first] = run.queue.batches;
-  if (first?.state === 'red' && first.entries.length > 1)
-    step.emit({ type: 'queue/batch-halved', batch: first.id });
+  if (first?.state !== 'red') return;
+  // Each free slot can try one more part at the same time.
+  const free = (run.policy.limits.parallelChecks ?? 1) - slotsHeld(run.queue);
+  for (let parts = Math.min(first.entries.length, Math.max(free, 1) + 1); parts > 1; parts--)
+    step.emit({ type: 'queue/batch-split', batch: first.id, count: Math.ceil(first.entries.length / parts) });
 }
 
 /** The batch that is made already and needs a run: a half, or the one entry that is left of a red one. */
 export function batchToResume({ queue }: Run): Batch | undefined {
   const [first] = queue.batches;
-  return first?.state === 'waiting' || first?.state === 'red' ? first : undefined;
+  return first?.state === 'red' ? first : queue.batches.find(({ state }) => state === 'waiting');
 }
 
 /** The entries that would be merged together now, behind the batches that there are. */

@@ -5,6 +5,7 @@ import type { Run, Unit } from '../state.ts';
 import { awaits, hasEnded } from '../unit/states.ts';
 import { awaitsApproval } from '../unit/verdicts.ts';
 import { hasSlot, holdersOf } from './line.ts';
+import { baseIsSound } from './passes.ts';
 import { batchOf, type Clocks, slotsHeld } from './state.ts';
 import type { Stage } from './view-types.ts';
 
@@ -67,6 +68,7 @@ function stageOf(run: Run, unit: Unit): Stage | undefined {
   if (awaits(unit, 'decision') || awaitsApproval(unit)) return 'person';
   if (!awaits(unit, 'builder'))
     return unit.attempts.some(({ closedAt }) => closedAt === null) ? 'reviewing' : 'reviewer-slot';
-  if (state === 'held' || (run.autopilot && unit.rest !== 'closed')) return 'builder-slot';
+  if (state === 'held') return 'builder-slot';
+  if (run.autopilot && unit.rest !== 'closed') return baseIsSound(run) ? 'builder-slot' : 'red-base';
   return state === 'queued' || unit.rest ? undefined : 'person';
 }

@@ -48,7 +48,8 @@ export const queueEventSchema = z.discriminatedUnion('type', [
   typed('queue/batch-made', { batch, commits: z.array(textOrNull) }),
   typed('queue/batch-began', { batch }),
   typed('queue/batch-tried', { batch, passed: flag }),
-  typed('queue/batch-halved', { batch }),
+  /** Its first `count` entries become a batch of their own. */
+  typed('queue/batch-split', { batch, count: number }),
   /** With all the batches that stand on it. */
   typed('queue/batch-dropped', { batch }),
   typed('queue/batch-landed', { batch }),

@@ -45,15 +45,14 @@ const CHANGES: Handlers<QueueEvent, [queue: Queue, run: Run], unknown> = {
   'queue/batch-tried'({ batch, passed }, queue) {
     find(queue, batch).state = passed ? 'passed' : 'red';
   },
-  // The second half ends in the commit that failed, so that is known to be red without another run.
-  'queue/batch-halved'({ batch: id }, queue, { seq }) {
+  // The rest ends in the commit that failed, so that is known to be red without another run.
+  'queue/batch-split'({ batch: id, count }, queue, { seq }) {
     const rest = find(queue, id);
-    const half = Math.ceil(rest.entries.length / 2);
-    const [entries, commits] = [rest.entries.slice(0, half), rest.commits.slice(0, half)];
+    const [entries, commits] = [rest.entries.slice(0, count), rest.commits.slice(0, count)];
     const first: Batch = { ...rest, id: seq, entries, commits, state: 'waiting' };
     Object.assign(rest, {
-      entries: rest.entries.slice(half),
-      commits: rest.commits.slice(half),
+      entries: rest.entries.slice(count),
+      commits: rest.commits.slice(count),
       onto: tipOf(first),
     });
     queue.batches.splice(queue.batches.indexOf(rest), 0, first);

@@ -1,13 +1,13 @@
 import { mayAutostart } from '../delivery/state.ts';
 import { builderOf, unitsIn } from '../lookup.ts';
 import { givesWay, holdersOf } from '../queue/line.ts';
+import { baseIsSound } from '../queue/passes.ts';
 import { byUrgency } from '../queue/urgency.ts';
 import type { Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 import { awaits } from '../unit/states.ts';
 import { awaitsApproval } from '../unit/verdicts.ts';
 import { agentIsPaused, withdrawIncidents } from './incidents.ts';
-import { baseIsSound } from './red-base.ts';
 import { requireBuilder } from './refusals.ts';
 import { openRound } from './reviews.ts';
 import { capOf } from './slots.ts';

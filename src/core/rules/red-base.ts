@@ -13,9 +13,6 @@ const LONGEST_PAUSE_MS = 10 * 60_000;
 /** Some forty minutes of pauses. BASE is still asked after that, but a person is needed too. */
 const OUTAGE_TRIES = 13;
 
-export const baseIsSound = ({ policy, basePassed }: Run): boolean =>
-  policy.checks === null || basePassed === policy.checks;
-
 /** How long to wait before BASE is asked again. */
 export const basePauseMs = ({ baseRed }: Run): number =>
   baseRed ? Math.min(500 * 2 ** baseRed.tries, LONGEST_PAUSE_MS) : 0;

@@ -53,7 +53,11 @@ export async function runOrReuse(job: Job, subject: Subject): Promise<Outcome> {
   const pass = passFor(store.run, key);
   const tests = pass && (pass.tests > 0 ? storedTests(paths, store.run, key) : []);
   if (!pass || !tests) return run(job, subject, prepared);
-  const text = `${shortSha(sha)} has the tree that passed the checks as ${shortSha(pass.sha)}, so they are not run again`;
+  const passed =
+    pass.sha === sha
+      ? 'has passed the checks'
+      : `has the tree that passed the checks as ${shortSha(pass.sha)}`;
+  const text = `${shortSha(sha)} ${passed}, so they are not run again`;
   store.insist({ type: 'noted', unit: unit?.id ?? null, text });
   return { ran: [], tests, failure: undefined, withheld: '' };
 }

@@ -1,8 +1,8 @@
 import { unhandled } from '../../core/problem.ts';
+import { baseIsSound } from '../../core/queue/passes.ts';
 import { someFiles } from '../../core/queue/races.ts';
 import { describeFailure } from '../../core/ran.ts';
 import type { Transfer } from '../../core/records.ts';
-import { baseIsSound } from '../../core/rules/red-base.ts';
 import { shortSha } from '../../core/text.ts';
 import { promote } from '../../git/promote.ts';
 import type { Job } from '../context.ts';

@@ -15,6 +15,8 @@ import { judge } from './checks.ts';
 import { describeLoss } from './integrity.ts';
 import { environmentOf } from './pass-key.ts';
 
+const MERGED = 'merged with BASE: ';
+
 /** Checks the last merge of a batch. BASE does not move yet. */
 export async function tryMerge(job: Job, trial: Trial): Promise<MergeTrial> {
   if (tipOf(trial) === trial.onto) return { kind: 'ready' };
@@ -29,7 +31,7 @@ async function tryAlone(job: Job, { entries, commits, onto }: Trial, name: strin
   const sha = tipOf({ commits, onto });
   const [unit = null] = unitsOf(job, entries);
   const advice = mergeAdvice(run, onto);
-  const result = await judge(job, { sha, unit, name }, onto);
+  const result = await judge(job, { sha, unit, name, label: MERGED }, onto);
   if (result.kind === 'failed')
     return {
       kind: 'failed',
@@ -59,7 +61,7 @@ async function tryTogether(job: Job, trial: Trial, name: string): Promise<MergeT
     const env = environmentOf(job, unit.id);
     groups.set(env, [...(groups.get(env) ?? []), unit]);
   }
-  const label = units.length > 1 ? `in a batch of ${counted(units.length, 'unit')}: ` : '';
+  const label = units.length > 1 ? `in a batch of ${counted(units.length, 'unit')}: ` : MERGED;
   for (const group of groups.values()) {
     const own = [...new Set(group.flatMap(({ task }) => task.verification))];
     if (trial.checks === null && own.length === 0) continue;

@@ -64,7 +64,7 @@ export function slotsAreUsed(world: World): Watch {
       const idle = free > 0 && waitingHead(run);
       if (idle) throw new Broken(8, `${idle.id} waits to be verified, and a slot is free`);
       if (run.queue.batches[1]?.state === 'checking') world.reached.add('checked ahead');
-      if (events.some(({ type }) => type === 'queue/batch-halved')) world.reached.add('batch halved');
+      if (events.some(({ type }) => type === 'queue/batch-split')) world.reached.add('batch halved');
       if ([...run.units.values()].some((unit) => holdersOf(run, unit).length > 0))
         world.reached.add('gave way');
     },
