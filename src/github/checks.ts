@@ -1,4 +1,4 @@
-import type { Failure, Job, Reported } from '../core/github/ci.ts';
+import { ACTIONS, type Failure, type Job, type Reported, type WorkflowRun } from '../core/github/ci.ts';
 import { plainText } from '../core/text.ts';
 import { at, type Github } from './client.ts';
 import { isFault } from './fault.ts';
@@ -9,35 +9,60 @@ const LOG_CHARACTERS = 12_000;
 
 /** Check suites are not asked for: those of apps that never run anything stay queued for ever. */
 export async function readCi(github: Github, repository: string, sha: string): Promise<Reported> {
-  const commit = { ...at(repository), ref: sha };
   const [checks, statuses] = await Promise.all([
-    listAll(github, 'GET /repos/{owner}/{repo}/commits/{ref}/check-runs', commit),
-    listAll(github, 'GET /repos/{owner}/{repo}/commits/{ref}/statuses', commit),
+    checkRuns(github, repository, sha),
+    commitStatuses(github, repository, sha),
   ]);
-  const jobs = [
-    ...checks.items.map(
-      ({ id, name, conclusion, output, app, check_suite }): Job => ({
-        id: Number(id),
-        name,
-        app: app?.slug ?? '',
-        suite: check_suite ? Number(check_suite.id) : null,
-        conclusion,
-        says: [output.title, output.summary, output.text].filter(Boolean).join('\n'),
-      }),
-    ),
-    ...statuses.items.map(
-      ({ id, context, state, description }): Job => ({
-        id: Number(id),
-        name: context,
-        app: null,
-        suite: null,
-        conclusion: state === 'pending' ? null : state === 'success' ? state : 'failure',
-        says: description ?? '',
-      }),
-    ),
-  ];
   // After the jobs, so that each has its run.
-  return { jobs, runs: await workflowRuns(github, repository, sha) };
+  const runs = await workflowRuns(github, repository, sha);
+  const jobs =
+    checks ?? (await Promise.all((runs ?? []).map((run) => jobsOf(github, repository, run)))).flat();
+  return { jobs: [...jobs, ...statuses], runs, actionsOnly: checks === null };
+}
+
+/** `null` where the token may not call the Checks API, as no fine-grained one may. */
+async function checkRuns(github: Github, repository: string, ref: string): Promise<Job[] | null> {
+  try {
+    const route = 'GET /repos/{owner}/{repo}/commits/{ref}/check-runs';
+    const { items } = await listAll(github, route, { ...at(repository), ref });
+    return items.map(({ id, name, conclusion, output, app, check_suite }) => ({
+      id: Number(id),
+      name,
+      app: app?.slug ?? '',
+      suite: check_suite ? Number(check_suite.id) : null,
+      conclusion,
+      says: [output.title, output.summary, output.text].filter(Boolean).join('\n'),
+    }));
+  } catch (error) {
+    if (isFault(error, 'refused')) return null;
+    throw error;
+  }
+}
+
+async function jobsOf(github: Github, repository: string, { id, suite }: WorkflowRun): Promise<Job[]> {
+  const route = 'GET /repos/{owner}/{repo}/actions/runs/{run_id}/jobs';
+  const { items } = await listAll(github, route, { ...at(repository), run_id: id });
+  return items.map(({ id, name, conclusion }) => ({
+    id: Number(id),
+    name,
+    app: ACTIONS,
+    suite,
+    conclusion,
+    says: '',
+  }));
+}
+
+async function commitStatuses(github: Github, repository: string, ref: string): Promise<Job[]> {
+  const route = 'GET /repos/{owner}/{repo}/commits/{ref}/statuses';
+  const { items } = await listAll(github, route, { ...at(repository), ref });
+  return items.map(({ id, context, state, description }) => ({
+    id: Number(id),
+    name: context,
+    app: null,
+    suite: null,
+    conclusion: state === 'pending' ? null : state === 'success' ? state : 'failure',
+    says: description ?? '',
+  }));
 }
 
 /** What a failed check says, and its job's log up to the last error. */

@@ -4,10 +4,13 @@ import { paginateRest } from '@octokit/plugin-paginate-rest';
 import { retry } from '@octokit/plugin-retry';
 import { throttling } from '@octokit/plugin-throttling';
 import { type Fault, faultOf, isFault } from './fault.ts';
-import type { Access } from './token.ts';
+import type { ProxyFor } from './proxy.ts';
+import { type Access, tokenVariables } from './token.ts';
 import { transport } from './transport.ts';
 
 const Client = Octokit.plugin(paginateRest, retry, throttling);
+/** Later versions drop `merge_commit_sha`, by which a merge is proven. */
+const API_VERSION = '2022-11-28';
 const LONGEST_WAIT_SECONDS = 5;
 /** Statuses that asking again at once would not change. */
 const ANSWERS = [400, 401, 403, 404, 405, 409, 410, 422, 429, 451];
@@ -23,15 +26,20 @@ export type Github = {
 /** Gives a client that stops asking once the signal is aborted. A write that has been sent is seen through. */
 export type Connection = (signal?: AbortSignal) => Github;
 
+type Options = { timeoutMs?: number; retryMs?: number; proxyFor?: ProxyFor };
+
 /** Every error of its clients is a Fault. Keep it: it remembers ETags and rate limits. */
-export function connect({ api, token }: Access, { timeoutMs = 30_000, retryMs = 1000 } = {}): Connection {
-  const send = transport(timeoutMs);
+export function connect(
+  { api, token }: Access,
+  { timeoutMs = 30_000, retryMs = 1000, proxyFor = () => null }: Options = {},
+): Connection {
+  const send = transport(timeoutMs, proxyFor);
   const id = randomUUID();
   let limit: Fault | undefined;
   let login: string | null | undefined;
 
   const named = (error: unknown, request: string): never => {
-    const fault = faultOf(error, request, token);
+    const fault = faultOf(error, request, token, tokenVariables(api));
     if (fault.kind === 'rate-limit') limit = fault;
     throw fault;
   };
@@ -49,6 +57,7 @@ export function connect({ api, token }: Access, { timeoutMs = 30_000, retryMs = 
     rest.hook.wrap('request', async (request, options) => {
       // GitHub bans clients that keep asking while they are limited.
       if (limit && Date.now() < limit.retryAt) throw limit;
+      options.headers['x-github-api-version'] = API_VERSION;
       // A write that seemed to fail may have been done. Its caller looks before it writes again.
       options.request = { ...options.request, ...(options.method === 'GET' ? {} : { retries: 0 }) };
       try {

@@ -41,13 +41,13 @@ type Failure = {
 type Reason = string | { message?: string; field?: string; code?: string };
 
 /** Names an error of Octokit's, from REST or GraphQL. */
-export function faultOf(error: unknown, request: string, token: string): Fault {
+export function faultOf(error: unknown, request: string, token: string, variables: string[]): Fault {
   if (error instanceof Fault) return error;
   const { status: http, response, errors = [], headers = response?.headers ?? {} } = error as Failure;
   const said = oneLine(wordsOf(error).replaceAll(token, '[token]'), 300).replace(/\.$/, '');
 
   if (http === 401) {
-    const mend = 'Renew it (GITHUB_TOKEN, GH_TOKEN or gh auth login), then run: panefleet resume';
+    const mend = `Renew it (${variables.join(', ')} or gh auth login), then run: panefleet resume`;
     return new Fault('token', `GitHub rejected the token (401 ${said}). ${mend}`);
   }
   const spent = headers['x-ratelimit-remaining'] === '0';
@@ -63,7 +63,9 @@ export function faultOf(error: unknown, request: string, token: string): Fault {
     return new Fault('missing', `GitHub found nothing for ${request}. ${mend}`);
   }
   if (http === undefined ? errors.length > 0 : http < 500 && http !== 408) {
-    return new Fault('refused', `GitHub refused ${request}: ${said}.`);
+    const needed = /not accessible/.test(said) && headers['x-accepted-github-permissions'];
+    const mend = needed ? ` Give the token the permission ${oneLine(needed, 200)}.` : '';
+    return new Fault('refused', `GitHub refused ${request}: ${said}.${mend}`);
   }
   const cause = response && http ? `${http} ${said}` : said;
   return new Fault('unavailable', `GitHub did not answer ${request}: ${cause.trim()}.`);

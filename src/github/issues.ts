@@ -10,6 +10,8 @@ export type Issue = {
   url: string;
   labels: string[];
   author: Author;
+  /** How many comments it has. */
+  comments: number;
 };
 
 export async function listOpenIssues(github: Github, repository: string): Promise<Listing<Issue>> {
@@ -28,6 +30,7 @@ export async function listOpenIssues(github: Github, repository: string): Promis
       url: item.html_url,
       labels: item.labels.map((label) => (typeof label === 'string' ? label : (label.name ?? ''))),
       author: authorOf(item),
+      comments: item.comments,
     }));
   return { items: issues.sort((a, b) => a.number - b.number), pages };
 }

@@ -41,12 +41,14 @@ export async function mergePull(
   number: number,
   sha: string,
   method: MergeMethod,
+  message?: { title: string; body: string },
 ): Promise<void> {
   await rest.request('PUT /repos/{owner}/{repo}/pulls/{pull_number}/merge', {
     ...at(repository),
     pull_number: number,
     sha,
     merge_method: method,
+    ...(message && method !== 'rebase' && { commit_title: message.title, commit_message: message.body }),
   });
 }
 

@@ -1,8 +1,12 @@
 import { at, type Github } from './client.ts';
+import { isFault } from './fault.ts';
 import { type Listing, listAll } from './listing.ts';
 
 export type PullSummary = {
+  /** Its id in GraphQL. */
+  id: string;
   number: number;
+  draft: boolean;
   url: string;
   title: string;
   body: string;
@@ -17,11 +21,15 @@ export type Pull = PullSummary & {
   mergeCommit: string | null;
   /** `blocked` is by a rule of the branch, such as required approvals. */
   mergeable: 'yes' | 'conflict' | 'behind' | 'blocked' | 'draft' | 'unknown';
+  /** Some check that is not required has not passed. */
+  unstable: boolean;
 };
 
-type NewPull = { from: string; branch: string; base: string; title: string; body: string };
+type NewPull = { from: string; branch: string; base: string; title: string; body: string; draft?: boolean };
 
 const PULLS = 'GET /repos/{owner}/{repo}/pulls';
+const TO_DRAFT = `mutation ($id: ID!) { convertPullRequestToDraft(input: { pullRequestId: $id }) { clientMutationId } }`;
+const TO_READY = `mutation ($id: ID!) { markPullRequestReadyForReview(input: { pullRequestId: $id }) { clientMutationId } }`;
 const MERGEABLE: Record<string, Pull['mergeable']> = {
   dirty: 'conflict',
   behind: 'behind',
@@ -48,6 +56,7 @@ export async function readPull({ rest }: Github, repository: string, number: num
     // Until the merge, this field names a test merge that is on no branch.
     mergeCommit: data.merged ? data.merge_commit_sha : null,
     mergeable: data.draft ? 'draft' : (MERGEABLE[data.mergeable_state] ?? 'yes'),
+    unstable: data.mergeable_state === 'unstable',
   };
 }
 
@@ -67,30 +76,43 @@ export async function openPullOnce(
   const ours = items.filter((item) => item.head.ref === branch && item.head.repo?.full_name === from);
   const found = ours.find((item) => item.state === 'open') ?? ours.find((item) => item.head.sha === sha);
   if (found) return summaryOf(found);
-  const { data } = await github.rest.request('POST /repos/{owner}/{repo}/pulls', {
+  const fields = {
     ...at(repository),
     ...pull,
     head,
     // Without it, a fork that the same organization owns cannot be told from its parent.
     ...(from !== repository && at(from).owner === at(repository).owner && { head_repo: from }),
+  };
+  const route = 'POST /repos/{owner}/{repo}/pulls';
+  const { data } = await github.rest.request(route, fields).catch((error) => {
+    // Not every plan has drafts.
+    if (!pull.draft || !isFault(error, 'refused') || !/draft/i.test(error.message)) throw error;
+    return github.rest.request(route, { ...fields, draft: false });
   });
   return summaryOf(data);
+}
+
+/** REST can open a draft, and can change none. */
+export async function setDraft(github: Github, { id }: PullSummary, draft: boolean): Promise<void> {
+  await github.graphql(draft ? TO_DRAFT : TO_READY, { id });
 }
 
 export async function describePull(
   { rest }: Github,
   repository: string,
   number: number,
-  body: string,
+  words: { title?: string; body?: string },
 ): Promise<void> {
   await rest.request('PATCH /repos/{owner}/{repo}/pulls/{pull_number}', {
     ...at(repository),
     pull_number: number,
-    body,
+    ...words,
   });
 }
 
 type Listed = {
+  node_id: string;
+  draft?: boolean;
   number: number;
   html_url: string;
   title: string;
@@ -100,7 +122,19 @@ type Listed = {
   head: { sha: string; ref: string; repo: { full_name: string } | null };
 };
 
-const summaryOf = ({ number, html_url, title, body, user, base, head }: Listed): PullSummary => ({
+const summaryOf = ({
+  node_id,
+  draft,
+  number,
+  html_url,
+  title,
+  body,
+  user,
+  base,
+  head,
+}: Listed): PullSummary => ({
+  id: node_id,
+  draft: draft ?? false,
   number,
   url: html_url,
   title,

@@ -1,3 +1,5 @@
+import { fetchVia, type ProxyFor } from './proxy.ts';
+
 export const PER_PAGE = 100;
 const MOST_REMEMBERED = 2000;
 
@@ -7,14 +9,17 @@ type Remembered = { etag: string; body: string; headers: Headers };
  * The fetch under Octokit. It asks conditionally, since a 304 costs no rate limit, and it reads each reply
  * to its end within the time-out: Octokit would take a reply that broke off for an empty one.
  */
-export function transport(timeoutMs: number): (url: string, init: RequestInit) => Promise<Response> {
+export function transport(
+  timeoutMs: number,
+  proxyFor: ProxyFor,
+): (url: string, init: RequestInit) => Promise<Response> {
   const remembered = new Map<string, Remembered>();
 
   return async (url, init) => {
     const known = init.method === 'GET' ? remembered.get(url) : undefined;
     const headers = new Headers(init.headers);
     if (known) headers.set('if-none-match', known.etag);
-    const { response, body } = await fetchWhole(url, { ...init, headers }, timeoutMs);
+    const { response, body } = await fetchWhole(url, { ...init, headers }, timeoutMs, proxyFor);
     if (response.status === 304 && known) return replyFrom(url, known.body, known);
     // A job's log is the one reply that is not JSON, and it comes from another address.
     if (response.ok && !url.endsWith('/logs')) {
@@ -30,12 +35,12 @@ export function transport(timeoutMs: number): (url: string, init: RequestInit) =
   };
 }
 
-async function fetchWhole(url: string, init: RequestInit, timeoutMs: number) {
+async function fetchWhole(url: string, init: RequestInit, timeoutMs: number, proxyFor: ProxyFor) {
   init.signal?.throwIfAborted();
   const late = AbortSignal.timeout(timeoutMs);
   const signal = init.signal && init.method === 'GET' ? AbortSignal.any([late, init.signal]) : late;
   try {
-    const response = await fetch(url, { ...init, signal });
+    const response = await fetchVia(proxyFor, url, { ...init, signal });
     return { response, body: await response.text() };
   } catch (error) {
     throw late.aborted ? new Error(`it timed out after ${timeoutMs / 1000} s`) : error;

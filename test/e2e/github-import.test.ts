@@ -1,7 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { makeFleet } from '../support/fleet.ts';
 import { githubFleet } from '../support/github/fleet.ts';
+import { mockGithub } from '../support/github/mock.ts';
+import { proxyBefore } from '../support/github/proxy.ts';
 
 const states = async (fleet) =>
   Object.fromEntries((await fleet.status()).units.map(({ id, state, park }) => [id, park?.class ?? state]));
@@ -158,5 +161,87 @@ test('a parked question goes on its issue, and a later run takes a reply from wr
   expect(fleet.ledger()).toContain('answer by writer on issue #1: Spaces');
   const prompt = fleet.staged('gh-1.builder.1.prompt');
   expect(prompt).toContain('Answer: Spaces');
-  expect(prompt).not.toMatch(/Neither|old remark/);
+  expect(prompt).not.toMatch(/Neither|Answer: An old remark/);
+});
+
+test('an issue is imported by number or address, with what people with write access said on it', async () => {
+  const { fleet, upstream, issues, importIssues } = await githubFleet('local', {
+    access: { writer: 'write', reader: 'read', 'echo[bot]': 'write' },
+  });
+  issues(5, { user: 'stranger' });
+  upstream.close(5);
+  const pull = upstream.rival('');
+  for (const user of ['reader', 'writer', 'stranger', 'echo[bot]']) upstream.comment(2, user, `Says ${user}`);
+  const refusals = [
+    [['2', '5'], 'has no open issue #5'],
+    [[`#${pull.number}`], 'is a pull request'],
+    [['https://elsewhere.test/acme/widgets/issues/2'], 'That address is on elsewhere.test'],
+    [['acme/widgets', 'acme/other#2'], 'one repository'],
+    [['2', '--watch'], 'name no issue'],
+  ];
+  for (const [words, why] of refusals) {
+    const result = await fleet.run('import', 'github', ...words);
+    expect(result).toMatchObject({ status: 2, stderr: expect.stringContaining(why) });
+  }
+  expect(await states(fleet)).toEqual({});
+
+  await fleet.ok('import', 'github', '2');
+  await fleet.ok('import', 'github', 'https://github.test/acme/widgets/issues/3#issuecomment-1');
+  expect(await importIssues('3', '4')).toContain('Imported 1 issue, and left 1');
+  await fleet.ok('run');
+  expect(await states(fleet)).toEqual({ 'gh-2': 'merged', 'gh-3': 'merged', 'gh-4': 'merged' });
+  expect(fleet.staged('gh-2.builder.1.prompt').match(/Says .*/g)).toEqual(['Says writer']);
+});
+
+test('a watch takes new issues that a writer labels, through a restart, until it is ended', async () => {
+  const { fleet, upstream, importIssues, logs } = await githubFleet('local');
+  expect(await importIssues('--label', 'agent', '--watch')).toContain('taken as they come');
+  await fleet.ok('run', '--detach');
+  const later = upstream.openIssue({});
+  upstream.openIssue({ labels: ['agent'] });
+  upstream.openIssue({ labels: ['agent'], user: 'stranger' });
+  await fleet.reaches('gh-2', 'merged');
+  expect(await states(fleet)).toEqual({ 'gh-2': 'merged', 'gh-3': 'queued' });
+
+  await fleet.crash();
+  later.labels.push('agent');
+  await fleet.reaches('gh-1', 'merged');
+  await fleet.ok('import', 'github', '--no-watch');
+  upstream.openIssue({ labels: ['agent'] });
+  await logs('new since T0 4');
+  expect(await states(fleet)).toEqual({ 'gh-1': 'merged', 'gh-2': 'merged', 'gh-3': 'queued' });
+  expect(fleet.ledger().match(/imported \d+ issue/g)).toHaveLength(3);
+});
+
+test('a keyword in a commit and a link in the sidebar make rivals too', async () => {
+  const { fleet, upstream, issues, importIssues } = await githubFleet('local');
+  issues(3);
+  const pull = upstream.rival('See #3');
+  upstream.push(pull.head.branch, { more: 'more' }, 'Mend the parser\n\nFixes #1');
+  await importIssues();
+  const covered = () =>
+    expect.poll(async () => Object.values(await states(fleet)).map((state) => state !== 'queued'));
+  await covered().toEqual([true, false, false]);
+  pull.linked.push(2);
+  await covered().toEqual([true, true, false]);
+  pull.linked.pop();
+  upstream.push(pull.head.branch, { more: 'still more' }, 'Resolve #3');
+  await covered().toEqual([true, false, true]);
+});
+
+test('an Enterprise Server is reached through HTTPS_PROXY, which sees no token', async () => {
+  const hub = await mockGithub({ enterprise: true });
+  const proxy = await proxyBefore(hub);
+  const fleet = makeFleet({
+    env: { ...proxy.env, GH_ENTERPRISE_TOKEN: hub.token, GITHUB_TOKEN: 'for-github-com' },
+  });
+  hub.host('acme/widgets', { from: fleet.repo.dir }).openIssue({});
+  await fleet.init();
+  const env = { HTTPS_PROXY: proxy.env.HTTPS_PROXY.replace('open%20sesame', 'wrong') };
+  expect((await fleet.run('import', 'github', 'acme/widgets', { env })).stderr).toContain(
+    'HTTPS_PROXY answered 407',
+  );
+  expect(await fleet.ok('import', 'github', 'acme/widgets')).toContain('Imported 1 issue');
+  expect(proxy.heard()).toContain('CONNECT');
+  expect(proxy.heard()).not.toContain(hub.token);
 });

@@ -8,18 +8,33 @@ import { findAccess } from '../../src/github/token.ts';
 import { connected, NAME } from '../support/github/connected.ts';
 import { scratch } from '../support/repo.ts';
 
-test('the token is GITHUB_TOKEN, else GH_TOKEN, else what gh has for that host', async () => {
+test("the token is the one that gh would use for that host, and never another GitHub's", async () => {
   const PATH = scratch();
-  const env = { PATH, GITHUB_API_URL: 'http://127.0.0.1:9/api/v3/' };
-  await expect(findAccess(env)).rejects.toThrow('There is no token for 127.0.0.1:9. Set GITHUB_TOKEN');
-  writeFileSync(join(PATH, 'gh'), '#!/bin/sh\necho "$*"\n', { mode: 0o755 });
-  expect(await findAccess(env)).toEqual({
+  const cloud = { PATH, GITHUB_TOKEN: 'a', GH_TOKEN: 'b\r\n' };
+  const all = { ...cloud, GITHUB_ENTERPRISE_TOKEN: 'c', GH_ENTERPRISE_TOKEN: 'd' };
+  expect(await findAccess(all)).toEqual({ api: 'https://api.github.com', token: 'b' });
+  expect((await findAccess({ ...all, GH_TOKEN: ' ' })).token).toBe('a');
+  expect(await findAccess({ ...all, GH_HOST: 'acme.ghe.com' })).toEqual({
+    api: 'https://api.acme.ghe.com',
+    token: 'b',
+  });
+  expect(await findAccess({ ...all, GH_HOST: 'git.invalid' })).toEqual({
+    api: 'https://git.invalid/api/v3',
+    token: 'd',
+  });
+
+  const server = { ...cloud, GITHUB_API_URL: 'http://127.0.0.1:9/api/v3/' };
+  await expect(findAccess(server)).rejects.toThrow(
+    'There is no token for 127.0.0.1:9. Set GH_ENTERPRISE_TOKEN',
+  );
+  expect((await findAccess({ ...server, GITHUB_ENTERPRISE_TOKEN: 'c' })).token).toBe('c');
+  writeFileSync(join(PATH, 'gh'), '#!/bin/sh\necho "$*$GITHUB_TOKEN"\n', { mode: 0o755 });
+  expect(await findAccess(server)).toEqual({
     api: 'http://127.0.0.1:9/api/v3',
     token: 'auth token --hostname 127.0.0.1:9',
   });
-  expect((await findAccess({ ...env, GITHUB_TOKEN: '', GH_TOKEN: 'b\r\n' })).token).toBe('b');
-  expect((await findAccess({ ...env, GITHUB_TOKEN: 'a', GH_TOKEN: 'b' })).token).toBe('a');
-  await expect(findAccess({ ...env, GITHUB_API_URL: 'nowhere' })).rejects.toThrow('no web address');
+  await expect(findAccess({ PATH, GITHUB_API_URL: 'nowhere' })).rejects.toThrow('no web address');
+  await expect(findAccess({ PATH, GH_HOST: 'no where' })).rejects.toThrow('no host name');
 });
 
 test.each([

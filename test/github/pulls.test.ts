@@ -3,6 +3,7 @@ import { judgeCi } from '../../src/core/github/ci.ts';
 import { failureOf, readCi } from '../../src/github/checks.ts';
 import { postOnce } from '../../src/github/comments.ts';
 import { joinQueue, leaveQueue, mergePull, readQueue } from '../../src/github/merge.ts';
+import { allowedMethods } from '../../src/github/methods.ts';
 import { openPullOnce, readPull } from '../../src/github/pulls.ts';
 import { canWrite } from '../../src/github/repository.ts';
 import { listThreads, resolvedThreads } from '../../src/github/threads.ts';
@@ -45,6 +46,47 @@ test('a merge names the expected head, and has a merge commit only once it is do
   expect(await readPull(github, NAME, number)).toMatchObject({
     state: 'merged',
     mergeCommit: repo.tip('main'),
+  });
+});
+
+const only = (...allowed_merge_methods) => ({
+  type: 'pull_request',
+  parameters: {
+    allowed_merge_methods,
+    dismiss_stale_reviews_on_push: false,
+    require_code_owner_review: false,
+    require_last_push_approval: false,
+    required_approving_review_count: 0,
+    required_review_thread_resolution: false,
+  },
+});
+
+test.each([
+  [{ rules: [{ type: 'required_linear_history' }] }, ['squash', 'rebase']],
+  [{ rules: [only('merge', 'rebase'), only('squash', 'rebase')] }, ['rebase']],
+  [{ rules: [{ type: 'required_signatures' }], methods: ['merge', 'rebase'] }, ['merge']],
+  [{ protection: { requiresLinearHistory: true, requiresSignatures: true } }, ['squash']],
+])('the rules of a branch narrow its merge methods: %#', async (settings, methods) => {
+  const { repo, github } = await connected(settings);
+  expect(await allowedMethods(github, NAME, 'main')).toEqual(methods);
+  expect(await allowedMethods(github, NAME, 'release/1')).toEqual(repo.settings.methods);
+});
+
+test('a token that cannot call the Checks API reads the jobs of Actions, and misses no failure', async () => {
+  const { repo, github } = await connected({ fineGrained: true });
+  const { number, head } = repo.rival('');
+  const judge = async (...checks) => {
+    repo.checks.set(head.sha, checks);
+    const { unstable } = await readPull(github, NAME, number);
+    return judgeCi({ ...(await readCi(github, NAME, head.sha)), unstable }, false);
+  };
+  const passed = { name: 'test', conclusion: 'success', log: '' };
+  expect((await judge(passed)).checks).toBe('passed');
+  const { failures } = await judge({ ...passed, conclusion: 'failure', log: 'expected 2' });
+  expect(await failureOf(github, NAME, failures[0])).toBe('expected 2');
+  expect(await judge(passed, { name: 'of another app', conclusion: 'failure' })).toMatchObject({
+    checks: 'pending',
+    pending: [expect.stringContaining('the token may not read')],
   });
 });
 

@@ -23,5 +23,6 @@ export function carryGithub(step: Step, old: Run): void {
       carried: { ...kept, assist: assist?.done ? assist : null },
     });
   }
+  if (old.github.watched) step.log(null, `the watch for new issues ended with ${old.id}`);
   note(step, { type: 'github/run-carried', finished, frozen });
 }

@@ -4,7 +4,13 @@ import { said, typed } from '../schema.ts';
 const unit = z.string();
 
 export const githubCommands = [
-  typed('import', { repository: z.string(), labels: z.array(z.string()) }),
+  /** `repository` may name an issue too, like each of `issues`. `watch` is `false` to end a watch. */
+  typed('import', {
+    repository: z.string(),
+    labels: z.array(z.string()),
+    issues: z.array(z.string()).optional(),
+    watch: z.boolean().optional(),
+  }),
   typed('freeze', { on: z.boolean() }),
   /** A person's yes or no to a unit's drafts; with a key, to that one alone. */
   typed('post', { unit, yes: z.boolean(), key: z.string().optional() }),

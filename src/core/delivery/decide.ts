@@ -1,7 +1,8 @@
 import { askAssist, assistConfirmed, rivalFetched } from '../github/assists.ts';
 import { countTaken } from '../github/census.ts';
+import { draftSet } from '../github/drafts.ts';
 import { faultSeen } from '../github/faults.ts';
-import { imported } from '../github/importing.ts';
+import { imported, setWatch } from '../github/importing.ts';
 import { looked } from '../github/looks.ts';
 import { dequeued, pullEnded, queueing } from '../github/merging.ts';
 import { note } from '../github/note.ts';
@@ -29,12 +30,15 @@ const ofUnit =
 
 export const GITHUB_INPUTS: Handlers<GithubInput, [Step]> = {
   'github/imported': (input, step) => imported(step, input),
+  'github/watch-set': ({ labels }, step) => setWatch(step, labels),
   'github/counted': ({ count, closes }, step) => countTaken(step, count, closes),
   'github/watching': (_, step) => restartWaits(step),
   'github/upstream-found': (input, step) => note(step, input),
   'github/base-seen': ({ sha }, step) => sha === step.run.baseSha || step.emit({ type: 'base-set', sha }),
   'github/fault': ({ fault }, step) => faultSeen(step, fault),
   'github/published': ofUnit(published),
+  'github/draft-set': ofUnit(draftSet),
+  'github/reworded': (input, step) => note(step, input),
   'github/looked': ofUnit((step, unit, { seen }) => looked(step, unit, seen)),
   'github/remote-moved': ofUnit((step, unit, { head }) => remoteMoved(step, unit, head)),
   'github/diverged': ofUnit(diverged),

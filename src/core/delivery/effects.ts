@@ -1,5 +1,6 @@
 import { findingsToConfirm, rivalToFetch } from '../github/assists.ts';
 import { uncountedEnd, usesGithub } from '../github/census.ts';
+import { draftDue } from '../github/drafts.ts';
 import { askedPost } from '../github/questions.ts';
 import { isJudged, isPublished, lookAtHead, mayPublish } from '../github/standing.ts';
 import { headOf } from '../lookup.ts';
@@ -12,6 +13,7 @@ export type GithubEffect =
   | { type: 'github/count'; tracker: string | null; closes: number | null }
   | ({ unit: string } & (
       | { type: 'github/publish'; sha: string }
+      | { type: 'github/draft'; draft: boolean }
       | { type: 'github/watch'; seq: number; accepted: number }
       /** `onto` is the BASE on which the merged result has passed, once it has. */
       | { type: 'github/merge'; sha: string; onto: string | null }
@@ -59,6 +61,9 @@ function pullEffect(run: Run, unit: Unit): GithubEffect | null {
   const { pull } = unit.github;
   if (!modeOf(run).opensPulls) return null;
   if (pull?.queue && unit.state !== 'merging') return { type: 'github/dequeue', unit: unit.id };
+  // Before the push, so that nobody is asked to review a head that we have not.
+  const draft = draftDue(run, unit);
+  if (draft !== null) return { type: 'github/draft', unit: unit.id, draft };
   if (mayPublish(run, unit)) return { type: 'github/publish', unit: unit.id, sha: headOf(unit) };
   if (!pull || pull.state === 'merged' || (pull.state === 'closed' && unit.park)) return null;
   if (unit.state === 'merging' && !waitsInLine(run, unit)) {

@@ -9,7 +9,8 @@ const sha = text;
 
 export const githubEventSchema = z.discriminatedUnion('type', [
   typed('github/api-chosen', { api: text }),
-  typed('github/upstream-found', { repository: text }),
+  typed('github/upstream-found', { repository: text, template: text.optional() }),
+  typed('github/watch-set', { labels: texts.nullable() }),
   typed('github/tracker-chosen', { repository: text }),
   typed('github/tracker-carried', { api: textOrNull, tracker: textOrNull }),
   typed('github/run-carried', { finished: texts, frozen: textOrNull }),
@@ -35,7 +36,17 @@ export const githubEventSchema = z.discriminatedUnion('type', [
   typed('github/assist-ended', { unit }),
   typed('github/assist-outdated', { unit }),
 
-  typed('github/pull-opened', { unit, repository: text, number, url: text, sha }),
+  typed('github/pull-opened', {
+    unit,
+    repository: text,
+    number,
+    url: text,
+    sha,
+    draft: flag.nullable().optional(),
+    worded: records.wordedSchema.optional(),
+  }),
+  typed('github/draft-set', { unit, draft: flag.nullable() }),
+  typed('github/reworded', { unit, worded: records.wordedSchema }),
   typed('github/pushed', { unit, sha }),
   typed('github/pushed-by-others', { unit, sha }),
   typed('github/looked', { unit, look: records.lookSchema }),

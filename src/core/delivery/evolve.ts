@@ -32,7 +32,8 @@ function effectOf(
 
 const RUN_CHANGES: Handlers<Exclude<GithubEvent, UnitEvent>, [], Partial<GithubRun>> = {
   'github/api-chosen': ({ api }) => ({ api }),
-  'github/upstream-found': ({ repository }) => ({ upstream: repository }),
+  'github/upstream-found': ({ repository, template = null }) => ({ upstream: repository, template }),
+  'github/watch-set': ({ labels }) => ({ watched: labels }),
   'github/tracker-chosen': ({ repository }) => ({ tracker: repository }),
   'github/tracker-carried': ({ api, tracker }) => ({ api, tracker }),
   'github/run-carried': ({ finished, frozen }) => ({ finished, frozen }),
@@ -65,9 +66,11 @@ const UNIT_CHANGES: Handlers<UnitEvent, [GithubUnit], Partial<GithubUnit>> = {
     assistAsked: false,
   }),
   'github/assist-outdated': () => ({ assist: null }),
-  'github/pull-opened': ({ repository, number, url, sha }) => ({
-    pull: { repository, number, url, state: 'open', pushed: sha, look: null, queue: null },
+  'github/pull-opened': ({ repository, number, url, sha, draft, worded }) => ({
+    pull: { repository, number, url, state: 'open', pushed: sha, draft, worded, look: null, queue: null },
   }),
+  'github/draft-set': ({ draft }, known) => ofPull(known, { draft }),
+  'github/reworded': ({ worded }, known) => ofPull(known, { worded }),
   'github/pushed': ({ sha }, known) => ofPull(known, { pushed: sha }),
   'github/pushed-by-others': ({ sha }, { theirs }) => ({ theirs: [...new Set([...theirs, sha])] }),
   'github/looked': ({ look }, known) => ofPull(known, { state: 'open', look }),

@@ -1,5 +1,5 @@
 import type { NewTask } from '../results.ts';
-import type { Look, OpenThread, Pull, Rival } from './records.ts';
+import type { Look, OpenThread, Pull, Rival, Worded } from './records.ts';
 
 /** One whole enumeration. A listing that broke off never becomes one. */
 export type Count = {
@@ -36,7 +36,14 @@ export type Seen = Omit<Look, 'threads'> & {
 export type Confirmed = { path: string; line: number; quote: string; says: string };
 
 type AboutUnit = { unit: string } & (
-  | { type: 'github/published'; sha: string; pull: Pick<Pull, 'repository' | 'number' | 'url'> }
+  | {
+      type: 'github/published';
+      sha: string;
+      pull: Pick<Pull, 'repository' | 'number' | 'url' | 'draft' | 'worded'>;
+    }
+  /** `null` comes before the request, whose reply may be lost. `changed` where GitHub had it the other way. */
+  | { type: 'github/draft-set'; draft: boolean | null; changed?: boolean }
+  | { type: 'github/reworded'; worded: Worded }
   | { type: 'github/looked'; seen: Seen }
   | { type: 'github/remote-moved'; head: string }
   /** The remote branch has commits that the unit's head lacks, and the other way round. */
@@ -67,13 +74,16 @@ export type GithubInput =
       labels: string[];
       chosen: number[];
       unvouched?: number[];
+      /** `name` where a person gave their numbers, and `watch` where nobody asked just now. */
+      by?: 'name' | 'watch';
       issues: ImportedIssue[];
     }
   /** `closes` is the `seq` of the run's end, where this is the count that follows it. */
   | { type: 'github/counted'; count: Count; closes: number | null }
+  | { type: 'github/watch-set'; labels: string[] | null }
   /** A supervisor has taken up the run. */
   | { type: 'github/watching' }
-  | { type: 'github/upstream-found'; repository: string }
+  | { type: 'github/upstream-found'; repository: string; template?: string }
   | { type: 'github/base-seen'; sha: string }
   | { type: 'github/fault'; fault: { text: string; kind: string; stuck: boolean } | null }
   | AboutUnit;

@@ -42,6 +42,10 @@ export const lookSchema = z.object({
 });
 export type Look = z.infer<typeof lookSchema>;
 
+/** The pins of the title and the description that we last gave a pull request. Any others are a person's. */
+export const wordedSchema = z.object({ title: text, body: text });
+export type Worded = z.infer<typeof wordedSchema>;
+
 const pullSchema = z.object({
   repository: text,
   number,
@@ -49,6 +53,9 @@ const pullSchema = z.object({
   state: z.enum(['open', 'closed', 'merged']),
   /** Where its branch was last confirmed to stand on the remote. */
   pushed: text,
+  /** Whether we last made it a draft, or ready; `null` while that is being changed. People may change it too. */
+  draft: flag.nullable().optional(),
+  worded: wordedSchema.optional(),
   look: lookSchema.nullable(),
   /** Set before it joins a merge queue, with how often it had left one until then. */
   queue: z.object({ removals: number }).nullable(),

@@ -6,8 +6,12 @@ export type GithubRun = {
   api: string | null;
   /** The repository that pull requests go to, once GitHub has named it. */
   upstream: string | null;
+  /** Its template for pull requests. */
+  template: string | null;
   /** The repository that issues were imported from. */
   tracker: string | null;
+  /** New issues that have all these labels are imported by themselves; `null` where none are. */
+  watched: string[] | null;
   census: Census | null;
   /** The `seq` of the run's end that the last closing count followed. */
   closedSeq: number;
@@ -35,7 +39,9 @@ export type GithubUnit = CarriedGithub & {
 export const newGithubRun = (): GithubRun => ({
   api: null,
   upstream: null,
+  template: null,
   tracker: null,
+  watched: null,
   census: null,
   closedSeq: 0,
   frozen: null,

@@ -22,14 +22,21 @@ export type WorkflowRun = Pick<Job, 'id' | 'name' | 'suite' | 'conclusion'> & {
 };
 
 /** All that GitHub has on one commit. `runs` is `null` where the token may not list them. */
-export type Reported = { jobs: Job[]; runs: WorkflowRun[] | null };
+export type Reported = {
+  jobs: Job[];
+  runs: WorkflowRun[] | null;
+  /** The token may not read check runs, so those of other apps than Actions are missing. */
+  actionsOnly?: boolean;
+  /** GitHub's own word that some check of the pull request has not passed. */
+  unstable?: boolean;
+};
 
 /** `job` is set where it is one of GitHub Actions, and so has a log. */
 export type Failure = { name: string; says: string; job: number | null };
 
 export type Ci = Pick<Look, 'checks' | 'pending'> & { failures: Failure[] };
 
-const ACTIONS = 'github-actions';
+export const ACTIONS = 'github-actions';
 /** On any other event, such as a labeler's `pull_request_target`, a workflow is not given this commit. */
 const ON_THE_COMMIT = ['push', 'pull_request', 'merge_group', 'workflow_dispatch'];
 const CHORE = /\b(label(s|l?er|l?ing)?|cla|dco|wip)\b/i;
@@ -58,10 +65,12 @@ export function judgeCi(reported: Reported, changesWorkflows: boolean): Ci {
       failures.push({ name: run.name, says, job: null });
     else pending.push(`the workflow ${describe(run)}`);
   }
-  if (!reported.runs && jobs.some(({ app }) => app === ACTIONS))
+  if (!reported.runs && (reported.actionsOnly || jobs.some(({ app }) => app === ACTIONS)))
     pending.push('its workflow runs, which the token may not read (give it read access to Actions)');
 
   if (failures.length > 0) return { checks: 'failed', pending: pending.sort(), failures };
+  if (pending.length === 0 && reported.actionsOnly && reported.unstable)
+    pending.push('one that has not passed, which the token may not read (a classic token may)');
   if (pending.length === 0 && isTested(jobs, runs)) return { checks: 'passed', pending, failures };
   if (pending.length === 0 && jobs.length > 0)
     pending.push(`one that tests this commit, unlike ${oneLine(jobs.map(describe).sort().join(', '), 300)}`);

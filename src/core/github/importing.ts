@@ -13,19 +13,18 @@ export const issueUnit = (number: number): string => `gh-${number}`;
 
 export function imported(
   step: Step,
-  { count, labels, chosen, unvouched, issues }: Extract<GithubInput, { type: 'github/imported' }>,
+  { count, labels, chosen, unvouched, issues, by }: Extract<GithubInput, { type: 'github/imported' }>,
 ): void {
   const { run } = step;
   requireTracker(run, count.repository);
   note(step, { type: 'github/tracker-chosen', repository: count.repository });
-  record(step, count, true);
+  record(step, count, by !== 'watch');
   const isNew = newIssues(run, count);
   const fresh = issues.filter(({ number }) => isNew(number));
-  const labelled = labels.length > 0 ? ` labelled ${labels.join(' and ')}` : '';
-  const known = chosen.length - fresh.length;
+  const known = by === 'watch' ? 0 : chosen.length - fresh.length;
   step.log(
     null,
-    `imported ${counted(fresh.length, 'issue')}${labelled} from ${count.repository}${known > 0 ? `, leaving ${known} that we have or have done` : ''}`,
+    `imported ${counted(fresh.length, 'issue')}${labelled(labels)} from ${count.repository}${known > 0 ? `, leaving ${known} that we have or have done` : ''}`,
   );
   for (const { number, task, stranger } of fresh) {
     addUnit(step, { unit: issueUnit(number), task, agent: undefined, after: [] });
@@ -33,14 +32,26 @@ export function imported(
     step.emit({ type: 'github/issue-linked', unit: unit.id, issue: number, stranger });
     if (stranger) step.log(unit.id, `waits to be dispatched by hand: ${stranger} has no known write access`);
   }
-  for (const number of labels.length > 0 ? chosen : []) {
+  for (const number of labels.length > 0 || by === 'name' ? chosen : []) {
     const unit = run.units.get(issueUnit(number));
     if (unvouched?.includes(number)) continue;
     if (unit && !unit.startSha && note(step, { type: 'github/issue-accepted', unit: unit.id }))
-      step.log(unit.id, 'chosen by label');
+      step.log(unit.id, `chosen by ${by === 'name' ? 'number' : 'label'}`);
   }
   for (const unit of run.units.values()) followIssue(step, unit, count);
 }
+
+export function setWatch(step: Step, labels: string[] | null): void {
+  if (!note(step, { type: 'github/watch-set', labels })) return;
+  const { tracker } = step.run.github;
+  step.log(
+    null,
+    labels ? `watches ${tracker} for new issues${labelled(labels)}` : `no longer watches ${tracker}`,
+  );
+}
+
+export const labelled = (labels: string[]): string =>
+  labels.length > 0 ? ` labelled ${labels.join(' and ')}` : '';
 
 /** Units are named by issue number alone, so a run takes issues from one repository. */
 export function requireTracker({ id, github: { tracker } }: Run, repository: string): void {

@@ -7,6 +7,7 @@ import type { Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 import { shortSha } from '../text.ts';
 import { hasEnded, type UnitState } from '../unit/states.ts';
+import { pullText } from './description.ts';
 import { isOverdue } from './faults.ts';
 import { keepFlags } from './looks.ts';
 import { note } from './note.ts';
@@ -14,7 +15,6 @@ import { draft, withdrawPosts } from './posts.ts';
 import { claimOf } from './rivals.ts';
 import { adviceForNoChecks, isJudged, isPublished, pullPost, whyNotReady } from './standing.ts';
 import { replyToThreads } from './threads.ts';
-import { pullText } from './wording.ts';
 
 /** Takes a unit to its pull request, and from there to the states that its delivery has for it. */
 export function followPull(step: Step, unit: Unit, stateWithPull: (run: Run, unit: Unit) => UnitState): void {

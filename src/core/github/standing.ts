@@ -53,6 +53,7 @@ export function whyNotReady(unit: Unit): string | null {
   if (!pull) return 'its pull request to open';
   if (pull.state !== 'open') return `an open pull request: #${pull.number} is ${pull.state}`;
   if (!isPublished(unit)) return `its head to be pushed to #${pull.number}`;
+  if (pull.draft || pull.draft === null) return `#${pull.number} to be marked ready for review`;
   const look = lookAtHead(unit);
   if (look?.pending.length) return `checks on #${pull.number}: ${look.pending.join(', ')}`;
   if (look?.checks !== 'passed') return `checks to report on #${pull.number}`;

@@ -1,26 +1,20 @@
 import type { Count } from '../../core/delivery/inputs.ts';
-import { modeOf } from '../../core/delivery/modes.ts';
 import { claimedIssues } from '../../core/github/closing.ts';
+import { isSigned } from '../../core/github/description.ts';
 import { serially } from '../../core/serially.ts';
+import { claimsBesideText } from '../../github/claims.ts';
 import { unlessMissing } from '../../github/fault.ts';
 import { type Issue, issueEnd, listOpenIssues } from '../../github/issues.ts';
 import { listOpenPulls, type PullSummary, readPull } from '../../github/pulls.ts';
-import { findUpstream, followBase } from './places.ts';
+import { sessionOf } from './session.ts';
 import type { Visit } from './visit.ts';
-
-/** One loop: both denominators, and BASE where that is on the remote. */
-export async function loop(visit: Visit, closes: number | null): Promise<void> {
-  const upstream = modeOf(visit.store.run).opensPulls ? await findUpstream(visit) : null;
-  if (upstream) visit.tell({ type: 'github/upstream-found', repository: upstream.repository.name });
-  await countAgain(visit, closes);
-  if (upstream) await followBase(visit, upstream);
-}
 
 export async function countAgain(visit: Visit, closes: number | null): Promise<void> {
   const { tracker, upstream } = visit.store.run.github;
   const repository = tracker ?? upstream;
-  if (repository)
-    await withCount(visit, repository, (count) => visit.tell({ type: 'github/counted', count, closes }));
+  if (!repository) return;
+  const tell = (count: Count) => visit.tell({ type: 'github/counted', count, closes });
+  await withCount(visit, repository, tell, tracker !== null);
 }
 
 /** Enumerates the repository and hands that over, before any other count begins and could overtake it. */
@@ -28,19 +22,25 @@ export function withCount<Result>(
   visit: Visit,
   repository: string,
   use: (count: Count, issues: Issue[]) => Result | Promise<Result>,
+  seeksRivals = true,
 ): Promise<Result> {
-  return serially(`count ${visit.store.run.id}`, async () => use(...(await enumerate(visit, repository))));
+  return serially(`count ${visit.store.run.id}`, async () =>
+    use(...(await enumerate(visit, repository, seeksRivals))),
+  );
 }
 
-async function enumerate(visit: Visit, repository: string): Promise<[Count, Issue[]]> {
+async function enumerate(visit: Visit, repository: string, seeksRivals: boolean): Promise<[Count, Issue[]]> {
   const { github, api } = visit;
   const viewer = await github.viewer();
-  const isOurs = ({ head, author }: PullSummary) =>
-    head.branch.startsWith('panefleet/') && (viewer ? author === viewer : head.repository === repository);
+  const isOurs = ({ head, author, body }: PullSummary) =>
+    (head.branch.startsWith('panefleet/') || isSigned(body)) &&
+    (viewer ? author === viewer : head.repository === repository);
 
   // Pull requests first: one that is merged in between then shows as both open and done, not as neither.
   const pulls = await listOpenPulls(github, repository);
   const issues = await listOpenIssues(github, repository);
+  const others = seeksRivals ? pulls.items.filter((pull) => !isOurs(pull)) : [];
+  const claims = await claimsBesideText(github, repository, others, sessionOf(visit).commitClaims);
   const count: Count = {
     api,
     repository,
@@ -49,7 +49,7 @@ async function enumerate(visit: Visit, repository: string): Promise<[Count, Issu
       number: pull.number,
       sha: pull.head.sha,
       author: pull.author,
-      closes: claimedIssues(pull, repository),
+      closes: [...new Set([...claimedIssues(pull, repository), ...(claims.get(pull.id) ?? [])])],
       ours: isOurs(pull),
     })),
     pages: { issues: issues.pages, pulls: pulls.pages },

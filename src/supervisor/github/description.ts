@@ -1,24 +1,26 @@
 import type { Pull as Recorded } from '../../core/delivery/records.ts';
 import { claimedIssues } from '../../core/github/closing.ts';
 import { issuesAtStake } from '../../core/github/debts.ts';
+import { reworded } from '../../core/github/description.ts';
 import { waitsForYes } from '../../core/github/posts.ts';
-import { upToDate } from '../../core/github/wording.ts';
 import type { Unit } from '../../core/state.ts';
 import { shortSha } from '../../core/text.ts';
 import { messagesOf } from '../../git/messages.ts';
 import { describePull, type Pull } from '../../github/pulls.ts';
 import type { Visit } from './visit.ts';
 
-/** A repair may delegate or change tests, and a taker may merge, after the pull request was opened. */
+/** A repair may reword, delegate or change tests, and a taker may merge, after the pull request was opened. */
 export async function keepDescriptionTrue(
   { github, store }: Visit,
   unit: Unit,
-  { repository }: Recorded,
+  record: Recorded,
   pull: Pull,
 ): Promise<void> {
   if (waitsForYes(store.run)) return;
-  const body = upToDate(pull.body, store.run, unit, repository);
-  if (body !== pull.body) await describePull(github, repository, pull.number, body);
+  const { title, body, worded } = reworded(store.run, unit, record, pull);
+  const words = { ...(title !== pull.title && { title }), ...(body !== pull.body && { body }) };
+  if (Object.keys(words).length > 0) await describePull(github, record.repository, pull.number, words);
+  store.feed({ type: 'github/reworded', unit: unit.id, worded });
 }
 
 /** GitHub closes issues by the words of merged commits too, and those that are pushed cannot be reworded. */

@@ -43,10 +43,13 @@ async function see(visit: Visit, unit: Unit, { repository }: Recorded, pull: Pul
     unit.head?.sha ?? sha,
   );
   const changesWorkflows = changes.some(({ path }) => path.startsWith('.github/'));
-  const ask = async () => judgeCi(await readCi(visit.github, repository, sha), changesWorkflows);
+  const ask = async () =>
+    judgeCi({ ...(await readCi(visit.github, repository, sha)), unstable: pull.unstable }, changesWorkflows);
   let ci = await ask();
-  // Checks register one after another, so the first to pass may not be the last to come.
-  if (ci.checks === 'passed' && before?.checks !== 'passed') {
+  // Checks register one after another, so the first to pass may not be the last to come. Some
+  // start only when a draft becomes ready.
+  const isFresh = before?.checks !== 'passed' || (before.blocked && pull.mergeable === 'yes');
+  if (ci.checks === 'passed' && isFresh) {
     const seconds = Math.min(SETTLE_SECONDS, visit.store.run.policy.github.pollSeconds);
     await sleep(seconds * 1000, undefined, { signal: visit.signal });
     ci = await ask();

@@ -1,9 +1,11 @@
 import type { Pull } from '../../core/delivery/records.ts';
+import { mergeMessage } from '../../core/github/description.ts';
 import { passedBatch } from '../../core/queue/order.ts';
 import type { Unit } from '../../core/state.ts';
 import { Fault, isFault } from '../../github/fault.ts';
 import { joinQueue, leaveQueue, mergePull, type Queue, readQueue } from '../../github/merge.ts';
-import { readRepository } from '../../github/repository.ts';
+import { allowedMethods } from '../../github/methods.ts';
+import { readPull } from '../../github/pulls.ts';
 import { earlyClosing } from './description.ts';
 import { look } from './look.ts';
 import { findUpstream, followBase } from './places.ts';
@@ -32,11 +34,12 @@ export function merger(sha: string, onto: string | null): (visit: Visit, unit: U
     try {
       if (isQueued) return await passQueue(visit, unit, pull, queue, sha);
       const method = await methodFor(visit, pull);
+      const message = mergeMessage(unit, await readPull(visit.github, pull.repository, pull.number));
       // On a BASE that has moved, the merge is tried again. No request may come between this look and the merge.
       if ((await followBase(visit, await findUpstream(visit))) !== onto) return;
       const commit = passedBatch(visit.store.run)?.commits.at(-1);
       if (commit) visit.tell({ type: 'github/merge-sent', unit: unit.id, sha, commit });
-      await mergePull(visit.github, pull.repository, pull.number, sha, method);
+      await mergePull(visit.github, pull.repository, pull.number, sha, method, message);
     } catch (error) {
       if (!isFault(error, 'refused', 'missing')) throw error;
       if (++refusals < MOST_REFUSALS) return;
@@ -76,11 +79,14 @@ async function passQueue(visit: Visit, unit: Unit, pull: Pull, queue: Queue, sha
 }
 
 async function methodFor({ github, store }: Visit, { repository }: Pull) {
-  const { methods } = await readRepository(github, repository);
-  const method = store.run.policy.github.mergeMethod ?? methods[0];
+  const { base, policy } = store.run;
+  const methods = await allowedMethods(github, repository, base);
+  const method = policy.github.mergeMethod ?? methods[0];
   if (method && methods.includes(method)) return method;
   throw new Fault(
     'refused',
-    `${repository} allows ${methods.join(' and ')}, and github.mergeMethod is ${method}.`,
+    methods.length > 0
+      ? `${base} of ${repository} allows ${methods.join(' and ')}, and github.mergeMethod is ${method}.`
+      : `The settings of ${repository} and the rules of ${base} leave no merge method.`,
   );
 }

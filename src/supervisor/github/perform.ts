@@ -5,8 +5,9 @@ import type { Unit } from '../../core/state.ts';
 import { fetchRef } from '../../git/remotes.ts';
 import type { Context } from '../context.ts';
 import { confirmFindings } from './assist.ts';
-import { loop } from './count.ts';
+import { markDraft } from './draft.ts';
 import { look } from './look.ts';
+import { loop } from './loop.ts';
 import { dequeue, merger } from './merge.ts';
 import { persist } from './persist.ts';
 import { findUpstream } from './places.ts';
@@ -30,6 +31,8 @@ export function performGithub(
   switch (effect.type) {
     case 'github/publish':
       return keepAt((visit, unit) => publish(visit, unit, effect.sha));
+    case 'github/draft':
+      return keepAt((visit, unit) => markDraft(visit, unit, effect.draft));
     case 'github/watch':
       return keepAt(look);
     case 'github/merge':

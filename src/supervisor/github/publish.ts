@@ -1,3 +1,6 @@
+import type { UnitInput } from '../../core/delivery/inputs.ts';
+import { wordedAs, wordsOf } from '../../core/github/description.ts';
+import { awaitsOurReview } from '../../core/github/drafts.ts';
 import { pullPost } from '../../core/github/standing.ts';
 import { branchOf } from '../../core/lookup.ts';
 import { failed } from '../../core/problem.ts';
@@ -32,14 +35,16 @@ export async function publish(visit: Visit, unit: Unit, sha: string): Promise<vo
     throw failed(`${remote} took the push of ${shortSha(sha)}, and does not show it on ${branch}.`);
   }
 
-  const record = ({ repository, number, url }: { repository: string; number: number; url: string }) =>
-    store.feed({ type: 'github/published', unit: unit.id, sha, pull: { repository, number, url } });
+  const record = (pull: UnitInput<'github/published'>['pull']) =>
+    store.feed({ type: 'github/published', unit: unit.id, sha, pull });
   if (unit.github.pull) return record(unit.github.pull);
-  const [title = '', ...body] = pullPost(unit)?.text.split('\n\n') ?? [];
+  const words = wordsOf(pullPost(unit)?.text ?? '');
   const repository = upstream.repository.name;
-  const pull = { from: place.repository.name, branch, base: store.run.base, title, body: body.join('\n\n') };
+  const pull = { from: place.repository.name, branch, base: store.run.base, ...words };
   try {
-    record({ repository, ...(await openPullOnce(github, repository, sha, pull)) });
+    const wanted = awaitsOurReview(unit);
+    const { number, url, draft } = await openPullOnce(github, repository, sha, { ...pull, draft: wanted });
+    record({ repository, number, url, worded: wordedAs(words), draft: draft || wanted });
   } catch (error) {
     // One that exists but was not listed yet is found on the next try.
     if (!isFault(error, 'refused', 'missing') || error.message.includes('already exists')) throw error;

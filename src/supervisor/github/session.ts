@@ -1,7 +1,10 @@
 import type { Env } from '../../core/words.ts';
+import type { CommitClaims } from '../../github/claims.ts';
 import { type Connection, connect } from '../../github/client.ts';
 import { Fault } from '../../github/fault.ts';
-import { addressIn, findAccess } from '../../github/token.ts';
+import type { ProxyFor } from '../../github/proxy.ts';
+import { addressIn, findAccess, signInOf } from '../../github/token.ts';
+import { upstreamFor } from '../../sandbox/network/upstream.ts';
 import type { Context } from '../context.ts';
 import type { Store } from '../store.ts';
 
@@ -15,6 +18,7 @@ type Session = {
   answered: Map<string, number>;
   /** Aborted, and replaced, to end every wait between tries. */
   wake: { count: number; control: AbortController };
+  commitClaims: CommitClaims;
 };
 
 type Link = { api: string; token: string; env: Env; connection: Connection };
@@ -28,6 +32,7 @@ export function sessionOf({ store }: Context): Session {
     failing: new Map(),
     answered: new Map(),
     wake: { count: 0, control: new AbortController() },
+    commitClaims: new Map(),
   };
   sessions.set(store, session);
   return session;
@@ -43,9 +48,10 @@ export async function linkOf(context: Context): Promise<Link> {
   const { api } = store.run.github;
   const envs = [settings.latest(), session.link?.env ?? settings.env()];
   const usable = envs.filter((env) => !api || addressIn(env) === api);
-  const key = JSON.stringify([usable[0]?.GITHUB_API_URL, usable[0]?.GITHUB_TOKEN, usable[0]?.GH_TOKEN]);
+  const key = signInOf(usable[0] ?? {});
   if (session.link && session.tried === key) return session.link;
 
+  const proxyFor: ProxyFor = (host, scheme) => upstreamFor(host, scheme, session.link?.env ?? {});
   let fault: unknown = new Fault(
     'setup',
     `This run's GitHub is at ${api}. Set GITHUB_API_URL to that, then run: panefleet resume`,
@@ -54,8 +60,9 @@ export async function linkOf(context: Context): Promise<Link> {
     try {
       const access = await findAccess(env);
       if (session.link?.api !== access.api || session.link.token !== access.token) {
-        session.link = { ...access, env, connection: connect(access) };
+        session.link = { ...access, env, connection: connect(access, { proxyFor }) };
       }
+      session.link.env = env;
       session.tried = key;
       return session.link;
     } catch (error) {

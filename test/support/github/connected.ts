@@ -6,8 +6,8 @@ import { mockGithub } from './mock.ts';
 export const NAME = 'acme/widgets';
 
 /** The adapter, pointed at a mock that hosts one repository. */
-export async function connected({ enterprise, timeoutMs, ...settings } = {}) {
-  const hub = await mockGithub({ enterprise });
+export async function connected({ enterprise, fineGrained, timeoutMs, ...settings } = {}) {
+  const hub = await mockGithub({ enterprise, fineGrained });
   const repo = hub.host(NAME, { from: makeRepo().dir, access: { me: 'write' }, ...settings });
   return { hub, repo, github: connect(await findAccess(hub.env), { retryMs: 1, timeoutMs })() };
 }

@@ -12,10 +12,10 @@ export const PASS = '"$PANEFLEET" verdict pass';
  */
 export async function githubFleet(
   delivery,
-  { config = {}, github = {}, access = {}, init = true, ...settings } = {},
+  { config = {}, github = {}, access = {}, init = true, files, fineGrained, ...settings } = {},
 ) {
-  const hub = await mockGithub();
-  const repo = makeRepo();
+  const hub = await mockGithub({ fineGrained });
+  const repo = makeRepo({ files });
   const ours = delivery === 'contribute' ? {} : { me: 'write' };
   const upstream = hub.host(NAME, { from: repo.dir, access: { ...ours, ...access }, ...settings });
   const fork = delivery === 'contribute' ? hub.host('me/widgets', { parent: upstream }) : null;

@@ -34,8 +34,25 @@ function root(hub) {
     const repo = hub.repositories.get(name) ?? refuse('NOT_FOUND', `Could not resolve ${name}`);
     return { repo, pull: repo.refresh(repo.items.get(Number(number))) };
   };
+  const setDraft =
+    (draft) =>
+    ({ input }) => {
+      const { repo, pull } = find(input.pullRequestId);
+      if (!repo.settings.drafts) refuse('UNPROCESSABLE', 'Draft pull requests are not supported here.');
+      pull.draft = draft;
+      return {};
+    };
   return {
+    nodes: ({ ids }) => ids.map((id) => pullRequest(find(id))),
+    convertPullRequestToDraft: setDraft(true),
+    markPullRequestReadyForReview: setDraft(false),
     repository: ({ owner, name }) => ({
+      ref: ({ qualifiedName }) => ({
+        refUpdateRule:
+          qualifiedName === 'refs/heads/main'
+            ? hub.repositories.get(`${owner}/${name}`).settings.protection
+            : null,
+      }),
       pullRequest: ({ number }) => pullRequest(find(`${owner}/${name}#${number}`)),
     }),
     enqueuePullRequest: ({ input }) => {
@@ -56,6 +73,12 @@ function root(hub) {
 
 const pullRequest = ({ repo, pull }) => ({
   id: `${repo.name}#${pull.number}`,
+  __typename: 'PullRequest',
+  headRefOid: pull.head.sha,
+  closingIssuesReferences: {
+    nodes: pull.linked.map((number) => ({ number, repository: { nameWithOwner: repo.name } })),
+  },
+  commits: () => ({ nodes: repo.messagesOf(pull).map((message) => ({ commit: { message } })) }),
   isMergeQueueEnabled: repo.settings.queue,
   isInMergeQueue: pull.queued,
   timelineItems: {

@@ -27,6 +27,10 @@ export function hostRepository(hub, name, { from, parent = null, access = {}, ..
     access: { [name.split('/')[0]]: 'admin', ...access },
     settings: {
       methods: ['merge', 'squash', 'rebase'],
+      /** Rules of rulesets on main, and its classic protection. */
+      rules: [],
+      protection: null,
+      drafts: true,
       queue: false,
       approvals: 0,
       deleteBranches: true,
@@ -77,6 +81,7 @@ export function hostRepository(hub, name, { from, parent = null, access = {}, ..
     openPull({ from: source = repo, branch, base = 'main', ...fields }) {
       const pull = repo.openIssue({ title: 'A pull request', ...fields });
       Object.assign(pull, { head: { source, branch, sha: null }, base, mergeCommit: null, queued: false });
+      Object.assign(pull, { draft: Boolean(fields.draft), linked: fields.linked ?? [] });
       return repo.refresh(Object.assign(pull, { reviews: [], reviewComments: [], removals: [] }));
     },
 
@@ -126,27 +131,42 @@ export function hostRepository(hub, name, { from, parent = null, access = {}, ..
       if (pull.state !== 'open') return 'unknown';
       if (!repo.mergedTree(pull)) return 'dirty';
       const approvals = pull.reviews.filter(({ state }) => state === 'APPROVED').length;
-      return approvals < repo.settings.approvals ? 'blocked' : 'clean';
+      if (pull.draft) return 'draft';
+      if (approvals < repo.settings.approvals) return 'blocked';
+      const passed = ({ conclusion }) => ['success', 'neutral', 'skipped'].includes(conclusion);
+      return (repo.checks.get(pull.head.sha) ?? []).every(passed) ? 'clean' : 'unstable';
     },
 
+    /** Why the settings or the rules of main forbid a merge method, if they do. */
+    forbids(method) {
+      const { methods, rules, protection } = repo.settings;
+      const has = (type) => rules.some((rule) => rule.type === type);
+      const lists = [methods, ...rules.map(({ parameters }) => parameters?.allowed_merge_methods ?? methods)];
+      if (lists.some((list) => !list.includes(method))) return `${method} merges are not allowed.`;
+      if (method === 'merge' && (has('required_linear_history') || protection?.requiresLinearHistory))
+        return 'This branch must have a linear history.';
+      if (method === 'rebase' && (has('required_signatures') || protection?.requiresSignatures))
+        return 'This branch requires signatures, and a rebase cannot be signed.';
+      return null;
+    },
+
+    messagesOf: ({ base, head }) =>
+      git('log', '--format=%B%x00', `${base}..${head.sha}`).split('\0').slice(0, -1),
+
     /** A rebase is played as a squash: what matters is that neither leaves the head an ancestor. */
-    merge(number, method = repo.settings.methods[0]) {
+    merge(number, method = repo.settings.methods[0], { title, body = '' } = {}) {
       const pull = repo.refresh(items.get(number));
       const parents = ['-p', repo.tip(pull.base), ...(method === 'merge' ? ['-p', pull.head.sha] : [])];
-      const commit = git(
-        'commit-tree',
-        repo.mergedTree(pull),
-        ...parents,
-        '-m',
-        `${pull.title} (#${number})`,
-      );
+      const message = `${title ?? `${pull.title} (#${number})`}\n\n${body}`.trim();
+      const commit = git('commit-tree', repo.mergedTree(pull), ...parents, '-m', message);
       git('update-ref', `refs/heads/${pull.base}`, commit);
       if (pull.queued) repo.dequeue(number, 'merged');
       Object.assign(pull, { state: 'closed', mergeCommit: commit, method });
-      const words = `${pull.body}\n${git('log', '--format=%B', `${commit}^..${pull.head.sha}`)}`;
+      const words = `${pull.body}\n${message}\n${git('log', '--format=%B', `${commit}^..${pull.head.sha}`)}`;
       for (const [, closed] of pull.base === 'main' ? words.matchAll(/^(?:Closes|Fixes) #(\d+)/gm) : []) {
         repo.close(Number(closed));
       }
+      for (const linked of pull.base === 'main' ? pull.linked : []) repo.close(linked);
       if (repo.settings.deleteBranches && pull.head.source === repo) git('branch', '-D', pull.head.branch);
       return commit;
     },

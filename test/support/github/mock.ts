@@ -17,18 +17,20 @@ const TABLE = Object.entries(routes).map(([route, handle]) => ({
 
 /**
  * A stateful GitHub on loopback. The test fails if any request or reply breaks GitHub's published OpenAPI
- * description or GraphQL schema. With `enterprise`, it has Enterprise Server's addresses.
+ * description or GraphQL schema. With `enterprise`, it has Enterprise Server's addresses. With
+ * `fineGrained`, its token may not call the Checks API.
  */
-export async function mockGithub({ viewer = 'me', enterprise = false } = {}) {
+export async function mockGithub({ viewer = 'me', enterprise = false, fineGrained = false } = {}) {
   const ids = new Map();
   const faults = [];
   let lastId = 5_000_000_000;
   const hub = {
     dir: scratch(),
     viewer,
-    token: 'ghp_mockTokenThatMustNeverBeWrittenDown01',
+    token: `${fineGrained ? 'github_pat' : 'ghp'}_mockTokenThatMustNeverBeWrittenDown01`,
     repositories: new Map(),
     logs: new Map(),
+    runs: new Map(),
     /** Each as `{ line: 'GET /path?query', body, status }`. */
     requests: [],
     violations: [],
@@ -83,7 +85,8 @@ export async function mockGithub({ viewer = 'me', enterprise = false } = {}) {
     expect(hub.violations).toEqual([]);
   });
   const api = enterprise ? `${origin}/api/v3` : origin;
-  return Object.assign(hub, { api, env: { GITHUB_API_URL: api, GITHUB_TOKEN: hub.token } });
+  const env = { GITHUB_API_URL: api, [enterprise ? 'GH_ENTERPRISE_TOKEN' : 'GITHUB_TOKEN']: hub.token };
+  return Object.assign(hub, { api, env });
 }
 
 function answer(hub, { method, headers }, url, path, body) {
@@ -116,6 +119,8 @@ function answer(hub, { method, headers }, url, path, body) {
   const reply = { status: 200, ...(result.list ? paged(result, given, url) : result) };
   reply.body = route.complete(reply.status, reply.body);
   hub.violations.push(...route.replyErrors(reply.status, reply.body));
+  // Who names no version gets the newest, as they will once the old one is retired.
+  if (headers['x-github-api-version'] !== '2022-11-28') delete reply.body?.merge_commit_sha;
   return reply;
 }
 

@@ -75,6 +75,8 @@ function filled(reference, given) {
   const schema = resolve(reference);
   if (!schema || given === null) return given;
   if (given === undefined && schema.nullable) return null;
+  // Which of a rule's many forms is meant is said by its `type`, and it is given whole.
+  if (schema.title === 'Repository Rule') return given;
   const choices = schema.oneOf ?? schema.anyOf;
   if (choices) return filled(choices.at(-1), given);
   const value = given ?? schema.enum?.[0] ?? BLANKS[schema.type] ?? FORMATS[schema.format] ?? '';

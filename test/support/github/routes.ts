@@ -15,6 +15,13 @@ function listed(items, { state = 'open', direction = 'desc' }) {
   return matching.sort((a, b) => (direction === 'asc' ? a.number - b.number : b.number - a.number));
 }
 
+const checkRuns = (hub, repo, sha) =>
+  repo.checksOf(sha).map((check, index) => {
+    const id = hub.idOf(`${sha} ${index}`);
+    hub.logs.set(id, check.log);
+    return shape.checkRun(id, sha, check);
+  });
+
 /** Each gives `{ status, body }`, or `{ list, each, wrap }` to be paged. */
 export const routes = {
   'GET /user': ({ hub }) => ({ body: { ...shape.user(hub.viewer), user_view_type: 'public' } }),
@@ -25,6 +32,10 @@ export const routes = {
     repo.canPush(hub.viewer)
       ? { body: { permission: repo.access[given.username] ?? 'read' } }
       : refuse(403, 'Must have push access to view collaborator permission.'),
+
+  [`GET ${REPO}/rules/branches/{branch}`]: ({ repo, given }) => ({
+    list: given.branch === 'main' ? repo.settings.rules : [],
+  }),
 
   [`GET ${REPO}/issues`]: ({ repo, given }) => ({
     list: listed(
@@ -68,6 +79,7 @@ export const routes = {
     const from = [repo, ...forks].find((each) => each.owner === owner);
     if (!from?.tip(branch) || !repo.tip(fields.base)) return invalid('The head or the base does not exist.');
     if (fields.title.length > 256 || fields.body.length > 65_536) return invalid('The text is too long.');
+    if (fields.draft && !repo.settings.drafts) return invalid('Draft pull requests are not supported here.');
     const open = listed(repo.pulls(), {});
     if (open.some((pull) => pull.head.source === from && pull.head.branch === branch)) {
       return invalid(`A pull request already exists for ${head}.`);
@@ -80,13 +92,17 @@ export const routes = {
 
   [`PATCH ${PULL}`]: ({ repo, item, body }) => ({ body: shape.fullPull(repo, Object.assign(item, body)) }),
 
-  [`PUT ${PULL}/merge`]: ({ hub, repo, item, body: { sha, merge_method: method = 'merge' } }) => {
+  [`PUT ${PULL}/merge`]: ({ hub, repo, item, body }) => {
+    const { sha, merge_method: method = 'merge', commit_title: title, commit_message: text } = body;
     if (!repo.canPush(hub.viewer)) return refuse(404, 'Not Found');
     if (sha && sha !== item.head.sha) return refuse(409, 'Head branch was modified.');
     if (repo.settings.queue) return refuse(405, 'Changes must be made through the merge queue.');
-    if (!repo.settings.methods.includes(method)) return refuse(405, `${method} merges are not allowed.`);
-    if (repo.mergeableState(item) !== 'clean') return refuse(405, 'Pull Request is not mergeable');
-    return { body: { sha: repo.merge(item.number, method), merged: true, message: 'Merged' } };
+    if (repo.forbids(method)) return refuse(405, repo.forbids(method));
+    if (!['clean', 'unstable'].includes(repo.mergeableState(item)))
+      return refuse(405, 'Pull Request is not mergeable');
+    return {
+      body: { sha: repo.merge(item.number, method, { title, body: text }), merged: true, message: 'Merged' },
+    };
   },
 
   [`GET ${PULL}/reviews`]: ({ repo, item }) => ({
@@ -107,17 +123,26 @@ export const routes = {
   },
 
   [`GET ${REPO}/commits/{ref}/check-runs`]: ({ hub, repo, given: { ref } }) => {
-    const list = repo.checksOf(ref).map((check, index) => {
-      const id = hub.idOf(`${ref} ${index}`);
-      hub.logs.set(id, check.log);
-      return shape.checkRun(id, ref, check);
-    });
+    if (hub.token.startsWith('github_pat_'))
+      return refuse(403, 'Resource not accessible by personal access token');
+    const list = checkRuns(hub, repo, ref);
     return { list, wrap: (runs) => ({ total_count: list.length, check_runs: runs }) };
   },
 
-  [`GET ${REPO}/actions/runs`]: ({ repo, given: { head_sha: sha } }) => {
-    const list = repo.workflowsOf(sha).map((run, index) => shape.workflowRun(index, sha, run));
+  [`GET ${REPO}/actions/runs`]: ({ hub, repo, given: { head_sha: sha } }) => {
+    const list = repo
+      .workflowsOf(sha)
+      .map((run, index) => ({ ...shape.workflowRun(index, sha, run), id: hub.idOf(`run ${sha} ${index}`) }));
+    for (const run of list) hub.runs.set(run.id, run);
     return { list, wrap: (runs) => ({ total_count: list.length, workflow_runs: runs }) };
+  },
+
+  [`GET ${REPO}/actions/runs/{run_id}/jobs`]: ({ hub, repo, given }) => {
+    const run = hub.runs.get(given.run_id);
+    const list = checkRuns(hub, repo, run.head_sha)
+      .filter(({ check_suite }) => check_suite.id === run.check_suite_id)
+      .map(({ id, name, status, conclusion }) => ({ id, name, status, conclusion }));
+    return { list, wrap: (jobs) => ({ total_count: list.length, jobs }) };
   },
 
   [`GET ${REPO}/commits/{ref}/statuses`]: ({ repo, given }) => ({

@@ -47,6 +47,7 @@ const item = (repo, each) => ({
 export const issue = (repo, each) => ({
   ...item(repo, each),
   repository_url: `https://api.github.test/repos/${each.movedTo ?? repo.name}`,
+  comments: each.comments.length,
   labels: each.labels.map((name) => ({ name })),
   ...(each.closedBy && { closed_by: user(each.closedBy), state_reason: 'completed' }),
   ...(each.head && { pull_request: { html_url: page(repo, each) } }),
@@ -54,6 +55,8 @@ export const issue = (repo, each) => ({
 
 export const pull = (repo, each) => ({
   ...item(repo, each),
+  node_id: `${repo.name}#${each.number}`,
+  draft: each.draft,
   head: { ref: each.head.branch, sha: each.head.sha, repo: repository(each.head.source) },
   base: { ref: each.base, repo: repository(repo) },
 });

@@ -73,7 +73,7 @@ export function modelWorld(delivery) {
     merged: [],
   });
 
-  function carryOut({ type, attempt, unit, sha, key, number, closes }) {
+  function carryOut({ type, attempt, unit, sha, key, number, closes, draft, onto, batch, entries, alone }) {
     const { feed } = world;
     const github = run.units.get(unit)?.github;
     const results = {
@@ -104,6 +104,7 @@ export function modelWorld(delivery) {
         const number = github.pull?.number ?? world.openPull({ closes: [github.issue], ours: true });
         feed({ type: 'github/published', unit, sha, pull: { repository: REPOSITORY, number, url: '' } });
       },
+      'github/draft': () => feed({ type: 'github/draft-set', unit, draft }),
       'github/watch'() {
         const green = {
           checks: 'passed',
@@ -120,13 +121,11 @@ export function modelWorld(delivery) {
         world.issues.delete(github.issue);
         feed({ type: 'github/ended', unit, head: sha, base: 'main', commit: 'merged' });
       },
-      'try-merge': () =>
-        feed({
-          ...effectsDue(run).find(({ lane }) => lane === 'merge'),
-          type: 'merge-tried',
-          logs: [],
-          result: { kind: 'ready', commit: run.baseSha },
-        }),
+      'try-clashes': () => feed({ type: 'clashes-tried', unit, clashes: { sha, onto, base: [], units: [] } }),
+      'make-batch': () =>
+        feed({ type: 'batch-made', batch, result: entries.map(() => ({ kind: 'merged', commit: onto })) }),
+      'try-merge': () => feed({ type: 'merge-tried', batch, alone, logs: [], result: { kind: 'ready' } }),
+      land: () => feed({ type: 'landed', result: { kind: 'landed' } }),
       'github/fetch-rival': () => feed({ type: 'github/rival-fetched', unit, number, sha: 'head' }),
       'github/confirm'() {
         const findings = [{ path: 'a', line: 1, quote: 'a', says: 'wrong' }];

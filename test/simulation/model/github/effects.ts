@@ -6,7 +6,7 @@ import { witness } from '../../promises/watch.ts';
 import { feed, runOf } from '../supervisor.ts';
 import { type Job, misbehaves, type Work, type World } from '../world.ts';
 import { headOfPull, openIssues, openPulls, REPOSITORY } from './hub.ts';
-import { dequeue, look, merge, publish } from './pulls.ts';
+import { dequeue, look, markDraft, merge, publish } from './pulls.ts';
 
 /** One try of an effect. Once that is called off, `goOn` and `tell` end it. */
 export type Visit = { world: World; goOn(): void; tell(input: GithubInput): void };
@@ -51,6 +51,8 @@ function* tryOnce(visit: Visit, effect: GithubEffect): Work {
   switch (effect.type) {
     case 'github/publish':
       return yield* publish(visit, unit, effect.sha);
+    case 'github/draft':
+      return yield* markDraft(visit, unit, effect.draft);
     case 'github/watch':
       return void (yield* look(visit, unit));
     case 'github/merge':

@@ -14,6 +14,7 @@ export type Pull = {
   commit: string | null;
   /** Required approvals are missing. */
   blocked: boolean;
+  draft: boolean;
   threads: SeenThread[];
   /** The head with which it stands in the merge queue. */
   queued: string | null;
@@ -48,7 +49,7 @@ export const openIssues = ({ hub }: World): number[] =>
   [...hub.issues].flatMap(([number, open]) => (open ? number : []));
 
 export function openPull({ hub }: World, about: Pick<Pull, 'branch' | 'sha' | 'closes'>): Pull {
-  const usual = { commit: null, blocked: false, threads: [], queued: null, removals: 0 };
+  const usual = { commit: null, blocked: false, draft: false, threads: [], queued: null, removals: 0 };
   const pull: Pull = { ...about, ...usual, number: ++hub.numbers, state: 'open' };
   hub.pulls.set(pull.number, pull);
   return pull;

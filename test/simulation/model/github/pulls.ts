@@ -1,3 +1,4 @@
+import { awaitsOurReview } from '../../../../src/core/github/drafts.ts';
 import { isJudged, pullPost } from '../../../../src/core/github/standing.ts';
 import { branchOf } from '../../../../src/core/lookup.ts';
 import type { Unit } from '../../../../src/core/state.ts';
@@ -30,15 +31,33 @@ export function* publish(visit: Visit, unit: Unit, sha: string): Work {
   git.branches.set(remoteOf(branch), sha);
   yield;
   goOn();
+  const wanted = awaitsOurReview(unit);
   let pull = [...hub.pulls.values()].find((each) => each.branch === branch);
   if (!pull) {
     witness(world, 'opening', { unit: unit.id, issue: unit.github.issue });
     witness(world, 'posting', { unit: unit.id, text: pullPost(unit)?.text ?? '' });
     pull = openPull(world, { branch, sha, closes: unit.github.issue });
+    pull.draft = wanted;
     yield;
   }
-  const record = { repository: REPOSITORY, number: pull.number, url: 'url' };
+  const record = { repository: REPOSITORY, number: pull.number, url: 'url', draft: pull.draft || wanted };
   feed(world, { type: 'github/published', unit: unit.id, sha, pull: record });
+}
+
+export function* markDraft(visit: Visit, unit: Unit, draft: boolean): Work {
+  const { world, tell } = visit;
+  const record = unit.github.pull;
+  if (!record) return;
+  const pull = world.hub.pulls.get(record.number) as Pull;
+  if (pull.state !== 'open' || (!draft && headOfPull(world, pull) !== record.pushed))
+    return void (yield* look(visit, unit));
+  const news = { type: 'github/draft-set', unit: unit.id } as const;
+  if (pull.draft === draft) return tell({ ...news, draft });
+  tell({ ...news, draft: null });
+  yield;
+  pull.draft = draft;
+  yield;
+  tell({ ...news, draft, changed: true });
 }
 
 /** Returns whether the pull request is open at the head that was pushed. */
@@ -48,7 +67,8 @@ export function* look(visit: Visit, unit: Unit): Generator<undefined, boolean> {
   const record = unit.github.pull;
   if (!record) return false;
   const pull = hub.pulls.get(record.number) as Pull;
-  const { state, commit, blocked, threads } = pull;
+  const { state, commit, threads } = pull;
+  const blocked = pull.blocked || pull.draft;
   const sha = headOfPull(world, pull);
   const passed = hub.ci.get(sha);
   const conflicts = git.conflict(git.branches.get(world.base) as string, sha);
@@ -88,7 +108,7 @@ export function* merge(visit: Visit, unit: Unit, { sha, onto }: { sha: string; o
   witness(world, 'merging', { unit: unit.id, sha });
   yield;
   const conflicts = git.conflict(git.branches.get(world.base) as string, sha);
-  if (pull.state !== 'open' || headOfPull(world, pull) !== sha || conflicts) return;
+  if (pull.state !== 'open' || headOfPull(world, pull) !== sha || conflicts || pull.draft) return;
   if (hub.hasQueue) pull.queued = sha;
   else mergePull(world, pull);
   yield;
