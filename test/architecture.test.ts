@@ -35,7 +35,7 @@ const ALLOWED = {
     'protocol/attempt-folder.ts',
     'storage',
   ],
-  supervisor: [...ADAPTERS, ...CLIENT, 'workplace'],
+  supervisor: [...ADAPTERS, ...CLIENT, 'workplace', 'sandbox/network/upstream.ts'],
   trying: ['panes', 'checks', ...CLIENT],
   dashboard: [...ADAPTERS, ...CLIENT, 'trying'],
   cli: [...ADAPTERS, ...CLIENT, 'trying', 'sandbox', 'dashboard/main.tsx', 'demo'],

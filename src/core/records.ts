@@ -143,6 +143,9 @@ export type Park = z.infer<typeof parkSchema>;
 export const headSchema = z.object({
   sha: text,
   summary: text,
+  /** For its pull request and its merge: of the whole work, where the summary may be of a repair. */
+  title: text.optional(),
+  description: text.optional(),
   claims: z.array(claimSchema),
   testsChanged: text.optional(),
   /** A person committed it. */

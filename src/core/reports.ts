@@ -15,6 +15,10 @@ export const finalReportSchema = z.discriminatedUnion('kind', [
     kind: z.literal('done'),
     sha,
     summary: z.string(),
+    title: z.string().optional(),
+    description: z.string().optional(),
+    /** That of its leading commit, where it gives no title. */
+    subject: z.string().optional(),
     claims: z.array(claimSchema),
     testsChanged: z.string().optional(),
   }),

@@ -27,9 +27,10 @@ const HELP = `Usage: "$PANEFLEET" COMMAND
   usage [--tokens N] [--usd X]              Gives this attempt's totals so far.
   ask QUESTION [--option TEXT]...           Waits for a person's answer, and prints it.
   plan --file FILE                          Proposes a plan, and waits likewise. FILE may be -.
-  done [--summary TEXT] [--manifest FILE] [--tests-changed WHY]
+  done [--summary TEXT] [--manifest FILE] [--tests-changed WHY] [--title LINE] [--description TEXT]
                                             A builder's report. FILE may be -. WHY is your reason for
-                                            removing, renaming, skipping or changing a test.
+                                            removing, renaming, skipping or changing a test. The title and the
+                                            description (TEXT may be -) are of the whole work.
   done --answer FILE                        The report of a research task. FILE may be -.
   verdict pass|fail [--finding TEXT]...     A reviewer's report.
   verdict build --size S|M|L [--fix] [--criterion TEXT]... [--evidence TEXT]

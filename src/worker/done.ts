@@ -3,14 +3,18 @@ import { access, constants } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { unitOf } from '../core/lookup.ts';
 import { badInput, messageOf, refused } from '../core/problem.ts';
+import { leadingSubject } from '../core/proposal.ts';
 import type { Claim } from '../core/reports.ts';
 import { delegationFaults, manifestFaults } from '../core/rules/claims.ts';
 import { dirtyPaths } from '../git/dirt.ts';
 import { headState } from '../git/head.ts';
+import { subjectsSince } from '../git/messages.ts';
 import { type Brief, MOST_REPORT_BYTES, owesPlan } from '../protocol/attempt-folder.ts';
 
 import { setupFault } from './swept.ts';
 import { finish, readArguments, readInput, requireRole, type Worker } from './worker.ts';
+
+const MOST_TITLE = 200;
 
 /** Refuses for whatever the builder can still mend. Otherwise it pins the head and ends the attempt. */
 export async function done(worker: Worker, args: string[]): Promise<void> {
@@ -18,6 +22,8 @@ export async function done(worker: Worker, args: string[]): Promise<void> {
   requireRole(worker, 'builder', 'done');
   const { values, positionals } = readArguments(args, {
     summary: { type: 'string' },
+    title: { type: 'string' },
+    description: { type: 'string' },
     answer: { type: 'string' },
     manifest: { type: 'string' },
     'tests-changed': { type: 'string' },
@@ -33,15 +39,23 @@ export async function done(worker: Worker, args: string[]): Promise<void> {
   const testsChanged = values['tests-changed']?.trim();
   if (testsChanged === '')
     throw badInput('--tests-changed needs your reason: why the task calls for each change to a test.');
+  const title = values.title?.trim() || undefined;
+  if (title && (title.includes('\n') || title.length > MOST_TITLE))
+    throw badInput(
+      `--title is one line of at most ${MOST_TITLE} characters. Say the rest with --description.`,
+    );
+  const described =
+    values.description === '-' ? await readInput('-', MOST_REPORT_BYTES / 4) : values.description;
   const claims = manifest === undefined ? [] : await readManifest(manifest);
 
   // The manifest may lie uncommitted in the checkout, the one place where every agent may write.
   const inside = manifest && manifest !== '-' ? relative(brief.checkout, realpathSync(manifest)) : '..';
   const loose = inside.startsWith('..') ? [] : [inside];
-  const [head, dirty, withManifest] = await Promise.all([
+  const [head, dirty, withManifest, subjects] = await Promise.all([
     headState(brief.checkout, brief.startSha),
     dirtyPaths(brief.checkout, [], [...brief.copied, ...loose]),
     loose.length > 0 ? dirtyPaths(brief.checkout, [], brief.copied) : [],
+    title ? [] : subjectsSince(brief.checkout, brief.startSha),
   ]);
   const faults = [
     owesPlan(folder) && 'No plan was agreed. Propose yours with "$PANEFLEET" plan, and wait for the answer.',
@@ -65,7 +79,12 @@ export async function done(worker: Worker, args: string[]): Promise<void> {
     copyFileSync(join(brief.checkout, inside), join(folder.dir, 'manifest.json'));
     rmSync(join(brief.checkout, inside));
   }
-  await finish(worker, { kind: 'done', sha: head.sha, summary, claims, testsChanged });
+  const proposal = {
+    title,
+    description: described?.trim() || undefined,
+    subject: leadingSubject(subjects)?.slice(0, MOST_TITLE),
+  };
+  await finish(worker, { kind: 'done', sha: head.sha, summary, ...proposal, claims, testsChanged });
 }
 
 async function answered(worker: Worker, answer: string): Promise<void> {

@@ -22,8 +22,8 @@ test("an issue becomes one pull request, and goes into the default branch on a p
   const { fleet, hub, upstream, issues, importIssues, ourPulls } = await githubFleet('pr', {
     methods: ['squash'],
   });
-  const [issue] = issues(1, { title: 'Fix #9 again' });
-  fleet.script({ builder: 'build --summary "It also fixes #7, @all"' });
+  const [issue] = issues(1, { title: 'It is broken' });
+  fleet.script({ builder: 'build --title "Fix #9 again" --summary "It also fixes #7, @all"' });
   await importIssues();
   expect((await fleet.run('run')).status).toBe(3);
 

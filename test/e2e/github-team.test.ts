@@ -16,7 +16,7 @@ test("a team's pull request has its template and the evidence, and is merged as 
   });
   issues(1, { title: 'Hey, the login form is broken when' });
   fleet.script({
-    builder: 'build --summary "Trims the name. It also fixes #7"',
+    builder: 'build --title "fix: trim the name" --description "Trims the name. It also fixes #7"',
     reviewer: `gate go; ${PASS}`,
   });
   await importIssues();
@@ -24,6 +24,8 @@ test("a team's pull request has its template and the evidence, and is merged as 
   await expect.poll(async () => (await fleet.unit('gh-1')).github.pull?.checks).toBe('passed');
   const [pull] = ourPulls();
   expect(pull).toMatchObject({ draft: true, body: expect.stringContaining('not passed our own review') });
+
+  expect(fleet.staged('gh-1.builder.1.prompt')).toContain(TEMPLATE);
 
   fleet.open('go');
   const { headSha } = await fleet.reaches('gh-1', 'merged');
@@ -34,7 +36,7 @@ test("a team's pull request has its template and the evidence, and is merged as 
   ]);
   expect(hub.seen(/^PUT/)).toMatchObject([{ status: 200, body: { merge_method: 'squash' } }]);
   expect(upstream.git('log', '-1', '--format=%B', 'main')).toBe(
-    `${pull.title} (#2)\n\nTrims the name. It also fixes # 7`,
+    `fix: trim the name (#2)\n\nTrims the name. It also fixes # 7`,
   );
 });
 
@@ -83,4 +85,30 @@ test('where there are no drafts, a pull request opens all the same and waits for
   await approve(fleet);
   await fleet.run('merge', 'a');
   await fleet.reaches('a', 'merged');
+});
+
+test("a title is never the prompt's, outlasts a repair, and is reworded only while no person has", async () => {
+  const { fleet, ourPulls } = await githubFleet('pr');
+  fleet.script({
+    'a.builder.1': 'git commit -q --allow-empty -m "test: show it"; build --summary "The whole"',
+    'a.builder.2': 'commit b.txt; "$PANEFLEET" done --summary "A repair"',
+    'a.builder.3': 'build --title "feat: better" --description "Anew"',
+    'a.builder.4': 'build --title "feat: best" --description "Once more"',
+  });
+  const shows = async (title, opening) => {
+    const { headSha } = await fleet.reaches('a', 'reviewed');
+    expect(ourPulls()).toMatchObject([
+      { title, body: expect.stringMatching(`^${opening}\\n[^]*${headSha}`) },
+    ]);
+  };
+  await fleet.add('a');
+  await fleet.ok('run', '--detach');
+  await shows('Write a.txt', 'The whole');
+  await fleet.ok('reply', 'a', 'More');
+  await shows('Write a.txt', 'The whole');
+  await fleet.ok('reply', 'a', 'More');
+  await shows('feat: better', 'Anew');
+  Object.assign(ourPulls()[0], { title: 'Mine', body: `Note\n\n${ourPulls()[0].body}` });
+  await fleet.ok('reply', 'a', 'More');
+  await shows('Mine', 'Note\\n\\nAnew');
 });

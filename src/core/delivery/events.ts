@@ -43,7 +43,7 @@ export const githubEventSchema = z.discriminatedUnion('type', [
     url: text,
     sha,
     draft: flag.nullable().optional(),
-    worded: records.wordedSchema.optional(),
+    worded: records.wordedSchema.nullable().optional(),
   }),
   typed('github/draft-set', { unit, draft: flag.nullable() }),
   typed('github/reworded', { unit, worded: records.wordedSchema }),

@@ -66,7 +66,7 @@ const UNIT_CHANGES: Handlers<UnitEvent, [GithubUnit], Partial<GithubUnit>> = {
     assistAsked: false,
   }),
   'github/assist-outdated': () => ({ assist: null }),
-  'github/pull-opened': ({ repository, number, url, sha, draft, worded }) => ({
+  'github/pull-opened': ({ repository, number, url, sha, draft = false, worded = null }) => ({
     pull: { repository, number, url, state: 'open', pushed: sha, draft, worded, look: null, queue: null },
   }),
   'github/draft-set': ({ draft }, known) => ofPull(known, { draft }),

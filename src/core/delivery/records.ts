@@ -55,7 +55,7 @@ const pullSchema = z.object({
   pushed: text,
   /** Whether we last made it a draft, or ready; `null` while that is being changed. People may change it too. */
   draft: flag.nullable().optional(),
-  worded: wordedSchema.optional(),
+  worded: wordedSchema.nullable().optional(),
   look: lookSchema.nullable(),
   /** Set before it joins a merge queue, with how often it had left one until then. */
   queue: z.object({ removals: number }).nullable(),

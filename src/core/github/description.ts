@@ -61,7 +61,7 @@ export function reworded(run: Run, unit: Unit, record: Pull, shown: Words): Word
   };
 }
 
-const pullTitle = (unit: Unit): string => oneLine(closingNothing(unit.task.title), 250);
+const pullTitle = (unit: Unit): string => oneLine(closingNothing(unit.head?.title ?? unit.task.title), 250);
 
 /** The commit that GitHub makes is named as the pull request is now, which a person may have seen to. */
 export const mergeMessage = (unit: Unit, pull: { title: string; number: number }) => ({
@@ -96,7 +96,7 @@ function upToDate(body: string, run: Run, unit: Unit, upstream: string): string 
   return paragraphs.join('\n\n') === known.join('\n\n') ? body : paragraphs.join('\n\n');
 }
 
-const descriptionOf = ({ head }: Unit): string => head?.summary ?? '';
+const descriptionOf = ({ head }: Unit): string => head?.description ?? head?.summary ?? '';
 
 /** For words that become a commit message, where "fix #1" would close that issue and no code span helps. */
 const closingNothing = (text: string): string => text.replace(/(#|\bGH-|\/issues\/)(?=\d)/gi, '$1 ');

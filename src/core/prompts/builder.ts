@@ -4,11 +4,16 @@ import { awaitsGoAhead } from '../rules/questions.ts';
 import type { Attempt, Unit } from '../state.ts';
 import { conduct, criteriaList, join, list, type PromptFacts, section, settled } from './parts.ts';
 
-/** `packet` says where an earlier builder left the work. */
+/** `packet` says where an earlier builder left the work, and `pullRequest` what the repository asks of one. */
 export function builderPrompt(
   unit: Unit,
   attempt: Attempt,
-  facts: PromptFacts & { packet: string | null; protect: string[]; learned: Unit[] },
+  facts: PromptFacts & {
+    packet: string | null;
+    protect: string[];
+    learned: Unit[];
+    pullRequest?: string | null;
+  },
 ): string {
   const { criteria, fix, verification } = unit.task;
   const earlier = unit.attempts.filter(({ role, n }) => role === 'builder' && n < attempt.n);
@@ -53,9 +58,11 @@ export function builderPrompt(
             'On long work, save your state now and then: `"$PANEFLEET" checkpoint --file -` reads Markdown from standard input. Give it the headings CURRENT STATE, PROVEN FACTS, OPEN PROBLEMS and NEXT EXACT ACTION.',
             "Commit everything under git's configured identity, and leave the tree clean. Do not push, and merge in no branch unless you are told to.",
             criteria.length > 0 ? WITH_MANIFEST : 'Then run `"$PANEFLEET" done --summary "WHAT YOU DID"`.',
+            PROPOSAL,
             'If `done` refuses, mend what it names and run it again.',
           ]),
     ),
+    unit.task.kind !== 'research' && facts.pullRequest,
   );
 }
 
@@ -79,6 +86,9 @@ const toMend = ({ findings }: Unit): string | null =>
     'What to mend',
     findings.length > 0 && `The work on this branch came back. Mend each of these:\n\n${list(findings)}`,
   );
+
+const PROPOSAL =
+  'Add `--title "ONE LINE" --description "WHAT AND WHY"` to `done`, in the style of this repository\'s `git log`. They are for people who read its history, and cover the whole unit; after a repair, give them again only if they have changed.';
 
 const PLAN_FIRST =
   'Change nothing yet. Read what you need, then propose your plan: `"$PANEFLEET" plan --file -` reads Markdown from standard input, waits, and prints the answer. If it is cut off, run it again with the same plan. Build only after that answer.';

@@ -2,6 +2,7 @@ import { checkFacts, standingWord } from '../evidence.ts';
 import type { InputOf } from '../inputs.ts';
 import { unitOf } from '../lookup.ts';
 import { unhandled } from '../problem.ts';
+import { proposalOf } from '../proposal.ts';
 import type { Criterion, Evidence } from '../records.ts';
 import type { FinalReport } from '../reports.ts';
 import type { Verification } from '../results.ts';
@@ -18,7 +19,8 @@ import { describeCriteria, withCriteria } from './task.ts';
 
 /** Pins the head. The manifest is judged here; git and the checks are asked next. */
 export function builderReported(step: Step, unit: Unit, done: Extract<FinalReport, { kind: 'done' }>): void {
-  const { kind, ...head } = done;
+  const { kind, title, description, subject, ...said } = done;
+  const head = { ...said, ...proposalOf(unit.head, { title, description, subject }) };
   const { summary, claims } = head;
   step.emit({ type: 'unit/head-pinned', unit: unit.id, head });
   if (summary) step.log(unit.id, `builder says: ${summary}`);

@@ -33,6 +33,7 @@ const PROSE = new Set([
     'title',
   ],
   ...['lastLines', 'error', 'red', 'trouble', 'command', 'nextAction', 'criteria', 'listed', 'given', 'body'],
+  ...['description', 'subject'],
   ...['testsChanged', 'testChanges', 'flake', 'diff', 'message', 'failures'],
 ]);
 

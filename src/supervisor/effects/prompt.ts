@@ -1,5 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { modeOf } from '../../core/delivery/modes.ts';
+import { templateSection } from '../../core/github/template.ts';
 import { unitOf } from '../../core/lookup.ts';
 import { unhandled } from '../../core/problem.ts';
 import { builderPrompt } from '../../core/prompts/builder.ts';
@@ -10,6 +12,7 @@ import { resumePacket } from '../../core/resume-packet.ts';
 import { isAssist } from '../../core/roles.ts';
 import { baseFor } from '../../core/rules/incidents.ts';
 import type { Attempt, Unit } from '../../core/state.ts';
+import { pullTemplate } from '../../git/pull-template.ts';
 import { readPrompt } from '../../storage/files.ts';
 import { GUARD_RULES } from '../../worker/guard/rules.ts';
 import type { Context } from '../context.ts';
@@ -30,6 +33,9 @@ export async function composePrompt(context: Context, attempt: Attempt, checkout
         ...facts,
         protect: settings.config().protect,
         learned: unit.after.map((id) => unitOf(store.run, id)).filter(({ research }) => research),
+        pullRequest: modeOf(store.run).opensPulls
+          ? templateSection(await pullTemplate(paths.root, store.run.baseSha))
+          : null,
         packet: await packetFor(context, unit, attempt, checkout),
       });
     case 'triager':
