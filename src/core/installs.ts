@@ -21,6 +21,7 @@ export const INSTALL_INPUTS = [
   ...LOCKS,
   ...PNPM_HOOKS,
   ...['**/package.json', '**/binding.gyp', '**/.npmrc', 'pnpm-workspace.yaml', 'bunfig.toml', '.gitmodules'],
+  ...['**/package.yaml', '**/package.json5'],
   ...['.yarnrc', '.yarnrc.yml', '.yarn/releases', '.yarn/plugins', '**/*.patch', 'patches'],
   // Version managers choose the Node by these.
   ...['.nvmrc', '.node-version', '.tool-versions', 'mise.toml', '.mise.toml'],
@@ -40,6 +41,9 @@ export const INSTALL_VARIABLES = /^(NODE_ENV|CI|(npm_config|pnpm|yarn|bun|corepa
 
 const INSTALL_SCRIPTS = /^((pre|post)?(install|prepare|dependencies)|prepublish|pnpm:devPreinstall)$/;
 
+/** Wherever a dependency on a folder or an archive was asked for, an override included, the lockfile has it. */
+const LOCKED_FILE = /(?<![\w/-])(file|portal|exec):\S|"[^"\s:]*\.(tgz|tar\.gz)["#]/;
+
 const manifestSchema = z.looseObject({
   scripts: z.record(z.string(), z.unknown()).default({}),
   bin: z.union([z.string(), z.record(z.string(), z.string())]).default({}),
@@ -56,6 +60,10 @@ export function whyNotShared(line: string, all: Texts, folder = ''): string | nu
     [...all].flatMap(([path, text]) => (path.startsWith(prefix) ? [[path.slice(prefix.length), text]] : [])),
   );
   if (!LOCKS.some((lock) => texts.has(lock))) return 'the project has no lockfile';
+  const local = LOCKS.find((lock) => LOCKED_FILE.test(texts.get(lock) ?? ''));
+  if (local) return `${local} depends on files of the project`;
+  const unread = [...texts.keys()].find((path) => /(^|\/)package\.(yaml|json5)$/.test(path));
+  if (unread) return `${unread} may have install scripts`;
   const hooks = PNPM_HOOKS.find((name) => texts.has(name));
   if (hooks) return `it runs ${hooks}`;
   if (/inject-?workspace-?packages/i.test(`${texts.get('.npmrc')} ${texts.get('pnpm-workspace.yaml')}`))
