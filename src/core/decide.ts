@@ -134,7 +134,11 @@ const COMMANDS: Handlers<PreparedCommand, [step: Step, by: string]> = {
     if (on) liftLimits(step, () => true);
   },
   'allow-leaks': ({ unit }, step, by) => allowLeaks(step, unitOf(step.run, unit), by),
-  clean: (_, step) => askClean(step),
+  clean(_, step) {
+    askClean(step);
+    // They may rest on what setup had kept, which goes too.
+    for (const key of [...step.run.queue.passes.keys()]) step.emit({ type: 'queue/pass-dropped', key });
+  },
   sync: (command, step) => askSync(step, command),
   promote: ({ into }, step, by) => askPromotion(step, into, by),
   stop: (_, step, by) => stop(step, by),

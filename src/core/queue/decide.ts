@@ -13,7 +13,7 @@ export const QUEUE_INPUTS: Handlers<QueueInput, [Step]> = {
   'merge-tried': (input, step) => mergeTried(step, input),
   landed: ({ result }, step) => landed(step, result),
   'queue/tree-passed': (input, step) => step.emit(input),
-  'queue/tree-failed': (input, step) => step.emit(input),
+  'queue/pass-dropped': (input, step) => step.emit(input),
 };
 
 export function advanceQueue(step: Step): void {

@@ -57,7 +57,7 @@ export const queueEventSchema = z.discriminatedUnion('type', [
   typed('queue/landing-began', { landing: landingSchema }),
   typed('queue/landing-ended', {}),
   typed('queue/tree-passed', { pass: passSchema }),
-  typed('queue/tree-failed', { key: text }),
+  typed('queue/pass-dropped', { key: text }),
 ]);
 
 export type QueueEvent = z.infer<typeof queueEventSchema>;

@@ -64,7 +64,7 @@ const CHANGES: Handlers<QueueEvent, [queue: Queue, run: Run], unknown> = {
   'queue/landing-began': ({ landing }, _, run) => Object.assign(run, { landing }),
   'queue/landing-ended': (_, __, run) => Object.assign(run, { landing: null }),
   'queue/tree-passed': ({ pass }, { passes }) => passes.set(pass.key, pass),
-  'queue/tree-failed': ({ key }, { passes }) => passes.delete(key),
+  'queue/pass-dropped': ({ key }, { passes }) => passes.delete(key),
 };
 
 const placeOf = ({ line }: Queue, unit: string): Place => line.get(unit) ?? missing(`place of ${unit}`);

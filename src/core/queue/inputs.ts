@@ -8,4 +8,4 @@ export type QueueInput =
   | { type: 'batch-made'; batch: number; result: MergeMade[] | { checkedOut: string } }
   | { type: 'merge-tried'; batch: number; alone: boolean; result: MergeTrial; logs: CheckLog[] }
   | { type: 'landed'; result: Landed }
-  | Extract<QueueEvent, { type: 'queue/tree-passed' | 'queue/tree-failed' }>;
+  | Extract<QueueEvent, { type: 'queue/tree-passed' | 'queue/pass-dropped' }>;

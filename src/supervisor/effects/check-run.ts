@@ -113,7 +113,7 @@ async function run(job: Job, { sha, unit, name, label = '' }: Subject, prepared:
     });
   const failure = failureIn(checked.ran);
   if (failure && key && !job.signal.aborted && store.run.queue.passes.has(key))
-    store.insist({ type: 'queue/tree-failed', key });
+    store.insist({ type: 'queue/pass-dropped', key });
   const withheld = failure ? withheldNote(job, unit?.id ?? null, failure) : '';
   return { ...checked, failure, withheld, of: { sha, key } };
 }

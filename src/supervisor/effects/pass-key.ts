@@ -22,7 +22,9 @@ export function passKey(
 ): string {
   const { sandbox, passEnv, copy } = config;
   const hash = createHmac('sha256', saltOf(paths, store.run));
-  hash.update(JSON.stringify([tree, linesText(config), own, sandbox, describe(env, passEnv)]));
+  hash.update(
+    JSON.stringify([tree, linesText(config), own, sandbox, config.cacheGb === 0, describe(env, passEnv)]),
+  );
   function stamp(path: string, stats: BigIntStats | undefined): void {
     hash.update(`${path}\0${stats?.size}\0${stats?.mtimeNs}\0${stats?.ctimeNs}\0`);
     for (const child of stats?.isDirectory() ? readdirSync(path).sort() : [])

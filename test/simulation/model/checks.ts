@@ -17,7 +17,7 @@ export function passes(world: World, sha: string): boolean {
   const key = keyOf(world, sha);
   const passed = !world.serviceDown && world.git.isGreen(sha);
   if (passed) witness(world, 'ran', key);
-  else if (runOf(world).queue.passes.has(key)) feed(world, { type: 'queue/tree-failed', key });
+  else if (runOf(world).queue.passes.has(key)) feed(world, { type: 'queue/pass-dropped', key });
   return passed;
 }
 
