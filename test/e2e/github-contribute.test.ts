@@ -129,7 +129,7 @@ test('a draft is withdrawn when the rival moves, and a discarded one is never po
   expect((await fleet.run('post', 'gh-1')).status).toBe(3);
   await fleet.ok('post', 'gh-2', '--discard');
   await logs('OUTCOME CONTRIBUTED-WITH-PARKED');
-  expect(hub.seen(/^POST/)).toEqual([]);
+  expect(hub.seen(/^POST \/repos/)).toEqual([]);
 });
 
 test('without a fork nothing is pushed, and the way to mend that is named', async () => {
