@@ -12,7 +12,11 @@ const VERBS: Record<Refusal['what'], string> = {
 };
 
 /** `reach example.com`, `run make deploy`. */
-export const describeRefusal = ({ what, name }: Refusal): string => `${VERBS[what]} ${name}`;
+export const describeRefusal = ({ what, name }: Refusal): string =>
+  `${VERBS[what]} ${name}${isSweeping({ what, name }) ? ' and all that is in it, shell start-up files too' : ''}`;
+
+/** What a file at the top of the home takes. It has to be granted by name, and not by a bare yes. */
+export const isSweeping = ({ what, name }: Refusal): boolean => what === 'write' && ['~', '/'].includes(name);
 
 /** The list of the config that would allow it. */
 export const listFor = ({ what }: Refusal): ['allow'] | ['sandbox', keyof Adjustments] =>

@@ -55,7 +55,7 @@ export const commandSchema = z.discriminatedUnion('type', [
   /** Takes a research unit's answer out of the inbox. */
   typed('read', { unit }),
   /** Grants what was refused, for one unit or with none for the repository. */
-  typed('allow', { refusal: refusalSchema, unit: unit.optional() }),
+  typed('allow', { refusals: z.array(refusalSchema).min(1), unit: unit.optional() }),
   /** Picks an option, by its index, in the dialog of that fingerprint. */
   typed('pick', { attempt: z.string(), fingerprint: z.string(), option: z.int().nonnegative() }),
   /** With no units, all that are queued and not triaged yet. */

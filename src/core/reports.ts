@@ -32,7 +32,7 @@ export const finalReportSchema = z.discriminatedUnion('kind', [
   }),
 ]);
 
-/** What an agent was not let do. `name` is what the config would list: under `sandbox`, or a command under `allow`. */
+/** What an agent was refused. `name` is what the config would list: under `sandbox`, or a command under `allow`. */
 export const refusalSchema = z.object({
   what: z.enum(['host', 'write', 'read', 'command']),
   name: z.string(),

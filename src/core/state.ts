@@ -106,7 +106,7 @@ export type Unit = {
   accounts: Record<string, Stored.Account>;
   /** Where its branch was last seen with no builder on it. */
   tip: string | null;
-  /** What its workers were not let do, and what a person has granted since. */
+  /** What its workers were refused, and what a person has granted since. */
   refusals: (Refusal & { at: number })[];
   allowed: Refusal[];
   /** The result of a research task. */

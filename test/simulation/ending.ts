@@ -103,7 +103,7 @@ function remedy(run: Run, { id: unit, state, rest, head }: Unit): PreparedComman
     case 'question':
       return { type: 'answer', unit, text: 'yes' };
     case 'refusal':
-      return need.refusal ? { type: 'allow', refusal: need.refusal, unit } : null;
+      return need.refusal ? { type: 'allow', refusals: [need.refusal], unit } : null;
     case 'parked':
       return { type: 'unpark', unit };
   }

@@ -4,7 +4,6 @@ import { badInput } from '../../core/problem.ts';
 import { oneLine } from '../../core/text.ts';
 import type { RefusalView } from '../../core/view/types.ts';
 import { command } from '../../protocol/client.ts';
-import type { Reply } from '../../protocol/messages.ts';
 import { defineReporting } from '../define.ts';
 import { currentFleet, queryRun } from '../fleet.ts';
 import type { JsonOption } from '../output.ts';
@@ -29,11 +28,11 @@ async function allow(wanted: string[], options: JsonOption & { unit?: string }):
   const fleet = await currentFleet();
   const { refusals } = await queryRun(fleet, { type: 'digest', since: 0 });
   if (wanted.length === 0) return show(options, { refusals }, () => listed(refusals));
-  const replies: Reply[] = [];
-  for (const { what, name } of wanted.map((each) => findIn(refusals, each)))
-    replies.push(await command(fleet, { type: 'allow', refusal: { what, name }, unit: options.unit }));
-  const message = replies.map((reply) => reply.message).join('\n');
-  showReply({ status: 0, message, units: replies.at(-1)?.units ?? [] }, options);
+  const chosen = [...new Set(wanted.map((each) => findIn(refusals, each)))].map(({ what, name }) => ({
+    what,
+    name,
+  }));
+  showReply(await command(fleet, { type: 'allow', refusals: chosen, unit: options.unit }), options);
 }
 
 function findIn(refusals: RefusalView[], wanted: string): RefusalView {

@@ -27,20 +27,17 @@ export function refusalMet(
 }
 
 /** With no unit it is for the repository, whose config has it already. */
-export function allow(step: Step, { refusal, unit: id }: CommandOf<'allow'>, by: string): void {
+export function allow(step: Step, { refusals, unit: id }: CommandOf<'allow'>, by: string): void {
   const { run } = step;
-  const units =
-    id === undefined
-      ? [...run.units.values()].filter((unit) => wasRefused(unit, refusal))
-      : [unitOf(run, id)];
-  if (id === undefined) step.log(null, `allowed for the repository by ${by}: ${describeRefusal(refusal)}`);
-  for (const unit of units) {
-    const goesOn = refusalsBehind(unit).some((each) => isSameRefusal(each, refusal));
-    const met = wasRefused(unit, refusal);
-    grantRefusal(step, unit, refusal, by);
+  if (id === undefined)
+    step.log(null, `allowed for the repository by ${by}: ${refusals.map(describeRefusal).join(', ')}`);
+  for (const unit of id === undefined ? run.units.values() : [unitOf(run, id)]) {
+    const met = refusals.filter((refusal) => wasRefused(unit, refusal));
+    const goesOn = met.length > 0 && refusalsBehind(unit).length > 0;
+    for (const refusal of id === undefined ? met : refusals) grantRefusal(step, unit, refusal, by);
     if (goesOn) unpark(step, unit, 'allowed');
     // A sandbox is fixed when its pane starts.
-    for (const attempt of met ? workersOf(unit) : [])
+    for (const attempt of met.length > 0 ? workersOf(unit) : [])
       if (writes(attempt) && (attempt.conversation || !attempt.pane) && !attempt.attached && !attempt.asked)
         restart(step, unit, attempt, 'it was allowed more');
   }

@@ -1,3 +1,4 @@
+import { isSweeping } from '../allowances.ts';
 import { unitOf, workersOf } from '../lookup.ts';
 import { refused } from '../problem.ts';
 import type { OpenQuestion } from '../records.ts';
@@ -54,7 +55,9 @@ export function answer(step: Step, unit: Unit, said: string, by: string): void {
   }
   for (const attempt of askers) answerLive(step, unit, attempt, said);
   step.log(unit.id, `answer by ${by}: ${said}`);
-  if (park && isYes(said)) for (const refusal of refusalsBehind(unit)) grantRefusal(step, unit, refusal, by);
+  if (park && isYes(said))
+    for (const refusal of refusalsBehind(unit))
+      if (!isSweeping(refusal)) grantRefusal(step, unit, refusal, by);
   if (unit.park) unpark(step, unit, 'answered');
 }
 

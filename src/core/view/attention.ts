@@ -101,7 +101,7 @@ function question({
 /** Each with its cause, where other units may have the same. */
 function unitNeeds(run: Run, unit: Unit, around: Surroundings): [cause: string | null, need: Need][] {
   const refusals = refusalsBehind(unit).map(({ what, name }): [string, Need] => {
-    const asked = `it was not let ${describeRefusal({ what, name })}`;
+    const asked = `it was refused: ${describeRefusal({ what, name })}`;
     return [
       `${what} ${name}`,
       ['refusal', asked, { refusal: { what, name }, whole: plainText(`${asked}\n\n${unit.park?.why}`) }],

@@ -94,11 +94,11 @@ function allow(app: App, item: Attention, refusal: Refusal): void {
     NOT_NOW,
     {
       label: [span(`Allow it for ${whom}`)],
-      pick: () => send(app, ...units.map((unit) => ({ type: 'allow' as const, refusal, unit }))),
+      pick: () => send(app, ...units.map((unit) => ({ type: 'allow' as const, refusals: [refusal], unit }))),
     },
     {
       label: [span('Allow it for the repository, in panefleet.json')],
-      pick: () => send(app, { type: 'allow', refusal }),
+      pick: () => send(app, { type: 'allow', refusals: [refusal] }),
     },
   ]);
 }

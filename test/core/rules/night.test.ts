@@ -105,7 +105,7 @@ test('units that were refused the same are one item, and one allow takes them on
     at.report(id, { kind: 'park', class: 'needs-human', why: 'it needs the API' });
   }
   expect(at.needs()).toEqual(['refusal a']);
-  at.command('allow', { refusal });
+  at.command('allow', { refusals: [refusal] });
   expect(at.states()).toEqual({ a: 'building', b: 'building', later: 'queued' });
   expect(last(at, 'b').resumes).toBe('b.builder.1');
 });

@@ -109,7 +109,7 @@ export const COMMANDS = {
   reopen: (world) => ({ type: 'reopen', unit: some(world, 'built', 'reviewing', 'reviewed') }),
   allow: (world) => ({
     type: 'allow',
-    refusal: REFUSAL,
+    refusals: [REFUSAL],
     unit: world.dice.pick([undefined, some(world, 'parked')]),
   }),
   land(world) {
