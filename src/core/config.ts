@@ -91,6 +91,10 @@ const TEST_FILES = [
   '**/*.snap',
 ];
 
+/** Parts between slashes, of what git allows, with `{unit}` somewhere. */
+const BRANCH_PATTERN =
+  /^(?=.*\{unit\})(?!.*(\.\.|\/[/.]|\.lock(\/|$)|[./]$))(?![-./]|refs\/)([\w./-]|\{unit\}|\{run\})+$/;
+
 export const configSchema = z.strictObject({
   $schema: z.string().optional(),
   agents: z.record(z.string(), agentSchema).default({}).describe('Your own agents, by name.'),
@@ -117,6 +121,15 @@ export const configSchema = z.strictObject({
   sandbox: sandboxSchema.default(true).describe('What agents, setup and checks may write, read and reach.'),
   delivery: z.enum(MODE_NAMES).default('local').describe('Where finished work goes.'),
   autoMerge: z.boolean().default(false).describe('Under pr, autopilot may merge into the default branch.'),
+  history: z
+    .enum(['merge', 'squash', 'rebase'])
+    .optional()
+    .describe("How a unit's commits enter BASE. Defaults to what the repository asks for, else merge."),
+  branch: z
+    .string()
+    .regex(BRANCH_PATTERN, 'must be a branch name with {unit} in it, as in "agents/{run}/{unit}"')
+    .optional()
+    .describe("The names of new units' branches. Defaults to panefleet/{run}/{unit}."),
   autoSync: z
     .boolean()
     .default(false)

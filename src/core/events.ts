@@ -43,7 +43,14 @@ const runEventSchema = z.discriminatedUnion('type', [
   typed('incident', { incident: records.breachSchema }),
   typed('acknowledged', { incident: number }),
   typed('outcome-set', { outcome: z.enum(OUTCOMES).nullable() }),
-  typed('unit-added', { unit: text, task: records.taskSchema, agent: textOrNull, after: texts, home: text }),
+  typed('unit-added', {
+    unit: text,
+    task: records.taskSchema,
+    agent: textOrNull,
+    after: texts,
+    home: text,
+    branch: text.optional(),
+  }),
   typed('reserved', { start: records.attemptStartSchema }),
 ]);
 

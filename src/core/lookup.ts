@@ -34,7 +34,11 @@ export const attemptKey = ({ unit, role, n }: AttemptStart): string => `${unit}.
 
 export const branchPrefix = (run: string): string => `panefleet/${run}/`;
 
-export const branchOf = (unit: Unit): string => branchPrefix(unit.home) + unit.id;
+export const branchOf = (unit: Unit): string => unit.branch ?? branchPrefix(unit.home) + unit.id;
+
+/** What the config's pattern, if it has one, calls the branch of a new unit. */
+export const patternedBranch = (run: Run, unit: string): string | undefined =>
+  run.policy.branch?.replaceAll('{run}', run.id).replaceAll('{unit}', unit);
 
 export const builderOf = (run: Run, unit: Pick<Unit, 'agent'>): string | null =>
   unit.agent ?? run.policy.builder;

@@ -33,6 +33,7 @@ export const policySchema = configSchema
     triager: textOrNull,
     checks: textOrNull,
     protect: texts.optional(),
+    branch: text.optional(),
     /** The config's entries that share another's account, or have a fallback. */
     agents: z.record(text, z.object({ account: text, fallback: text.optional() })).optional(),
   });

@@ -59,6 +59,8 @@ export type Unit = {
   after: string[];
   /** The run that named its branch and worktree. A unit that is carried over keeps them. */
   home: string;
+  /** Set where the config names branches in a way of its own. */
+  branch?: string;
   state: UnitState;
   since: number;
   entered: Partial<Record<UnitState, number>>;

@@ -13,6 +13,8 @@ export type LandRequest = {
   commit: string;
   /** Branches that must still be at the SHAs that were reviewed. */
   sources?: Source[];
+  /** Those of their SHAs that were squashed or rebased, and so are no ancestors of `commit`. */
+  copied?: string[];
   signal?: AbortSignal;
 };
 
@@ -63,11 +65,11 @@ export async function landMerge(repo: Repository, request: LandRequest): Promise
 /** A prune that began before the commit had its ref may have taken any part of it. */
 async function requireWhole(
   { root }: Repository,
-  { base, baseSha, commit, sources = [] }: LandRequest,
+  { base, baseSha, commit, sources = [], copied = [] }: LandRequest,
 ): Promise<void> {
   const unfit = (why: string) =>
     failed(`${shortSha(commit)} ${why}, so ${base} was left as it is. Merge again.`);
-  const parents = [baseSha, ...sources.map(({ sha }) => sha)];
+  const parents = [baseSha, ...sources.map(({ sha }) => sha).filter((sha) => !copied.includes(sha))];
   const listing = ['--objects', '--no-object-names', '--parents'];
   const { status, stdout } = await tryGit(root, ['rev-list', ...listing, commit, '--not', ...parents, '--']);
   if (status !== 0) throw unfit('is not whole, as after a git prune');

@@ -4,12 +4,14 @@ import { literalPattern, underAttributesOf, withoutLocalAttributes } from './att
 import { isAncestor } from './branches.ts';
 import type { Repository } from './repository.ts';
 import { despitePruning, git, gitFailure, nulSeparated, tryGit } from './run.ts';
+import type { GitOptions } from './spawn.ts';
 import { openThrowaway, removeThrowaway } from './throwaway.ts';
 
 /** `keepAs` names a ref under refs/panefleet/, which keeps the commit from `git prune` until the next of that name. */
-type Wanted = { message: string; keepAs?: string };
+type Wanted = { message: string; keepAs?: string; sign?: boolean; options?: GitOptions };
 type Sides = { baseSha: string; sha: string; signal?: AbortSignal };
-export type MergeRequest = Wanted & Sides;
+/** `record` commits the merged tree in a way of its own, and returns the commit. */
+export type MergeRequest = Sides & (Wanted | { record(tree: string): Promise<string> });
 
 type Conflict = { kind: 'conflict'; files: string[] };
 type Tree = { kind: 'tree'; tree: string };
@@ -33,7 +35,10 @@ export async function makeMerge(repo: Repository, request: MergeRequest): Promis
   return despitePruning(async () => {
     const result = await mergeTrees(repo, request);
     if (result.kind === 'conflict') return result;
-    return { kind: 'merged', commit: await commitTree(repo.root, result.tree, [baseSha, sha], request) };
+    const { tree } = result;
+    const commit =
+      'record' in request ? request.record(tree) : commitTree(repo.root, tree, [baseSha, sha], request);
+    return { kind: 'merged', commit: await commit };
   });
 }
 
@@ -41,16 +46,21 @@ export async function makeMerge(repo: Repository, request: MergeRequest): Promis
 export const mergeTrees = async (repo: Repository, sides: Sides): Promise<Tree | Conflict> =>
   (await mergeInMemory(repo, sides)) ?? mergeOnDisk(repo, sides);
 
-/** Unsigned, since nobody is there to unlock a key. Throws if the tree or the commit was pruned meanwhile. */
+/** Throws if the tree or the commit was pruned meanwhile. */
 export async function commitTree(
   root: string,
   tree: string,
   parents: string[],
-  { message, keepAs }: Wanted,
+  { message, keepAs, sign, options }: Wanted,
 ): Promise<string> {
-  const args = ['commit-tree', '--no-gpg-sign', ...parents.flatMap((parent) => ['-p', parent]), tree];
+  const args = [
+    'commit-tree',
+    sign ? '--gpg-sign' : '--no-gpg-sign',
+    ...parents.flatMap((parent) => ['-p', parent]),
+    tree,
+  ];
   const input = `${message.replaceAll('\0', '').trim()}\n`;
-  const commit = await git(root, ['-c', 'i18n.commitEncoding=UTF-8', ...args], { input });
+  const commit = await git(root, ['-c', 'i18n.commitEncoding=UTF-8', ...args], { ...options, input });
   if (keepAs) await git(root, [...NO_HOOKS, 'update-ref', `refs/panefleet/${keepAs}`, commit]);
   return commit;
 }

@@ -4,16 +4,18 @@ import { headState } from './head.ts';
 import { landMerge } from './land.ts';
 import { type Merge, makeMerge } from './merge.ts';
 import { someOf } from './naming.ts';
+import { isStraightAhead } from './replay.ts';
 import type { Repository } from './repository.ts';
 import { gitFailure, tryGit } from './run.ts';
 
 export type PromoteRequest = {
   /** The commit of BASE to promote. */
   sha: string;
-  /** The default branch. */
   into: string;
-  message: string;
-  /** Says why the default branch may not move to that commit, if it may not. */
+  /** Commits the merged tree on the branch's head. With `inLine`, the branch gains no merge commit. */
+  record(tree: string, from: string): Promise<string>;
+  inLine?: boolean;
+  /** Says why the branch may not move to that commit, if it may not. */
   objection?: (commit: string) => Promise<string | null>;
   signal?: AbortSignal;
 };
@@ -27,20 +29,22 @@ export type Promotion =
 type Step = { into: string; from: string; commit: string };
 
 /**
- * Merges BASE into the default branch, by fast-forward where it can. The merge is made elsewhere, so a
+ * Merges BASE into a branch, by fast-forward where it can. The merge is made elsewhere, so a
  * checkout of that branch only ever moves forward to a finished commit.
  */
 export async function promote(repo: Repository, request: PromoteRequest): Promise<Promotion> {
-  const { sha, into, message, signal } = request;
+  const { sha, into, signal } = request;
   const from = (await branchHeads(repo.root, [into])).get(into);
   if (!from) return blocked(`There is no local branch ${into}. Create it, then promote again.`);
-  const merge: Merge =
-    from !== sha && (await isAncestor(repo.root, from, sha))
-      ? { kind: 'merged', commit: sha }
-      : await makeMerge(repo, { baseSha: from, sha, message, keepAs: 'promote', signal });
+  const isAhead =
+    from !== sha && (await (request.inLine ? isStraightAhead : isAncestor)(repo.root, from, sha));
+  const merge: Merge = isAhead
+    ? { kind: 'merged', commit: sha }
+    : await makeMerge(repo, { baseSha: from, sha, record: (tree) => request.record(tree, from), signal });
   if (merge.kind !== 'merged') return merge;
 
   const { commit } = merge;
+  if (commit === from) return { kind: 'contained' };
   const why = await request.objection?.(commit);
   if (why) return blocked(why);
   const checkout = await checkedOutAt(repo, into);

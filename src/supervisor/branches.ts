@@ -82,7 +82,9 @@ async function compare(context: Context, others: ReturnType<typeof followOtherRe
   const lacks: string[] = [];
   if (head !== expected && !(await isAncestor(paths.root, expected, head))) {
     for (const unit of store.run.units.values()) {
-      if (unit.mergeCommit && unit.head && !(await isAncestor(paths.root, unit.head.sha, head)))
+      const has = (sha: string) => isAncestor(paths.root, sha, head);
+      // A unit that was squashed or rebased is in BASE by its copy alone.
+      if (unit.mergeCommit && unit.head && !(await has(unit.head.sha)) && !(await has(unit.mergeCommit)))
         lacks.push(unit.id);
     }
   }

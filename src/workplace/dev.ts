@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { personsEnvironment } from '../checks/persons-environment.ts';
 import { slotEnv } from '../checks/slots.ts';
@@ -99,9 +99,10 @@ export function devServers({ paths, tmux, watcher }: Machine): DevServers {
   async function launch(ref: UnitRef, line: string, given: Env): Promise<Server> {
     const server = enter(ref);
     const { marker, unit } = server;
-    const cwd = worktreeOf(paths, ref);
+    const checkout = worktreeOf(paths, ref);
+    const cwd = join(checkout, paths.folder);
     try {
-      const env = await personsEnvironment(paths, cwd, unit, given);
+      const env = await personsEnvironment(paths, checkout, unit, given);
       const argv = ['/bin/sh', '-c', line];
       await serially(marker, () => launchPane(tmux, { key: `${unit} dev`, marker, cwd, argv, env }));
     } catch (error) {
@@ -127,7 +128,7 @@ export function devServers({ paths, tmux, watcher }: Machine): DevServers {
       }
     },
     async usualLine(ref) {
-      const files = pathsIn(worktreeOf(paths, ref));
+      const files = pathsIn(join(worktreeOf(paths, ref), paths.folder));
       const read = (file: string) => (basename(file) === 'package.json' ? textOf(file) : '');
       return findDevLine(new Map(files.map((file) => [basename(file), read(file)])));
     },

@@ -2,7 +2,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { landMerge } from '../../src/git/land.ts';
-import { makeMerge } from '../../src/git/merge.ts';
+import { commitTree, makeMerge } from '../../src/git/merge.ts';
 import { promote } from '../../src/git/promote.ts';
 import { BASE, beforeEachGit, belongings, hook, project } from './fixtures.ts';
 
@@ -133,7 +133,16 @@ describe('promoting', () => {
   async function ready(files = { 'b.txt': 'new\n' }) {
     const setting = project();
     const sha = (await setting.unit('one')).commit(files);
-    return { ...setting, sha, go: () => promote(setting.repo, { sha, into: 'main', message: 'Promote' }) };
+    return {
+      ...setting,
+      sha,
+      go: () =>
+        promote(setting.repo, {
+          sha,
+          into: 'main',
+          record: (tree, from) => commitTree(setting.repo.root, tree, [from, sha], { message: 'Promote' }),
+        }),
+    };
   }
 
   test('goes through a clean checkout, ledgers and an untracked config aside', async () => {

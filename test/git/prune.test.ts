@@ -5,7 +5,7 @@ import { basename, join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { negativeControl } from '../../src/git/control.ts';
 import { landMerge } from '../../src/git/land.ts';
-import { makeMerge } from '../../src/git/merge.ts';
+import { commitTree, makeMerge } from '../../src/git/merge.ts';
 import { promote } from '../../src/git/promote.ts';
 import { findRepository } from '../../src/git/repository.ts';
 import { retireWorktree } from '../../src/git/retire.ts';
@@ -113,7 +113,16 @@ describe('git prune', () => {
   test('loses no promotion', async () => {
     const { repo, sha } = await diverged();
     pruneOnceBefore('--ff-only');
-    expect((await promote(repo, { sha, into: 'main', message: 'Promote' })).kind).toBe('promoted');
+    expect(
+      (
+        await promote(repo, {
+          sha,
+          into: 'main',
+          record: (tree, from) =>
+            commitTree(repo.root, tree, [from, sha], { message: 'Promote', keepAs: 'promote' }),
+        })
+      ).kind,
+    ).toBe('promoted');
   });
 
   test.for(['commit-tree', 'worktree'])('just before %s loses no negative control', async (command) => {

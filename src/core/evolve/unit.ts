@@ -103,6 +103,7 @@ export function newUnit(added: Extract<RunEvent, { type: 'unit-added' }>, at: nu
     agent: added.agent,
     after: added.after,
     home: added.home,
+    branch: added.branch,
     state: 'queued',
     since: at,
     entered: { queued: at },

@@ -1,6 +1,6 @@
 import { isInBase } from '../delivery/state.ts';
 import type { PreparedCommand } from '../inputs.ts';
-import { branchOf, builderOf, panesOf, standingOf, unitOf } from '../lookup.ts';
+import { branchOf, builderOf, panesOf, patternedBranch, standingOf, unitOf } from '../lookup.ts';
 import { badInput, refused } from '../problem.ts';
 import type { Criterion, Task } from '../records.ts';
 import type { NewTask } from '../results.ts';
@@ -29,7 +29,14 @@ export function addUnit(step: Step, addition: Addition): void {
   requireAddable(run, addition);
   const { listed, given, ...rest } = asked;
   const task = withCriteria({ ...rest, criteria: [] }, criteriaFrom(id, listed, given));
-  const added = { unit: id, task, agent: agent ?? null, after: [...new Set(after)], home: run.id };
+  const added = {
+    unit: id,
+    task,
+    agent: agent ?? null,
+    after: [...new Set(after)],
+    home: run.id,
+    branch: patternedBranch(run, id),
+  };
   step.emit({ type: 'unit-added', ...added });
   step.log(id, `queued${after.length > 0 ? ` after ${after.join(', ')}` : ''} · ${task.title}`);
   const unit = unitOf(run, id);
@@ -45,6 +52,8 @@ export function addUnit(step: Step, addition: Addition): void {
 
 export function requireAddable(run: Run, { unit: id, agent, after, dispatch }: Addition): void {
   requireNewId(run, id);
+  if (patternedBranch(run, id) === run.base)
+    throw badInput(`The branch of ${id} would be BASE.\nChoose another id.`);
   requireOrder(run, id, after);
   if (dispatch) requireBuilder(run, { id, agent: agent ?? null });
 }

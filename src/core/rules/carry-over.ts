@@ -1,7 +1,7 @@
 import { carryGithub } from '../delivery/carry-over.ts';
 import { modeOf } from '../delivery/modes.ts';
 import { isInBase } from '../delivery/state.ts';
-import { unitOf } from '../lookup.ts';
+import { patternedBranch, unitOf } from '../lookup.ts';
 import type { Budget } from '../records.ts';
 import type { Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
@@ -29,7 +29,8 @@ export function carryOver(step: Step, old: Run, lacks: string[] = []): void {
     const { id, task, agent, startSha, head, park } = unit;
     const home = startSha ? unit.home : step.run.id;
     const after = unit.after.filter((other) => ids.has(other));
-    step.emit({ type: 'unit-added', unit: id, task, agent, after, home });
+    const branch = startSha ? unit.branch : patternedBranch(step.run, id);
+    step.emit({ type: 'unit-added', unit: id, task, agent, after, home, branch });
     if (startSha) step.emit({ type: 'unit/branch-cut', unit: id, startSha, author: unit.author });
     const worktree = WORKTREES[unit.worktree];
     if (worktree) step.emit({ type: worktree, unit: id });

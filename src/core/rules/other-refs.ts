@@ -18,8 +18,10 @@ export type RefMove = { ref: string; from: string } & (
 );
 
 /** BASE and the units' branches have rules of their own. */
-export const isOtherRef = ({ base }: Run, ref: string): boolean =>
-  ref !== `refs/heads/${base}` && !ref.startsWith(`refs/heads/${branchPrefix('').slice(0, -1)}`);
+export const isOtherRef = ({ base, units, dropped }: Run, ref: string): boolean =>
+  ref !== `refs/heads/${base}` &&
+  !ref.startsWith(`refs/heads/${branchPrefix('').slice(0, -1)}`) &&
+  ![...units.values(), ...dropped.values()].some(({ branch }) => branch && ref === `refs/heads/${branch}`);
 
 export const runsAgentCode = (run: Run): boolean =>
   run.live.size > 0 || unitsIn(run, ({ state }) => state === 'verifying' || state === 'merging').length > 0;

@@ -12,7 +12,9 @@ export function configFiles(wall: Wall): [file: string, text: string][] {
     [
       wall.sharedHere,
       `${include(wall.own)}[core]\nhooksPath = ${quoted(wall.hooks)}\n` +
-        '[push]\nautoSetupRemote = false\n[branch]\nautoSetupMerge = false\n',
+        '[push]\nautoSetupRemote = false\n[branch]\nautoSetupMerge = false\n' +
+        // A repair merges BASE, which merge.ff=only would forbid. What history that leaves is settled when it lands.
+        '[merge]\nff = true\n',
     ],
     [wall.direct, include(wall.shared) + onlyHere(wall, wall.directHere)],
     // No hook sees a stash applied or a push with --no-verify. But each of the two commands, and no other,

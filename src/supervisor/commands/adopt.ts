@@ -1,4 +1,4 @@
-import { branchPrefix } from '../../core/lookup.ts';
+import { branchPrefix, patternedBranch } from '../../core/lookup.ts';
 import { badInput } from '../../core/problem.ts';
 import { fenced, join, section } from '../../core/prompts/parts.ts';
 import { oneLine } from '../../core/text.ts';
@@ -78,7 +78,12 @@ export async function checkOutAdopted(context: Context, unit: string, sha: strin
     ...settingOf({ ...context, signal: new AbortController().signal, logs: [] }, null),
     unit,
   };
-  const worktree = { home: run, unit, branch: branchPrefix(run) + unit, first: true };
+  const worktree = {
+    home: run,
+    unit,
+    branch: patternedBranch(store.run, unit) ?? branchPrefix(run) + unit,
+    first: true,
+  };
   const { path } = await workplace.checkout({ key, sha, worktree }, setting);
   // A setup that fails here fails in verification too, which says why.
   await workplace.setUp({ ...ref, cwd: path }, setting).finally(() => workplace.close(ref));

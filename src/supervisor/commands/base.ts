@@ -1,7 +1,9 @@
 import type { CommandOf } from '../../core/commands.ts';
 import { isInBase } from '../../core/delivery/state.ts';
+import { targetOf } from '../../core/queue/transfers.ts';
 import type { Run } from '../../core/state.ts';
 import { isAncestor } from '../../git/branches.ts';
+import { tieBetween } from '../../git/ties.ts';
 import type { FleetPaths } from '../../storage/paths.ts';
 
 /** `cwd` is where the command was typed. */
@@ -11,7 +13,10 @@ export type Base = { base: string; baseSha: string; defaultBranch: string; cutFr
 /** The units whose work the old run's BASE has, and the new one does not. */
 export async function mergedElsewhere({ root }: FleetPaths, old: Run, baseSha: string): Promise<string[]> {
   // A commit that git has pruned since is not in BASE either.
-  const has = (sha: string) => isAncestor(root, sha, baseSha).catch(() => false);
+  const isIn = (head: string, sha: string) => isAncestor(root, sha, head).catch(() => false);
+  const target = targetOf(old);
+  const tie = target && (await tieBetween(root, target, old.baseSha, baseSha).catch(() => null));
+  const has = async (sha: string) => (await isIn(baseSha, sha)) || (tie ? isIn(tie.promoted, sha) : false);
   if (await has(old.baseSha)) return [];
   const lacks: string[] = [];
   for (const unit of [...old.units.values()]) {

@@ -2,13 +2,14 @@ import { resolveAgent } from '../../agents/resolve.ts';
 import type { CommandOf } from '../../core/commands.ts';
 import { isInBase } from '../../core/delivery/state.ts';
 import type { PreparedCommand } from '../../core/inputs.ts';
-import { unitOf } from '../../core/lookup.ts';
+import { patternedBranch, unitOf } from '../../core/lookup.ts';
 import { acceptanceCriteria } from '../../core/markdown.ts';
 import { badInput, refused } from '../../core/problem.ts';
 import type { NewTask } from '../../core/results.ts';
 import { requireAddable } from '../../core/rules/backlog.ts';
 import { freeId } from '../../core/rules/ids.ts';
 import { oneLine } from '../../core/text.ts';
+import { branchHead } from '../../git/branches.ts';
 import { checkoutRoot } from '../../git/history.ts';
 import { gitIdentity } from '../../git/identity.ts';
 import { missionTask } from '../../missions/task.ts';
@@ -57,6 +58,10 @@ export async function prepareAdd(
     [...store.run.units.values()].findLast((unit) => unit.task.prompt === task.prompt);
   const unit = add.unit ?? (named ? named.id : freeId(store.run, task.title));
   const addition: Addition = { type: 'add', unit, agent, after, task, dispatch };
+  const branch = patternedBranch(store.run, unit);
+  const isNew = !store.run.units.has(unit) && !store.hasDone(cause);
+  if (branch && isNew && (await branchHead(paths.root, branch)))
+    throw badInput(`There is a branch ${branch} already, which ${unit} would need.\nChoose another id.`);
   if (!adopted) return addition;
   const whole = add.prompt === null;
   if (whole && !store.hasDone(cause)) {

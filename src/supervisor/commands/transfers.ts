@@ -9,10 +9,11 @@ import { numbered } from '../../core/rules/ids.ts';
 import type { Run } from '../../core/state.ts';
 import { counted, oneLine } from '../../core/text.ts';
 import { branchHead, isBranchName } from '../../git/branches.ts';
+import { tieBetween } from '../../git/ties.ts';
 import { commitsBetween } from '../../git/upstream.ts';
 import type { Context } from '../context.ts';
 import { type Asker, done, type Said } from './asker.ts';
-import { behindRemote, incoming, listed } from './incoming.ts';
+import { behindRemote, incoming, listed, looseTie } from './incoming.ts';
 import { taskFrom } from './tasks.ts';
 
 export async function syncBase(context: Context, command: CommandOf<'sync'>, { by }: Asker): Promise<Said> {
@@ -74,13 +75,17 @@ export async function askToPromote(
   const head = await branchHead(paths.root, into);
   if (!head) throw refused(`There is no local branch ${into}.\nCreate it, or name another with --into.`);
   const { base, baseSha } = store.run;
-  const commits = await commitsBetween(paths.root, [baseSha], [head]);
+  const tie = await tieBetween(paths.root, into, baseSha, head);
+  const commits = await commitsBetween(paths.root, [baseSha], [head, ...(tie ? [tie.promoted] : [])]);
   if (command.look && commits.length === 0) return done(`${into} has all of ${base} already.`);
   if (command.look)
     return done(
       [`${into} would get ${counted(commits.length, 'commit')} from ${base}:`, ...listed(commits)].join('\n'),
     );
 
+  const takeInTie = async () =>
+    whyMergesWait(store.run) ?? bringIn(context, await looseTie(context, into), asker.by);
+  await takeInTie();
   await store.until((run) => !run.promotion);
   asker.put({ type: 'promote', into });
   await store.until((run) => !run.promotion);
@@ -93,6 +98,7 @@ export async function askToPromote(
     return { status: 3, message: `${message} Promote again after that.`, about };
   }
   if (kind !== 'done') throw { refused, failed }[kind](text);
+  await takeInTie();
   return done([`${text}.`, ...listed(commits)].join('\n'));
 }
 

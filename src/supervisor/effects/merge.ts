@@ -5,12 +5,14 @@ import { messageOf } from '../../core/problem.ts';
 import type { Trial } from '../../core/queue/effects.ts';
 import type { Landing } from '../../core/queue/events.ts';
 import { landingTip } from '../../core/queue/state.ts';
+import { targetOf } from '../../core/queue/transfers.ts';
 import type { Landed, MergeMade } from '../../core/results.ts';
-import { checkedOutAt, ensureBranch } from '../../git/branches.ts';
+import { checkedOutAt, ensureBranch, findCommit } from '../../git/branches.ts';
 import { landMerge } from '../../git/land.ts';
 import { makeMerge } from '../../git/merge.ts';
 import { movedByHand } from '../branches.ts';
 import type { Context, Job } from '../context.ts';
+import { historyFor, recordEntry } from './history.ts';
 import { givenRoom } from './room.ts';
 
 const LOOK_AGAIN_MS = 1000;
@@ -21,19 +23,22 @@ export async function makeBatch(
   { entries, onto }: Pick<Trial, 'entries' | 'onto'>,
 ): Promise<MergeMade[] | { checkedOut: string }> {
   const { paths, store, signal } = job;
-  const { base, sync } = store.run;
-  const checkedOut = modeOf(store.run).ownsBase && (await checkedOutAt(paths, base));
+  const { ownsBase } = modeOf(store.run);
+  const checkedOut = ownsBase && (await checkedOutAt(paths, store.run.base));
   if (checkedOut) return { checkedOut };
 
+  // Every batch that still counts is in the history of the newest commit, so one ref keeps them all.
+  const keepAs = 'merge';
+  // Where GitHub does the merging, these commits are only checked, and reach no branch.
+  const history = ownsBase && (await historyFor(job, targetOf(store.run), keepAs));
   const made: MergeMade[] = [];
   let tip = onto;
-  for (const { unit, sha } of entries) {
+  for (const entry of entries) {
     signal.throwIfAborted();
-    const message = unit
-      ? `Merge ${unit}: ${unitOf(store.run, unit).task.title}`
-      : `Merge ${sync?.branch} into ${base}`;
-    // Every batch that still counts is in the history of the newest merge, so one ref keeps them all.
-    const request = { baseSha: tip, sha, message, keepAs: 'merge', signal };
+    const how = history
+      ? { record: (tree: string) => recordEntry(job, history, entry, tip, tree) }
+      : { message: `Merge ${entry.unit}`, keepAs };
+    const request = { baseSha: tip, sha: entry.sha, signal, ...how };
     const merge = await givenRoom(job, () => makeMerge(paths, request)).catch(
       (error): MergeMade => ({ kind: 'inconclusive', why: messageOf(error) }),
     );
@@ -48,7 +53,16 @@ export async function land(context: Context, landing: Landing): Promise<Landed> 
   const sources = landing.merges.flatMap(({ unit, sha }) =>
     unit === null ? [] : { unit, branch: branchOf(unitOf(store.run, unit)), sha },
   );
-  const request = { base: store.run.base, baseSha: landing.onto, commit: landingTip(landing), sources };
+  const copied: string[] = [];
+  for (const { sha, commit } of landing.merges)
+    if ((await findCommit(paths.root, `${commit}^2`)) !== sha) copied.push(sha);
+  const request = {
+    base: store.run.base,
+    baseSha: landing.onto,
+    commit: landingTip(landing),
+    sources,
+    copied,
+  };
   const result = await landMerge(paths, request);
   if (result.kind === 'refused')
     return { kind: 'inconclusive', why: `git refused to move BASE: ${result.message}` };

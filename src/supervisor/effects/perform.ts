@@ -93,8 +93,9 @@ export async function perform(context: Performer, effect: Effect): Promise<void>
     case 'retire': {
       const { run } = store;
       const unit = run.dropped.get(effect.unit) ?? unitOf(run, effect.unit);
-      // A head that is confirmed on the remote is safe, though a squash leaves it in no branch.
+      // A head that is merged, or confirmed on the remote, is safe, though a squash leaves it in no branch.
       const safe = [run.baseSha, ...(unit.github.pull ? [unit.github.pull.pushed] : [])];
+      if (unit.mergeCommit && unit.head) safe.push(unit.head.sha);
       const kept = await workplace
         .retire({ ...worktreeRef(unit), safe, copy: settings.config().copy })
         .catch((error) => ({ why: messageOf(error), failed: false }));

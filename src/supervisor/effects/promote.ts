@@ -1,12 +1,15 @@
+import { mergeMessages } from '../../core/commit-messages.ts';
 import { unhandled } from '../../core/problem.ts';
-import { baseIsSound } from '../../core/queue/passes.ts';
 import { someFiles } from '../../core/queue/races.ts';
 import { describeFailure } from '../../core/ran.ts';
 import type { Transfer } from '../../core/records.ts';
 import { shortSha } from '../../core/text.ts';
 import { promote } from '../../git/promote.ts';
+import { replay } from '../../git/replay.ts';
+import { makeTie, tieBetween } from '../../git/ties.ts';
 import type { Job } from '../context.ts';
 import { keepPass, runOnce, runOrReuse } from './check-run.ts';
+import { historyFor } from './history.ts';
 
 /** Merges that commit of BASE into the branch that was asked for, if the result passes the checks. Done again, it finds it there. */
 export async function promoteBase(job: Job, sha: string): Promise<Transfer> {
@@ -15,7 +18,7 @@ export async function promoteBase(job: Job, sha: string): Promise<Transfer> {
   if (!promotion) return { kind: 'failed', text: 'It was called off.' };
   const { into } = promotion;
   async function objection(commit: string): Promise<string | null> {
-    if (policy.checks === null || (commit === store.run.baseSha && baseIsSound(store.run))) return null;
+    if (policy.checks === null) return null;
     const subject = { sha: commit, unit: null, name: 'run+promote' };
     const first = await runOrReuse(job, subject);
     if (!first.failure) await keepPass(job, first);
@@ -27,10 +30,18 @@ export async function promoteBase(job: Job, sha: string): Promise<Transfer> {
         : `To mend it: add a unit that makes BASE pass with ${into}, or merge by hand: git merge ${base}`;
     return `Nothing was promoted. With ${base} merged into ${into}, ${describeFailure(failure)} (log: ${failure.log})\n${mend}`;
   }
+  const history = await historyFor(job, into, 'promote');
+  const inLine = history.kind !== 'merge';
+  async function record(tree: string, onto: string): Promise<string> {
+    if (!inLine) return history.commit({ tree, parents: [onto, sha], messages: mergeMessages(base, into) });
+    const since = (await tieBetween(paths.root, into, sha, onto))?.promoted ?? null;
+    return replay(paths, { sha, onto, tree, since, commit: history.commit, signal });
+  }
   const result = await promote(paths, {
     sha,
     into,
-    message: `Merge ${base} into ${into}`,
+    record,
+    inLine,
     objection,
     signal,
   });
@@ -44,6 +55,8 @@ export async function promoteBase(job: Job, sha: string): Promise<Transfer> {
     case 'contained':
       return { kind: 'done', text: `${into} has all of ${base} already` };
     case 'promoted': {
+      if (inLine && result.commit !== sha)
+        await makeTie(paths.root, into, { promoted: sha, copy: result.commit });
       const text = `${base} (${shortSha(sha)}) is merged into ${into}, now at ${shortSha(result.commit)}`;
       return { kind: 'done', text: policy.checks === null ? `${text}, unchecked` : text };
     }

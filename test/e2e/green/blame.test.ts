@@ -119,6 +119,17 @@ test('promote checks a BASE that a person moved, though main could fast-forward 
   expect(fleet.repo.git('rev-parse', 'main')).toBe(main);
 });
 
+test('promote runs a check that is never reused, though BASE has just passed it', async () => {
+  const fleet = fleetWith({ checks: [{ run: 'test ! -e "$STAGE/advisory"', cache: false }] });
+  await fleet.add('a', 'build');
+  await fleet.ok('run');
+  const main = fleet.repo.git('rev-parse', 'main');
+  fleet.open('advisory');
+
+  expect((await fleet.run('promote')).status).toBe(3);
+  expect(fleet.repo.git('rev-parse', 'main')).toBe(main);
+});
+
 test('a unit starts from the accepted BASE, and so brings in no commit that the person refused', async () => {
   const fleet = fleetWith({});
   await fleet.init();

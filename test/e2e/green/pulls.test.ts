@@ -50,19 +50,8 @@ test.for(['during the checks', 'after the checks'])(
     await fleet.marked('trying');
     const push = () => upstream.push('main', { 'theirs.txt': '' });
     if (when === 'during the checks') push();
-    else {
-      // The last question before the merge is which methods the repository allows.
-      const isLast = () => hub.requests.slice(-3, -1).some(({ line }) => line === 'POST /graphql');
-      const asked = /^GET \/repos\/acme\/widgets$/;
-      const stop = hub.fault(asked, {
-        times: Infinity,
-        before() {
-          if (!asked.test(hub.requests.at(-2).line) || !isLast()) return;
-          stop();
-          push();
-        },
-      });
-    }
+    // Just before the merge, GitHub is asked which methods the rules allow.
+    else hub.fault(/rules\/branches/, { before: push });
     fleet.open('go');
     await merging;
     await logs('rejected: merge failed · merged with main, ');
@@ -85,7 +74,7 @@ test('a pull request for work that no check ran on says so', async () => {
   await fleet.add('a');
   await fleet.run('run');
   expect(ourPulls()[0].body).toContain('unchecked');
-  expect(ourPulls()[0].body).not.toMatch(/verified|passed/);
+  expect(ourPulls()[0].body).not.toMatch(/verified|checks? passed/);
 });
 
 test('the tests that a unit changes head its pull request, also where a repair changes them', async () => {
@@ -154,7 +143,9 @@ test("a repair that delegates takes the keyword out of the pull request, and lea
   await fleet.ok('reject', 'gh-1', '--finding', 'C2 is not met');
   await build('gh-1', work(met('C1'), handed('C2', 'docs')));
   await merge('gh-1');
-  expect(bodyOf('gh-1')).toMatch(/^Looks good\n\nPart of #1.*\n\n\[Delegated\].*\n- C2.*\n\nWritten by/);
+  expect(bodyOf('gh-1')).toMatch(
+    /^Looks good\n\nPart of #1.*\n\n\[Evidence\].*(\n- .*)+\n\n\[Delegated\].*\n- C2.*\n\nWritten by/,
+  );
   expect(issue.state).toBe('open');
 });
 

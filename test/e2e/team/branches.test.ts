@@ -1,35 +1,6 @@
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { makeFleet } from '../../support/fleet.ts';
-import { checkoutAt, scratch } from '../../support/repo.ts';
-
-const BASE = 'test/integration';
-
-const filesIn = ({ repo }, ref) => repo.git('ls-tree', '-r', '--name-only', ref).split('\n');
-
-async function land(fleet, id, script) {
-  if (script) await fleet.add(id, script).then(() => fleet.ok('dispatch', id));
-  await fleet.ok('land', id, '--sha', (await fleet.reaches(id, 'built')).headSha);
-}
-
-/** Gives the repository an origin, and returns the function by which a teammate pushes to its main. */
-function teammate({ repo }) {
-  const [origin, theirs] = [join(scratch(), 'origin.git'), join(scratch(), 'theirs')];
-  repo.git('clone', '--bare', '.', origin);
-  repo.git('remote', 'add', 'origin', origin);
-  repo.git('fetch', 'origin');
-  repo.git('clone', '-c', 'user.name=Teammate', '-c', 'user.email=teammate@example.com', origin, theirs);
-  return (files, message) => {
-    const sha = checkoutAt(theirs).commit(files, message);
-    checkoutAt(theirs).git('push', 'origin', 'main');
-    return sha;
-  };
-}
-
-/** A builder that merges what its prompt names, and resolves a conflict in a.txt to this text. */
-const resolving = (text) =>
-  `git merge $(grep -Eo 'git merge [0-9a-f]+' "$PANEFLEET_PROMPT_FILE" | head -1 | cut -c11-)
-  echo '${text}' >a.txt; git commit -qam 'Merge main'; "$PANEFLEET" done`;
+import { BASE, filesIn, land, resolving, teammate } from './rules.ts';
 
 test('work goes to the branch that BASE was cut from, in the next run too, and elsewhere only if named', async () => {
   const fleet = makeFleet();
