@@ -8,6 +8,7 @@ import {
   withModel,
 } from '../agents/account.ts';
 import type { Agent } from '../agents/adapter.ts';
+import { learnEntries } from '../agents/entry-secrets.ts';
 import { paneEnvironment } from '../agents/environment.ts';
 import { launchAgent } from '../agents/launch.ts';
 import { resolveAgent } from '../agents/resolve.ts';
@@ -45,6 +46,7 @@ export async function launch({ paths, tmux }: Machine, spec: LaunchSpec, setting
   const cwd = [join(checkout, paths.folder)].find(existsSync) ?? checkout;
   const agent = withModel(config, resolveAgent(spec.agent, config), spec.model);
   const entered = agentEnvironment(config, agent.name, setting.env);
+  learnEntries(config, setting.env);
   const account = { ...accountOf(agent, entered, paths.root), ...spec.account };
   const given = underAccount(entered, account);
   const passed = [...config.passEnv, ...Object.keys(config.agents[agent.name]?.env ?? {})];
