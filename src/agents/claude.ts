@@ -8,7 +8,7 @@ import { cloudsNamedIn } from './credentials.ts';
 import { commandTimeoutMs, grantsFor } from './grants.ts';
 import { fitsArgument } from './message.ts';
 import { claudeWish } from './permissions/dialogs.ts';
-import type { Wish } from './permissions/terms.ts';
+import type { Asking } from './permissions/terms.ts';
 import { FILE_TOOLS } from './permissions/wish.ts';
 import { claudeRecord, findTranscript, statusFile } from './records/claude.ts';
 import { sandboxClaude } from './sandbox/claude.ts';
@@ -100,20 +100,23 @@ function launch(request: LaunchRequest, userArgs: string[]): Launch {
     },
     conversation,
     records,
-    asking: { byPolicy: leftToPolicy(all, mode.value), never, hooksOff },
+    asking: { ...leftToPolicy(all, mode.value), never, hooksOff },
   };
 }
 
 /** All but what the user wants to be asked about. */
-function leftToPolicy(layers: Table[], mode = ''): Wish['kind'][] {
-  const tools = layers
-    .flatMap((layer) => textsAt(layer, 'permissions', 'ask'))
-    .map((rule) => rule.split('(')[0]);
+function leftToPolicy(layers: Table[], mode = ''): Asking {
+  const rules = layers.flatMap((layer) => textsAt(layer, 'permissions', 'ask'));
+  const commands = rules.map((rule) => /^Bash\((.+)\)$/s.exec(rule)?.[1]);
+  const tools = rules.filter((_, place) => !commands[place]).map((rule) => rule.split('(')[0]);
   if (['default', 'manual', 'plan'].includes(mode)) tools.push('Edit');
   const patterns = { command: 'Bash', file: FILE_TOOLS, web: 'WebFetch' };
-  return (['command', 'file', 'web'] as const).filter(
-    (kind) => !tools.some((tool) => new RegExp(`^(\\*|${patterns[kind]})$`).test(tool ?? '')),
-  );
+  return {
+    byPolicy: (['command', 'file', 'web'] as const).filter(
+      (kind) => !tools.some((tool) => new RegExp(`^(\\*|${patterns[kind]})$`).test(tool ?? '')),
+    ),
+    askedCommands: commands.filter((pattern) => pattern !== undefined),
+  };
 }
 
 function settingsFor(request: LaunchRequest, own: Table, statusLine: string | undefined): Table {

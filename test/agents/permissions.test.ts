@@ -57,6 +57,18 @@ test('a sandbox is a yes only for what it holds, and a name fits the next attemp
   expect(fetching('https://localhost/a')).toEqual({ what: 'host', name: 'localhost:443' });
 });
 
+test.each([
+  ['git push origin', true],
+  ['cd app && X=1 timeout 9 git  "pu"sh', true],
+  ['echo "$(npm publish)"', true],
+  ['mkdir .claude && git status', false],
+])("whether the user's rules to ask hold back %j: %s", (line, isHeld) => {
+  const sandbox = { rules: [], hosts: [] };
+  const terms = { ...OPEN, sandbox, byPolicy: ['command'], askedCommands: ['git push *', 'npm publish:*'] };
+  expect(needOf(command(line), terms, FOLDER) !== null).toBe(isHeld);
+  expect(needOf(command(line), { ...terms, askedCommands: ['*'] }, FOLDER)).not.toBeNull();
+});
+
 test("an entry's env takes paths from the home and keys from the client, and an account outranks it", () => {
   const env = { CLAUDE_CONFIG_DIR: '~/spare', ANTHROPIC_API_KEY: '$SPARE_KEY', NOTE: 'costs $5' };
   const config = configSchema.parse({ agents: { spare: { use: 'claude', env } } });

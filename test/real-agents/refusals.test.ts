@@ -123,6 +123,7 @@ test("Claude Code fetches from listed hosts alone, and the user's own rule to as
   const worktree = await startNight(fleet);
   await fleet.model.step(
     { run: 'touch cart.js' },
+    { run: 'mkdir .claude && echo {} >.claude/settings.json && rm -r .claude' },
     { tool: 'WebFetch', input: { url: server.url, prompt: 'Read it' } },
   );
   expect(existsSync(join(worktree, 'cart.js'))).toBe(false);

@@ -15,7 +15,7 @@ import type { Terms, Wish } from './terms.ts';
 export function needOf(wish: Wish, terms: Terms, folder: AttemptFolder): Refusal | null {
   const forbidden = forbiddenBy(terms, wish);
   if (forbidden) return forbidden;
-  if (terms.sandbox && terms.byPolicy?.includes(wish.kind)) return null;
+  if (terms.sandbox && terms.byPolicy?.includes(wish.kind) && !mayBeAsked(wish, terms)) return null;
 
   if (isGranted(wish, terms, folder)) return null;
 
@@ -32,6 +32,14 @@ export function forbiddenBy({ sandbox, home }: Terms, wish: Wish): Refusal | nul
   if (sandbox?.hosts && wish.kind === 'web') return hostRefusal(sandbox.hosts, new URL(wish.url));
   if (!sandbox || wish.kind !== 'file') return null;
   return wish.paths.map((path) => pathRefusal(wish.use, path, sandbox.rules, home)).find(Boolean) ?? null;
+}
+
+/** Wider than the CLI's own matching, whatever that unwraps: a line counts if it holds all of a pattern's words. */
+function mayBeAsked(wish: Wish, { askedCommands = [] }: Terms): boolean {
+  if (wish.kind !== 'command') return false;
+  const wordsOf = (text: string) => text.replace(/\\\n|["'\\]/g, '').match(/[\p{L}\p{N}]+/gu) ?? [];
+  const line = wordsOf(wish.line).join(' ');
+  return askedCommands.some((pattern) => wish.isCut || wordsOf(pattern).every((word) => line.includes(word)));
 }
 
 /** Its entry in `allow`. That holds nothing of this attempt, so that it fits the next one too. */

@@ -22,6 +22,8 @@ export type Asking = {
    * sandbox, or if the user has rules of their own that ask about it.
    */
   byPolicy?: Wish['kind'][];
+  /** The patterns of the user's rules that ask about some commands only. The policy does not decide those. */
+  askedCommands?: string[];
   /** For a CLI whose own rules cannot hold the grants: it asks about everything, and these decide. */
   grants?: Grants;
   /** The user wants no dialog even while they are there. */
