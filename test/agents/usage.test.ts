@@ -117,6 +117,8 @@ describe('codex', () => {
   test.each([
     [{ auth_mode: 'apikey' }, 'gpt-5.1', { usd: 0.0135 }],
     [{ auth_mode: 'apikey' }, 'openai/gpt-5.1', { usd: 0.0135 }],
+    [{ auth_mode: 'apikey' }, 'gpt-6.3-astra', { usd: 0.078 }],
+    [{ auth_mode: 'apikey' }, 'gpt-99.3-astra', { usd: null, unpriced: 11_000 }],
     [{ auth_mode: 'apikey' }, 'unlisted', { usd: null, unpriced: 11_000 }],
     [{ auth_mode: 'chatgpt' }, 'gpt-5.1', { usd: 0.0135, notional: 0.0135 }],
     [{ auth_mode: 'chatgpt' }, 'unlisted', { usd: null }],

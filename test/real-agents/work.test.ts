@@ -92,9 +92,9 @@ describe.each(BUILT_IN_AGENTS)('%s', (name) => {
     await model.step(COMMIT);
 
     const usage = async () => (await fleet.pane('cart')).usage;
-    const usd = name === 'codex' ? null : expect.toSatisfy((usd) => usd > 0);
+    const usd = expect.toSatisfy((usd) => usd > 0);
     const tokens = 4 * (TOKENS.input + TOKENS.output);
-    await expect.poll(usage).toEqual({ tokens, usd, ...(!usd && { unpriced: tokens }) });
+    await expect.poll(usage).toEqual({ tokens, usd });
 
     model.play(DONE);
     const unit = await fleet.reaches('cart', 'built');

@@ -15,5 +15,16 @@ export function listPrice({ model, provider, tokens }: Reply, at: number): numbe
   // Gateways and clouds put the maker first: `openai/gpt-5.5`, `us.anthropic.claude-opus-5`.
   const bare = model.replace(/^.*\/|^(?:[a-z-]+\.)?anthropic\./, '');
   const own = provider ? calcPrice(usage, model, { providerId: provider, timestamp }) : null;
-  return (own ?? calcPrice(usage, bare, { timestamp }))?.total_price;
+  if (own) return own.total_price;
+  for (const name of [bare, ...earlierVersions(bare)]) {
+    const price = calcPrice(usage, name, { timestamp });
+    if (price) return price.total_price;
+  }
+  return undefined;
+}
+
+/** A CLI's default model is often newer than the table. For `gpt-6.2-sol` these are `gpt-6.1-sol` and `gpt-6-sol`. */
+function earlierVersions(model: string): string[] {
+  const [, major, minor = '0', line] = /^([a-z]+-\d+)\.(\d{1,2})(-.+|)$/.exec(model) ?? [];
+  return Array.from({ length: Number(minor) }, (_, at) => `${major}${at ? `.${at}` : ''}${line}`).reverse();
 }
