@@ -2,6 +2,7 @@ import type { Agent } from '../agents/adapter.ts';
 import { recordedRefusals } from '../agents/permissions/recorded.ts';
 import { type Asked, questionOf, type Standing } from '../agents/records/conversation.ts';
 import { followRecord } from '../agents/records/follow.ts';
+import { heardInTime } from '../agents/records/heard.ts';
 import { listPrice } from '../agents/usage/list-price.ts';
 import type { Config } from '../core/config.ts';
 import type { Stall } from '../core/records.ts';
@@ -20,6 +21,7 @@ export function followConversation(
 ) {
   const record = followRecord(agent.adapter, folder, { prices, listPrice: knownPrice });
   const refusalsIn = recordedRefusals(agent, folder);
+  const heardIn = heardInTime(folder);
   // An answer from before the supervisor began to watch says nothing of the present.
   let inDoubtSince: number | null = Date.now();
   let isInTrouble = false;
@@ -76,7 +78,7 @@ export function followConversation(
     read(): void {
       for (const entry of record.read()) {
         for (const refusal of refusalsIn(entry)) listener.report({ kind: 'refused', refusal });
-        if (entry.kind === 'user' && !entry.aside) listener.heard(entry.text);
+        for (const message of heardIn(entry)) listener.heard(message);
         hasUnsentUsage ||= entry.kind === 'reply' || entry.kind === 'cost';
         if (entry.kind === 'failure') inDoubtSince = Math.max(inDoubtSince ?? 0, entry.at);
       }
