@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import { learnEntries } from '../agents/entry-secrets.ts';
 import { configFile } from '../config/read.ts';
 import { watchConfig } from '../config/watch.ts';
 import { type Config, configSchema, type SavedConfig } from '../core/config.ts';
@@ -51,6 +52,7 @@ export function holdConfig(paths: FleetPaths, env: () => Env, onChange: () => vo
   );
 
   async function choose(next: Choice, sha = subject?.baseSha()): Promise<void> {
+    learnEntries(next.config, env());
     if (next.config.checks === undefined && sha) found = await findAgain(home, sha, found);
     if (JSON.stringify(next) !== JSON.stringify(chosen)) storeChoice(paths, next);
     const lined = inFolder(withLines(next.config, found.lines), folder);
@@ -64,6 +66,8 @@ export function holdConfig(paths: FleetPaths, env: () => Env, onChange: () => vo
       // With no run, nothing is chosen until one starts.
       if (!subject) return;
       const reading = watcher.refresh();
+      // What waits for `trust` is shown and journalled too.
+      if ('config' in reading) learnEntries(reading.config, env());
       // A stash or a switch of branch can take the file away, and its checks must not go with it.
       const saved = 'problem' in reading || (!reading.isSaved && chosen?.wasSaved) ? null : reading;
       const next = saved && { config: saved.config, wasSaved: saved.isSaved };
