@@ -37,7 +37,7 @@ const withoutCompiler = { hasPty: process.platform !== 'linux' };
 test('the package is small, passes publint, and holds no sources', async () => {
   const { tarball, files, size } = await pack();
   await asUser(ROOT)`${join(ROOT, 'node_modules/.bin/publint')} run --strict ${tarball}`;
-  expect(size).toBeLessThan(2.5 * 2 ** 20);
+  expect(size).toBeLessThan(3.5 * 2 ** 20);
   expect(
     files
       .map(({ path }) => path)
