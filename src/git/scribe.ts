@@ -1,11 +1,12 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { failed, messageOf } from '../core/problem.ts';
 import { oneLine } from '../core/text.ts';
 import type { Identity } from './identity.ts';
 import { commitTree } from './merge.ts';
-import { askGit, nulSeparated, tryGit } from './run.ts';
+import { NO_HOOKS } from './no-hooks.ts';
+import { askGit, git, nulSeparated, tryGit } from './run.ts';
 import type { GitOptions } from './spawn.ts';
 
 /** `messages` are wordings of it, the best first. */
@@ -46,13 +47,14 @@ export async function scribeFor(
   const config = new Map(
     entries.map((entry) => [entry.split('\n', 1)[0], /\n(.*)/s.exec(entry)?.[1] ?? 'true']),
   );
+  const isJudged = await hasHook(root, options);
   const sign = /^(true|yes|on|1)$/i.test(config.get('commit.gpgsign') ?? '');
   return {
     wantsLine:
       config.get('merge.ff') === 'only' ||
       /--(ff-only|squash)\b/.test(config.get(`branch.${branch}.mergeoptions`) ?? ''),
     async commit({ tree, parents, messages, author }) {
-      const message = await acceptedMessage(root, messages, options);
+      const message = isJudged ? await acceptedMessage(root, messages, options) : (messages[0] ?? '');
       const by = author && {
         GIT_AUTHOR_NAME: author.name,
         GIT_AUTHOR_EMAIL: author.email,
@@ -77,9 +79,11 @@ async function acceptedMessage(root: string, messages: string[], options: GitOpt
   const file = join(folder, 'COMMIT_EDITMSG');
   let refusal: string | undefined;
   try {
+    const env = { ...options.env, GIT_INDEX_FILE: join(folder, 'index') };
+    await hideEdits(root, { ...options, env });
     for (const message of new Set(messages)) {
       writeFileSync(file, `${message.trim()}\n`);
-      const { status, stdout, stderr } = await runHook(root, file, options);
+      const { status, stdout, stderr } = await runHook(root, file, { ...options, env });
       if (status === 0) return readFileSync(file, 'utf8');
       refusal ??= `"${oneLine(message, 100)}": ${oneLine(stdout + stderr, 400)}`;
     }
@@ -87,6 +91,31 @@ async function acceptedMessage(root: string, messages: string[], options: GitOpt
     rmSync(folder, { recursive: true, force: true });
   }
   throw failed(`the commit-msg hook refuses every message for it, such as ${refusal}`);
+}
+
+/**
+ * Fills the hook's own index with HEAD, and has git look at none of its files. A hook such as pre-commit's would
+ * otherwise take the user's unstaged edits away while it runs, and lose them if it is ended.
+ */
+async function hideEdits(root: string, options: GitOptions): Promise<void> {
+  const plain = [
+    ...NO_HOOKS,
+    ...['core.splitIndex', 'core.fsmonitor', 'index.sparse'].flatMap((key) => ['-c', `${key}=false`]),
+  ];
+  await git(root, [...plain, 'read-tree', 'HEAD'], options);
+  const input = await git(root, [...plain, 'ls-files', '-z'], options);
+  // With the first mark alone, a sparse checkout would look at the files that are there after all.
+  for (const mark of ['--skip-worktree', '--assume-unchanged'])
+    await git(root, [...plain, 'update-index', mark, '-z', '--stdin'], { ...options, input });
+}
+
+/** From 2.54 git's config can name hooks too. */
+async function hasHook(root: string, options: GitOptions): Promise<boolean> {
+  const [file, named] = await Promise.all([
+    git(root, ['rev-parse', '--path-format=absolute', '--git-path', 'hooks/commit-msg'], options),
+    askGit(root, ['config', '--get-regexp', '^hook\\..*\\.event$', '^commit-msg$'], options),
+  ]);
+  return named !== null || existsSync(file);
 }
 
 /** Before 2.36 git has no command for this. */
