@@ -86,7 +86,7 @@ const FAULTS: [number, string, string, string][] = [
   [
     8,
     'a dead worker leaves its unit building',
-    'settle',
+    'followEnd',
     `(step, unit, attempt, end) => end.kind === 'died' || real(step, unit, attempt, end)`,
   ],
   [5, 'no checks yet is green', 'whyNotReady', '(unit) => (isPublished(unit) ? null : real(unit))'],

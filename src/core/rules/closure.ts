@@ -45,7 +45,7 @@ export function closureTried(step: Step, attempt: Attempt, closure: InputOf<'clo
   const proof = doubtful ? `unverified: the system hides whose pid ${doubtful.join(', ')} is` : 'verified';
   const pane = attempt.pane ? `pane ${attempt.pane.id} closed, ${proof}` : 'slot released';
   step.log(unit.id, `${end.why} · ${pane} · ${gauge(run, poolOf(attempt.role))}`);
-  settle(step, unit, attempt, end);
+  followEnd(step, unit, attempt, end);
   if (!tip || !writes(attempt)) return;
   // Until now a worker that was spoken to could have made any commit; from here on, only a person can.
   if (unit.head && isPinned(unit))
@@ -53,7 +53,7 @@ export function closureTried(step: Step, attempt: Attempt, closure: InputOf<'clo
   if (unit.tip !== tip) step.emit({ type: 'unit/tip-set', unit: unit.id, sha: tip });
 }
 
-function settle(step: Step, unit: Unit, attempt: Attempt, end: End): void {
+function followEnd(step: Step, unit: Unit, attempt: Attempt, end: End): void {
   // The review of a rival pull request is no step of the unit's own.
   if (isAssist(attempt)) return;
   const leavesBuilding = writes(attempt) && stillWanted(unit, attempt);

@@ -52,7 +52,7 @@ export function reply(
   if (typed) return;
   tellNext(step, unit, text);
   if (unit.opening === 'reopened') step.emit({ type: 'unit/opening-set', unit: unit.id, opening: null });
-  if (way !== 'note') takeUp(step, unit, `${by} replied`);
+  if (way !== 'note' || unit.reviewedSha) takeUp(step, unit, `${by} replied`);
 }
 
 export function reopen(step: Step, unit: Unit, by: string): void {

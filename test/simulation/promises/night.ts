@@ -34,8 +34,12 @@ export function nightNeedsNobody(world: World): Watch {
       const asker = open.find(({ asked, conversation, role }) => asked && conversation && role === 'builder');
       if (!asker || !run.autopilot || run.usageLimits.some(({ liftedAt }) => liftedAt === null)) return;
       const waiting = [...run.units.values()].find(
-        ({ state, after, attempts, worktree }) =>
-          state === 'held' && after.length + attempts.length === 0 && worktree !== 'retiring',
+        ({ id, state, after, attempts, worktree }) =>
+          state === 'held' &&
+          after.length === 0 &&
+          attempts.every(({ closedAt }) => closedAt !== null) &&
+          worktree !== 'retiring' &&
+          !run.queue.line.has(id),
       );
       if (waiting)
         throw new Broken(13, `${asker.key} holds a slot with a question, while ${waiting.id} waits`);
