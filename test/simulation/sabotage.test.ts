@@ -155,7 +155,7 @@ const FAULTS: [number, string, string, string][] = [
     `(ids, claims) => real(ids, claims.map((claim) => ({ ...claim, evidence: 'taken as read' })))`,
   ],
   [11, 'a debt is parked like any unit', 'park', '(step, unit, reason) => setAside(step, unit, reason)'],
-  [13, 'a question keeps its slot', 'giveWayToWork', '() => {}'],
+  [13, 'a question keeps its slot', 'giveWay', '() => {}'],
   [13, 'a usage limit holds nothing', 'ableAgent', '(run, unit, agent) => agent'],
   [
     14,
