@@ -15,6 +15,8 @@ export type PromoteRequest = {
   /** Commits the merged tree on the branch's head. With `inLine`, the branch gains no merge commit. */
   record(tree: string, from: string): Promise<string>;
   inLine?: boolean;
+  /** The branch's head as it is to be merged with, where it has copies of BASE's commits. */
+  kinOf?(from: string): Promise<string>;
   /** Says why the branch may not move to that commit, if it may not. */
   objection?: (commit: string) => Promise<string | null>;
   signal?: AbortSignal;
@@ -40,7 +42,12 @@ export async function promote(repo: Repository, request: PromoteRequest): Promis
     from !== sha && (await (request.inLine ? isStraightAhead : isAncestor)(repo.root, from, sha));
   const merge: Merge = isAhead
     ? { kind: 'merged', commit: sha }
-    : await makeMerge(repo, { baseSha: from, sha, record: (tree) => request.record(tree, from), signal });
+    : await makeMerge(repo, {
+        baseSha: (await request.kinOf?.(from)) ?? from,
+        sha,
+        record: (tree) => request.record(tree, from),
+        signal,
+      });
   if (merge.kind !== 'merged') return merge;
 
   const { commit } = merge;

@@ -38,7 +38,7 @@ export function fetchRef(
   options?: RemoteOptions,
 ): Promise<string | null> {
   const ref = name.startsWith('refs/') ? name : HEADS + name;
-  const local = `refs/panefleet/fetched/${createHash('sha256').update(`${remote}\0${ref}`).digest('hex')}`;
+  const local = fetchedAs(remote, ref);
   const alone = ['--no-write-fetch-head', '--refmap=', '--no-tags', '--no-prune', '--no-recurse-submodules'];
   return serially(local, async () => {
     const args = ['fetch', '--quiet', '--no-auto-gc', ...alone, '--', remote, `+${plain(ref)}:${local}`];
@@ -51,6 +51,9 @@ export function fetchRef(
     throw gitFailure(args, result);
   });
 }
+
+export const fetchedAs = (remote: string, ref: string): string =>
+  `refs/panefleet/fetched/${createHash('sha256').update(`${remote}\0${ref}`).digest('hex')}`;
 
 /**
  * Pushes exactly one commit to a branch, never by force. Throws if the remote cannot be reached. No hook runs: in

@@ -13,6 +13,8 @@ export type ReplayRequest = {
   tree: string;
   /** A commit of its line whose work `onto` has copies of already. */
   since: string | null;
+  /** Stands for `onto` in merges, and has that commit as an ancestor. */
+  kin?: string;
   commit: Scribe['commit'];
   signal?: AbortSignal;
 };
@@ -37,10 +39,16 @@ export async function replay(repo: Repository, request: ReplayRequest): Promise<
   let waiting: Original[] = [];
   for (const original of await originalsOf(repo.root, request)) {
     waiting.push(original);
-    const sides = { baseSha: onto, sha: original.sha, signal };
+    const sides = { baseSha: request.kin ?? onto, sha: original.sha, signal };
     const merged = original.sha === sha ? request : await mergeTrees(repo, sides);
     if (!('tree' in merged)) continue;
-    const work = waiting.filter(({ isMerge }) => !isMerge);
+    // What a merge alone brings is its other side's work, and keeps that author.
+    const own = waiting.filter(({ isMerge }) => !isMerge);
+    const brought =
+      own.length > 0
+        ? own
+        : await originalsOf(repo.root, { sha: `${original.sha}^2`, onto, since: `${original.sha}^` });
+    const work = brought.filter(({ isMerge }) => !isMerge);
     const [first = original] = work;
     waiting = [];
     if (merged.tree === tip.tree) continue;

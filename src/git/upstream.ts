@@ -1,4 +1,5 @@
 import { findCommit, HEADS } from './branches.ts';
+import { fetchedAs } from './remotes.ts';
 import { askGit, git } from './run.ts';
 
 /** The remote's branch that a local one follows. `tracking` is where the user's last fetch left it. */
@@ -36,6 +37,14 @@ export async function knownHeads(root: string, branch: string): Promise<string[]
   const upstream = await upstreamOf(root, branch);
   const refs = [HEADS + branch, ...(upstream ? [upstream.tracking] : [])];
   return (await Promise.all(refs.map((ref) => findCommit(root, ref)))).filter((sha) => sha !== null);
+}
+
+/** The newest commit of the branch's remote that `sha` has, as far as the user's fetches and ours show. */
+export async function remoteCommitsIn(root: string, branch: string, sha: string): Promise<string | null> {
+  const upstream = await upstreamOf(root, branch);
+  const refs = upstream ? [upstream.tracking, fetchedAs(upstream.remote, upstream.ref)] : [];
+  const heads = (await Promise.all(refs.map((ref) => findCommit(root, ref)))).filter((head) => head !== null);
+  return heads.length > 0 ? askGit(root, ['merge-base', '--', sha, ...heads]) : null;
 }
 
 export type Listed = { sha: string; author: string; subject: string };

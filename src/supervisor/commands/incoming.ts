@@ -3,7 +3,7 @@ import type { Incoming } from '../../core/queue/transfers.ts';
 import { counted, oneLine, shortSha } from '../../core/text.ts';
 import { branchHead, findCommit, isAncestor, isBranchName } from '../../git/branches.ts';
 import { fetchRef } from '../../git/remotes.ts';
-import { tieBetween } from '../../git/ties.ts';
+import { tieBetween, withKin } from '../../git/ties.ts';
 import { branchNamedBy, commitsBetween, type Listed, upstreamOf } from '../../git/upstream.ts';
 import type { Context } from '../context.ts';
 
@@ -34,11 +34,13 @@ export async function incoming(context: Context, branch: string, remote: boolean
 }
 
 /** BASE takes in the tie of a promotion before anything else, or the copies of its own work would conflict with it. */
-export async function looseTie({ paths: { root }, store }: Context, branch: string): Promise<Incoming[]> {
+async function looseTie({ paths: { root }, store }: Context, branch: string): Promise<Incoming[]> {
   const { baseSha } = store.run;
   const head = await branchHead(root, branch);
   const tie = head && (await tieBetween(root, branch, baseSha, head));
-  return tie && !(await isAncestor(root, tie.commit, baseSha)) ? [{ branch, sha: tie.commit }] : [];
+  return tie && !(await isAncestor(root, tie.copy, baseSha))
+    ? [{ branch, sha: await withKin(root, tie.copy, tie) }]
+    : [];
 }
 
 async function fetched({ paths: { root }, settings }: Context, branch: string): Promise<Incoming> {

@@ -7,13 +7,13 @@ import { type Incoming, requireOwnBase, resolverOf, targetFor } from '../../core
 import type { Transfer } from '../../core/records.ts';
 import { numbered } from '../../core/rules/ids.ts';
 import type { Run } from '../../core/state.ts';
-import { counted, oneLine } from '../../core/text.ts';
-import { branchHead, isBranchName } from '../../git/branches.ts';
-import { tieBetween } from '../../git/ties.ts';
+import { counted, oneLine, shortSha } from '../../core/text.ts';
+import { branchHead, isAncestor, isBranchName } from '../../git/branches.ts';
+import { tieBetween, withKin } from '../../git/ties.ts';
 import { commitsBetween } from '../../git/upstream.ts';
 import type { Context } from '../context.ts';
 import { type Asker, done, type Said } from './asker.ts';
-import { behindRemote, incoming, listed, looseTie } from './incoming.ts';
+import { behindRemote, incoming, listed } from './incoming.ts';
 import { taskFrom } from './tasks.ts';
 
 export async function syncBase(context: Context, command: CommandOf<'sync'>, { by }: Asker): Promise<Said> {
@@ -74,7 +74,11 @@ export async function askToPromote(
   await store.until((run) => !run.promotion);
   const head = await branchHead(paths.root, into);
   if (!head) throw refused(`There is no local branch ${into}.\nCreate it, or name another with --into.`);
-  const { base, baseSha } = store.run;
+  const { base, baseSha, cutFrom, forkPoint } = store.run;
+  if (cutFrom === undefined && !command.into && !(await isAncestor(paths.root, forkPoint, head)))
+    throw badInput(
+      `${base} was cut from ${shortSha(forkPoint)}, which ${into} does not have.\nName the branch with --into.`,
+    );
   const tie = await tieBetween(paths.root, into, baseSha, head);
   const commits = await commitsBetween(paths.root, [baseSha], [head, ...(tie ? [tie.promoted] : [])]);
   if (command.look && commits.length === 0) return done(`${into} has all of ${base} already.`);
@@ -83,9 +87,6 @@ export async function askToPromote(
       [`${into} would get ${counted(commits.length, 'commit')} from ${base}:`, ...listed(commits)].join('\n'),
     );
 
-  const takeInTie = async () =>
-    whyMergesWait(store.run) ?? bringIn(context, await looseTie(context, into), asker.by);
-  await takeInTie();
   await store.until((run) => !run.promotion);
   asker.put({ type: 'promote', into });
   await store.until((run) => !run.promotion);
@@ -94,11 +95,11 @@ export async function askToPromote(
     text: 'Nothing was promoted.',
   };
   if (conflicts) {
-    const { message, about } = handOver(context, { branch: into, sha: head }, conflicts, asker.by, text);
+    const merges = { branch: into, sha: await withKin(paths.root, head, tie) };
+    const { message, about } = handOver(context, merges, conflicts, asker.by, text);
     return { status: 3, message: `${message} Promote again after that.`, about };
   }
   if (kind !== 'done') throw { refused, failed }[kind](text);
-  await takeInTie();
   return done([`${text}.`, ...listed(commits)].join('\n'));
 }
 

@@ -4,9 +4,12 @@ import { someFiles } from '../../core/queue/races.ts';
 import { describeFailure } from '../../core/ran.ts';
 import type { Transfer } from '../../core/records.ts';
 import { shortSha } from '../../core/text.ts';
+import { branchHead, isAncestor } from '../../git/branches.ts';
+import { mergeBase } from '../../git/history.ts';
 import { promote } from '../../git/promote.ts';
 import { replay } from '../../git/replay.ts';
-import { makeTie, tieBetween } from '../../git/ties.ts';
+import { makeTie, tieBetween, withKin } from '../../git/ties.ts';
+import { remoteCommitsIn } from '../../git/upstream.ts';
 import type { Job } from '../context.ts';
 import { keepPass, runOnce, runOrReuse } from './check-run.ts';
 import { historyFor } from './history.ts';
@@ -32,16 +35,29 @@ export async function promoteBase(job: Job, sha: string): Promise<Transfer> {
   }
   const history = await historyFor(job, into, 'promote');
   const inLine = history.kind !== 'merge';
-  async function record(tree: string, onto: string): Promise<string> {
-    if (!inLine) return history.commit({ tree, parents: [onto, sha], messages: mergeMessages(base, into) });
-    const since = (await tieBetween(paths.root, into, sha, onto))?.promoted ?? null;
-    return replay(paths, { sha, onto, tree, since, commit: history.commit, signal });
+  const [remote, head] = inLine
+    ? await Promise.all([remoteCommitsIn(paths.root, into, sha), branchHead(paths.root, into)])
+    : [];
+  if (remote && head && ![remote, head].includes((await mergeBase(paths.root, remote, head)) ?? ''))
+    return {
+      kind: 'refused',
+      text: `${base} has commits of the remote that ${into} lacks, and ${into} has commits that are not pushed. Nothing was changed.\nOn ${into}: git pull --rebase. Then promote again.`,
+    };
+  const tieAt = (head: string) => tieBetween(paths.root, into, sha, head);
+  const kinOf = async (head: string) => withKin(paths.root, head, await tieAt(head));
+  async function record(tree: string, from: string): Promise<string> {
+    if (!inLine) return history.commit({ tree, parents: [from, sha], messages: mergeMessages(base, into) });
+    // The remote's commits are not copied, or the branch could never be pushed.
+    const onto = remote && (await isAncestor(paths.root, from, remote)) ? remote : from;
+    const since = (await tieAt(onto))?.promoted ?? null;
+    return replay(paths, { sha, onto, tree, since, kin: await kinOf(onto), commit: history.commit, signal });
   }
   const result = await promote(paths, {
     sha,
     into,
     record,
     inLine,
+    kinOf,
     objection,
     signal,
   });
@@ -55,8 +71,7 @@ export async function promoteBase(job: Job, sha: string): Promise<Transfer> {
     case 'contained':
       return { kind: 'done', text: `${into} has all of ${base} already` };
     case 'promoted': {
-      if (inLine && result.commit !== sha)
-        await makeTie(paths.root, into, { promoted: sha, copy: result.commit });
+      if (inLine) await makeTie(paths.root, into, { promoted: sha, copy: result.commit });
       const text = `${base} (${shortSha(sha)}) is merged into ${into}, now at ${shortSha(result.commit)}`;
       return { kind: 'done', text: policy.checks === null ? `${text}, unchecked` : text };
     }

@@ -42,11 +42,12 @@ test.each([
 test("a builder that merged in another's commits is told a way out, and it works", async () => {
   const fleet = makeFleet();
   await fleet.init();
+  fleet.repo.git('switch', '-qc', 'other');
   fleet.repo.write({ 'theirs.txt': 'Theirs\n' });
   fleet.repo.git('add', 'theirs.txt');
   fleet.repo.git('commit', '-m', 'Theirs', '--author', 'Other <other@example.com>');
   fleet.script({
-    'a.builder.1': 'git merge -q main; build',
+    'a.builder.1': 'git merge -q other; build',
     'a.builder.2': 'git reset --soft test/integration; git rm -qf theirs.txt; build',
   });
   await fleet.add('a');

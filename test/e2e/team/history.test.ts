@@ -60,7 +60,7 @@ test.each([
 
   fleet.repo.commit({ 'mine.txt': 'x' }, 'feat: mine');
   await fleet.ok('promote');
-  expect(fleet.repo.git('diff', 'main', BASE)).toBe('');
+  expect(fleet.repo.git('diff', '--name-only', 'main', BASE)).toBe('mine.txt');
   // It changes the line that was promoted, which a second copy of the first would conflict with.
   await land(fleet, 'c', committing('a.txt', 'fix: change a', 'other') + DONE);
   expect(await fleet.ok('promote')).toMatch(/\.\n {2}\w{7} fix: change a \(Test\)$/);
@@ -130,4 +130,50 @@ test('branches are named by the pattern, never over one of the user’s, and kee
   await land(fleet, 'a');
   expect((await fleet.unit('a')).branch).toBe('feat/a-test');
   expect((await fleet.status()).attention).toEqual([]);
+});
+
+test('a promotion in a line brings nothing back: not another branch, nor a commit that was dropped', async () => {
+  const fleet = makeFleet({ config: { history: 'squash' } });
+  const { git, commit } = fleet.repo;
+  git('switch', '-c', 'try');
+  commit({ 'half.txt': 'x' }, 'wip: half done');
+  git('switch', 'main');
+  await fleet.init();
+  await land(fleet, 'a', committing('a.txt', 'feat: add a') + DONE);
+  commit({ 'debug.txt': 'x' }, 'wip: debugging');
+  await fleet.ok('promote', '--into', 'try');
+  await fleet.ok('promote');
+  git('rebase', '--onto', 'HEAD~2', 'HEAD~1');
+
+  await land(fleet, 'b', committing('a.txt', 'fix: change a', 'other') + DONE);
+  await fleet.ok('promote');
+  await fleet.ok('sync');
+  expect(git('log', '--format=%s', 'main')).toBe('fix: change a\nfeat: add a\nBegin');
+  for (const ref of ['main', BASE]) expect(filesIn(fleet, ref)).toEqual(['README.md', 'a.txt']);
+});
+
+test("a teammate's commits reach a linear branch as they are, so that it can be pushed", async () => {
+  const fleet = makeFleet({ config: { history: 'squash' } });
+  const { git } = fleet.repo;
+  const push = teammate(fleet);
+  await fleet.init();
+  await land(fleet, 'a', committing('a.txt', 'feat: add a') + DONE);
+  const theirs = push({ 'theirs.txt': 'x' }, 'feat: theirs');
+  await fleet.ok('sync', '--remote');
+  await fleet.ok('promote');
+  expect(git('rev-parse', 'main^')).toBe(theirs);
+
+  push({ 'more.txt': 'x' }, 'feat: more');
+  await fleet.ok('sync', '--remote');
+  await land(fleet, 'b', committing('a.txt', 'fix: change a', 'other') + DONE);
+  expect(await fleet.run('promote')).toMatchObject({
+    status: 3,
+    stderr: expect.stringContaining('git pull --rebase'),
+  });
+  git('pull', '--rebase');
+  await fleet.ok('promote');
+  git('push');
+  expect(git('log', '--format=%an %s', '-4', 'main')).toBe(
+    'Test fix: change a\nTest feat: add a\nTeammate feat: more\nTeammate feat: theirs',
+  );
 });
