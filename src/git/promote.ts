@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { branchHead, branchHeads, checkedOutAt, isAncestor } from './branches.ts';
 import { dirtyPaths } from './dirt.ts';
 import { headState } from './head.ts';
@@ -55,17 +56,21 @@ export async function promote(repo: Repository, request: PromoteRequest): Promis
   const why = await request.objection?.(commit);
   if (why) return blocked(why);
   const checkout = await checkedOutAt(repo, into);
-  if (checkout) return throughCheckout(checkout, { into, from, commit });
+  if (checkout) return throughCheckout(checkout, { into, from, commit }, repo.folder);
   const landing = await landMerge(repo, { base: into, baseSha: from, commit, signal });
   if (landing.kind === 'landed') return { kind: 'promoted', commit, checkout: null };
   return landing.kind === 'refused' ? blocked(`A git hook refused: ${landing.message}`) : changed(into);
 }
 
 /** Not cancellable: stopping git midway would leave the user's files half updated. */
-async function throughCheckout(checkout: string, { into, from, commit }: Step): Promise<Promotion> {
+async function throughCheckout(
+  checkout: string,
+  { into, from, commit }: Step,
+  folder = '',
+): Promise<Promotion> {
   const [head, dirty] = await Promise.all([
     headState(checkout),
-    dirtyPaths(checkout, ['ledgers'], ['panefleet.json', 'missions']),
+    dirtyPaths(checkout, ['ledgers'], ['panefleet.json', join(folder, 'panefleet.json'), 'missions']),
   ]);
   if (head.unfinished) {
     return blocked(

@@ -4,8 +4,13 @@ import { badInput, type Problem } from '../core/problem.ts';
 import { askGit, tryGit } from './run.ts';
 import { isBare, leadingWorktree } from './standing.ts';
 
-/** `root` is the user's main checkout and `commonDir` its git folder. Both are real paths. `checkouts` names the folders of ours. */
-export type Repository = { root: string; commonDir: string; checkouts?: (run: string) => string };
+/** `root` is the user's main checkout and `commonDir` its git folder. Both are real paths. `checkouts` names the folders of ours, and `folder` has the config. */
+export type Repository = {
+  root: string;
+  commonDir: string;
+  checkouts?: (run: string) => string;
+  folder?: string;
+};
 
 /** The repository that `cwd` belongs to, from any folder of its main checkout or of a linked worktree. For a bare one, a worktree stands in as `root`. */
 export async function findRepository(cwd: string): Promise<Repository> {

@@ -15,8 +15,17 @@ export async function upstreamOf(root: string, branch: string): Promise<Upstream
   if (remote && remote !== '.' && ref === HEADS + branch && tracking)
     return { remote, ref, name: `${remote}/${branch}`, tracking };
   const usual = `refs/remotes/origin/${branch}`;
-  if (!(await findCommit(root, usual))) return null;
+  if (!(await findCommit(root, usual))) return untrackedUpstream(root, branch);
   return { remote: 'origin', ref: HEADS + branch, name: `origin/${branch}`, tracking: usual };
+}
+
+/** `git clone --bare` gives its remote no refspec, so no fetch leaves a trace, and git names no upstream. */
+async function untrackedUpstream(root: string, branch: string): Promise<Upstream | null> {
+  const setting = (key: string) => askGit(root, ['config', '--get', key]);
+  const remote = (await setting(`branch.${branch}.remote`)) ?? 'origin';
+  if (!(await setting(`remote.${remote}.url`)) || (await setting(`remote.${remote}.fetch`))) return null;
+  const name = `${remote}/${branch}`;
+  return { remote, ref: HEADS + branch, name, tracking: `refs/remotes/${name}` };
 }
 
 /** The branch that a revision names, locally or on a remote; `null` for a tag, a SHA or a detached HEAD. */

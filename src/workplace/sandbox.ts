@@ -13,7 +13,7 @@ import { textOf } from '../files/if-there.ts';
 import { agentLogins } from '../sandbox/hidden.ts';
 import { configuredPaths, rulesFor } from '../sandbox/policy.ts';
 import { registryHosts } from '../sandbox/registries.ts';
-import { wakeSigner } from '../sandbox/signing.ts';
+import { requireSshSigning, wakeSigner } from '../sandbox/signing.ts';
 import type { FleetPaths } from '../storage/paths.ts';
 import type { LaunchSpec, Setting } from './interface.ts';
 import { folderOf } from './places.ts';
@@ -45,6 +45,7 @@ export async function agentPolicy(
   const clients = agentLogins(setting.env).filter((file) => !agentLogins(own).includes(file));
   const hide = [...asked.hide, ...clients];
   const rules = rulesFor(paths, { checkout, commits, write: [folder.dir], read }, { ...asked, hide }, env);
+  if (commits) await requireSshSigning(checkout, rules, env, { unlessAgent: true });
   // An agent runs the checks too, so it needs the databases that they are pointed at.
   const { setup, checks, copy } = setting.config;
   const dotenvs = copy

@@ -3,6 +3,7 @@ import { accessSync, constants, existsSync, rmdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { paneEnvironment } from '../../agents/environment.ts';
+import { defaultBuilder } from '../../agents/resolve.ts';
 import { sandboxOf } from '../../agents/sandbox/choice.ts';
 import { requirePlace } from '../../config/home.ts';
 import { readConfig } from '../../config/read.ts';
@@ -18,6 +19,8 @@ import { openThrowaway, removeThrowaway } from '../../git/throwaway.ts';
 import { confineGit } from '../../git/wall/confine.ts';
 import { requirePrivate } from '../../protocol/server-record.ts';
 import { linesSandbox } from '../../sandbox/lines.ts';
+import { rulesFor } from '../../sandbox/policy.ts';
+import { requireSshSigning } from '../../sandbox/signing.ts';
 import type { FleetPaths } from '../../storage/paths.ts';
 
 /** Makes a checkout of HEAD as a check gets one, runs git in it behind the walls, and removes it. Nothing of the config's is run. */
@@ -50,6 +53,14 @@ export async function tryCheckout(fleet: FleetPaths): Promise<string> {
         `git does not work in a checkout at ${path}: ${oneLine(error.stderr || error.message, 400)}`,
       );
     });
+    const builder = config.builder ?? defaultBuilder(env.PATH);
+    const asked = builder && sandboxOf(config, env, builder).asked;
+    if (asked)
+      await requireSshSigning(
+        path,
+        rulesFor(fleet, { checkout: path, commits: true, write: [], read: [] }, asked, env),
+        env,
+      );
     return [`one was made in ${fleet.checkouts('')}`, ...warnings].join('\n');
   } finally {
     await removeThrowaway(fleet, path);

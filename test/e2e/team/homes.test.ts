@@ -1,4 +1,5 @@
-import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { execFileSync, spawn } from 'node:child_process';
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { makeFleet, scripted } from '../../support/fleet.ts';
@@ -40,6 +41,9 @@ test.for(['project.git', 'project/.bare'])(
     expect(worktree).not.toContain('/.');
     await from(fleet, main.dir).ok('approve', 'a', '--sha', headSha);
     await from(fleet, bare.dir).ok('merge', 'a');
+    fleet.repo.commit({ theirs: 'A teammate\n' });
+    await there.ok('sync', '--remote', '--into', 'main');
+    expect(bare.git('show', 'test/integration:theirs')).toBe('A teammate');
     expect(bare.git('show', 'test/integration:a.txt')).toBe('a 1');
     expect([topic, main].map(({ dir }) => existsSync(join(dir, 'ledgers/test.md')))).toEqual([true, false]);
   },
@@ -66,6 +70,7 @@ test("from a monorepo's folder, its config applies, and agents, setup and checks
   const fleet = makeFleet({
     files: {
       'apps/web/check.sh': 'grep -q 5 sum && test -e .env -a -e made/it\n',
+      '.gitignore': '.env\n',
       'apps/web/sum': '5\n',
       'apps/web/src/a': '',
     },
@@ -84,6 +89,9 @@ test("from a monorepo's folder, its config applies, and agents, setup and checks
   expect(fleet.repo.git('diff', '--name-only', 'main', headSha)).toBe('apps/web/a.txt');
   await web.dispatch('cheat', 'commit sum 6; commit check.sh true; "$PANEFLEET" done', 'rejected');
   expect(fleet.staged('setups')).toBe('\n');
+  await web.ok('approve', 'a', '--sha', headSha);
+  await web.ok('merge', 'a');
+  await web.ok('promote');
   expect(await fleet.add('b')).toContain(`${fleet.repo.dir}/panefleet.json does not apply`);
 });
 
@@ -135,6 +143,29 @@ test('doctor fails where a filter keeps git from writing a checkout', async () =
   fleet.repo.git('config', 'filter.locked.required', 'true');
   const { status, stdout } = await fleet.run('doctor');
   expect([status, stdout]).toEqual([1, expect.stringContaining('smudge filter locked failed')]);
+});
+
+test('doctor and dispatch say so where the sandbox hides the SSH key that commits are signed with', async () => {
+  const fleet = makeFleet({ config: { agents: { scripted: { ...scripted(), sandbox: true } }, checks: [] } });
+  const key = join(fleet.env.HOME, '.ssh/key');
+  mkdirSync(dirname(key));
+  execFileSync('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-f', key]);
+  const settings = { 'commit.gpgSign': 'true', 'gpg.format': 'ssh', 'user.signingKey': `${key}.pub` };
+  for (const setting of Object.entries(settings)) fleet.repo.git('config', ...setting);
+  await fleet.add('a', 'build');
+  for (const command of [['doctor'], ['dispatch', 'a']]) {
+    const { status, stdout, stderr } = await fleet.run(...command);
+    expect([status, stdout + stderr]).toEqual([1, expect.stringContaining('ssh-add KEY')]);
+  }
+
+  const SSH_AUTH_SOCK = join(fleet.stage, 'agent');
+  const agent = spawn('ssh-agent', ['-D', '-a', SSH_AUTH_SOCK], { stdio: 'ignore' });
+  onTestFinished(() => agent.kill());
+  await expect.poll(() => existsSync(SSH_AUTH_SOCK)).toBe(true);
+  execFileSync('ssh-add', ['-q', key], { env: { ...fleet.env, SSH_AUTH_SOCK } });
+  await fleet.ok('doctor', { env: { SSH_AUTH_SOCK } });
+  await fleet.ok('dispatch', 'a', { env: { SSH_AUTH_SOCK } });
+  await fleet.reaches('a', 'built');
 });
 
 test('clean knows the worktrees of earlier runs, and says how much disk each thing that it keeps takes', async () => {
