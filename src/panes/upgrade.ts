@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync } from 'node:fs';
+import { chmodSync, copyFileSync, existsSync } from 'node:fs';
 import { findProgram } from '../files/find-program.ts';
 import { replaceFileBy } from '../files/replace.ts';
 import { runTmux, tmuxProgram, useTmux } from './client.ts';
@@ -10,7 +10,11 @@ export type ServerBuild = { pid: number; version: string; spare: string };
 /** Keeps a copy of the tmux that started a server. */
 export async function keepSpare(spare: string): Promise<void> {
   const program = findProgram(tmuxProgram(), process.env.PATH);
-  if (program) await replaceFileBy(spare, async (draft) => copyFileSync(program, draft));
+  if (!program) return;
+  await replaceFileBy(spare, async (draft) => {
+    copyFileSync(program, draft);
+    chmodSync(draft, 0o700);
+  });
 }
 
 /** Has this process use a tmux of the server's version. False if none is left that runs. */
