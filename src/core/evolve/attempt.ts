@@ -49,8 +49,9 @@ const CHANGES: Handlers<AttemptEvent, [attempt: Attempt, run: Run, at: number], 
   }),
   'attempt/wanted': ({ refusal }) => ({ wanted: refusal }),
   // Whatever it waits for, the wait begins anew when the person leaves. One that they left waiting waits for them.
-  'attempt/attended': ({ on }, { stall, reminders }, run, at) => ({
+  'attempt/attended': ({ on }, { stall, reminders, asked }, run, at) => ({
     attached: on,
+    asked: asked && !on ? { ...asked, since: wakingTime(run, at) } : asked,
     nudged: wakingTime(run, at),
     reminders: !on && stall?.kind === 'idle' ? MOST_REMINDERS : reminders,
   }),

@@ -77,6 +77,6 @@ function giveWay(step: Step, attempt: Attempt): void {
 
 function waitsSince(attempt: Attempt): number | null {
   const { asked, stall, nudged, end, attached } = attempt;
-  const since = asked?.since ?? (needsPerson(attempt) ? stall?.since : undefined);
-  return since === undefined || end || attached ? null : Math.max(since, nudged);
+  if (end || attached) return null;
+  return asked?.since ?? (stall && needsPerson(attempt) ? Math.max(stall.since, nudged) : null);
 }

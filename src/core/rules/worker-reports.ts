@@ -20,6 +20,8 @@ type Report = InputOf<'reported'>['report'];
 export function reported(step: Step, attempt: Attempt, report: Report): void {
   const { key, unit } = attempt;
   if (report.kind === 'usage') return used(step, attempt, report);
+  // Its CLI's record may tell of that only after its report.
+  if (report.kind === 'refused') return refusalMet(step, attempt, report);
   if (attempt.end) return;
   switch (report.kind) {
     case 'hook':
@@ -30,8 +32,7 @@ export function reported(step: Step, attempt: Attempt, report: Report): void {
       return step.log(unit, `${attempt.role} ended its turn with no report, and was reminded`);
     case 'guarded':
       return step.log(unit, `guard refused: ${report.command.slice(0, 200)}`);
-    case 'refused':
-      return refusalMet(step, attempt, report);
+
     case 'ask':
       return ask(step, unitOf(step.run, unit), attempt, report);
     case 'park': {
