@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type HookNotes, readHookNotes } from '../../agents/copilot-notes.ts';
 import { simpleCommands } from '../../agents/shell-line.ts';
 import { type Table, tableAt, textAt, textsAt } from '../../agents/table.ts';
@@ -27,14 +28,29 @@ async function outputFor(event: Table, notes: HookNotes, ask: Ask): Promise<Tabl
   if (event.hook_event_name === 'PreToolUse') return beforeTool(event, notes, ask);
 
   const transcript = textAt(event, 'transcript_path');
-  const answer = await ask({ ...event, last_assistant_message: transcript && lastWordsIn(transcript) });
+  const answer = await ask({
+    ...event,
+    last_assistant_message:
+      transcript && event.hook_event_name === 'Stop' ? await lastWordsIn(transcript) : undefined,
+  });
   if (answer && 'objection' in answer) return { decision: 'block', reason: answer.objection };
   return notes.long && event.prompt === notes.long.opening ? { modifiedPrompt: notes.long.prompt } : null;
 }
 
-/** Its stop hook is told only where the record is. */
-const lastWordsIn = (file: string): string | undefined =>
-  textAt(recordReader(/^\{"type":"assistant\.message"/)(file).at(-1), 'data', 'content');
+/** Its stop hook is told only where the record is, and that is written a moment late. It is whole once it has this hook's start. */
+async function lastWordsIn(file: string): Promise<string | undefined> {
+  const read = recordReader(/^\{"type":"(assistant\.message|user\.message|hook\.start)"/);
+  const events = read(file);
+  for (let looks = 0; looks < 100 && textAt(events.at(-1), 'data', 'hookType') !== 'agentStop'; looks++) {
+    await sleep(20);
+    events.push(...read(file));
+  }
+  return textAt(
+    events.findLast(({ type }) => type === 'assistant.message'),
+    'data',
+    'content',
+  );
+}
 
 async function beforeTool(event: Table, notes: HookNotes, ask: Ask): Promise<Table | null> {
   const deny = (why: unknown) => ({ permissionDecision: 'deny', permissionDecisionReason: why });
