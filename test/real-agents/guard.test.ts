@@ -41,7 +41,7 @@ test.each([
   await fleet.model.step({ run: 'git archive -o ran HEAD', background: true });
   expect(fleet.model.heard()).toContain(refusal);
   await fleet.model.step({ run: 'git archive -o waited HEAD' });
-  expect(fleet.repo.git('-C', worktree, 'status', '--short')).toBe('?? waited');
+  expect(fleet.repo.git('-C', worktree, 'status', '--short', '--', ':!.gemini')).toBe('?? waited');
 });
 
 test.each([
@@ -68,7 +68,7 @@ test.each([
     save(join(fleet.repo.dir, file), settings);
     const worktree = await fleet.start();
     await fleet.model.step({ run: 'git archive -o allowed HEAD' }, { run: 'git rm README.md' });
-    expect(fleet.repo.git('-C', worktree, 'status', '--short')).toBe('?? allowed');
+    expect(fleet.repo.git('-C', worktree, 'status', '--short', '--', ':!.gemini')).toBe('?? allowed');
   },
 );
 
