@@ -32,8 +32,10 @@ test.each(['claude', 'codex'] as const)(
       .type(SHIFT_ENTER)
       .type('omega')
       .shows(/^\s+omega/);
-    first.press('Enter');
-    await model.step();
+    // Codex takes keys that come this fast for a paste, and an Enter right after them for a part of it.
+    await expect
+      .poll(() => model.isAwaited() || !first.press('Enter'), { interval: 1000, timeout: 120_000 })
+      .toBe(true);
     expect(model.heard()).toMatch(/alpha(\\n|\n)omega/);
     expect(model.heard()).toContain('from the first visit');
     first.press('Ctrl-z');
