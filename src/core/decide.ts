@@ -21,7 +21,7 @@ import { enforceDeadlines } from './rules/limits.ts';
 import { grant, parkByPerson, unparkByPerson } from './rules/parks.ts';
 import { answer, answeredInPane } from './rules/questions.ts';
 import { baseChecked, launchFailed } from './rules/red-base.ts';
-import { attended, reopen, reply } from './rules/replies.ts';
+import { attended, reopen, reply, spokenTo } from './rules/replies.ts';
 import { askClean, retired, visitEnded } from './rules/retirement.ts';
 import { approve, askReview, reject } from './rules/reviews.ts';
 import { capRead, capUnreadable, configRead } from './rules/settings.ts';
@@ -88,6 +88,7 @@ const INPUTS: Handlers<Input, [Step]> = {
   told: ofLive((step, { key }) => step.emit({ type: 'attempt/told', attempt: key })),
   attended: ofLive((step, attempt, { on }) => attended(step, attempt, on)),
   worked: ofLive(worked),
+  'spoken-to': ofLive(spokenTo),
   heard: ofLive(
     (step, { key, end }, { text }) => end || step.emit({ type: 'attempt/heard', attempt: key, text }),
   ),

@@ -66,6 +66,8 @@ export type AttemptInput = { attempt: string } & (
   | { type: 'worked' }
   /** It works again, so its question was answered in its pane. */
   | { type: 'unasked' }
+  /** Its model was given some message. */
+  | { type: 'spoken-to' }
   /** A reply that was typed to it has reached its model. */
   | { type: 'heard'; text: string }
   | { type: 'exited'; status: number | null; signal: string | null; lastLines: string[] }

@@ -152,7 +152,7 @@ export type Attempt = Stored.AttemptStart & {
   attached: boolean;
   /** Replies that were typed to it, and that its CLI still holds back until the turn allows. */
   unheard: string[];
-  /** Its model has answered. */
+  /** Its model has answered; or it was reopened, and has been spoken to. */
   worked: boolean;
   /** An answer is recorded that its pane has not been given yet. */
   owedAnswer: boolean;

@@ -79,6 +79,8 @@ export function followConversation(
       for (const entry of record.read()) {
         for (const refusal of refusalsIn(entry)) listener.report({ kind: 'refused', refusal });
         for (const message of heardIn(entry)) listener.heard(message);
+        // A hook knows better, where there is one: a CLI that resumes may record notes of its own as the user's.
+        if (entry.kind === 'user' && !agent.hasStopHook) listener.saw({ type: 'spoken-to' });
         hasUnsentUsage ||= entry.kind === 'reply' || entry.kind === 'cost';
         if (entry.kind === 'failure') inDoubtSince = Math.max(inDoubtSince ?? 0, entry.at);
       }

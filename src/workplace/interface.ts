@@ -68,7 +68,7 @@ export type Listener = {
   heard(text: string): void;
   stall(stall: Stall | null): void;
   autopilot(): boolean;
-  saw(news: { type: 'worked' | 'unasked' } | { type: 'attended'; on: boolean }): void;
+  saw(news: { type: 'worked' | 'unasked' | 'spoken-to' } | { type: 'attended'; on: boolean }): void;
   ended(input: Extract<AttemptInput, { type: 'exited' | 'vanished' }>): void;
   /** Its reading is another. */
   changed(): void;

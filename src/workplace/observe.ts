@@ -57,6 +57,7 @@ export function observe({ paths, tmux, watcher }: Machine, attempt: Watched, lis
     if (report.kind === 'park' || report.kind === 'done') measure();
     if (report.kind !== 'hook') conversation.answered(Number.parseInt(name, 10) || 0);
     if (report.kind === 'heartbeat') return liveness.beat(oneLine(report.note, 200), Date.now());
+    if (report.kind === 'hook' && report.reason === 'UserPromptSubmit') listener.saw({ type: 'spoken-to' });
     if (report.kind === 'hook' && report.activity) liveness.hear(report.activity, report.reason, Date.now());
     listener.report(report, name);
   }

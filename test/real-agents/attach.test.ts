@@ -45,5 +45,6 @@ test.each(['claude', 'codex'] as const)(
     await second.shows('omega');
     model.play({ say: 'Still here.' });
     await second.shows('Still here.');
+    expect((await fleet.unit('cart')).attempts).toHaveLength(2);
   },
 );

@@ -10,7 +10,7 @@ import { whyLimited } from './accounts.ts';
 import { refusalsBehind } from './allowing.ts';
 import { needsGrant } from './budgets.ts';
 import { isUntouched, tellNext, toResume } from './conversations.ts';
-import { closeWorkers, endAttempt, requireNotLanding } from './ending.ts';
+import { closeWorkers, requireNotLanding } from './ending.ts';
 import { grantOneMore, unpark } from './parks.ts';
 import { answer } from './questions.ts';
 import { requireBuilder } from './refusals.ts';
@@ -78,12 +78,13 @@ function whyNoReopen(run: Run, unit: Unit): string | null {
   return whyLimited(run, unit, builderOf(run, unit));
 }
 
-/** A person who looked in and said nothing leaves the unit to go on. */
 export function attended(step: Step, attempt: Attempt, on: boolean): void {
-  if (attempt.attached === on) return;
-  step.emit({ type: 'attempt/attended', attempt: attempt.key, on });
-  if (!on && isUntouched(attempt))
-    endAttempt(step, attempt, { kind: 'closed', why: 'it was left with nothing said' });
+  if (attempt.attached !== on) step.emit({ type: 'attempt/attended', attempt: attempt.key, on });
+}
+
+/** Its model may take minutes to answer, and the person need not stay for that. */
+export function spokenTo(step: Step, attempt: Attempt): void {
+  if (isUntouched(attempt) && !attempt.end) step.emit({ type: 'attempt/worked', attempt: attempt.key });
 }
 
 function takeUp(step: Step, unit: Unit, why: string): void {

@@ -17,12 +17,17 @@ import { workWaits } from './starting.ts';
 /** Time for the CLI's record to show that a dialog is a question, and for a person who is watching to pick. */
 const DIALOG_GRACE_MS = 20_000;
 
+/** Time for the record to show what a person said just before they left. */
+const LEFT_MS = 5000;
+
 export function endWaits(step: Step): void {
   const { run } = step;
   const now = wakingTime(run, step.now);
   const limitMs = (run.policy.limits.questionMinutes ?? Infinity) * 60_000;
   for (const attempt of run.live.values()) {
     const { asked, stall, role } = attempt;
+    if (isUntouched(attempt) && !attempt.attached && attempt.nudged > 0 && now - attempt.nudged >= LEFT_MS)
+      endAttempt(step, attempt, { kind: 'closed', why: 'it was left with nothing said' });
     const since = waitsSince(attempt);
     if (since === null) continue;
     if (now - since >= limitMs) {

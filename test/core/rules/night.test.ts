@@ -248,6 +248,7 @@ test('a reopened conversation that nobody speaks in is put back, and respawn beg
   expect(heard(at, 'a')).toBe('');
   tell(at, 'a', { type: 'attended', on: true });
   tell(at, 'a', { type: 'attended', on: false });
+  at.wait(0.1);
   expect(at.states().a).toBe('verifying');
 
   at.command('reopen', { unit: 'a' });
@@ -257,4 +258,18 @@ test('a reopened conversation that nobody speaks in is put back, and respawn beg
 
   at.command('respawn', { unit: 'a' });
   expect(last(at, 'a').resumes).toBe(null);
+});
+
+test('a person may leave a reopened conversation before its model has answered them', () => {
+  const at = desk();
+  at.add('a');
+  at.dispatch('a');
+  converse(at, 'a');
+  at.build('a');
+  at.command('reopen', { unit: 'a' });
+  tell(at, 'a', { type: 'attended', on: true });
+  tell(at, 'a', { type: 'attended', on: false });
+  tell(at, 'a', { type: 'spoken-to' });
+  at.wait(5);
+  expect(at.states().a).toBe('building');
 });
