@@ -38,10 +38,14 @@ export async function startLongRun({ units, files }) {
   const journal = fleet.paths.journal('bench');
   const entries = [];
   const { size } = replayJournal(journal, ({ at, events }) => entries.push(JSON.stringify({ at, events })));
-  const life = entries.slice(
-    entries.findIndex((entry) => entry.includes(MODEL)),
-    entries.findLastIndex((entry) => entry.includes(MODEL)) + 1,
-  );
+  const first = entries.findIndex((entry) => entry.includes(MODEL));
+  const life = entries.slice(first, entries.findLastIndex((entry) => entry.includes(MODEL)) + 1);
+  // Batches and places in the queue are numbered by the count of events, so each repeat has numbers of its own.
+  const counted = (lines) =>
+    lines.flatMap((line) => JSON.parse(line).events).filter(({ type }) => type !== 'logged').length;
+  const [sinceFirst, inLife] = [counted(entries.slice(first)), counted(life)];
+  const renumbered = (repeat) => (key, value) =>
+    key === 'batch' || key === 'seq' ? value + sinceFirst + repeat * inLife : value;
 
   // Every entry is synced, which takes no time in memory.
   const inMemory = mkdtempSync('/dev/shm/panefleet-bench-');
@@ -49,8 +53,8 @@ export async function startLongRun({ units, files }) {
     const draft = join(inMemory, 'journal');
     copyFileSync(journal, draft);
     const writer = openJournal(draft, size);
-    for (const id of unitIds(units - 1, 'u'))
-      for (const entry of life) writer.append(JSON.parse(entry.replaceAll(MODEL, id)));
+    for (const [repeat, id] of unitIds(units - 1, 'u').entries())
+      for (const entry of life) writer.append(JSON.parse(entry.replaceAll(MODEL, id), renumbered(repeat)));
     writer.close();
     copyFileSync(draft, journal);
   } finally {
