@@ -86,7 +86,7 @@ const VIEWS = [
   ['timeline', '3', 'Attempts'],
   ['ledger', '4', 'one unit or all'],
   ['details', 'i', 'Verdicts'],
-  ['diff', 'v', '1 file'],
+  ['diff', 'v', 'comment'],
   ['help', '?', 'Everyday'],
 ];
 
