@@ -1,4 +1,5 @@
 import { resolveAgent } from '../../agents/resolve.ts';
+import { looksAtGit } from '../../core/command-traits.ts';
 import type { Command } from '../../core/commands.ts';
 import { modeOf } from '../../core/delivery/modes.ts';
 import { panesOf, unitOf } from '../../core/lookup.ts';
@@ -30,22 +31,7 @@ export async function carryOut(active: ActiveRun, command: RunCommand, asker: As
   // A person's decision meets the world as it is: with the last reports in, and moved branches noticed.
   for (const id of ids)
     for (const { key } of store.run.units.get(id)?.attempts ?? []) workers.get(key)?.drain();
-  if (
-    [
-      'approve',
-      'land',
-      'reply',
-      'reopen',
-      'reject',
-      'review',
-      'merge',
-      'sync',
-      'promote',
-      'ack',
-      'resume',
-    ].includes(command.type)
-  )
-    await heads.check();
+  if (looksAtGit(command)) await heads.check();
   active.refresh();
 
   const { status, message, about = ids } = await act(active, command, asker);

@@ -9,6 +9,15 @@ import { AROUND } from '../../simulation/promises/views.ts';
 import { desk } from '../desk.ts';
 
 const HOUR = 3_600_000;
+const taskOf = (kind) => ({
+  prompt: 'pin',
+  title: 'a task',
+  listed: [],
+  given: [],
+  fix: false,
+  verification: [],
+  kind,
+});
 const last = (at, id) => at.unit(id).attempts.at(-1);
 const tell = (at, id, input) => at.feed({ attempt: last(at, id).key, ...input });
 
@@ -168,15 +177,7 @@ test('a reply that its CLI held back until after done is not lost', () => {
 
 test('a plan outlives stop and init, and a go-ahead is for one plan of one task', () => {
   const at = desk();
-  const task = {
-    prompt: 'pin',
-    title: 'a task',
-    listed: [],
-    given: [],
-    fix: false,
-    verification: [],
-    kind: 'plan',
-  };
+  const task = taskOf('plan');
   const propose = (question) => at.report('a', { kind: 'ask', question, via: 'plan' });
   const isAgreed = () => !awaitsGoAhead(at.unit('a'));
   at.command('add', { unit: 'a', after: [], task, dispatch: true });
@@ -197,15 +198,7 @@ test('a plan outlives stop and init, and a go-ahead is for one plan of one task'
 
 test('research keeps every answer, in a new run too', () => {
   const at = desk();
-  const task = {
-    prompt: 'pin',
-    title: 'why',
-    listed: [],
-    given: [],
-    fix: false,
-    verification: [],
-    kind: 'research',
-  };
+  const task = taskOf('research');
   const answer = (summary) => at.report('why', { kind: 'done', sha: 'f'.repeat(40), summary, claims: [] });
   at.command('add', { unit: 'why', after: [], task, dispatch: true });
   at.add('mend', { after: ['why'] });

@@ -1,3 +1,4 @@
+import { looksAtGit } from '../../../src/core/command-traits.ts';
 import type { PreparedCommand } from '../../../src/core/inputs.ts';
 import type { Unit } from '../../../src/core/state.ts';
 import type { UnitState } from '../../../src/core/unit/states.ts';
@@ -8,20 +9,6 @@ import { boot, feed, reconcile, refresh, runOf, startRun } from './supervisor.ts
 import { REFUSAL } from './workers.ts';
 import { fresh, type World } from './world.ts';
 
-const LOOKS_AT_GIT = [
-  'approve',
-  'land',
-  'reply',
-  'reopen',
-  'reject',
-  'review',
-  'merge',
-  'sync',
-  'promote',
-  'ack',
-  'resume',
-];
-
 /** A command starts the supervisor if there is none, and meets the world as it is. */
 export function sendCommand(world: World, make: (world: World) => PreparedCommand): boolean {
   if (!world.supervisor) boot(world);
@@ -30,7 +17,7 @@ export function sendCommand(world: World, make: (world: World) => PreparedComman
   const named = 'units' in command ? command.units : 'unit' in command ? [command.unit] : [];
   for (const pane of world.panes.values())
     if (named.includes(pane.unit) && pane.spool.length > 0) observe(world, pane);
-  if (LOOKS_AT_GIT.includes(command.type)) checkHeads(world);
+  if (looksAtGit(command)) checkHeads(world);
   refresh(world);
   if (command.type === 'stop' && world.supervisor) {
     world.supervisor.stopping = true;
