@@ -1,6 +1,7 @@
 import { isInBase } from '../delivery/state.ts';
 import type { PreparedCommand } from '../inputs.ts';
 import { branchOf, builderOf, panesOf, patternedBranch, standingOf, unitOf } from '../lookup.ts';
+import { someOf } from '../plans/lines.ts';
 import { badInput, refused } from '../problem.ts';
 import type { Criterion, Task } from '../records.ts';
 import type { NewTask } from '../results.ts';
@@ -27,18 +28,8 @@ export function addUnit(step: Step, addition: Addition): void {
   const { run } = step;
   const { unit: id, task: asked, agent, after, adoption } = addition;
   requireAddable(run, addition);
-  const { listed, given, ...rest } = asked;
-  const task = withCriteria({ ...rest, criteria: [] }, criteriaFrom(id, listed, given));
-  const added = {
-    unit: id,
-    task,
-    agent: agent ?? null,
-    after: [...new Set(after)],
-    home: run.id,
-    branch: patternedBranch(run, id),
-  };
-  step.emit({ type: 'unit-added', ...added });
-  step.log(id, `queued${after.length > 0 ? ` after ${after.join(', ')}` : ''} · ${task.title}`);
+  const task = taskOf(id, asked);
+  queueUnit(step, { unit: id, task, agent, after });
   const unit = unitOf(run, id);
   if (adoption && task.adopted) {
     step.emit({ type: 'unit/branch-cut', unit: id, startSha: adoption.startSha, author: adoption.author });
@@ -48,6 +39,21 @@ export function addUnit(step: Step, addition: Addition): void {
     if (adoption.whole) return step.move(unit, 'verifying');
   }
   if (addition.dispatch) dispatch(step, [unit]);
+}
+
+export function taskOf(id: string, { listed, given, ...rest }: NewTask): Task {
+  return withCriteria({ ...rest, criteria: [] }, criteriaFrom(id, listed, given));
+}
+
+/** For an addition that is known to be in order. */
+export function queueUnit(
+  step: Step,
+  { unit, task, agent, after }: Pick<Addition, 'unit' | 'agent' | 'after'> & { task: Task },
+): void {
+  const { run } = step;
+  const added = { unit, task, agent: agent ?? null, after: [...new Set(after)] };
+  step.emit({ type: 'unit-added', ...added, home: run.id, branch: patternedBranch(run, unit) });
+  step.log(unit, `queued${after.length > 0 ? ` after ${someOf(after)}` : ''} · ${task.title}`);
 }
 
 export function requireAddable(run: Run, { unit: id, agent, after, dispatch }: Addition): void {

@@ -1,0 +1,28 @@
+import { unitNamer } from '../plans/naming.ts';
+import { type GraphTask, orderPlan } from '../plans/order.ts';
+import type { NewTask } from '../results.ts';
+import type { Step } from '../step.ts';
+import { queueUnit, taskOf } from './backlog.ts';
+
+/** A task of a plan, with its prompt stored. */
+export type PreparedTask = GraphTask & { task: NewTask; agent?: string };
+
+/**
+ * Queues all the tasks, or throws before anything changes. `after` names other tasks, or else units of the run.
+ * A task whose id is taken gets a number. Returns the ids of the new units.
+ */
+export function queuePlan(step: Step, tasks: PreparedTask[]): string[] {
+  const { run } = step;
+  const open = orderPlan(tasks, (id) => run.units.has(id)).filter(({ done }) => !done);
+  const finished = new Set(tasks.flatMap(({ id, done }) => (done ? id : [])));
+  const name = unitNamer(run);
+  const units = new Map(open.map(({ id }) => [id, name(id)]));
+  const additions = open.map(({ id, task, agent, after = [] }) => ({
+    unit: units.get(id) ?? id,
+    task: taskOf(id, task),
+    agent,
+    after: after.filter((other) => !finished.has(other)).map((other) => units.get(other) ?? other),
+  }));
+  for (const addition of additions) queueUnit(step, addition);
+  return [...units.values()];
+}
