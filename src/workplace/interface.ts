@@ -78,6 +78,8 @@ export type Observed = {
   reading(): Reading;
   /** Takes in the reports that wait. */
   drain(): void;
+  /** Where reports have a way to travel: settles once all that wait have been heard. */
+  caughtUp?(): Promise<void>;
   measure(): void;
   /** Time alone can change a reading. */
   tick(): void;
