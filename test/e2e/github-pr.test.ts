@@ -1,4 +1,4 @@
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { githubFleet } from '../support/github/fleet.ts';
@@ -58,6 +58,9 @@ test('no checks is not green: the unit parks after ciMinutes, and goes on when t
   await fleet.add('a');
   await fleet.ok('run', '--detach');
   await expect.poll(async () => (await fleet.unit('a')).note).toBe('waits for checks to report on #1');
+  // The note reads the same before GitHub has been asked.
+  const journal = fleet.paths.journal((await fleet.status()).run.id);
+  await expect.poll(() => readFileSync(journal, 'utf8')).toContain('github/looked');
   fleet.configure({ ...config, limits: { ciMinutes: 0.02 } });
   const { park, headSha } = await fleet.reaches('a', 'parked');
   expect(park.why).toContain('(limits.ciMinutes) for checks to report on #1');
