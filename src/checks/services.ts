@@ -1,4 +1,4 @@
-import { processTable } from '../panes/process-table.ts';
+import { type ProcessRow, processTable } from '../panes/process-table.ts';
 import { MARKER } from '../panes/processes.ts';
 
 /**
@@ -12,10 +12,11 @@ export const underKeeper = (argv: string[]): string[] => [
 
 /** Whether anything but that keeper runs in its session, or with the marker. */
 export async function hasServices(marker: string, keeper?: number): Promise<boolean> {
-  return (await processTable.all()).some(
-    ({ pid, zombie, group, session, environment }) =>
-      pid !== keeper &&
-      !zombie &&
-      (group === keeper || session === keeper || `\0${environment}\0`.includes(`\0${MARKER}=${marker}\0`)),
-  );
+  const live = (await processTable.all()).filter(({ zombie }) => !zombie);
+  // bubblewrap returns a moment before its first process has ended. That stands for a service only while it has one.
+  const isEmptySandbox = ({ pid, name }: ProcessRow) =>
+    name === 'bwrap' && !live.some(({ parent }) => parent === pid);
+  const isOurs = ({ group, session, environment }: ProcessRow) =>
+    group === keeper || session === keeper || `\0${environment}\0`.includes(`\0${MARKER}=${marker}\0`);
+  return live.some((row) => row.pid !== keeper && isOurs(row) && !isEmptySandbox(row));
 }

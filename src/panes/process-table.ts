@@ -10,6 +10,8 @@ export type ProcessRow = {
   session: number;
   startedAt: string;
   zombie: boolean;
+  /** Its program's name, on Linux. */
+  name?: string;
   /** `NAME=value` entries with NUL between them. `ps` cannot tell a space in a value from a new entry. */
   environment?: string;
   /** Its soft limit on resident memory, in KB, where it has one and the system shows it. */
@@ -74,6 +76,7 @@ function readStat(pid: number): (ProcessRow & { image: string; isKernel: boolean
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ', 49);
   return {
     pid,
+    name: stat.slice(stat.indexOf('(') + 1, stat.lastIndexOf(')')),
     parent: Number(fields[1]),
     group: Number(fields[2]),
     session: Number(fields[3]),
