@@ -17,7 +17,7 @@ export default defineConfig({
         test: {
           name: 'main',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/real-agents/**', 'test/runners/**'],
+          exclude: ['test/real-agents/**', 'test/runners/**', 'test/hosts/**'],
           // Git 3 begins with a reftable. The tests that want one migrate to it.
           env: { GIT_DEFAULT_REF_FORMAT: 'files' },
           ...patience,
@@ -26,6 +26,7 @@ export default defineConfig({
       {
         test: { name: 'agents', include: ['test/real-agents/*.test.ts'], ...patience, testTimeout: 300_000 },
       },
+      { test: { name: 'hosts', include: ['test/hosts/*.test.ts'], ...patience, testTimeout: 300_000 } },
     ],
   },
 });

@@ -18,9 +18,15 @@ export const scripted = (name = 'scripted') => ({ command: ['/bin/sh', AGENT, na
  * A repository with a fleet on it, driven through the built binary. Its builder is scripted unless
  * `config` says otherwise. Everything is stopped and removed when the test ends.
  */
-export function makeFleet({ config = {}, env: extra = {}, repo = undefined, ...repoOptions } = {}) {
+export function makeFleet({
+  config = {},
+  env: extra = {},
+  repo = undefined,
+  stage = undefined,
+  ...repoOptions
+} = {}) {
   repo ??= makeRepo(repoOptions);
-  const stage = join(dirname(repo.dir), 'stage');
+  stage ??= join(dirname(repo.dir), 'stage');
   const home = join(dirname(repo.dir), 'home');
   for (const dir of [stage, home]) mkdirSync(dir, { recursive: true });
   const paths = fleetPaths({ root: repo.dir, commonDir: join(repo.dir, '.git') });
