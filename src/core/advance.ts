@@ -1,4 +1,6 @@
 import { advanceDelivery } from './delivery/delivery.ts';
+import { moveHouse } from './hosts/homes.ts';
+import { followHosts } from './hosts/links.ts';
 import { advanceQueue } from './queue/decide.ts';
 import { closeLimited } from './rules/accounts.ts';
 import { runAutopilot } from './rules/autopilot.ts';
@@ -13,6 +15,7 @@ import { giveWayToWork } from './rules/waiting.ts';
 import type { Step } from './step.ts';
 
 const RULES = [
+  followHosts,
   enforceBudgets,
   closeLimited,
   followRedBase,
@@ -22,6 +25,7 @@ const RULES = [
   advanceDelivery,
   runAutopilot,
   advanceQueue,
+  moveHouse,
   startWorkers,
   giveWayToWork,
 ];

@@ -30,6 +30,7 @@ export const commandSchema = z.discriminatedUnion('type', [
     fix: z.boolean().default(false),
     kind: z.enum(TASK_KINDS).optional(),
     model: said.optional(),
+    host: said.optional(),
     /** A branch, or the number or address of a pull request, whose commits it begins with. */
     from: said.optional(),
     dispatch: z.boolean().optional(),
@@ -39,12 +40,15 @@ export const commandSchema = z.discriminatedUnion('type', [
     prompt: said.optional(),
     agent: z.string().optional(),
     model: said.optional(),
+    host: said.optional(),
     after: z.array(unit).optional(),
   }),
   typed('drop', { unit }),
   typed('dispatch', { units: z.array(unit).min(1) }),
   typed('close', { unit }),
   typed('respawn', { unit }),
+  /** Of one unit or one host, all that is out of reach. */
+  typed('give-up', { unit: unit.optional(), host: z.string().optional() }),
   typed('wip', { builders: slots, reviewers: slots }),
   typed('send', { unit, text: said }),
   typed('answer', { unit, text: said }),

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { type Lines, lineKeys } from './check-lines.ts';
 import { MODE_NAMES } from './delivery/modes.ts';
+import { hostsSchema } from './hosts/settings.ts';
 import { sandboxSchema } from './sandbox/settings.ts';
 import { screenRuleSchema } from './screen-rule.ts';
 import { BUILT_IN_AGENTS } from './words.ts';
@@ -43,6 +44,7 @@ const limitsSchema = z.strictObject({
   attemptMinutes: amount(120, 'Working time of one attempt.'),
   questionMinutes: amount(30, 'How long a question or dialog waits before the unit parks.'),
   checkMinutes: amount(20, 'One run of setup and checks.'),
+  unreachableMinutes: amount(10, 'A host this long out of reach calls for a person. Nothing is given up.'),
   ciMinutes: amount(30, 'The wait for CI on one head.'),
   attemptUsd: amount(20, 'Dollars for one attempt.'),
   runUsd: amount(100, 'Dollars for the whole run.'),
@@ -140,6 +142,7 @@ export const configSchema = z.strictObject({
     .record(z.string(), priceSchema)
     .default({})
     .describe('Prices by model, before the built-in ones.'),
+  hosts: hostsSchema.optional().describe('Other machines for workers and checks, by name.'),
   github: githubSchema.prefault({}),
   limits: limitsSchema.prefault({}),
 });

@@ -3,6 +3,9 @@ import { GITHUB_COMMANDS, GITHUB_INPUTS } from './delivery/decide.ts';
 import { askMerge, deliveryOf } from './delivery/delivery.ts';
 import { modeOf } from './delivery/modes.ts';
 import { type Handlers, handle } from './handlers.ts';
+import { HOST_INPUTS } from './hosts/decide.ts';
+import { giveUp } from './hosts/giving-up.ts';
+import { markOverdue } from './hosts/links.ts';
 import type { AttemptInput, Input, PreparedCommand } from './inputs.ts';
 import { unitOf } from './lookup.ts';
 import { QUEUE_INPUTS } from './queue/decide.ts';
@@ -53,9 +56,11 @@ const ofLive =
 const INPUTS: Handlers<Input, [Step]> = {
   ...GITHUB_INPUTS,
   ...QUEUE_INPUTS,
+  ...HOST_INPUTS,
   command: ({ command, by }, step) => handle(COMMANDS, command, step, by),
   tick(_, step) {
     liftLimits(step);
+    markOverdue(step);
     endWaits(step);
     enforceDeadlines(step);
     nudgeStalled(step);
@@ -108,6 +113,7 @@ const COMMANDS: Handlers<PreparedCommand, [step: Step, by: string]> = {
   dispatch: ({ units }, step) => dispatch(step, named(step, units)),
   close: ({ unit }, step, by) => close(step, unitOf(step.run, unit), by),
   respawn: ({ unit }, step, by) => respawn(step, unitOf(step.run, unit), by),
+  'give-up': (command, step, by) => giveUp(step, command, by),
   answer: ({ unit, text }, step, by) => answer(step, unitOf(step.run, unit), text, by),
   reply: (command, step, by) => reply(step, unitOf(step.run, command.unit), command, by),
   reopen: ({ unit }, step, by) => reopen(step, unitOf(step.run, unit), by),

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { githubEventSchema } from './delivery/events.ts';
+import { hostEventSchema } from './hosts/events.ts';
 import { queueEventSchema } from './queue/events.ts';
 import * as records from './records.ts';
 import { refusalSchema, viaSchema } from './reports.ts';
@@ -33,7 +34,7 @@ const runEventSchema = z.discriminatedUnion('type', [
   typed('base-set', { sha: text }),
   /** With `null`, what was known of BASE is forgotten. Either way, no unit waits for it any more. */
   typed('base-passed', { checks: textOrNull }),
-  typed('base-failed', {}),
+  typed('base-failed', { host: text.optional() }),
   typed('base-checked-out', { path: text }),
   typed('base-released', {}),
   typed('sync-asked', { sha: text, branch: text.optional() }),
@@ -136,6 +137,7 @@ export const eventSchema = z.discriminatedUnion('type', [
   ...attemptEventSchema.options,
   ...githubEventSchema.options,
   ...queueEventSchema.options,
+  ...hostEventSchema.options,
 ]);
 
 export type RunStarted = z.infer<typeof runStartedSchema>;

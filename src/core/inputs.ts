@@ -1,5 +1,6 @@
 import type { Command, CommandOf } from './commands.ts';
 import type { GithubInput } from './delivery/inputs.ts';
+import type { HostInput } from './hosts/inputs.ts';
 import type { QueueInput } from './queue/inputs.ts';
 import type {
   Account,
@@ -87,7 +88,7 @@ export type Input =
   | { type: 'cap-unreadable'; why: string }
   | { type: 'config-read'; policy: Policy; error: string | null; change?: ConfigChange }
   | { type: 'verified'; unit: string; sha: string; result: Verification; logs: CheckLog[] }
-  | { type: 'base-checked'; sha: string; checks: string; red: string | null }
+  | { type: 'base-checked'; sha: string; checks: string; red: string | null; host?: string }
   | { type: 'base-released' }
   /** `byHand` where it was moved in its own worktree, with no builder there. */
   | { type: 'branch-moved'; unit: string; pinned: string; head: string; byHand?: boolean }
@@ -99,6 +100,7 @@ export type Input =
   | { type: 'promoted'; seq: number; result: Transfer }
   | AttemptInput
   | QueueInput
+  | HostInput
   | GithubInput;
 
 export type InputOf<Type extends Input['type']> = Extract<Input, { type: Type }>;

@@ -34,6 +34,16 @@ export const policySchema = configSchema
     checks: textOrNull,
     protect: texts.optional(),
     branch: text.optional(),
+    hosts: z
+      .array(
+        z.object({
+          name: text,
+          kind: z.enum(['local', 'ssh', 'nomad']),
+          panes: number,
+          checks: number.nullable(),
+        }),
+      )
+      .optional(),
     /** The config's entries that share another's account, or have a fallback. */
     agents: z.record(text, z.object({ account: text, fallback: text.optional() })).optional(),
   });
@@ -92,6 +102,8 @@ export const taskSchema = z.object({
   kind: z.enum(TASK_KINDS).optional(),
   /** The model that its builder uses. */
   model: text.optional(),
+  /** The host that it is pinned to. */
+  host: text.optional(),
   /** The commit of someone's branch or pull request that its own branch begins with. */
   adopted: text.optional(),
   /** The head that it is to merge into BASE, where a `sync` or a `promote` met a conflict. */
@@ -209,6 +221,8 @@ export const endSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('interrupted'), why: text }),
   /** Its account met a usage limit. */
   z.object({ kind: z.literal('limited'), why: text }),
+  /** Its host could not be reached, or its job is `gone`. No closure was verified, and nothing of it counts. */
+  z.object({ kind: z.literal('given-up'), why: text, gone: flag }),
   /** By a person, or because its work no longer counts. */
   z.object({ kind: z.literal('closed'), why: text }),
 ]);
@@ -239,6 +253,8 @@ export const attemptStartSchema = z.object({
   role: z.enum(ROLE_NAMES),
   n: number,
   agent: text,
+  /** Absent on this machine. */
+  host: text.optional(),
   /** The commit that a reviewer or triager looks at. */
   sha: textOrNull,
   seat: number.nullable(),

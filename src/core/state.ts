@@ -1,4 +1,5 @@
 import type { GithubRun, GithubUnit } from './delivery/state.ts';
+import type { Hosts, LinkState } from './hosts/state.ts';
 import type { Landing } from './queue/events.ts';
 import type { Queue } from './queue/state.ts';
 import type * as Stored from './records.ts';
@@ -22,8 +23,9 @@ export type Run = Stored.RunStart & {
   /** The pin of the checks that BASE was last seen to pass. */
   basePassed: string | null;
   /** How often running BASE has failed them, and whether it had passed them just before. */
-  baseRed: { sha: string; checks: string | null; tries: number; outage: boolean } | null;
+  baseRed: { sha: string; checks: string | null; tries: number; outage: boolean; host?: string } | null;
   queue: Queue;
+  hosts: Hosts;
   /** The merges that BASE is being moved over. */
   landing: Landing | null;
   /** The checkout that has BASE checked out, which merges wait for. */
@@ -123,6 +125,10 @@ export type Unit = {
   errorLog: string | null;
   rest: Stored.Rest | null;
   worktree: 'none' | 'present' | 'retiring' | 'retired';
+  /** Where that worktree is; absent on this machine. */
+  host?: string;
+  /** How many attempts it had when it last left a host. Their worktree and conversations stayed behind. */
+  leftAt: number;
   kept: Stored.Kept | null;
   attempts: Attempt[];
   usage: Stored.Usage;
@@ -134,6 +140,8 @@ export type Attempt = Stored.AttemptStart & {
   key: string;
   reservedAt: number;
   pane: Stored.PaneRef | null;
+  /** In a pool, the link to its own job. */
+  link?: LinkState;
   end: Stored.End | null;
   endedAt: number | null;
   closedAt: number | null;

@@ -1,5 +1,6 @@
 import { defaultBuilder } from '../agents/resolve.ts';
 import { linesText } from '../core/check-lines.ts';
+import { hostsPolicy } from '../core/hosts/settings.ts';
 import { pin } from '../core/pin.ts';
 import type { Policy } from '../core/records.ts';
 import type { Env } from '../core/words.ts';
@@ -56,6 +57,7 @@ export async function openSettings(paths: FleetPaths, tmux: Tmux, onChange: () =
       );
 
       const config = chosen.config();
+      const hosts = hostsPolicy(config.hosts);
       const { reviewers, triage, autoMerge, limits, github, builder, triager, checks, protect } = config;
 
       return {
@@ -69,6 +71,7 @@ export async function openSettings(paths: FleetPaths, tmux: Tmux, onChange: () =
         triager: triager ?? null,
         checks: checks.length > 0 ? pin(linesText(config)) : null,
         ...(protect.length > 0 && { protect }),
+        ...(hosts && { hosts }),
         ...(agents.length > 0 && { agents: Object.fromEntries(agents) }),
       };
     },

@@ -3,6 +3,7 @@ import { type Handlers, handle } from '../handlers.ts';
 import { attemptKey, unitOf, wakingTime } from '../lookup.ts';
 import type { AttemptStart } from '../records.ts';
 import { MOST_REMINDERS } from '../reminder.ts';
+import { writes } from '../roles.ts';
 import type { Attempt, Run } from '../state.ts';
 import { addUsage, UNKNOWN_USAGE, usageSince } from '../usage.ts';
 
@@ -70,7 +71,8 @@ const CHANGES: Handlers<AttemptEvent, [attempt: Attempt, run: Run, at: number], 
 };
 
 export function reserve(run: Run, start: AttemptStart, at: number): void {
-  const { attempts } = unitOf(run, start.unit);
+  const unit = unitOf(run, start.unit);
+  const { attempts } = unit;
   const attempt: Attempt = {
     key: attemptKey(start),
     reservedAt: at,
@@ -98,6 +100,7 @@ export function reserve(run: Run, start: AttemptStart, at: number): void {
     ...start,
   };
   attempts.push(attempt);
+  if (writes(start)) unit.host = start.host;
   run.live.set(attempt.key, attempt);
   run.peakPanes = Math.max(run.peakPanes, run.live.size);
 }

@@ -3,6 +3,9 @@ import { evolveGithub } from '../delivery/evolve.ts';
 import { newGithubRun } from '../delivery/state.ts';
 import type { AttemptEvent, Event, RunEvent, RunStarted, UnitEvent } from '../events.ts';
 import { type Handlers, handle } from '../handlers.ts';
+import type { HostEvent } from '../hosts/events.ts';
+import { evolveHosts } from '../hosts/evolve.ts';
+import { newHosts } from '../hosts/state.ts';
 import { keepClocks } from '../queue/clocks.ts';
 import type { QueueEvent } from '../queue/events.ts';
 import { evolveQueue } from '../queue/evolve.ts';
@@ -23,6 +26,7 @@ export function evolve(run: Run, event: Event, at: number): void {
   else if (event.type.startsWith('attempt/')) evolveAttempt(run, event as AttemptEvent, at);
   else if (event.type.startsWith('github/')) evolveGithub(run, event as GithubEvent);
   else if (event.type.startsWith('queue/')) evolveQueue(run, event as QueueEvent);
+  else if (event.type.startsWith('host/')) evolveHosts(run, event as HostEvent, at);
   else Object.assign(run, handle(CHANGES, event as RunEvent, run, at));
   keepClocks(run, event, at);
 }
@@ -42,6 +46,7 @@ export function newRun({ start, policy, cap, baseSha }: RunStarted, at: number):
     basePassed: null,
     baseRed: null,
     queue: newQueue(),
+    hosts: newHosts(),
     landing: null,
     baseCheckedOut: null,
     sync: null,
@@ -84,13 +89,14 @@ const CHANGES: Handlers<RunEvent, [run: Run, at: number], Partial<Run> | undefin
     for (const unit of run.units.values()) unit.awaitsBase = false;
     return { basePassed: checks, baseRed: null };
   },
-  'base-failed': (_, { baseSha: sha, policy: { checks }, basePassed, baseRed }) => ({
+  'base-failed': ({ host }, { baseSha: sha, policy: { checks }, basePassed, baseRed }) => ({
     basePassed: null,
     baseRed: {
       sha,
       checks,
       tries: (baseRed?.tries ?? 0) + 1,
       outage: baseRed?.outage ?? basePassed === checks,
+      host,
     },
   }),
   'base-checked-out': ({ path }, _, at) => ({ baseCheckedOut: path, obstructedAt: at }),

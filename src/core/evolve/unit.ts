@@ -144,6 +144,7 @@ export function newUnit(added: Extract<RunEvent, { type: 'unit-added' }>, at: nu
     errorLog: null,
     rest: null,
     worktree: 'none',
+    leftAt: 0,
     kept: null,
     attempts: [],
     usage: UNKNOWN_USAGE,

@@ -1,9 +1,10 @@
 import { modeOf } from '../delivery/modes.ts';
+import { freeCheckSlots } from '../hosts/checks.ts';
 import type { Run } from '../state.ts';
 import type { Step } from '../step.ts';
 import type { Entry } from './events.ts';
 import { standsOn, waitingEntries, whyMergesWait } from './order.ts';
-import { type Batch, slotsHeld, tipOf } from './state.ts';
+import { type Batch, tipOf } from './state.ts';
 
 const LARGEST_BATCH = 32;
 
@@ -21,7 +22,8 @@ export function keepBatches(step: Step): void {
   const [first] = run.queue.batches;
   if (first?.state !== 'red') return;
   // Each free slot can try one more part at the same time.
-  const free = (run.policy.limits.parallelChecks ?? 1) - slotsHeld(run.queue);
+  const slots = freeCheckSlots(run);
+  const free = Number.isFinite(slots) ? slots : 1;
   for (let parts = Math.min(first.entries.length, Math.max(free, 1) + 1); parts > 1; parts--)
     step.emit({ type: 'queue/batch-split', batch: first.id, count: Math.ceil(first.entries.length / parts) });
 }

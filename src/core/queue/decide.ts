@@ -1,4 +1,5 @@
 import type { Handlers } from '../handlers.ts';
+import { cutOffChecks } from '../hosts/checks.ts';
 import type { Step } from '../step.ts';
 import { keepBatches } from './batches.ts';
 import { clashesTried, keepLine } from './clashes.ts';
@@ -17,6 +18,7 @@ export const QUEUE_INPUTS: Handlers<QueueInput, [Step]> = {
 };
 
 export function advanceQueue(step: Step): void {
+  cutOffChecks(step);
   keepLine(step);
   keepBatches(step);
   fillSlots(step);

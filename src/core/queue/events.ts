@@ -33,7 +33,7 @@ export type Race = z.infer<typeof raceSchema>;
 const passSchema = z.object({ key: text, sha: text, tests: number });
 export type Pass = z.infer<typeof passSchema>;
 
-const [unit, batch] = [text, number];
+const [unit, batch, host] = [text, number, text.optional()];
 
 export const queueEventSchema = z.discriminatedUnion('type', [
   typed('queue/joined', { unit }),
@@ -41,12 +41,14 @@ export const queueEventSchema = z.discriminatedUnion('type', [
   typed('queue/clashes-found', { unit, clashes: clashesSchema }),
   typed('queue/race-lost', { unit, race: raceSchema }),
   /** By a unit's verification, or (`null`) by `promote`. */
-  typed('queue/slot-taken', { unit: textOrNull, seq: number }),
+  typed('queue/slot-taken', { unit: textOrNull, seq: number, host }),
   typed('queue/slot-freed', { seq: number }),
-  typed('queue/batch-formed', { entries: z.array(entrySchema), onto: text }),
+  typed('queue/batch-formed', { entries: z.array(entrySchema), onto: text, host }),
   /** A commit for each entry; `null` for one that is left out. */
   typed('queue/batch-made', { batch, commits: z.array(textOrNull) }),
-  typed('queue/batch-began', { batch }),
+  typed('queue/batch-began', { batch, host }),
+  /** Its host went out of reach, so it waits for another slot. */
+  typed('queue/batch-cut-off', { batch }),
   typed('queue/batch-tried', { batch, passed: flag }),
   /** Its first `count` entries become a batch of their own. */
   typed('queue/batch-split', { batch, count: number }),

@@ -1,4 +1,5 @@
 import { type Handlers, handle } from '../handlers.ts';
+import { on } from '../hosts/names.ts';
 import type { Run } from '../state.ts';
 import type { QueueEvent } from './events.ts';
 import { type Batch, type Place, type Queue, tipOf } from './state.ts';
@@ -26,12 +27,22 @@ const CHANGES: Handlers<QueueEvent, [queue: Queue, run: Run], unknown> = {
     Object.assign(place, { clashes, outdated: false });
   },
   'queue/race-lost': ({ unit, race }, queue) => Object.assign(placeOf(queue, unit), { race }),
-  'queue/slot-taken': ({ unit, seq }, { slots }) => slots.push({ unit, seq }),
+  'queue/slot-taken': ({ unit, seq, host }, { slots }) => slots.push({ unit, seq, ...on(host) }),
   'queue/slot-freed'({ seq }, queue) {
     queue.slots = queue.slots.filter((slot) => slot.seq !== seq);
   },
-  'queue/batch-formed': ({ entries, onto }, { batches }, { seq: id, policy: { checks } }) =>
-    batches.push({ id, entries, onto, checks, commits: [], state: 'making', alone: false, closed: false }),
+  'queue/batch-formed': ({ entries, onto, host }, { batches }, { seq: id, policy: { checks } }) =>
+    batches.push({
+      id,
+      entries,
+      onto,
+      host,
+      checks,
+      commits: [],
+      state: 'making',
+      alone: false,
+      closed: false,
+    }),
   'queue/batch-made'({ batch: id, commits }, queue) {
     const batch = find(queue, id);
     batch.entries = batch.entries.filter((_, place) => commits[place] !== null);
@@ -41,7 +52,10 @@ const CHANGES: Handlers<QueueEvent, [queue: Queue, run: Run], unknown> = {
     const last = queue.batches.at(-1);
     if (last && commits.includes(null)) last.closed = true;
   },
-  'queue/batch-began': ({ batch }, queue) => begin(queue, find(queue, batch)),
+  'queue/batch-began': ({ batch, host }, queue) => begin(queue, Object.assign(find(queue, batch), { host })),
+  'queue/batch-cut-off'({ batch }, queue) {
+    find(queue, batch).state = 'waiting';
+  },
   'queue/batch-tried'({ batch, passed }, queue) {
     find(queue, batch).state = passed ? 'passed' : 'red';
   },

@@ -1,31 +1,32 @@
+import { freeCheckSlots, placeCheck } from '../hosts/checks.ts';
+import { on } from '../hosts/names.ts';
 import { unitsIn } from '../lookup.ts';
 import type { Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 import { batchSize, batchToResume, nextBatch } from './batches.ts';
 import type { Entry, QueueEvent } from './events.ts';
 import { givesWay, hasSlot } from './line.ts';
-import { slotsHeld, tipOf } from './state.ts';
+import { tipOf } from './state.ts';
 import { chainsBehind } from './urgency.ts';
 
 /** Something that wants a slot. The highest `rank` gets the next, and among equals the first to have come. */
-type Want = { rank: number; seq: number; event: QueueEvent };
+type Want = { rank: number; seq: number; event: Extract<QueueEvent, { type: Taking }>; unit?: Unit };
+type Taking = 'queue/slot-taken' | 'queue/batch-formed' | 'queue/batch-began';
 
 const BEFORE_ALL = Number.MAX_SAFE_INTEGER;
 
-/** Gives out `parallelChecks`. A check that has begun keeps its slot, whatever comes after it. */
+/** Gives out each host's slots. A check that has begun keeps its slot, whatever comes after it. */
 export function fillSlots(step: Step): void {
   const { run } = step;
   for (const { unit, seq } of run.queue.slots)
     if (!stillRuns(run, unit, seq)) step.emit({ type: 'queue/slot-freed', seq });
-  while (hasFreeSlot(run)) {
-    const [next] = wantsOf(run).sort((a, b) => b.rank - a.rank || a.seq - b.seq);
+  while (freeCheckSlots(run) > 0) {
+    const wants = wantsOf(run).sort((a, b) => b.rank - a.rank || a.seq - b.seq);
+    const next = wants.find(({ unit }) => placeCheck(run, unit));
     if (!next) return;
-    step.emit(next.event);
+    step.emit({ ...next.event, ...on(placeCheck(run, next.unit)) });
   }
 }
-
-export const hasFreeSlot = ({ queue, policy }: Run): boolean =>
-  slotsHeld(queue) < (policy.limits.parallelChecks ?? Infinity);
 
 function stillRuns(run: Run, id: string | null, seq: number): boolean {
   if (id === null) return run.promotion?.seq === seq;
@@ -41,9 +42,10 @@ function wantsOf(run: Run): Want[] {
   const entries = nextBatch(run);
   const chains = heads.length + Math.sign(entries.length) > 1 ? chainsBehind(run) : undefined;
   const chainOf = (unit: string | null) => chains?.get(unit ?? '') ?? 0;
-  const wants = heads.map(
-    ({ id, seq }): Want => ({ rank: chainOf(id), seq, event: { type: 'queue/slot-taken', unit: id, seq } }),
-  );
+  const wants = heads.map((unit): Want => {
+    const { id, seq } = unit;
+    return { rank: chainOf(id), seq, unit, event: { type: 'queue/slot-taken', unit: id, seq } };
+  });
 
   const resumed = batchToResume(run);
   if (resumed)

@@ -5,7 +5,7 @@ export type Queue = {
   /** The units with a finished head, in the order in which they are meant to land. */
   line: Map<string, Place>;
   /** The verifications and the promotion that hold one of `parallelChecks`. */
-  slots: { unit: string | null; seq: number }[];
+  slots: { unit: string | null; seq: number; host?: string }[];
   /** The first stands on BASE, and each other on the one before it. */
   batches: Batch[];
   /** The most entries that a new batch takes. */
@@ -31,6 +31,8 @@ export type Batch = {
   onto: string;
   /** The pin of the checks that it is tried under. */
   checks: string | null;
+  /** Whose slot it holds or last held; absent on this machine. */
+  host?: string;
   /** Each entry's merge onto the one before, once they are made. */
   commits: string[];
   state: 'making' | 'waiting' | 'checking' | 'red' | 'passed';

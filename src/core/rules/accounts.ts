@@ -1,4 +1,5 @@
 import { isSame } from '../config-change.ts';
+import { reachableAttempts } from '../hosts/lookup.ts';
 import { unitOf } from '../lookup.ts';
 import type { UsageLimit } from '../records.ts';
 import { writes } from '../roles.ts';
@@ -47,7 +48,7 @@ export function whyLimited(run: Run, unit: Unit, agent: string | null): string |
 /** A pane at a usage limit is closed, since the reset may be days away. Its conversation goes on afterwards. */
 export function closeLimited(step: Step): void {
   const { run, now } = step;
-  for (const attempt of run.live.values()) {
+  for (const attempt of reachableAttempts(run)) {
     const { stall, agent } = attempt;
     if (!stall?.limit || attempt.end || attempt.attached) continue;
     const unit = unitOf(run, attempt.unit);

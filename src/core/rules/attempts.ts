@@ -29,9 +29,10 @@ export function launched(step: Step, attempt: Attempt, { pane, account }: InputO
   const unit = unitOf(run, attempt.unit);
   const { id, task, rounds } = unit;
   step.emit({ type: 'attempt/launched', attempt: attempt.key, pane });
-  if (account && !unit.accounts[attempt.agent])
+  // A login is named by paths, which mean nothing on another machine.
+  if (account && !attempt.host && !unit.accounts[attempt.agent])
     step.emit({ type: 'unit/account-set', unit: id, agent: attempt.agent, folders: account });
-  const worker = `${attempt.role} ${pane.id} attempt ${attempt.n} · ${gauge(run, poolOf(attempt.role))}`;
+  const worker = `${attempt.role} ${pane.id}${attempt.host ? ` on ${attempt.host}` : ''} attempt ${attempt.n} · ${gauge(run, poolOf(attempt.role))}`;
   const lines: Record<Role, string> = {
     builder: `dispatched · ${worker} · task ${shortSha(pinOf(task))}, ${describeCriteria(task)}`,
     reviewer: `review of ${shortSha(attempt.sha ?? '')} by ${attempt.agent}, round ${rounds + 1} · ${worker}`,

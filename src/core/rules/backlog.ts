@@ -1,4 +1,5 @@
 import { isInBase } from '../delivery/state.ts';
+import { pinFrom } from '../hosts/placing.ts';
 import type { PreparedCommand } from '../inputs.ts';
 import { branchOf, builderOf, panesOf, patternedBranch, standingOf, unitOf } from '../lookup.ts';
 import { someOf } from '../plans/lines.ts';
@@ -56,8 +57,9 @@ export function queueUnit(
   step.log(unit, `queued${after.length > 0 ? ` after ${someOf(after)}` : ''} · ${task.title}`);
 }
 
-export function requireAddable(run: Run, { unit: id, agent, after, dispatch }: Addition): void {
+export function requireAddable(run: Run, { unit: id, task, agent, after, dispatch }: Addition): void {
   requireNewId(run, id);
+  if (task.host) pinFrom(run, task.host);
   if (patternedBranch(run, id) === run.base)
     throw badInput(`The branch of ${id} would be BASE.\nChoose another id.`);
   requireOrder(run, id, after);
@@ -65,14 +67,15 @@ export function requireAddable(run: Run, { unit: id, agent, after, dispatch }: A
 }
 
 /** Whatever is refused is refused before anything changes. */
-export function editUnit(step: Step, unit: Unit, { task, agent, model, after }: Edit): void {
+export function editUnit(step: Step, unit: Unit, { task, agent, model, host, after }: Edit): void {
   if (standingOf(unit) === 'merged')
     throw refused(
       `${unit.id} is merged already.\nTo start a unit that follows it: panefleet reply ${unit.id} TEXT`,
     );
   if (after) requireOrder(step.run, unit.id, after);
+  const pin = host && pinFrom(step.run, host);
   const isRewritten = task !== undefined && task.prompt !== unit.task.prompt;
-  if (!isRewritten && !agent && !model && !after) return;
+  if (!isRewritten && !agent && !model && !host && !after) return;
   if (panesOf(unit).some(({ role }) => !ROLES[role].judgesHead)) {
     throw refused(
       `A worker is on ${unit.id}, and its task is pinned.\nClose it first: panefleet close ${unit.id}`,
@@ -89,6 +92,7 @@ export function editUnit(step: Step, unit: Unit, { task, agent, model, after }: 
   const { model: former, ...plain } = unit.task;
   if (model || (former && agent && agent !== builderOf(step.run, unit)))
     step.emit({ type: 'unit/task-set', unit: unit.id, task: { ...plain, ...(model && { model }) } });
+  if (host) step.emit({ type: 'unit/task-set', unit: unit.id, task: { ...unit.task, host: pin } });
   if (agent || after)
     step.emit({
       type: 'unit/replanned',
@@ -99,6 +103,7 @@ export function editUnit(step: Step, unit: Unit, { task, agent, model, after }: 
   const changes = [
     agent && `agent ${agent}`,
     model && `model ${model}`,
+    host && `host ${host}`,
     after && `after ${after.join(', ') || 'nothing'}`,
   ].filter(Boolean);
   if (changes.length > 0) step.log(unit.id, `edited: ${changes.join(' · ')}`);

@@ -1,6 +1,7 @@
 import { carryGithub } from '../delivery/carry-over.ts';
 import { modeOf } from '../delivery/modes.ts';
 import { isInBase } from '../delivery/state.ts';
+import { carryHosts } from '../hosts/carry-over.ts';
 import { patternedBranch, unitOf } from '../lookup.ts';
 import type { Budget } from '../records.ts';
 import type { Run, Unit } from '../state.ts';
@@ -79,6 +80,7 @@ export function carryOver(step: Step, old: Run, lacks: string[] = []): void {
     );
   }
   carryGithub(step, old);
+  carryHosts(step, old);
   if (lacks.length > 0) {
     const text = `BASE lacks ${counted(lacks.length, 'unit')} that run ${old.id} merged into ${old.base}.`;
     const mend = modeOf(step.run).ownsBase ? ` To build on that work: panefleet init --from ${old.base}` : '';

@@ -1,3 +1,5 @@
+import { leavePool } from '../hosts/homes.ts';
+import { isUnreachable } from '../hosts/lookup.ts';
 import type { InputOf } from '../inputs.ts';
 import { unitOf } from '../lookup.ts';
 import { unhandled } from '../problem.ts';
@@ -26,7 +28,7 @@ export function closureTried(step: Step, attempt: Attempt, closure: InputOf<'clo
   const { survivors, doubtful, trouble, tip } = closure;
   const { run } = step;
   const { end, key } = attempt;
-  if (!end) return;
+  if (!end || isUnreachable(run, attempt)) return;
   const unit = unitOf(run, attempt.unit);
 
   if (trouble || survivors.length > 0) {
@@ -45,6 +47,7 @@ export function closureTried(step: Step, attempt: Attempt, closure: InputOf<'clo
   const proof = doubtful ? `unverified: the system hides whose pid ${doubtful.join(', ')} is` : 'verified';
   const pane = attempt.pane ? `pane ${attempt.pane.id} closed, ${proof}` : 'slot released';
   step.log(unit.id, `${end.why} · ${pane} · ${gauge(run, poolOf(attempt.role))}`);
+  leavePool(step, attempt);
   followEnd(step, unit, attempt, end);
   if (!tip || !writes(attempt)) return;
   // Until now a worker that was spoken to could have made any commit; from here on, only a person can.
@@ -53,7 +56,7 @@ export function closureTried(step: Step, attempt: Attempt, closure: InputOf<'clo
   if (unit.tip !== tip) step.emit({ type: 'unit/tip-set', unit: unit.id, sha: tip });
 }
 
-function followEnd(step: Step, unit: Unit, attempt: Attempt, end: End): void {
+export function followEnd(step: Step, unit: Unit, attempt: Attempt, end: End): void {
   // The review of a rival pull request is no step of the unit's own.
   if (isAssist(attempt)) return;
   const leavesBuilding = writes(attempt) && stillWanted(unit, attempt);
@@ -77,6 +80,9 @@ function followEnd(step: Step, unit: Unit, attempt: Attempt, end: End): void {
     case 'died':
       if (leavesBuilding) step.move(unit, 'stopped');
       if (leavesBuilding || stillWanted(unit, attempt)) workerDied(step, unit, attempt, end);
+      break;
+    case 'given-up':
+      if (leavesBuilding) step.move(unit, 'held');
       break;
     case 'limited':
       break;

@@ -6,7 +6,9 @@ import { endAttempt } from './ending.ts';
 
 /** The builder whose conversation the next one would go on with. One that died or was closed may be what was wrong. */
 export function toResume(unit: Unit): Attempt | undefined {
-  const last = unit.attempts.findLast((attempt) => writes(attempt) && attempt.pane !== null);
+  const last = unit.attempts.findLast(
+    (attempt, place) => place >= unit.leftAt && writes(attempt) && attempt.pane !== null,
+  );
   if (!last?.conversation || unit.opening === 'fresh') return undefined;
   const isSound = last.end?.kind !== 'died' && last.end?.kind !== 'closed';
   return isSound || last.reopened || unit.opening === 'reopened' || newsSince(unit, last).length > 0

@@ -1,3 +1,4 @@
+import { reachableAttempts } from '../hosts/lookup.ts';
 import { wakingTime } from '../lookup.ts';
 import type { Attempt, Run } from '../state.ts';
 import type { Step } from '../step.ts';
@@ -22,7 +23,7 @@ export function enforceBudgets(step: Step): void {
 
 /** What a limit closes keeps its work and its open questions, and parks with the limit named. */
 function enforce(step: Step, reached: (attempt: Attempt) => string | null): void {
-  for (const attempt of step.run.live.values()) {
+  for (const attempt of reachableAttempts(step.run)) {
     const why = attempt.end ? null : reached(attempt);
     if (why) parkWaiting(step, attempt, 'a limit was reached', { why, spent: 'limit' });
   }

@@ -1,5 +1,6 @@
 import { awaitsGithub } from '../delivery/effects.ts';
 import { modeOf } from '../delivery/modes.ts';
+import { isUp } from '../hosts/lookup.ts';
 import type { Run } from '../state.ts';
 import type { Step } from '../step.ts';
 import { hasEnded } from '../unit/states.ts';
@@ -22,7 +23,8 @@ function outcomeOf(run: Run): Outcome | null {
   if (run.units.size === 0 || run.live.size > 0 || awaitsGithub(run)) return null;
   let parked = false;
   for (const unit of run.units.values()) {
-    if (!hasEnded(unit) || (run.outcome === null && unit.worktree === 'retiring')) return null;
+    if (!hasEnded(unit) || (run.outcome === null && unit.worktree === 'retiring' && isUp(run, unit.host)))
+      return null;
     parked ||= unit.state === 'parked';
   }
   return `${modeOf(run).outcome}${parked ? '-WITH-PARKED' : ''}`;

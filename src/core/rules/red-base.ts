@@ -1,4 +1,7 @@
 import { modeOf } from '../delivery/modes.ts';
+import { checkHostOf } from '../hosts/checks.ts';
+import { isUnreachable } from '../hosts/lookup.ts';
+import { LOCAL } from '../hosts/names.ts';
 import type { InputOf } from '../inputs.ts';
 import { unitOf } from '../lookup.ts';
 import type { Attempt, Run, Unit } from '../state.ts';
@@ -21,16 +24,16 @@ export const basePauseMs = ({ baseRed }: Run): number =>
 export const baseNeedsPerson = ({ baseRed }: Run): boolean =>
   baseRed !== null && (!baseRed.outage || baseRed.tries >= OUTAGE_TRIES);
 
-export function baseChecked(step: Step, { sha, checks, red }: InputOf<'base-checked'>): void {
+export function baseChecked(step: Step, { sha, checks, red, host }: InputOf<'base-checked'>): void {
   const { baseSha, baseRed } = step.run;
   if (sha !== baseSha) return;
-  if (red !== null) return baseFailed(step, red);
+  if (red !== null) return baseFailed(step, red, host);
   step.emit({ type: 'base-passed', checks });
   step.log(null, `BASE at ${shortSha(sha)} passes the checks${baseRed ? ' now, and the run goes on' : ''}`);
 }
 
 export function awaitBase(step: Step, unit: Unit, why: string): void {
-  if (!step.run.baseRed) baseFailed(step, why);
+  if (!step.run.baseRed) baseFailed(step, why, checkHostOf(step.run, unit));
   step.emit({ type: 'unit/base-awaited', unit: unit.id });
   step.log(unit.id, 'waits for BASE, which fails the checks too');
 }
@@ -38,6 +41,7 @@ export function awaitBase(step: Step, unit: Unit, why: string): void {
 /** A setup that BASE has passed may fail for an outage. BASE is asked once before that counts as a death. */
 export function launchFailed(step: Step, attempt: Attempt, failure: InputOf<'launch-failed'>): void {
   const { run } = step;
+  if (isUnreachable(run, attempt)) return;
   const unit = unitOf(run, attempt.unit);
   const why = `could not start: ${failure.why}`;
   const log = failure.log && { log: failure.log };
@@ -46,7 +50,7 @@ export function launchFailed(step: Step, attempt: Attempt, failure: InputOf<'lau
     return endAttempt(step, attempt, { kind: 'died', why, error: failure.why, ...log });
   endAttempt(step, attempt, { kind: 'interrupted', why });
   step.emit({ type: 'unit/error-set', unit: unit.id, error: why, ...log });
-  if (!run.baseRed) baseFailed(step, failure.why);
+  if (!run.baseRed) baseFailed(step, failure.why, attempt.host);
   step.emit({ type: 'unit/base-awaited', unit: unit.id });
 }
 
@@ -60,15 +64,16 @@ export function followRedBase(step: Step): void {
   if (isRaised && !run.baseRed) withdrawIncidents(step, ({ cause }) => cause === 'base-red');
 }
 
-function baseFailed(step: Step, why: string): void {
+function baseFailed(step: Step, why: string, host: string | undefined): void {
   const { run } = step;
-  step.emit({ type: 'base-failed' });
+  const where = run.policy.hosts && { host: host ?? LOCAL };
+  step.emit({ type: 'base-failed', ...where });
   const sync = modeOf(run).ownsBase
     ? ` A fix on ${run.cutFrom ?? run.defaultBranch} reaches it by: panefleet sync`
     : '';
   raiseIncident(step, {
     unit: null,
-    text: `the run is held, and goes on by itself once the checks pass on BASE at ${shortSha(run.baseSha)}: ${why}.${sync}`,
+    text: `the run is held, and goes on by itself once the checks pass on BASE at ${shortSha(run.baseSha)}${where ? ` on host ${where.host}` : ''}: ${why}.${sync}`,
     cause: 'base-red',
     of: run.baseSha,
   });

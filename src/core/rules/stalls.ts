@@ -1,3 +1,4 @@
+import { reachableAttempts } from '../hosts/lookup.ts';
 import { wakingTime } from '../lookup.ts';
 import { unhandled } from '../problem.ts';
 import type { Stall } from '../records.ts';
@@ -46,7 +47,7 @@ export function worked(step: Step, attempt: Attempt): void {
 
 export function nudgeStalled(step: Step): void {
   const now = wakingTime(step.run, step.now);
-  for (const attempt of step.run.live.values()) {
+  for (const attempt of reachableAttempts(step.run)) {
     const { stall, key, unit, role } = attempt;
     if (
       !stall ||

@@ -1,4 +1,6 @@
 import { deliveryOf } from '../delivery/delivery.ts';
+import { on } from '../hosts/names.ts';
+import { hasRoom, isPlaceable, placeFor, whyNoHost } from '../hosts/placing.ts';
 import { builderOf, panesOf, triagerOf, unitsIn } from '../lookup.ts';
 import { beginRepair } from '../queue/races.ts';
 import { byUrgency } from '../queue/urgency.ts';
@@ -28,11 +30,14 @@ type Wanted = { unit: Unit; start: Start };
  */
 export function startWorkers(step: Step): void {
   const { run } = step;
+  const isFull = (pool: Pool) => freeSlots(run, pool) === 0 || !hasRoom(run);
   for (const pool of POOLS) {
-    if (freeSlots(run, pool) === 0) continue;
-    for (const wanted of ready(run, pool)) {
-      reserve(step, wanted);
-      if (freeSlots(run, pool) === 0) break;
+    if (isFull(pool)) continue;
+    for (const { unit, start } of ready(run, pool)) {
+      const host = placeFor(run, unit, start.role);
+      if (!host) continue;
+      reserve(step, { unit, start: { ...start, ...on(host) } });
+      if (isFull(pool)) break;
     }
   }
 }
@@ -43,7 +48,12 @@ export const workWaits = (run: Run, pool?: Pool): boolean =>
 
 /** Why a builder cannot start on this unit now. */
 export function whyHeld(run: Run, unit: Unit): string | null {
-  return whyUnready(run, unit) ?? whyBudgetIsSpent(run) ?? whyNoSlot(run, 'builders');
+  return (
+    whyUnready(run, unit) ??
+    whyBudgetIsSpent(run) ??
+    whyNoSlot(run, 'builders') ??
+    whyNoHost(run, unit, 'builder')
+  );
 }
 
 /** One writer per unit: a builder starts only when every earlier pane of the unit is verified closed. */
@@ -57,7 +67,9 @@ function whyUnready(run: Run, unit: Unit): string | null {
 }
 
 function* ready(run: Run, pool: Pool): Generator<Wanted> {
-  if (!whyBudgetIsSpent(run)) yield* pool === 'builders' ? builders(run) : judges(run);
+  if (whyBudgetIsSpent(run)) return;
+  for (const wanted of pool === 'builders' ? builders(run) : judges(run))
+    if (isPlaceable(run, wanted.unit, wanted.start.role)) yield wanted;
 }
 
 function* builders(run: Run): Generator<Wanted> {

@@ -1,3 +1,4 @@
+import { reachableAttempts } from '../hosts/lookup.ts';
 import { unitOf, wakingTime } from '../lookup.ts';
 import type { Park } from '../records.ts';
 import { poolOf } from '../roles.ts';
@@ -24,7 +25,7 @@ export function endWaits(step: Step): void {
   const { run } = step;
   const now = wakingTime(run, step.now);
   const limitMs = (run.policy.limits.questionMinutes ?? Infinity) * 60_000;
-  for (const attempt of run.live.values()) {
+  for (const attempt of reachableAttempts(run)) {
     const { asked, stall, role } = attempt;
     if (isUntouched(attempt) && !attempt.attached && attempt.nudged > 0 && now - attempt.nudged >= LEFT_MS)
       endAttempt(step, attempt, { kind: 'closed', why: 'it was left with nothing said' });
@@ -41,7 +42,7 @@ export function endWaits(step: Step): void {
 
 /** An agent that can be resumed loses nothing by it. */
 export function giveWayToWork(step: Step): void {
-  for (const attempt of step.run.live.values())
+  for (const attempt of reachableAttempts(step.run))
     if (attempt.asked && attempt.conversation && waitsSince(attempt) !== null) giveWay(step, attempt);
 }
 

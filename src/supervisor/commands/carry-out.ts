@@ -14,6 +14,7 @@ import { allowRefused } from './allow.ts';
 import { type Asker, done, type Said } from './asker.ts';
 import { clean } from './clean.ts';
 import { dev } from './dev.ts';
+import { giveUp } from './give-up.ts';
 import { requireCommitted } from './land.ts';
 import { awaitClosed, awaitMerge, awaitResumed, awaitStarted, capReply, stateReply } from './outcomes.ts';
 
@@ -72,6 +73,8 @@ async function act(active: ActiveRun, command: RunCommand, asker: Asker): Promis
       return reply(active, command, asker);
     case 'allow':
       return allowRefused(active, command, asker);
+    case 'give-up':
+      return giveUp(store, command, asker);
     case 'drop': {
       const unit = store.run.units.get(command.unit);
       if (unit && panesOf(unit).length > 0) {

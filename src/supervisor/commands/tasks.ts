@@ -1,6 +1,7 @@
 import { resolveAgent } from '../../agents/resolve.ts';
 import type { CommandOf } from '../../core/commands.ts';
 import { isInBase } from '../../core/delivery/state.ts';
+import { ANY } from '../../core/hosts/names.ts';
 import type { PreparedCommand } from '../../core/inputs.ts';
 import { patternedBranch, unitOf } from '../../core/lookup.ts';
 import { acceptanceCriteria } from '../../core/markdown.ts';
@@ -30,7 +31,7 @@ export async function prepareAdd(
   { cwd, id: cause }: Asker,
 ): Promise<Addition> {
   const { paths, settings, store } = context;
-  const { agent, after, criteria: given, fix, kind, model, from, dispatch } = add;
+  const { agent, after, criteria: given, fix, kind, model, host, from, dispatch } = add;
   if (agent !== undefined) resolveAgent(agent, settings.config());
   if (kind === 'research' && (fix || from))
     throw badInput('Research makes no commits, so it can be no fix and adopt no branch.');
@@ -50,6 +51,7 @@ export async function prepareAdd(
     fix,
     ...(kind && { kind }),
     ...(model && { model }),
+    ...(host && host !== ANY && { host }),
     ...(adopted && { adopted: adopted.sha }),
   };
   // A command that is sent again after a crash has its name already.

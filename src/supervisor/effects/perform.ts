@@ -103,6 +103,8 @@ export async function perform(context: Performer, effect: Effect): Promise<void>
       if (text) report({ type: 'noted', unit: unit.id, text });
       return report({ type: 'retired', unit: unit.id, kept });
     }
+    case 'salvage':
+      throw new Error(`There is no workplace for ${effect.leftover.host}`);
     default:
       return (await import('../github/perform.ts')).performGithub(context, effect, signal);
   }
