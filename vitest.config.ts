@@ -1,4 +1,5 @@
-import { availableParallelism } from 'node:os';
+import { availableParallelism, tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
 
 // Time-outs only end a hung test: the tests wait on conditions and measure no speed.
@@ -7,6 +8,10 @@ const patience = {
   hookTimeout: 120_000,
   expect: { poll: { timeout: 45_000, interval: 40 } },
 };
+
+// What runs in a test's own environment must not meet the config and the fleets of whoever runs the tests.
+const apart = join(tmpdir(), `panefleet-tests-${process.getuid()}`);
+Object.assign(process.env, { XDG_CONFIG_HOME: join(apart, 'config'), XDG_STATE_HOME: join(apart, 'state') });
 
 export default defineConfig({
   test: {

@@ -1,7 +1,7 @@
 import { isAbsolute, normalize } from 'node:path';
 import { closest } from 'fastest-levenshtein';
 import * as z from 'zod';
-import { configSchema, type SavedConfig } from '../core/config.ts';
+import { type SavedConfig, userConfigSchema } from '../core/config.ts';
 import { oneLine } from '../core/text.ts';
 import { BUILT_IN_AGENTS } from '../core/words.ts';
 
@@ -23,6 +23,12 @@ export function faultOfIssue(issue: z.core.$ZodIssue): Fault {
   const path = issue.path.filter((step) => typeof step !== 'symbol');
   if (issue.code === 'unrecognized_keys') {
     const [key = ''] = issue.keys;
+    if (key === 'maxPanes' && path.length === 0)
+      return {
+        path: [key],
+        message:
+          '"maxPanes" caps all your fleets, so it belongs in ~/.config/panefleet/config.json. For this one: panefleet wip',
+      };
     return {
       path: [...path, key],
       message: `unknown key ${named([...path, key])}. Did you mean ${nearestKey(path, key)}?`,
@@ -100,7 +106,7 @@ function nearestKey(path: Path, key: string): string {
   return `"${siblings.find((known) => known.toLowerCase() === key.toLowerCase()) ?? nearest(key, siblings)}"`;
 }
 
-function keysAt(path: Path, schema: z.core.$ZodType | undefined = configSchema): string[] {
+function keysAt(path: Path, schema: z.core.$ZodType | undefined = userConfigSchema): string[] {
   const [step, ...rest] = path;
   if (schema instanceof z.ZodObject) {
     if (step === undefined) return Object.keys(schema.shape);

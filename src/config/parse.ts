@@ -6,7 +6,10 @@ import {
   parseTree,
   printParseErrorCode,
 } from 'jsonc-parser';
+import type * as z from 'zod';
 import { configSchema, type SavedConfig } from '../core/config.ts';
+import { isTable } from '../core/config-change.ts';
+import { type Layer, overlay } from '../core/config-layers.ts';
 import { badInput, type Problem } from '../core/problem.ts';
 import { oneLine } from '../core/text.ts';
 import { type Fault, faultOfIssue, faultsOfMeaning } from './faults.ts';
@@ -25,16 +28,25 @@ const SYNTAX: Record<string, string> = {
   InvalidEscapeCharacter: 'a backslash in text must be written twice',
 };
 
-/** Reads the text of panefleet.json. Comments and trailing commas are fine. */
-export function parseConfig(text: string): SavedConfig {
+/** Reads the text of panefleet.json, over what its user has set for all repositories. */
+export const parseConfig = (text: string, user: Layer = {}): SavedConfig =>
+  parseLayer(text, { name: 'panefleet.json', schema: configSchema, under: user }).config;
+
+type Reading<Parsed> = { name: string; schema: z.ZodType<Parsed>; under: Layer };
+
+/** Comments and trailing commas are fine. */
+export function parseLayer<Parsed extends SavedConfig>(
+  text: string,
+  { name, schema, under }: Reading<Parsed>,
+): { layer: Layer; config: Parsed } {
   const problemAt = (offset: number, message: string): Problem => {
     const lines = text.slice(0, offset).split(/\r\n?|\n/);
     return badInput(
-      `panefleet.json, line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}: ${oneLine(message)}`,
+      `${name}, line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}: ${oneLine(message)}`,
     );
   };
   const errors: ParseError[] = [];
-  const tree = parseNested(text, errors);
+  const tree = parseNested(text, name, errors);
   const [error] = errors;
   if (error) {
     const fault = SYNTAX[printParseErrorCode(error.error)] ?? 'this is not JSON';
@@ -44,8 +56,8 @@ export function parseConfig(text: string): SavedConfig {
   const twice = repeatedKey(tree);
   if (twice) throw problemAt(twice.offset, `"${twice.value}" is given twice, which is ambiguous. Keep one.`);
 
-  const value: unknown = getNodeValue(tree);
-  const result = configSchema.safeParse(value, { reportInput: true });
+  const layer: Layer = getNodeValue(tree);
+  const result = schema.safeParse(isTable(layer) ? overlay(under, layer) : layer, { reportInput: true });
   const located = ({ path, message }: Fault): Problem => {
     const node = findNodeAtLocation(tree, path) ?? findNodeAtLocation(tree, path.slice(0, -1)) ?? tree;
     return problemAt((node.parent?.type === 'property' ? node.parent : node).offset, message);
@@ -58,14 +70,14 @@ export function parseConfig(text: string): SavedConfig {
   }
   const [fault] = faultsOfMeaning(result.data);
   if (fault) throw located(fault);
-  return result.data;
+  return { layer, config: result.data };
 }
 
-function parseNested(text: string, errors: ParseError[]): Node | undefined {
+function parseNested(text: string, name: string, errors: ParseError[]): Node | undefined {
   try {
     return parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   } catch {
-    throw badInput('panefleet.json is nested too deeply to be a config. Check that it is the right file.');
+    throw badInput(`${name} is nested too deeply to be a config. Check that it is the right file.`);
   }
 }
 

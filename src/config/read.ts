@@ -1,14 +1,43 @@
 import { join } from 'node:path';
-import { configSchema, type SavedConfig } from '../core/config.ts';
+import { type SavedConfig, userConfigSchema } from '../core/config.ts';
+import type { Layer } from '../core/config-layers.ts';
+import { pin } from '../core/pin.ts';
+import type { Env } from '../core/words.ts';
 import { readBytes } from '../ledger/bytes.ts';
-import { parseConfig } from './parse.ts';
+import { userFolders } from '../sandbox/home.ts';
+import { parseConfig, parseLayer } from './parse.ts';
 
 const MOST_MEGABYTES = 1;
 
 export const configFile = (root: string): string => join(root, 'panefleet.json');
 
-/** The panefleet.json at the root of the user's checkout, or the defaults if there is none. */
-export function readConfig(root: string): SavedConfig {
-  const bytes = readBytes(configFile(root), MOST_MEGABYTES);
-  return bytes ? parseConfig(new TextDecoder().decode(bytes)) : configSchema.parse({});
+export const userConfigFile = (): string =>
+  join(userFolders(process.env as Env).config, 'panefleet/config.json');
+
+/** Tells one text of each file from another. */
+export type Sources = { own: string; user: string };
+
+/** The panefleet.json at the root of the user's checkout, over the user's own config, over the defaults. */
+export const readConfig = (root: string): SavedConfig => readLayers(root).config;
+
+export function readLayers(root: string): { config: SavedConfig; sources: Sources } {
+  const { defaults, source } = readUserConfig();
+  const text = textOf(configFile(root));
+  return { config: parseConfig(text, defaults), sources: { own: pin(text), user: source } };
+}
+
+/** What applies in a repository that says nothing. */
+export const baseConfig = (): SavedConfig => parseConfig('{}', readUserConfig().defaults);
+
+export function readUserConfig(): { defaults: Layer; maxPanes: number | null; source: string } {
+  const name = userConfigFile();
+  const text = textOf(name);
+  const { layer, config } = parseLayer(text, { name, schema: userConfigSchema, under: {} });
+  const { maxPanes: _, $schema, ...defaults } = layer;
+  return { defaults, maxPanes: config.maxPanes, source: pin(text) };
+}
+
+function textOf(file: string): string {
+  const bytes = readBytes(file, MOST_MEGABYTES);
+  return bytes ? new TextDecoder().decode(bytes) : '{}';
 }

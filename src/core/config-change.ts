@@ -27,7 +27,7 @@ function diff(before: unknown, after: unknown, path: string): string[] {
   return [...line('-', before), ...line('+', after)];
 }
 
-const isTable = (value: unknown): value is Record<string, unknown> =>
+export const isTable = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /**

@@ -147,6 +147,16 @@ export const configSchema = z.strictObject({
   limits: limitsSchema.prefault({}),
 });
 
+/** The config of a user, under that of each repository. */
+export const userConfigSchema = configSchema.extend({
+  maxPanes: z
+    .int()
+    .nonnegative()
+    .nullable()
+    .default(null)
+    .describe('A cap on the panes of all your fleets together.'),
+});
+
 /** As panefleet.json says it. */
 export type SavedConfig = z.infer<typeof configSchema>;
 

@@ -26,6 +26,7 @@ const runEventSchema = z.discriminatedUnion('type', [
   }),
   typed('cap-set', { cap: records.capSchema }),
   typed('cap-unreadable', { why: text }),
+  typed('crowded', { why: textOrNull }),
   typed('autopilot-set', { on: flag }),
   /** The machine slept, or its clock was set: back, where `ms` is negative. */
   typed('clock-jumped', { ms: number }),

@@ -17,7 +17,7 @@ export function refusalOf(run: Run, rehearsal: Rehearsal, now: number): string |
     throw TAKEN;
   };
   try {
-    const step = { run, now, events: [], emit: stop, log: stop, move: stop };
+    const step = { run, now, events: [], claimSeat: () => null, emit: stop, log: stop, move: stop };
     decide(step, { type: 'command', command: commandFor(rehearsal), by: 'a person' });
   } catch (error) {
     if (error instanceof Problem) return error.message;

@@ -14,6 +14,8 @@ export type Run = Stored.RunStart & {
   configChange: Stored.ConfigChange | null;
   cap: Stored.Cap;
   capError: string | null;
+  /** Why work that is ready gets no pane under the cap over all fleets. */
+  crowded: string | null;
   capHistory: { at: number; cap: Stored.Cap }[];
   /** When the config, the header or a checkout of BASE last came into the way. */
   obstructedAt: number;

@@ -11,6 +11,8 @@ export type Step = {
   run: Run;
   now: number;
   events: Event[];
+  /** Claims a place under `maxPanes` beside that many, or says why there is none. Other fleets have a say in that. */
+  claimSeat(panes: number): string | null;
   emit(event: Event): void;
   /** Writes a line of the ledger, about a unit or the run. */
   log(unit: string | null, text: string): void;
@@ -18,7 +20,7 @@ export type Step = {
   move(unit: Unit, to: UnitState, rest?: Rest): void;
 };
 
-export function beginStep(run: Run, now: number): Step {
+export function beginStep(run: Run, now: number, claimSeat: Step['claimSeat'] = () => null): Step {
   const events: Event[] = [];
   const emit = (event: Event) => {
     events.push(event);
@@ -28,6 +30,7 @@ export function beginStep(run: Run, now: number): Step {
     run,
     now,
     events,
+    claimSeat,
     emit,
     log: (unit, text) => emit({ type: 'logged', unit, text: oneLine(text) }),
     move(unit, to, rest) {

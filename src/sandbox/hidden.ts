@@ -19,6 +19,8 @@ const IN_HOME = [
   ...['.bash_history', '.zsh_history', '.mozilla', 'Library/Cookies'],
 ];
 const IN_CONFIG = [
+  // The `env` of an agent there may hold a key.
+  'panefleet',
   ...['gh', 'hub', 'glab-cli', 'github-copilot', 'git/credentials', 'gcloud', 'doctl', 'hcloud', 'op'],
   ...[
     'rclone',

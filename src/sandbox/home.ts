@@ -10,6 +10,7 @@ export function userFolders(env: Env) {
     config: env.XDG_CONFIG_HOME || join(home, '.config'),
     cache: env.XDG_CACHE_HOME || join(home, '.cache'),
     data: env.XDG_DATA_HOME || join(home, '.local/share'),
+    state: env.XDG_STATE_HOME || join(home, '.local/state'),
     cargo: env.CARGO_HOME || join(home, '.cargo'),
     gnupg: env.GNUPGHOME || join(home, '.gnupg'),
     gradle: env.GRADLE_USER_HOME || join(home, '.gradle'),

@@ -7,6 +7,8 @@ import type { FleetPaths } from './paths.ts';
 export type Choice = {
   config: SavedConfig;
   wasSaved: boolean;
+  /** The texts of the two files that were last taken whole. */
+  sources?: { own: string; user: string };
   author?: string;
   /** When the file was saved in a way that a worker could have, and that still waits. */
   doubted?: number;

@@ -20,6 +20,7 @@ import { type Context, type Services, worktreeRef } from './context.ts';
 import { perform } from './effects/perform.ts';
 import { startEffects } from './effects/runner.ts';
 import { followLines } from './effects/running-lines.ts';
+import { openSeats } from './seats.ts';
 import { linesOf, openStore } from './store.ts';
 import { noticeLeaving, watchDevServers } from './visits.ts';
 import { watchWorkers } from './workers.ts';
@@ -31,7 +32,8 @@ export type ActiveRun = Awaited<ReturnType<typeof activateRun>>;
 /** Takes up a run: replays its journal, reconciles it with tmux and git, and keeps it moving. */
 export async function activateRun(services: Services, id: string, onChange: () => void) {
   const { paths, settings } = services;
-  const store = openStore(paths.journal(id));
+  const seats = openSeats(paths);
+  const store = openStore(paths.journal(id), seats);
   const context: Context = { ...services, store };
   const isLoose = (unit: string | null, agent: string | null): boolean => {
     const config = settings.config();
@@ -144,7 +146,7 @@ export async function activateRun(services: Services, id: string, onChange: () =
       clearInterval(clock);
       keepAwake(false);
       for (const part of [workers, heads]) part.stop();
-      await Promise.all([ledger.close(), running.stop()]);
+      await Promise.all([ledger.close(), seats.close(), running.stop()]);
       store.close(why);
     },
   };

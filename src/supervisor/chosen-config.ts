@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { learnEntries } from '../agents/entry-secrets.ts';
-import { configFile } from '../config/read.ts';
+import { baseConfig, configFile, userConfigFile } from '../config/read.ts';
 import { watchConfig } from '../config/watch.ts';
-import { type Config, configSchema, type SavedConfig } from '../core/config.ts';
+import type { Config, SavedConfig } from '../core/config.ts';
 import { changedKeys, configDiff, needsTrust, safePart } from '../core/config-change.ts';
 import { inFolder } from '../core/in-folder.ts';
 import { pin } from '../core/pin.ts';
@@ -40,7 +40,7 @@ export function holdConfig(paths: FleetPaths, env: () => Env, onChange: () => vo
   const { root, home, folder } = paths;
   const file = join(folder, NAME);
   let chosen = storedChoice(paths);
-  let waiting: { config: SavedConfig; why: string } | null = null;
+  let waiting: { next: Choice; why: string } | null = null;
   let found = NOT_LOOKED_FOR;
   let subject: Subject | undefined;
   let resolved: Config | undefined;
@@ -70,38 +70,49 @@ export function holdConfig(paths: FleetPaths, env: () => Env, onChange: () => vo
       if ('config' in reading) learnEntries(reading.config, env());
       // A stash or a switch of branch can take the file away, and its checks must not go with it.
       const saved = 'problem' in reading || (!reading.isSaved && chosen?.wasSaved) ? null : reading;
-      const next = saved && { config: saved.config, wasSaved: saved.isSaved };
+      const next = saved && { config: saved.config, wasSaved: saved.isSaved, sources: saved.sources };
       if (!next || !chosen || changedKeys(chosen.config, next.config).length === 0) {
         waiting = null;
         const kept = next ?? chosen;
         if (kept) await choose(kept);
-      } else if (!waiting || changedKeys(waiting.config, next.config).length > 0 || stamp() !== judged) {
+      } else if (!waiting || changedKeys(waiting.next.config, next.config).length > 0 || stamp() !== judged) {
         await judge(chosen, next);
       } else await choose(chosen);
       onChange();
     });
 
-  let judged = 0;
-  const stamp = () => statSync(configFile(home), { throwIfNoEntry: false })?.ctimeMs ?? 0;
+  let judged = '';
+  const files = { own: configFile(home), user: userConfigFile() };
+  const savedAt = (path: string) => statSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0;
+  const stamp = () => Object.values(files).map(savedAt).join();
+  const differs = (before: Choice | null, next: Choice, layer: keyof typeof files) =>
+    before?.sources?.[layer] !== next.sources?.[layer];
 
   async function judge(before: Choice, next: Choice): Promise<void> {
     const at = stamp();
+    const edited = (['own', 'user'] as const)
+      .filter((layer) => differs(before, next, layer))
+      .map((layer) => files[layer]);
     const byGit =
-      (await wasWrittenByGit(root, file)) ||
-      (before.author !== undefined && (await otherAuthorOf(root, file, env())) !== null);
+      edited.includes(files.own) &&
+      ((await wasWrittenByGit(root, file)) ||
+        (before.author !== undefined && (await otherAuthorOf(root, file, env())) !== null));
     await choose(before);
     // It was saved again meanwhile, and the answer may be about that.
     if (stamp() !== at) return;
+    const exposed = edited.find(
+      (path) => before.doubted === savedAt(path) || subject?.wasExposed(savedAt(path)),
+    );
     if (!byGit) {
-      const isExposed = before.doubted === at || subject?.wasExposed(at);
-      const safe = isExposed ? safePart(before.config, config(), next.config) : next.config;
-      await choose(changedKeys(safe, next.config).length > 0 ? { ...next, config: safe, doubted: at } : next);
+      const safe = exposed ? safePart(before.config, config(), next.config) : next.config;
+      const isWhole = !exposed || changedKeys(safe, next.config).length === 0;
+      await choose(
+        isWhole ? next : { ...next, config: safe, sources: before.sources, doubted: savedAt(exposed) },
+      );
     }
-    const why = byGit ? 'by git' : 'while a worker could have done it';
-    waiting =
-      changedKeys(chosen?.config ?? next.config, next.config).length > 0
-        ? { config: next.config, why }
-        : null;
+    const name = !byGit && exposed === files.user ? exposed : NAME;
+    const why = `${name} was changed ${byGit ? 'by git' : 'while a worker could have done it'}`;
+    waiting = changedKeys(chosen?.config ?? next.config, next.config).length > 0 ? { next, why } : null;
     judged = at;
   }
 
@@ -120,7 +131,10 @@ export function holdConfig(paths: FleetPaths, env: () => Env, onChange: () => vo
 
   const change = (): ConfigChange | undefined =>
     waiting && chosen
-      ? { pin: pin(JSON.stringify(waiting.config)), diff: configDiff(chosen.config, waiting.config) }
+      ? {
+          pin: pin(JSON.stringify(waiting.next.config)),
+          diff: configDiff(chosen.config, waiting.next.config),
+        }
       : undefined;
 
   /** What a person has to be shown before anything runs. */
@@ -150,9 +164,9 @@ export function holdConfig(paths: FleetPaths, env: () => Env, onChange: () => vo
       if (found.fault && !chosen?.config.checks) return found.fault;
       if (waiting && chosen?.author)
         return `${strangers(chosen.author)} To see and accept it: panefleet trust`;
-      const keys = waiting && chosen && changedKeys(chosen.config, waiting.config).join(', ');
+      const keys = waiting && chosen && changedKeys(chosen.config, waiting.next.config).join(', ');
       return keys
-        ? `panefleet.json was changed ${waiting?.why}, so the run keeps its own ${keys}. To see and accept the change: panefleet trust`
+        ? `${waiting?.why}, so the run keeps its own ${keys}. To see and accept the change: panefleet trust`
         : null;
     },
     /** Resolves once the last save has been judged. */
@@ -176,14 +190,17 @@ export function holdConfig(paths: FleetPaths, env: () => Env, onChange: () => vo
     afresh(): { config: SavedConfig; take(sha: string): Promise<void> } {
       const reading = watcher.refresh();
       if ('problem' in reading) throw badInput(reading.problem);
-      const { config, isSaved: wasSaved } = reading;
+      const { config, isSaved: wasSaved, sources } = reading;
+      const next = { config, wasSaved, sources };
       const take = (sha: string) =>
         inTurn(async () => {
-          if (chosen?.doubted === stamp()) return choose(chosen, sha);
-          const known = chosen?.config ?? configSchema.parse({});
-          const author = needsTrust(known, config) && (await otherAuthorOf(root, file, env()));
-          [waiting, judged] = [author ? { config, why: 'by git' } : null, stamp()];
-          await choose(author ? { config: known, wasSaved: false, author } : { config, wasSaved }, sha);
+          if (chosen && Object.values(files).some((path) => savedAt(path) === chosen?.doubted))
+            return choose(chosen, sha);
+          const known = chosen?.config ?? baseConfig();
+          const asksMore = differs(chosen, next, 'own') && needsTrust(known, config);
+          const author = asksMore && (await otherAuthorOf(root, file, env()));
+          [waiting, judged] = [author ? { next, why: `${NAME} was changed by git` } : null, stamp()];
+          await choose(author ? { config: known, wasSaved: false, author } : next, sha);
         });
       return { config, take };
     },
@@ -196,7 +213,7 @@ export function holdConfig(paths: FleetPaths, env: () => Env, onChange: () => vo
         const waits = change();
         if (shown && shown !== waits?.pin)
           throw refused('panefleet.json has changed again since you saw it.\nTo see it now: panefleet trust');
-        if (waiting) await choose({ config: waiting.config, wasSaved: true });
+        if (waiting) await choose(waiting.next);
         waiting = null;
         return waits?.diff ?? [];
       }),

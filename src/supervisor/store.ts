@@ -11,6 +11,7 @@ import { type Entry, type Journal, openJournal, replayJournal, upgradeJournal } 
 import { guarded, logTrouble } from '../storage/log.ts';
 import { writeSnapshot } from '../storage/snapshot.ts';
 import { watchClock } from './clock.ts';
+import type { Seats } from './seats.ts';
 
 /** A run and its journal. Nothing is ever known of the run that is not on the disk. */
 export type Store = {
@@ -36,7 +37,7 @@ const REMEMBERED_CAUSES = 1000;
 const RETRY_MS = 1000;
 const SNAPSHOT_EVERY_LINES = 2000;
 
-export function openStore(file: string): Store {
+export function openStore(file: string, seats?: Seats): Store {
   upgradeJournal(file);
   const notes = { lines: [] as LedgerEntry[], causes: [] as string[], lastAt: 0, linesSaved: 0 };
   const note = (entry: Entry) => {
@@ -66,7 +67,7 @@ export function openStore(file: string): Store {
     if (ms !== 0) insist({ type: 'clock-jumped', ms });
     if (!journal.isInPlace())
       throw failed(`The journal ${file} was moved or replaced, so nothing was changed.`);
-    const step = beginStep(run, Date.now());
+    const step = beginStep(run, Date.now(), seats?.claim);
     const entry = { at: step.now, cause, events: step.events };
     let size: number;
     try {
@@ -76,6 +77,8 @@ export function openStore(file: string): Store {
     } catch (error) {
       if (step.events.length > 0) run = replayJournal(file).run;
       throw error;
+    } finally {
+      seats?.settle(run.live.size, run.crowded !== null);
     }
     note(entry);
     saveIfDue(size);

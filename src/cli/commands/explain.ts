@@ -37,12 +37,12 @@ async function explain(unit: string | undefined, { agent, screen, title }: Optio
 }
 
 async function explainScreen(name: string, screen: string, title: string): Promise<Explanation> {
-  const { readConfig } = await import('../../config/read.ts');
+  const { baseConfig, readConfig } = await import('../../config/read.ts');
   const { resolveAgent } = await import('../../agents/resolve.ts');
   const { readScreen } = await import('../../agents/screen/read.ts');
   // The built-in agents need no repository.
   const fleet = await currentFleet().catch(() => null);
-  return readScreen(resolveAgent(name, fleet ? readConfig(fleet.home) : { agents: {} }), {
+  return readScreen(resolveAgent(name, fleet ? readConfig(fleet.home) : baseConfig()), {
     text: screen,
     title,
   });

@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
-import { configFile, readConfig } from '../../config/read.ts';
+import { baseConfig, configFile, readConfig, readUserConfig, userConfigFile } from '../../config/read.ts';
 import { lineOf } from '../../core/check-lines.ts';
 import type { SavedConfig } from '../../core/config.ts';
-import { configSchema } from '../../core/config.ts';
 import { failed } from '../../core/problem.ts';
 import { describeFound, NO_LINES, withLines } from '../../core/project.ts';
 import { linesAt } from '../../git/project.ts';
@@ -13,7 +12,9 @@ import { describeSandbox } from './sandbox.ts';
 
 /** panefleet.json and the agents. Outside a repository, the agents that the defaults would use. */
 export async function examineConfig(root: string | undefined): Promise<Finding[]> {
-  if (root === undefined) return examineWorkers(configSchema.parse({}));
+  const users = existsSync(userConfigFile()) ? [await finding('your config', describeUserConfig)] : [];
+  if (users[0]?.result === 'fail') return users;
+  if (root === undefined) return [...users, ...(await examineWorkers(baseConfig()))];
   const file = await finding('config', () => {
     const { delivery } = readConfig(root);
     return `${existsSync(configFile(root)) ? configFile(root) : 'no panefleet.json, so the defaults'}, delivery ${delivery}`;
@@ -22,11 +23,17 @@ export async function examineConfig(root: string | undefined): Promise<Finding[]
   if (file.result === 'fail') return [file];
   const config = readConfig(root);
   return [
+    ...users,
     file,
     await finding('checks', () => checksOf(config, root), 'note'),
     ...(await examineWorkers(config, root)),
     ...(Object.keys(config.prices).length > 0 ? [await finding('prices', () => describePrices(config))] : []),
   ];
+}
+
+function describeUserConfig(): string {
+  const { maxPanes } = readUserConfig();
+  return userConfigFile() + (maxPanes === null ? '' : `, at most ${maxPanes} panes over all fleets`);
 }
 
 async function checksOf(saved: SavedConfig, root: string): Promise<string> {

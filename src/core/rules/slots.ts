@@ -28,7 +28,7 @@ export function gauge(run: Run, pool: Pool): string {
 /** Why no pane of this pool can start, if none can. */
 export function whyNoSlot(run: Run, pool: Pool): string | null {
   if (run.capError !== null) return `the ledger's header cannot be read: ${run.capError}`;
-  if (freeSlots(run, pool) > 0) return null;
+  if (freeSlots(run, pool) > 0) return run.crowded;
   const holders = (run.cap.total === null ? panesIn(run, pool) : [...run.live.values()]).map(
     ({ unit }) => unit,
   );

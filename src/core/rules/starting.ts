@@ -17,6 +17,7 @@ import { unmetDependencies } from './dependencies.ts';
 import { agentIsPaused } from './incidents.ts';
 import { whyBudgetIsSpent } from './money.ts';
 import { openSeats } from './reviews.ts';
+import { noteCrowding, takeSeat } from './seats.ts';
 import { freeSlots, whyNoSlot } from './slots.ts';
 
 const POOLS: Pool[] = ['reviewers', 'builders'];
@@ -36,10 +37,12 @@ export function startWorkers(step: Step): void {
     for (const { unit, start } of ready(run, pool)) {
       const host = placeFor(run, unit, start.role);
       if (!host) continue;
+      if (!takeSeat(step)) return;
       reserve(step, { unit, start: { ...start, ...on(host) } });
       if (isFull(pool)) break;
     }
   }
+  noteCrowding(step, null);
 }
 
 /** Whether a worker of that pool, or of any, would start if it had a slot. */
