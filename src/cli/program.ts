@@ -8,6 +8,7 @@ import { registerDecisions } from './commands/decisions.ts';
 import { registerDemo } from './commands/demo.ts';
 import { registerDoctor } from './commands/doctor.ts';
 import { registerExplain } from './commands/explain.ts';
+import { registerGiveUp } from './commands/give-up.ts';
 import { registerGuard } from './commands/guard.ts';
 import { registerInit } from './commands/init.ts';
 import { registerLedger } from './commands/ledger.ts';
@@ -30,7 +31,7 @@ import { warn } from './output.ts';
 
 const GROUPS: Record<string, ((program: Command) => void)[]> = {
   Planning: [registerInit, registerBacklog, registerWip],
-  Running: [registerAutopilot, registerWorkers, registerSteps, registerStop, registerResume],
+  Running: [registerAutopilot, registerWorkers, registerGiveUp, registerSteps, registerStop, registerResume],
   Watching: [registerStatus, registerPane, registerLedger, registerWait, registerReport],
   Trying: [registerTry],
   Deciding: [registerDecisions, registerAllow, registerTrust],

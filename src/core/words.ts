@@ -10,6 +10,9 @@ export const ACTIVITIES = [
 ] as const;
 export type Activity = (typeof ACTIVITIES)[number];
 
+/** With the words for a pane that cannot be read: its host is away, or its job has no node yet. */
+export type ShownActivity = Activity | 'unreachable' | 'pending';
+
 export const PARK_CLASSES = [
   'needs-human',
   'refuted',

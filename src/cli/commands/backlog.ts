@@ -11,7 +11,13 @@ import { sendCommand, showReply } from '../send-command.ts';
 import { once } from '../values.ts';
 import { attach } from './pane.ts';
 
-type TaskOptions = JsonOption & { prompt?: string; file?: string; agent?: string; model?: string };
+type TaskOptions = JsonOption & {
+  prompt?: string;
+  file?: string;
+  agent?: string;
+  model?: string;
+  host?: string;
+};
 type AddOptions = TaskOptions & {
   mission?: boolean;
   after?: string[];
@@ -62,7 +68,7 @@ export function registerBacklog(program: Command): void {
   const edit = defineReporting(
     program,
     'edit <unit>',
-    "Changes a unit's task, which voids its verdicts, or its agent or order.",
+    "Changes a unit's task, which voids its verdicts, or its agent, host or order.",
     ['edit retry --prompt "Retry a failed upload five times"', 'edit docs --agent codex --no-after'],
   );
   withBuilder(withTask(edit))
@@ -73,11 +79,11 @@ export function registerBacklog(program: Command): void {
     )
     .option('--no-after', 'it comes after no other')
     .action(async (unit: string, options: TaskOptions & { after?: string[] | false }) => {
-      const { agent, model } = options;
+      const { agent, model, host } = options;
       const after = options.after === false ? [] : options.after;
-      const keepsTask = (agent || model || after) && (options.prompt ?? options.file) === undefined;
+      const keepsTask = (agent || model || host || after) && (options.prompt ?? options.file) === undefined;
       const prompt = keepsTask ? undefined : await promptOf(options, '--prompt TEXT or --file FILE');
-      await sendCommand({ type: 'edit', unit, prompt, agent, model, after }, options);
+      await sendCommand({ type: 'edit', unit, prompt, agent, model, host, after }, options);
     });
 
   defineReporting(program, 'drop <unit>', 'Withdraws a unit, keeping any work.', ['drop docs']).action(
@@ -100,12 +106,13 @@ async function startTask(said: string | undefined, options: DoOptions): Promise<
 }
 
 function addition(prompt: string | null, options: AddOptions): Extract<RawCommand, { type: 'add' }> {
-  const { agent, model, after, criterion: criteria, fix, from } = options;
+  const { agent, model, host, after, criterion: criteria, fix, from } = options;
   return {
     type: 'add',
     prompt,
     agent,
     model,
+    host,
     after,
     criteria,
     fix,
@@ -127,7 +134,8 @@ const withTask = (command: Command): Command =>
 const withBuilder = (command: Command): Command =>
   command
     .option('--agent <name>', 'who builds it (default: "builder" in panefleet.json)', once)
-    .option('--model <model>', "the builder's model, in its CLI's own words", once);
+    .option('--model <model>', "the builder's model, in its CLI's own words", once)
+    .option('--host <name>', 'the host that it is pinned to, or "any" (default: where there is room)', once);
 
 const withDetails = (command: Command): Command =>
   withBuilder(command)

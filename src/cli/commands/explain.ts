@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { badInput } from '../../core/problem.ts';
-import type { Activity } from '../../core/words.ts';
+import type { ShownActivity } from '../../core/words.ts';
 import { defineReporting } from '../define.ts';
 import { currentFleet, livePaneOf } from '../fleet.ts';
 import { readText } from '../input.ts';
@@ -8,7 +8,7 @@ import { type JsonOption, show } from '../output.ts';
 import { text } from '../values.ts';
 
 type Options = JsonOption & { agent?: string; screen?: string; title?: string };
-type Explanation = { activity: Activity; reason: string };
+type Explanation = { activity: ShownActivity; reason: string };
 
 export function registerExplain(program: Command): void {
   defineReporting(

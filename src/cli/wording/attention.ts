@@ -33,7 +33,7 @@ function wordsOf({ kind, text, whole = text, options = [] }: Attention): string[
 /** So that an agent's lines cannot pose as ours. */
 export const quoted = (lines: string[]): string[] => lines.map((line) => `│ ${line}`.trimEnd());
 
-function remedies({ kind, unit, incident, refusal }: Attention, head?: string | null): string[] {
+function remedies({ kind, unit, incident, refusal, host }: Attention, head?: string | null): string[] {
   switch (kind) {
     case 'dialog':
       return [`attach ${unit}`];
@@ -66,6 +66,8 @@ function remedies({ kind, unit, incident, refusal }: Attention, head?: string | 
       return [`grant ${unit} --why TEXT`];
     case 'parked':
       return [`answer ${unit} TEXT`, `unpark ${unit}`];
+    case 'unreachable':
+      return [host ? `give-up --host ${host}` : `give-up ${unit}`];
     case 'incident':
       return [`ack ${incident}`];
     case 'thread':

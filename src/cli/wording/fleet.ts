@@ -3,6 +3,7 @@ import { describeLimit } from '../../core/usage.ts';
 import type { FleetView, PaneView, UnitView } from '../../core/view/types.ts';
 import { attentionLines } from './attention.ts';
 import { cost, dollars, gauges } from './figures.ts';
+import { hostLines } from './hosts.ts';
 import { section, table } from './table.ts';
 
 /** The whole fleet for a person: the run, what needs them, then every unit. */
@@ -21,6 +22,7 @@ export function fleetText(view: FleetView, now: number, width?: number): string 
       'The change of panefleet.json that waits',
       (view.run.configChange?.diff ?? []).map((line) => oneLine(line)),
     ),
+    ...(view.hosts ? ['', ...hostLines(view.hosts, now, width)] : []),
     '',
     ...units,
   ].join('\n');
@@ -50,7 +52,7 @@ function unitRow(unit: UnitView, panes: PaneView[], now: number): string[] {
     unit.id,
     unit.park ? `parked (${unit.park.class})` : `${unit.state}${unit.unchecked ? ', unchecked' : ''}`,
     duration(now - unit.since),
-    panes.map((pane) => pane.activity).join(', ') || '-',
+    panes.map(({ activity, host }) => (host ? `${activity} on ${host}` : activity)).join(', ') || '-',
     unit.usage.usd === null ? '-' : dollars(unit.usage),
     [oneLine(unit.title, 60), unit.park?.why ?? unit.note, unit.dev?.address].filter(Boolean).join(' · '),
   ];

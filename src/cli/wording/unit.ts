@@ -39,6 +39,8 @@ export function factsOf(unit: UnitDetail): [string, string][] {
     ['Model', unit.model],
     ['Setup log', unit.errorLog],
     ['Branch', unit.branch],
+    ['Pinned to', unit.pin ?? null],
+    ['Host', unit.host ?? null],
     ['Worktree', unit.worktree],
     ['Dev server', unit.dev ? (unit.dev.address ?? 'running') : null],
     ['Prompt', unit.promptFile],
@@ -97,12 +99,12 @@ function verdictLine(verdict: UnitDetail['verdicts'][number]): string {
 }
 
 function attemptLine(
-  { role, attempt, agent, startedAt, closedAt, usage, end }: AttemptView,
+  { role, attempt, agent, host, startedAt, closedAt, usage, end }: AttemptView,
   now: number,
 ): string {
   const ending = end?.kind === 'died' ? `died: ${end.why}` : (end?.why ?? 'live');
   return [
-    `${role} ${attempt} (${agent})`,
+    `${role} ${attempt} (${agent})${host ? ` on ${host}` : ''}`,
     duration((closedAt ?? now) - startedAt),
     `cost ${cost(usage)}`,
     ending,
@@ -117,7 +119,7 @@ function paneLines(pane: PaneView, now: number): string[] {
   ];
   return [
     oneLine(
-      `${pane.id ?? ''} ${pane.role} ${pane.attempt} (${pane.agent}): ${pane.activity} for ${duration(now - pane.since)} · ${pane.reason}`,
+      `${pane.id ?? ''} ${pane.role} ${pane.attempt} (${pane.agent})${pane.host ? ` on ${pane.host}` : ''}: ${pane.activity} for ${duration(now - pane.since)} · ${pane.reason}`,
     ),
     ...details.map((line) => `  ${oneLine(line)}`),
   ];

@@ -6,12 +6,22 @@ import { type HostPolicy, hostOf } from './names.ts';
 
 /** The host for a check that begins now: of those with a free slot, the one that runs the fewest. */
 export function placeCheck(run: Run, unit?: Unit): string | undefined {
-  const pin = hostNamed(run, unit?.task.host ?? '');
-  // A unit may be pinned for what its own checks need.
-  const fits = ({ name }: Slots) => !pin || pin.checks === 0 || name === pin.name;
+  const pin = checkPinOf(run, unit);
   return slotsByHost(run)
-    .filter((host) => host.free > 0 && fits(host))
+    .filter((host) => host.free > 0 && host.name === (pin ?? host.name))
     .sort((a, b) => a.held - b.held)[0]?.name;
+}
+
+/** Those that may run it, whether or not they are up. */
+export function checkHostsFor(run: Run, unit?: Unit): string[] {
+  const pin = checkPinOf(run, unit);
+  return pin ? [pin] : hostsOf(run).flatMap(({ name, checks }) => (checks === 0 ? [] : name));
+}
+
+/** A unit may be pinned for what its own checks need. */
+function checkPinOf(run: Run, unit?: Unit): string | undefined {
+  const pin = unit?.task.host === undefined ? undefined : hostNamed(run, unit.task.host);
+  return pin?.checks === 0 ? undefined : pin?.name;
 }
 
 /** BASE is asked again where it failed, since the fault may be that host's. Otherwise the choice has to be steady. */

@@ -11,7 +11,7 @@ import type { Attempt, Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 import { oneLine } from '../text.ts';
 import { hasEnded } from '../unit/states.ts';
-import { homeOf, leaveHome } from './homes.ts';
+import { isStranded, leaveHome } from './homes.ts';
 import { awayLink, hostNamed, isUp } from './lookup.ts';
 import { ANY, hostOf } from './names.ts';
 
@@ -41,9 +41,6 @@ function toGiveUp(run: Run, { unit: id, host }: Target): { attempts: Attempt[]; 
   if (attempts.length + units.length > 0) return { attempts, units };
   throw refused(whyNothing(run, id === undefined ? hostOf({ host }) : unitOf(run, id)));
 }
-
-const isStranded = (run: Run, unit: Unit): boolean =>
-  !isUp(run, unit.host) && !unit.mergeCommit && homeOf(unit) !== null && !panesOf(unit).some(writes);
 
 /** Nomad's word needs no person's. A job that is lost again and again would be started for ever. */
 export function allocationGone(step: Step, attempt: Attempt, reason: string): void {

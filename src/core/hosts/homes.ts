@@ -5,12 +5,16 @@ import type { Attempt, Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 import { awaits } from '../unit/states.ts';
 import type { Leftover } from './events.ts';
-import { hostNamed, usesHosts } from './lookup.ts';
+import { hostNamed, isUp, usesHosts } from './lookup.ts';
 import { hostOf } from './names.ts';
 
 /** The host that has its worktree or its builder's conversation, and so gets its next builder. */
 export const homeOf = (unit: Unit): string | null =>
   hasWorktree(unit) || toResume(unit) ? hostOf(unit) : null;
+
+/** It has no builder, and its next one would have to wait for a host that is away. */
+export const isStranded = (run: Run, unit: Unit): boolean =>
+  !isUp(run, unit.host) && !unit.mergeCommit && homeOf(unit) !== null && !panesOf(unit).some(writes);
 
 /** A launch that was cut short may have made one without saying so. */
 const hasWorktree = ({ worktree, startSha, attempts, leftAt }: Unit): boolean =>

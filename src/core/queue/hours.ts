@@ -1,3 +1,4 @@
+import { allCheckSlots } from '../hosts/checks.ts';
 import { wakingTime } from '../lookup.ts';
 import { capOf } from '../rules/slots.ts';
 import type { Run } from '../state.ts';
@@ -58,7 +59,11 @@ function remedies(run: Run, msIn: (stage: Stage) => number, slotMs: number): Rem
     wider('builders', 'builder-slot', 'building'),
     wider('reviewers', 'reviewer-slot', 'reviewing'),
   ];
-  if (limits.parallelChecks !== null) {
+  const slots = allCheckSlots(run);
+  if (run.policy.hosts && slots !== null) {
+    const how = 'More checks at once would help most: raise "checks" for a host, or add a host.';
+    all.push({ stage: 'check-slot', load: slotMs / slots, setting: 'hosts', how });
+  } else if (limits.parallelChecks !== null) {
     const how = `More checks at once would help most, if they can share the machine: set limits.parallelChecks to ${2 * limits.parallelChecks}.`;
     all.push({
       stage: 'check-slot',

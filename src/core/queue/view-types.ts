@@ -1,6 +1,6 @@
 /** All that runs under `parallelChecks`, or waits to. */
 export type QueueView = {
-  /** `limits.parallelChecks`. */
+  /** `limits.parallelChecks`, or the sum over the hosts. */
   slots: number | null;
   /** The most units that the next batch takes. */
   batchSize: number;
@@ -21,6 +21,8 @@ export type QueueItem = {
   /** What it waits for or stands on, in a line. */
   note: string | null;
   running: RunningLine | null;
+  /** Where it is checking; absent on this machine. */
+  host?: string;
 };
 
 /** The line of setup or checks that runs now. `log` is an absolute path, and the file grows while it does. */

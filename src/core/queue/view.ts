@@ -1,3 +1,5 @@
+import { allCheckSlots } from '../hosts/checks.ts';
+import { on } from '../hosts/names.ts';
 import { unitsIn } from '../lookup.ts';
 import type { Run, Unit } from '../state.ts';
 import { counted } from '../text.ts';
@@ -22,7 +24,7 @@ export function queueView(run: Run, running?: (lane: string) => RunningLine | un
     ...waitingItems(run),
   ];
   return {
-    slots: run.policy.limits.parallelChecks,
+    slots: allCheckSlots(run),
     batchSize: batchSize(run),
     held: whyMergesWait(run),
     items: items.map((item) => ({
@@ -37,18 +39,25 @@ function batchItem(run: Run, batch: Batch): Listed {
   const isFirst = batch === run.queue.batches[0];
   const state = isFirst && run.landing ? 'landing' : batch.state === 'making' ? 'checking' : batch.state;
   const notes = {
-    waiting: `half of a red batch; ${FOR_SLOT}`,
+    waiting: run.policy.hosts ? FOR_SLOT : `half of a red batch; ${FOR_SLOT}`,
     checking: isFirst ? null : 'checked ahead, on the batch before it',
     passed: isFirst ? null : 'lands after the batch before it',
     red: isFirst ? `to be checked alone; ${FOR_SLOT}` : 'the cause may lie in the batch before it',
     landing: null,
   };
-  return { key: laneOf(batch), kind: units.length > 0 ? 'merge' : 'sync', units, state, note: notes[state] };
+  return {
+    key: laneOf(batch),
+    kind: units.length > 0 ? 'merge' : 'sync',
+    units,
+    state,
+    note: notes[state],
+    ...on(state === 'checking' ? batch.host : undefined),
+  };
 }
 
 const checkItems = (run: Run): Listed[] =>
   queueEffects(run).flatMap((effect): Listed | [] => {
-    const item = { key: effect.lane, units: [], state: 'checking' as const, note: null };
+    const item = { key: effect.lane, units: [], state: 'checking' as const, note: null, ...on(effect.host) };
     if (effect.type === 'verify') return { ...item, kind: 'verify', units: [effect.unit] };
     if (effect.type === 'promote') return { ...item, kind: 'promote' };
     if (effect.type !== 'check-base') return [];

@@ -49,6 +49,9 @@ export function startWorkers(step: Step): void {
 export const workWaits = (run: Run, pool?: Pool): boolean =>
   (pool ? [pool] : POOLS).some((each) => !ready(run, each).next().done);
 
+/** All that would start, given slots and hosts. */
+export const wantedWorkers = (run: Run): Wanted[] => POOLS.flatMap((pool) => [...wanted(run, pool)]);
+
 /** Why a builder cannot start on this unit now. */
 export function whyHeld(run: Run, unit: Unit): string | null {
   return (
@@ -70,9 +73,11 @@ function whyUnready(run: Run, unit: Unit): string | null {
 }
 
 function* ready(run: Run, pool: Pool): Generator<Wanted> {
-  if (whyBudgetIsSpent(run)) return;
-  for (const wanted of pool === 'builders' ? builders(run) : judges(run))
-    if (isPlaceable(run, wanted.unit, wanted.start.role)) yield wanted;
+  for (const each of wanted(run, pool)) if (isPlaceable(run, each.unit, each.start.role)) yield each;
+}
+
+function* wanted(run: Run, pool: Pool): Generator<Wanted> {
+  if (!whyBudgetIsSpent(run)) yield* pool === 'builders' ? builders(run) : judges(run);
 }
 
 function* builders(run: Run): Generator<Wanted> {

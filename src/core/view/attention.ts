@@ -1,6 +1,8 @@
 import { describeRefusal } from '../allowances.ts';
 import { deliveryOf } from '../delivery/delivery.ts';
 import { githubAttention } from '../delivery/view.ts';
+import { isUnreachable } from '../hosts/lookup.ts';
+import { hostAttention } from '../hosts/view.ts';
 import { headOf, unitOf } from '../lookup.ts';
 import { whyMergesWait } from '../queue/order.ts';
 import type { Park } from '../records.ts';
@@ -23,7 +25,7 @@ const LINE = 600;
 
 /** What needs a person, longest waiting first. */
 export function attentionOf(run: Run, panes: PaneView[], around: Surroundings): Attention[] {
-  const items: Attention[] = githubAttention(run);
+  const items: Attention[] = [...githubAttention(run), ...hostAttention(run)];
   const add = (need: Need | null, about: string, more: Omit<Attention, 'key' | 'kind' | 'text'>) => {
     if (!need) return;
     const [kind, whole, own] = need;
@@ -72,7 +74,7 @@ export function attentionOf(run: Run, panes: PaneView[], around: Surroundings): 
 
 function paneNeed(run: Run, pane: PaneView): Need | null {
   const attempt = run.live.get(pane.key);
-  if (!attempt || attempt.end) return null;
+  if (!attempt || attempt.end || isUnreachable(run, attempt)) return null;
   const { asked } = attempt;
   if (attempt.stall?.kind === 'dialog' && asked?.via !== 'tool')
     return ['dialog', pane.dialog?.question || attempt.stall.detail];

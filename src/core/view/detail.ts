@@ -1,3 +1,4 @@
+import { on } from '../hosts/names.ts';
 import { hoursOf } from '../queue/hours.ts';
 import { byId } from '../rules/task.ts';
 import type { Attempt, Run, Unit } from '../state.ts';
@@ -60,6 +61,7 @@ function attemptView(
     role,
     attempt: n,
     agent,
+    ...on(attempt.host),
     startedAt: attempt.reservedAt,
     closedAt: attempt.closedAt,
     end: end && { kind: end.kind, why: end.kind === 'parked' ? `${end.why}: ${end.park.why}` : end.why },

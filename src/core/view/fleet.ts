@@ -1,6 +1,10 @@
 import { githubIsBusy } from '../delivery/effects.ts';
 import { githubRunView } from '../delivery/view.ts';
 import { effectsDue } from '../effects.ts';
+import { awayLink } from '../hosts/lookup.ts';
+import { on } from '../hosts/names.ts';
+import { awayReading, hostViews } from '../hosts/view.ts';
+import { expectsHost } from '../hosts/waits.ts';
 import { targetOf } from '../queue/transfers.ts';
 import { queueView } from '../queue/view.ts';
 import { standingLimits } from '../rules/accounts.ts';
@@ -13,7 +17,7 @@ import type { Attempt, Run } from '../state.ts';
 import { oneLine } from '../text.ts';
 import type { Pool } from '../words.ts';
 import { attentionOf } from './attention.ts';
-import type { FleetView, PaneView, Reading, RunView, Surroundings } from './types.ts';
+import type { FleetView, PaneView, RunView, ShownReading, Surroundings } from './types.ts';
 import { unitViews } from './unit.ts';
 
 export function fleetView(run: Run, around: Surroundings): FleetView {
@@ -27,6 +31,7 @@ export function fleetView(run: Run, around: Surroundings): FleetView {
       reviewers: gauge('reviewers'),
       total: { cap: run.cap.total, live: run.live.size },
     },
+    ...hostViews(run),
     units,
     panes,
     queue: queueView(run, around.running),
@@ -70,16 +75,20 @@ export function runView(run: Run, around: Surroundings): RunView {
 export function isSettled(run: Run): boolean {
   const waitsForEver = (attempt: Attempt) =>
     attempt.stuck ||
+    awayLink(run, attempt)?.overdue ||
     (run.policy.limits.questionMinutes === null && (attempt.asked !== null || needsPerson(attempt)));
   return (
     [...run.live.values()].every(waitsForEver) &&
     !githubIsBusy(run) &&
     !awaitsReset(run) &&
+    !expectsHost(run) &&
     effectsDue(run).every(
       (effect) =>
         effect.type === 'await-base' ||
         (effect.type === 'check-base' && baseNeedsPerson(run)) ||
         effect.type.startsWith('github/') ||
+        (effect.type === 'salvage' && run.hosts.leftovers.get(effect.leftover.id)?.stuck) ||
+        (effect.type === 'launch' && run.live.get(effect.attempt)?.link?.overdue) ||
         (effect.type === 'close' && run.live.get(effect.attempt)?.stuck),
     )
   );
@@ -97,6 +106,7 @@ function paneView(run: Run, attempt: Attempt, around: Surroundings): PaneView {
     role: attempt.role,
     attempt: attempt.n,
     agent: attempt.agent,
+    ...on(attempt.host),
     pid: attempt.pane?.pid ?? null,
     startedAt: attempt.reservedAt,
     usage: attempt.usage,
@@ -105,9 +115,11 @@ function paneView(run: Run, attempt: Attempt, around: Surroundings): PaneView {
 }
 
 /** The pane's own reading, but for what the journal knows better. */
-function readingOf(run: Run, attempt: Attempt, around: Surroundings): Reading {
+function readingOf(run: Run, attempt: Attempt, around: Surroundings): ShownReading {
   const { end, asked, stall, reservedAt } = attempt;
   const blank = { since: reservedAt, dialog: null, heartbeat: null, quietSince: null };
+  const away = around.supervisorPid !== null && awayReading(run, attempt);
+  if (away) return { ...blank, ...away };
   const read = around.reading(attempt.key);
   if (end) {
     const activity = end.kind === 'died' ? 'exited' : (read?.activity ?? 'unknown');

@@ -1,4 +1,5 @@
 import type { Mode } from '../delivery/modes.ts';
+import type { HostView } from '../hosts/view-types.ts';
 import type { Clash, Hours, QueueView, RunningLine } from '../queue/view-types.ts';
 import type { Cap, CheckLog, ConfigChange, Criterion, End, Evidence, Usage } from '../records.ts';
 import type { Refusal } from '../reports.ts';
@@ -6,12 +7,14 @@ import type { Role, TaskKind } from '../roles.ts';
 import type { Lack } from '../sandbox/explain.ts';
 import type { Attempt, Unit } from '../state.ts';
 import type { UnitState } from '../unit/states.ts';
-import type { Activity, Outcome, ParkClass } from '../words.ts';
+import type { Activity, Outcome, ParkClass, ShownActivity } from '../words.ts';
 
 /** What `status --json` prints and the dashboard draws. Times are milliseconds since the epoch. */
 export type FleetView = {
   run: RunView;
   wip: { builders: Gauge; reviewers: Gauge; total: Gauge };
+  /** Only where the config has hosts. */
+  hosts?: HostView[];
   units: UnitView[];
   /** Exactly the panes that count against the cap. */
   panes: PaneView[];
@@ -118,6 +121,10 @@ export type UnitView = {
   branch: string;
   /** `null` until it is made, and once it is retired. */
   worktree: string | null;
+  /** The host that has that worktree; absent on this machine. */
+  host?: string;
+  /** The host that it is pinned to. */
+  pin?: string;
   headSha: string | null;
   mergeCommit: string | null;
   round: number;
@@ -152,7 +159,9 @@ export type Reading = {
   quietSince: number | null;
 };
 
-export type PaneView = Reading & {
+export type ShownReading = Omit<Reading, 'activity'> & { activity: ShownActivity };
+
+export type PaneView = ShownReading & {
   /** tmux's id; `null`, like the pid, while its checkout is being prepared. */
   id: string | null;
   /** Names the attempt in `pick`, and in a subscription's screens. */
@@ -163,6 +172,8 @@ export type PaneView = Reading & {
   role: Role;
   attempt: number;
   agent: string;
+  /** Absent on this machine. */
+  host?: string;
   pid: number | null;
   startedAt: number;
   usage: Usage;
@@ -184,6 +195,7 @@ export type Attention = {
     | 'merge' // `merge`
     | 'budget' // `grant`
     | 'parked' // `answer` or `unpark`
+    | 'unreachable' // `give-up`
     | 'incident' // `ack`
     | 'thread' // `follow-up`
     | 'post' // a draft for someone else's repository
@@ -194,6 +206,8 @@ export type Attention = {
   since: number;
   attempt?: string;
   incident?: number;
+  /** Set where it is about a host as a whole. */
+  host?: string;
   /** All of a question, plan, answer or reason, with its lines, where `text` is not. */
   whole?: string;
   options?: string[];
@@ -210,6 +224,7 @@ export type AttemptView = {
   role: Role;
   attempt: number;
   agent: string;
+  host?: string;
   startedAt: number;
   closedAt: number | null;
   end: { kind: End['kind']; why: string } | null;

@@ -1,4 +1,7 @@
 import { githubFlags, githubNote, githubUnitView } from '../delivery/view.ts';
+import { on } from '../hosts/names.ts';
+import { whyNoHost } from '../hosts/placing.ts';
+import { hostNote } from '../hosts/view.ts';
 import { branchOf, builderOf, panesOf } from '../lookup.ts';
 import { unhandled } from '../problem.ts';
 import { clashesOf, queueNote } from '../queue/view.ts';
@@ -35,6 +38,8 @@ export function unitView(run: Run, unit: Unit, around: Surroundings): UnitView {
 
     branch: branchOf(unit),
     worktree: unit.worktree === 'none' || unit.worktree === 'retired' ? null : around.worktree(unit),
+    ...on(unit.worktree === 'retired' ? undefined : unit.host),
+    ...(unit.task.host && { pin: unit.task.host }),
     headSha: unit.head?.sha ?? null,
     mergeCommit: unit.mergeCommit,
     round: unit.rounds + (unit.state === 'reviewing' ? 1 : 0),
@@ -60,7 +65,9 @@ export function unitView(run: Run, unit: Unit, around: Surroundings): UnitView {
 
 /** Why a unit is where it is, or what it waits for. */
 export const noteOn = (run: Run, unit: Unit): string | null =>
-  unit.awaitsBase ? 'waits for BASE to pass the checks' : (githubNote(run, unit) ?? ownNote(run, unit));
+  unit.awaitsBase
+    ? 'waits for BASE to pass the checks'
+    : (hostNote(run, unit) ?? githubNote(run, unit) ?? ownNote(run, unit));
 
 function ownNote(run: Run, unit: Unit): string | null {
   switch (unit.state) {
@@ -78,7 +85,10 @@ function ownNote(run: Run, unit: Unit): string | null {
       const limited = unit.seats.map((agent) => whyLimited(run, unit, agent)).find(Boolean);
       const why = paused
         ? `${paused} is paused`
-        : (limited ?? whyBudgetIsSpent(run) ?? whyNoSlot(run, 'reviewers'));
+        : (limited ??
+          whyBudgetIsSpent(run) ??
+          whyNoSlot(run, 'reviewers') ??
+          whyNoHost(run, unit, 'reviewer'));
       return why && `waits: ${why}`;
     }
     case 'stopped':

@@ -6,6 +6,7 @@ import * as dialog from '../actions/dialog.ts';
 import { enterUnit } from '../actions/enter.ts';
 import * as find from '../actions/find.ts';
 import * as form from '../actions/form.ts';
+import { giveUp, outOfReach } from '../actions/give-up.ts';
 import * as move from '../actions/move.ts';
 import * as pages from '../actions/pages.ts';
 import * as read from '../actions/read.ts';
@@ -82,6 +83,7 @@ export const KEY_GROUPS: KeyGroup[] = [
     { keys: ['p'], in: UNIT, help: 'Park', run: respond.park },
     { keys: ['u'], in: UNIT, help: 'Unpark', run: units.step('unpark'), hint: 'unpark', rank: 'first', when: is('parked') },
     { keys: ['K'], in: UNIT, help: 'Acknowledge the incident, or all of them', run: respond.acknowledge, hint: 'acknowledge', rank: 'first', when: waits('incident') },
+    { keys: ['Z'], in: UNIT, help: 'Give up what a host that is out of reach has', run: giveUp, hint: 'give up', rank: 'first', when: (state) => outOfReach(state).length },
     { keys: ['Y'], in: LISTS, help: 'See and trust a change of panefleet.json', run: respond.trust, hint: 'trust', rank: 'first', when: ({ fleet }) => fleet?.run.configChange },
   ] },
   { title: 'Trying it', bindings: [

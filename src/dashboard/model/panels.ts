@@ -5,4 +5,4 @@ export const BORDER = 2;
 
 export const isNarrow = (width: number): boolean => width < 72;
 
-export const headerRowsOf = ({ banner }: State): number => (banner ? 3 : 2);
+export const headerRowsOf = ({ banner, fleet }: State): number => (banner ? 3 : 2) + (fleet?.hosts ? 1 : 0);

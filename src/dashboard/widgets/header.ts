@@ -5,6 +5,7 @@ import { TABS } from '../model/page.ts';
 import { type State, viewOf } from '../model/state.ts';
 import { outcomeWords } from '../model/words.ts';
 import { gap, joined, type Line, span, spread, truncate, widthOf } from '../text/line.ts';
+import { hostRows } from './hosts.ts';
 import { age, cost, DOT, said } from './marks.ts';
 import type { Widget } from './widget.ts';
 
@@ -28,6 +29,7 @@ export const header: Widget = (state, { width, now }) => {
     rows: [
       ...banner,
       runRow(name, state.fleet, state.ahead, width),
+      ...hostRows(state.fleet, width),
       spread(tabs, truncate(alerts, width - widthOf(tabs) - 2), width - 1),
     ],
   };

@@ -3,7 +3,7 @@ import { counted, oneLine } from '../../core/text.ts';
 import type { UnitState } from '../../core/unit/states.ts';
 import { describeCost } from '../../core/usage.ts';
 import type { Attention, Flags, UnitView } from '../../core/view/types.ts';
-import type { Activity, ParkClass } from '../../core/words.ts';
+import type { ParkClass, ShownActivity } from '../../core/words.ts';
 import { stateWord } from '../model/words.ts';
 import { joined, type Line, type Span, span } from '../text/line.ts';
 
@@ -30,7 +30,7 @@ const STATES: Record<UnitState, [sign: string, style: string]> = {
 export const stateMark = (unit: UnitView): Span =>
   span(`${STATES[unit.state][0]} ${stateWord(unit)}`, STATES[unit.state][1]);
 
-const ACTIVITIES: Record<Activity, string> = {
+const ACTIVITIES: Record<ShownActivity, string> = {
   starting: 'dim',
   working: 'good',
   idle: 'warn',
@@ -39,13 +39,15 @@ const ACTIVITIES: Record<Activity, string> = {
   errored: 'bad',
   exited: 'bad',
   unknown: 'dim',
+  unreachable: 'bad',
+  pending: 'warn',
 };
 
 /** A pane that waits for a person is called by what it waits for, as in the inbox. */
-export const activityMark = (activity: Activity, item?: Attention): Span =>
+export const activityMark = (activity: ShownActivity, item?: Attention): Span =>
   item ? needMark(item) : span(activity === 'needs-input' ? 'needs you' : activity, ACTIVITIES[activity]);
 
-const ALARMS: Attention['kind'][] = ['incident', 'stopped', 'trust', 'setup'];
+const ALARMS: Attention['kind'][] = ['incident', 'unreachable', 'stopped', 'trust', 'setup'];
 const MERE_STATES: Attention['kind'][] = ['approval', 'merge', 'stopped'];
 
 /** The item says no more than its unit's state does. */

@@ -21,6 +21,7 @@ const FOR_ITEM: Record<Attention['kind'], Steps | null> = {
   quiet: [['Enter', 'attaches'], ['r', 'respawns']],
   budget: [['o', 'grants one more round'], ['s', 'replies']],
   parked: [['u', 'unparks'], ['s', 'replies']],
+  unreachable: [['Z', 'gives it up']],
   incident: [['K', 'acknowledges']],
   thread: [['a', 'has a builder follow it up']],
   post: [['a', 'shows the draft']],

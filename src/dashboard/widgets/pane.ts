@@ -10,6 +10,8 @@ import type { Area } from './widget.ts';
  * too long are wrapped. A dialog that would lose its top even so is shown by its words alone.
  */
 export function paneRows(pane: PaneView, { width, height, screens }: Area): Line[] {
+  if (pane.activity === 'unreachable' || pane.activity === 'pending')
+    return paragraph(pane.reason, width, 'dim').slice(0, height);
   if (!pane.id) return [[span('Preparing its checkout.', 'dim')]];
   const screen = screens.get(pane.key);
   if (screen?.length === 0) return [[span('No output yet.', 'dim')]];

@@ -5,6 +5,7 @@ import { currentItems, currentPane, currentUnit } from '../model/selection.ts';
 import type { State } from '../model/state.ts';
 import { joined, type Line, span } from '../text/line.ts';
 import { atRest } from './at-rest.ts';
+import { workerName } from './hosts.ts';
 import { isToRead, itemSection } from './item.ts';
 import { activityMark, age, cost, DOT, devLine, said } from './marks.ts';
 import { nextStep } from './next-step.ts';
@@ -56,10 +57,7 @@ function live(state: State, unit: UnitView, pane: PaneView, area: Area): Content
   const top = [...head, ...told, rule('', width)].slice(0, Math.max(0, height - needed));
   return {
     rows: [...top, ...paneRows(pane, { ...area, height: height - top.length })],
-    footer: said(
-      [`${pane.role} ${pane.attempt}`, pane.agent, cost(pane.usage)].filter(Boolean).join(' · '),
-      'dim',
-    ),
+    footer: said([workerName(pane), pane.agent, cost(pane.usage)].filter(Boolean).join(' · '), 'dim'),
   };
 }
 

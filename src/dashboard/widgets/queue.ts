@@ -32,7 +32,14 @@ export const queueList: Widget = (state, { width, height, now }) => {
   const top = windowTop(cursor ? items.indexOf(cursor) : -1, items.length, room);
   const rows = items.slice(top, top + room).map((item) => {
     const more = item.running?.command ?? item.note;
-    const what = joined([nameOf(item), more ? [span(oneLine(more, width), 'dim')] : []], DOT);
+    const what = joined(
+      [
+        nameOf(item),
+        item.host ? [span(item.host, 'accent')] : [],
+        more ? [span(oneLine(more, width), 'dim')] : [],
+      ],
+      DOT,
+    );
     const left = [cursorMark(item === cursor), gap(1), ...fit([span(...STATES[item.state])], 10), ...what];
     const clock = item.running ? [span(age(now - item.running.since), 'dim')] : [];
     return listRow(spread(left, clock, width), width, item === cursor, { kind: 'check', key: item.key });

@@ -1,6 +1,7 @@
 import { tiling } from '../model/tiling.ts';
 import { listRow, span } from '../text/line.ts';
 import { paragraph } from '../text/wrap.ts';
+import { workerName } from './hosts.ts';
 import { isToRead, itemSection } from './item.ts';
 import { activityMark, age } from './marks.ts';
 import { paneRows } from './pane.ts';
@@ -27,7 +28,7 @@ export const tile =
     return {
       title: [span(name, selected ? 'accent bold inverse' : 'bold', click)],
       corner: [activityMark(pane.activity, item), span(` ${age(area.now - pane.since)}`, 'dim')],
-      footer: [span(`${pane.role} ${pane.attempt}${where}`, 'dim')],
+      footer: [span(`${workerName(pane)}${where}`, 'dim')],
       rows: Array.from({ length: area.height }, (_, row) =>
         listRow(shown[row] ?? [], area.width, false, click),
       ),

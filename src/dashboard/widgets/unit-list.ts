@@ -41,7 +41,7 @@ function facts(state: State, unit: UnitView, room: number, now: number): Line {
   const status = statusOf(state, unit, pane);
   const stat = state.sizes.get(unit.headSha ?? '');
   const size = stat ? sizeMark(stat) : [];
-  const title = titleOf(unit);
+  const title = pane?.host ? [span(`${pane.host} `, 'accent'), ...titleOf(unit)] : titleOf(unit);
   const clock = [span(age(now - (pane ?? unit).since).padStart(CLOCK_WIDTH), 'dim')];
   const both = joined([size, clock], gap(1));
   const column = statusWidth(state.fleet?.units);
