@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { makeFleet } from '../../support/fleet.ts';
 import { scratch } from '../../support/repo.ts';
 import { AGENT } from './machine.ts';
+import { startNomad } from './nomad.ts';
 import { startSshHost } from './ssh-host.ts';
 
 /** An agent for panefleet.json that is scripted, and counted across machines. */
@@ -10,9 +11,17 @@ export const scripted = (name = 'scripted') => ({ command: ['/bin/sh', AGENT, na
 
 /**
  * `makeFleet`, with an SSH host for each entry of `ssh`, such as `{ big: { panes: 2 } }`. The entries
- * go into the config's `hosts`, and the user's `ssh` knows each by its name.
+ * go into the config's `hosts`, and the user's `ssh` knows each by its name. The entries of `nomad`
+ * are pools of one `cluster`, which takes the options of `startNomad`.
  */
-export async function makeFleetWithHosts({ ssh = {}, config = {}, env = {}, ...options } = {}) {
+export async function makeFleetWithHosts({
+  ssh = {},
+  nomad = {},
+  cluster: clusterOptions = {},
+  config = {},
+  env = {},
+  ...options
+} = {}) {
   const stage = scratch();
   const shared = { share: [stage], env: { STAGE: stage } };
   const hosts = {};
@@ -23,11 +32,16 @@ export async function makeFleetWithHosts({ ssh = {}, config = {}, env = {}, ...o
     entries[name] = { ssh: name, ...entry };
   }
 
-  const PATH = `${usersSsh(Object.values(hosts))}:${process.env.PATH}`;
-  const fleet = makeFleet({ ...options, stage, env: { PATH, ...env } });
+  const pools = Object.entries(nomad);
+  const cluster = pools.length > 0 ? await startNomad({ ...shared, ...clusterOptions }) : undefined;
+  for (const [name, entry] of pools) entries[name] = { nomad: { cpu: 500, memory: 512 }, ...entry };
+
+  const PATH = [usersSsh(Object.values(hosts)), cluster?.bin ?? [], process.env.PATH].flat().join(':');
+  const fleet = makeFleet({ ...options, stage, env: { PATH, ...cluster?.env, ...env } });
   const { configure } = fleet;
   Object.assign(fleet, {
     hosts,
+    cluster,
     configure: (more) =>
       configure({
         ...more,
