@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { type Lines, lineKeys } from './check-lines.ts';
+import { mcpSchema } from './coordinator/powers.ts';
 import { MODE_NAMES } from './delivery/modes.ts';
 import { hostsSchema } from './hosts/settings.ts';
 import { sandboxSchema } from './sandbox/settings.ts';
@@ -145,6 +146,7 @@ export const configSchema = z.strictObject({
   hosts: hostsSchema.optional().describe('Other machines for workers and checks, by name.'),
   github: githubSchema.prefault({}),
   limits: limitsSchema.prefault({}),
+  mcp: mcpSchema.prefault({}),
 });
 
 /** The config of a user, under that of each repository. */

@@ -5,6 +5,7 @@ import { baseConfig, configFile, userConfigFile } from '../config/read.ts';
 import { watchConfig } from '../config/watch.ts';
 import type { Config, SavedConfig } from '../core/config.ts';
 import { changedKeys, configDiff, needsTrust, safePart } from '../core/config-change.ts';
+import { addsPowers } from '../core/coordinator/powers.ts';
 import { inFolder } from '../core/in-folder.ts';
 import { pin } from '../core/pin.ts';
 import { badInput, failed, refused } from '../core/problem.ts';
@@ -100,8 +101,9 @@ export function holdConfig(paths: FleetPaths, env: () => Env, onChange: () => vo
     await choose(before);
     // It was saved again meanwhile, and the answer may be about that.
     if (stamp() !== at) return;
+    const empowers = addsPowers(before.config, next.config);
     const exposed = edited.find(
-      (path) => before.doubted === savedAt(path) || subject?.wasExposed(savedAt(path)),
+      (path) => empowers || before.doubted === savedAt(path) || subject?.wasExposed(savedAt(path)),
     );
     if (!byGit) {
       const safe = exposed ? safePart(before.config, config(), next.config) : next.config;
@@ -111,7 +113,7 @@ export function holdConfig(paths: FleetPaths, env: () => Env, onChange: () => vo
       );
     }
     const name = !byGit && exposed === files.user ? exposed : NAME;
-    const why = `${name} was changed ${byGit ? 'by git' : 'while a worker could have done it'}`;
+    const why = `${name} was changed ${byGit ? 'by git' : `while a ${empowers ? 'coordinator' : 'worker'} could have done it`}`;
     waiting = changedKeys(chosen?.config ?? next.config, next.config).length > 0 ? { next, why } : null;
     judged = at;
   }

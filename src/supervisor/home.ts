@@ -4,6 +4,7 @@ import { type CommandMessage, parseOrRefuse } from '../protocol/messages.ts';
 import { storeFile } from '../storage/files.ts';
 import { type Home, homeFile, homeText } from '../storage/home.ts';
 import { type FleetPaths, fleetPaths } from '../storage/paths.ts';
+import { requirePermitted } from './commands/actors.ts';
 import { planRun, requireAtRest } from './commands/init.ts';
 import { refuseWorker } from './commands/intake.ts';
 import type { Services } from './context.ts';
@@ -23,6 +24,7 @@ export async function moveFor(parts: Parts, message: CommandMessage): Promise<((
   if (command.type === 'stop') return null;
   const old = (await current.open())?.store;
   refuseWorker(services, old?.run, message);
+  if (command.type === 'init') requirePermitted(services, old?.run, message, command);
 
   const starts = !old || (command.type === 'init' && !old.hasDone(message.id));
   const home = starts ? await homeAt(paths, message.cwd) : homeOf(paths);

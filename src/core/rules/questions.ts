@@ -127,5 +127,5 @@ function record(step: Step, unit: Unit, open: OpenQuestion, said: string): strin
 
 const waitsInCommand = (via: Via | null | undefined): boolean => !via || via === 'plan';
 
-const isYes = (text: string): boolean =>
+export const isYes = (text: string): boolean =>
   /^\s*(y|yes|ok|okay|sure|allow( it)?|go ahead)(,? (please|go ahead|allow it))?[.!\s]*$/i.test(text);

@@ -14,6 +14,7 @@ import { actorIn } from '../../protocol/sender.ts';
 import { ledgerOf, markerOf } from '../../storage/places.ts';
 import type { Services } from '../context.ts';
 import type { CurrentRun } from '../current-run.ts';
+import { requirePermitted } from './actors.ts';
 import { carryOut, unitsNamedIn } from './carry-out.ts';
 import { aboutTarget } from './local-base.ts';
 import { stopRun } from './stop.ts';
@@ -44,6 +45,12 @@ export async function takeCommand(
     return { ...(await stopRun(await current.open().catch(() => null), by)), units: [] };
 
   await Promise.all([services.settings.settled(), current.now()?.ledger.settled()]);
+  // Asked again at each point where the run may have come to be, or changed.
+  const permit = () => {
+    if (!current.now()?.store.hasDone(id))
+      requirePermitted(services, current.now()?.store.run, message, command);
+  };
+  permit();
   noteEnvironment(services, current.now()?.store.run, command, env);
   if (command.type === 'init') {
     const started = await current.start({ ...command, cwd }, id);
@@ -54,11 +61,12 @@ export async function takeCommand(
   const isFirst = !current.now();
   const active = await current.ensure(cwd);
   const { store } = active;
-  if (actor.kind === 'coordinator') refuseCoordinator(store.run, command);
+  permit();
   if (command.type !== 'trust') services.settings.requireTrusted();
   // Throws where no config has ever been readable.
   services.settings.config();
   const put = (command: PreparedCommand) => {
+    permit();
     if (!store.hasDone(id)) store.feed({ type: 'command', command, by }, id);
   };
   const reply = await carryOut(active, command, { by, cwd, env, id, put });
@@ -69,20 +77,6 @@ export async function takeCommand(
     ...reply,
     message: [reply.message, ...(await aboutTarget(services.paths, store.run)), ...found].join('\n'),
   };
-}
-
-function refuseCoordinator(run: Run, command: Command): void {
-  if (command.type === 'dev' && !command.stop)
-    throw refused(
-      "dev runs an agent's code with no sandbox, which is a person's decision.\nAsk yours to run it.",
-    );
-  const isProtected =
-    (command.type === 'approve' || command.type === 'land') &&
-    run.units.get(command.unit)?.evidence?.protected;
-  if (!isProtected && !['trust', 'allow-leaks', 'allow'].includes(command.type)) return;
-  throw refused(
-    `${isProtected ? 'Approving a change to protected files' : command.type === 'allow' ? 'Allowing' : 'Trusting'} is a person's decision.\nAsk yours to run that command.`,
-  );
 }
 
 /** Deciding is not a worker's, whatever its client says that it is. */
