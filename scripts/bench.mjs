@@ -6,6 +6,7 @@ import { benchLarge } from './bench/large.mjs';
 import { benchMissions } from './bench/missions.mjs';
 import { benchPanes } from './bench/panes.mjs';
 import { benchPipeline, PARTS } from './bench/pipeline.mjs';
+import { benchPlans } from './bench/plans.mjs';
 import { cleanUp, run } from './bench/processes.mjs';
 import { benchSandbox } from './bench/sandbox.mjs';
 import { benchThroughput } from './bench/throughput.mjs';
@@ -16,6 +17,7 @@ const SECTIONS = {
   hook: benchHook,
   sandbox: benchSandbox,
   missions: benchMissions,
+  plans: benchPlans,
   throughput: benchThroughput,
   large: benchLarge,
   pipeline: benchPipeline,
@@ -31,7 +33,7 @@ program
   .option('--seconds <n>', 'panes: the length of each CPU measurement', count, 15)
   .option('--samples <n>', 'how many times each delay is measured', count, 11)
   .option('--units <n,…>', 'throughput: the sizes of backlog', counts, [50, 500])
-  .option('--large-units <n>', 'large: the units in the run', count, 2000)
+  .option('--large-units <n>', 'large, plans: the units in the run', count, 2000)
   .option('--files <n>', 'large, pipeline: the files in the large repository', count, 50_000)
   .option('--parts <name,…>', 'pipeline: what to run', parts, Object.keys(PARTS))
   .option('--no-release', 'pipeline: measure this build alone')

@@ -1,6 +1,7 @@
 import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
+import { lazyMarkdown } from './build/lazy-markdown.mjs';
 import { licences } from './build/licences.mjs';
 import { loadSource, root } from './build/source.mjs';
 import { validators } from './build/validators.mjs';
@@ -42,6 +43,7 @@ const bundles = [
   { entry: 'src/dashboard/main.tsx', name: 'dashboard.mjs', ...module },
   { entry: 'src/dashboard/diff/syntax/main.ts', name: 'syntax.mjs', format: 'esm' },
   { entry: 'src/cli/full.ts', name: 'commands.cjs', ...cached },
+  { entry: 'src/plans/read.ts', name: 'plans.cjs', ...cached },
   { entry: 'src/storage/queries.ts', name: 'stored.cjs', ...cached },
   { entry: 'src/agents/usage/price-table.ts', name: 'prices.cjs', ...cached },
   { entry: 'src/files/bundles/launch.ts', name: 'launch.cjs', ...script },
@@ -51,10 +53,13 @@ const bundles = [
 const compiledSchemas = await validators();
 const results = await Promise.all(bundles.map(bundle));
 const schema = await configJsonSchema();
+const { planSchema } = await loadSource('src/core/plan.ts');
+const planJsonSchema = { title: 'A plan for panefleet', ...planSchema.toJSONSchema({ target: 'draft-7' }) };
 
 mkdirSync(dist, { recursive: true });
 for (const file of results.flatMap((result) => result.outputFiles)) publish(basename(file.path), file.text);
 publish('panefleet.schema.json', `${JSON.stringify(schema, null, 2)}\n`);
+publish('plan.schema.json', `${JSON.stringify(planJsonSchema, null, 2)}\n`);
 publish('THIRD-PARTY-LICENSES.txt', licences(results.map((result) => result.metafile)));
 
 async function bundle({ entry, name, plugins = [], ...options }) {
@@ -75,7 +80,7 @@ async function bundle({ entry, name, plugins = [], ...options }) {
     logLevel: 'warning',
     metafile: true,
     write: false,
-    plugins: [compiledSchemas, ...plugins],
+    plugins: [compiledSchemas, lazyMarkdown, ...plugins],
     ...options,
   });
   if (result.warnings.length > 0) throw new Error(`${entry} has warnings, shown above. Nothing was written.`);

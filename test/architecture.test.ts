@@ -17,6 +17,7 @@ const ALLOWED = {
   git: ['checks/awake-clock.ts'],
   github: [],
   ledger: [],
+  plans: [],
   config: ['git', 'storage/home.ts', 'storage/paths.ts', 'ledger/bytes.ts', 'ledger/saves.ts'],
   checks: ['panes'],
   sandbox: ['git', 'storage/paths.ts', 'protocol/attempt-folder.ts'],
@@ -38,7 +39,7 @@ const ALLOWED = {
   supervisor: [...ADAPTERS, ...CLIENT, 'workplace', 'sandbox/network/upstream.ts'],
   trying: ['panes', 'checks', ...CLIENT],
   dashboard: [...ADAPTERS, ...CLIENT, 'trying'],
-  cli: [...ADAPTERS, ...CLIENT, 'trying', 'sandbox', 'dashboard/main.tsx', 'demo'],
+  cli: [...ADAPTERS, ...CLIENT, 'trying', 'sandbox', 'dashboard/main.tsx', 'plans/read.ts', 'demo'],
   demo: [...ADAPTERS, ...CLIENT, 'cli'],
 };
 
@@ -126,7 +127,7 @@ test('every switch over a union of ours ends in a default that takes only what i
 test('the core imports no I/O, and reads no clock', () => {
   const core = files.filter(({ folder }) => folder === 'core');
   const packages = core.flatMap(({ imports }) => imports.filter((specifier) => !specifier.startsWith('.')));
-  expect([...new Set(packages)].sort()).toEqual(['node:crypto', 'zod']);
+  expect([...new Set(packages)].sort()).toEqual(['markdown-it', 'node:crypto', 'zod']);
   const impure = /\bDate\.now\(|new Date\(\)|Math\.random\(|\bprocess\.\w|\bsetTimeout\(/;
   expect(core.filter(({ text }) => impure.test(text)).map(({ file }) => file)).toEqual([]);
 });

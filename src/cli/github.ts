@@ -1,38 +1,12 @@
-import { Argument, type Command } from 'commander';
+import type { Command } from 'commander';
 import { plainText } from '../core/text.ts';
-import { defineReporting, repeated } from './define.ts';
+import { defineReporting } from './define.ts';
 import { currentFleet, queryRun } from './fleet.ts';
 import { type JsonOption, show } from './output.ts';
 import { sendCommand } from './send-command.ts';
 import { text } from './values.ts';
 
 export function registerGithub(program: Command): void {
-  defineReporting(program, 'import', "Queues a repository's open issues as units gh-<number>.", [
-    'import github acme/widgets',
-    'import github acme/widgets --label bug --watch',
-    'import github 12 15',
-    'import github https://github.com/acme/widgets/issues/12',
-  ])
-    .addArgument(new Argument('<source>', 'where the issues are').choices(['github']))
-    .argument(
-      '[what...]',
-      "OWNER/REPO, or else the remote's; and any issues to take alone, by number or address",
-    )
-    .option('--label <label>', 'only issues with this label (repeatable: with all of them)', repeated)
-    .option('--watch', 'keep taking new ones, for as long as this run lasts')
-    .option('--no-watch', 'stop that, and import nothing')
-    .action(
-      (
-        _source: string,
-        [repository = '', ...issues]: string[],
-        options: JsonOption & { label?: string[]; watch?: boolean },
-      ) =>
-        sendCommand(
-          { type: 'import', repository, issues, labels: options.label ?? [], watch: options.watch },
-          options,
-        ),
-    );
-
   defineReporting(program, 'freeze', 'Holds new pull requests. Building and reviews go on.', [
     'freeze',
   ]).action((options: JsonOption) => sendCommand({ type: 'freeze', on: true }, options));

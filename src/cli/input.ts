@@ -1,23 +1,23 @@
-import { isUtf8 } from 'node:buffer';
 import { getSystemErrorMap } from 'node:util';
 import { badInput, messageOf } from '../core/problem.ts';
 import { readBounded } from '../files/read.ts';
+import { requireUtf8 } from '../files/utf8.ts';
 
 export const MOST_MB = 4;
 
 /** The text of a file, or of stdin for `-`, exactly as it is. */
-export async function readText(file: string): Promise<string> {
+export async function readText(file: string, mostMb = MOST_MB): Promise<string> {
   const name = file === '-' ? 'The standard input' : file;
-  const bytes = await readBounded(file, MOST_MB * 2 ** 20).catch((error: unknown) => {
+  const bytes = await readBounded(file, mostMb * 2 ** 20).catch((error: unknown) => {
     throw unreadable(name, error);
   });
   if (!bytes) {
     throw badInput(
-      `${name} is larger than the limit of ${MOST_MB} MB.\nShorten it, and name the files that hold the rest.`,
+      `${name} is larger than the limit of ${mostMb} MB.\nShorten it, and name the files that hold the rest.`,
     );
   }
-  if (!isUtf8(bytes) || bytes.includes(0))
-    throw badInput(`${name} is not UTF-8 text.\nSave it as UTF-8 and try again.`);
+  requireUtf8(bytes, name);
+  if (bytes.includes(0)) throw badInput(`${name} is not UTF-8 text.\nSave it as UTF-8 and try again.`);
   return bytes.toString();
 }
 

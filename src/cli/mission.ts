@@ -34,8 +34,8 @@ export function registerMission(program: Command): void {
   ).action(async (id, options) => (await actions()).status(id, options));
 
   command(
-    'start <id>',
-    'Pins the contract and begins. Needs a clean tree and no other open mission.',
+    'start [id]',
+    'Pins the contract and begins; with no id, the first queued mission. Needs a clean tree and no other open mission.',
     'start 007-retry',
   ).action(async (id, options) => (await actions()).start(id, options));
 
@@ -59,10 +59,8 @@ export function registerMission(program: Command): void {
     'finish --result done',
     'finish 007-retry --result failed --summary "The API has no idempotency keys"',
   )
-    .addOption(
-      new Option('--result <result>', 'how it ended').choices(['done', 'failed']).makeOptionMandatory(),
-    )
-    .option('--summary <text>', 'a few words for the report')
+    .addOption(new Option('--result <result>', 'how it ended').choices(['done', 'failed']).default('done'))
+    .option('--summary <text>', 'a few words for the report, or a file that holds them')
     .action(async (id, options) => (await actions()).finish(id, options));
 
   command(

@@ -10,6 +10,7 @@ import { registerDoctor } from './commands/doctor.ts';
 import { registerExplain } from './commands/explain.ts';
 import { registerGiveUp } from './commands/give-up.ts';
 import { registerGuard } from './commands/guard.ts';
+import { registerImport } from './commands/import.ts';
 import { registerInit } from './commands/init.ts';
 import { registerLedger } from './commands/ledger.ts';
 import { registerPane } from './commands/pane.ts';
@@ -30,7 +31,7 @@ import { registerMission } from './mission.ts';
 import { warn } from './output.ts';
 
 const GROUPS: Record<string, ((program: Command) => void)[]> = {
-  Planning: [registerInit, registerBacklog, registerWip],
+  Planning: [registerInit, registerBacklog, registerImport, registerWip],
   Running: [registerAutopilot, registerWorkers, registerGiveUp, registerSteps, registerStop, registerResume],
   Watching: [registerStatus, registerPane, registerLedger, registerWait, registerReport],
   Trying: [registerTry],

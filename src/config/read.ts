@@ -3,6 +3,7 @@ import { type SavedConfig, userConfigSchema } from '../core/config.ts';
 import type { Layer } from '../core/config-layers.ts';
 import { pin } from '../core/pin.ts';
 import type { Env } from '../core/words.ts';
+import { utf8Text } from '../files/utf8.ts';
 import { readBytes } from '../ledger/bytes.ts';
 import { userFolders } from '../sandbox/home.ts';
 import { parseConfig, parseLayer } from './parse.ts';
@@ -39,5 +40,5 @@ export function readUserConfig(): { defaults: Layer; maxPanes: number | null; so
 
 function textOf(file: string): string {
   const bytes = readBytes(file, MOST_MEGABYTES);
-  return bytes ? new TextDecoder().decode(bytes) : '{}';
+  return bytes ? utf8Text(bytes, file) : '{}';
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { githubCommands } from './delivery/commands.ts';
+import { readPlanSchema } from './plan.ts';
 import { refusalSchema } from './reports.ts';
 import { TASK_KINDS } from './roles.ts';
 import { said, typed } from './schema.ts';
@@ -43,6 +44,7 @@ export const commandSchema = z.discriminatedUnion('type', [
     host: said.optional(),
     after: z.array(unit).optional(),
   }),
+  typed('import-plan', { plan: readPlanSchema }),
   typed('drop', { unit }),
   typed('dispatch', { units: z.array(unit).min(1) }),
   typed('close', { unit }),

@@ -22,6 +22,7 @@ import { acknowledge, raiseIncident } from './rules/incidents.ts';
 import { allowLeaks } from './rules/leaks.ts';
 import { enforceDeadlines } from './rules/limits.ts';
 import { grant, parkByPerson, unparkByPerson } from './rules/parks.ts';
+import { importPlan } from './rules/plans.ts';
 import { answer, answeredInPane } from './rules/questions.ts';
 import { baseChecked, launchFailed } from './rules/red-base.ts';
 import { attended, reopen, reply, spokenTo } from './rules/replies.ts';
@@ -109,6 +110,7 @@ const COMMANDS: Handlers<PreparedCommand, [step: Step, by: string]> = {
   ...GITHUB_COMMANDS,
   add: (command, step) => addUnit(step, command),
   edit: (command, step) => editUnit(step, unitOf(step.run, command.unit), command),
+  'import-plan': (command, step, by) => importPlan(step, command, by),
   drop: ({ unit }, step) => dropUnit(step, unitOf(step.run, unit)),
   dispatch: ({ units }, step) => dispatch(step, named(step, units)),
   close: ({ unit }, step, by) => close(step, unitOf(step.run, unit), by),

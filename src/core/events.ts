@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { githubEventSchema } from './delivery/events.ts';
 import { hostEventSchema } from './hosts/events.ts';
+import { importedSchema } from './plans/records.ts';
 import { queueEventSchema } from './queue/events.ts';
 import * as records from './records.ts';
 import { refusalSchema, viaSchema } from './reports.ts';
@@ -53,6 +54,9 @@ const runEventSchema = z.discriminatedUnion('type', [
     home: text,
     branch: text.optional(),
   }),
+  /** All of that plan that has been imported so far. */
+  typed('plan-imported', { plan: text, tasks: z.array(importedSchema) }),
+  typed('missions-carried', { ids: texts }),
   typed('reserved', { start: records.attemptStartSchema }),
 ]);
 

@@ -1,6 +1,7 @@
 import type { Command, CommandOf } from './commands.ts';
 import type { GithubInput } from './delivery/inputs.ts';
 import type { HostInput } from './hosts/inputs.ts';
+import type { PlanImport } from './plans/records.ts';
 import type { QueueInput } from './queue/inputs.ts';
 import type {
   Account,
@@ -23,6 +24,7 @@ import type { NewTask, Verification } from './results.ts';
 type Prepared =
   | 'init'
   | 'import'
+  | 'import-plan'
   | 'add'
   | 'edit'
   | 'wip'
@@ -48,6 +50,7 @@ export type PreparedCommand =
   | (Omit<CommandOf<'edit'>, 'prompt'> & { task?: Pick<NewTask, 'prompt' | 'title' | 'listed'> })
   /** With `typed`, the live builder has it already. */
   | (CommandOf<'reply'> & { typed?: boolean })
+  | ({ type: 'import-plan' } & PlanImport)
   | { type: 'sync'; sha: string; branch: string }
   | { type: 'promote'; into: string };
 

@@ -27,3 +27,26 @@ export const planSchema = z.strictObject({
 
 export type PlanTask = z.infer<typeof planTaskSchema>;
 export type Plan = z.infer<typeof planSchema>;
+
+const readTaskSchema = planTaskSchema.extend({
+  /** Where it is written. */
+  at: z.string(),
+  /** Its tracker holds it back, and so all that waits for it. */
+  later: z.boolean().optional(),
+  /** The id of the task that it is a part of. */
+  parent: z.string().optional(),
+});
+
+/** What each format's reader gives. */
+export const readPlanSchema = z.object({
+  /** Imports of one name are imports of one plan. */
+  name: said,
+  /** What tells a task from one import to the next. Ids that are only places in a list shift. */
+  identity: z.enum(['id', 'title-or-id', 'title']),
+  /** What ends every task's prompt. */
+  background: z.string(),
+  tasks: z.array(readTaskSchema).max(MOST_TASKS),
+});
+
+export type ReadTask = z.infer<typeof readTaskSchema>;
+export type ReadPlan = z.infer<typeof readPlanSchema>;

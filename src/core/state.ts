@@ -1,5 +1,6 @@
 import type { GithubRun, GithubUnit } from './delivery/state.ts';
 import type { Hosts, LinkState } from './hosts/state.ts';
+import type { Imported } from './plans/records.ts';
 import type { Landing } from './queue/events.ts';
 import type { Queue } from './queue/state.ts';
 import type * as Stored from './records.ts';
@@ -40,6 +41,10 @@ export type Run = Stored.RunStart & {
   promoted: Stored.Transfer | null;
   units: Map<string, Unit>;
   dropped: Map<string, Unit>;
+  /** What was imported from each plan, by this run or an earlier one. */
+  plans: Map<string, Imported[]>;
+  /** The missions that earlier runs finished. */
+  finishedMissions: string[];
   /** The attempts that count against the cap, by key: reserved, and their closure not yet verified. */
   live: Map<string, Attempt>;
   /** Incidents that nobody has acknowledged. */

@@ -2,6 +2,7 @@ import { appendFileSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { messageOf } from '../core/problem.ts';
 import type { Cap } from '../core/records.ts';
+import { refuseUtf16 } from '../files/utf8.ts';
 import { readBytes } from './bytes.ts';
 import { dayOf, formatEntries, formatHeader, type LedgerEntry, lineEndingOf } from './format.ts';
 import { findHeader, type Header, parseHeader } from './header.ts';
@@ -63,7 +64,10 @@ export function keepLedger({ file, header, isStashed, entries, onCap }: Options)
     let isDone = true;
     let ledger: string | undefined;
     try {
-      ledger = readBytes(file, MOST_LEDGER_MEGABYTES)?.toString() ?? '';
+      const bytes = readBytes(file, MOST_LEDGER_MEGABYTES) ?? Buffer.alloc(0);
+      // Lines of UTF-8 at its end would make it readable in neither encoding.
+      refuseUtf16(bytes, file);
+      ledger = bytes.toString();
       const isEmpty = ledger.trim() === '';
       const isWhole = settled || (!isEmpty && ledger.endsWith('\n'));
       if (isWhole || hasWholeHeader(ledger)) found = capIn(isEmpty ? formatHeader(header()) : ledger, file);

@@ -3,7 +3,8 @@ import { acceptanceCriteria, section } from '../core/markdown.ts';
 import { pin } from '../core/pin.ts';
 import { badInput } from '../core/problem.ts';
 import { oneLine } from '../core/text.ts';
-import { readBytes, textOf } from './files.ts';
+import { utf8Text } from '../files/utf8.ts';
+import { readBytes } from './files.ts';
 import { type Folder, pathIn } from './folder.ts';
 import { parseJson } from './json.ts';
 
@@ -46,7 +47,7 @@ export const contractBytes = (folder: Folder): Buffer | null =>
 export function readContract(folder: Folder, bytes = contractBytes(folder)): Contract {
   const path = pathIn(folder, 'mission.md');
   if (!bytes) throw badInput(`${path} is missing. Restore it.`);
-  return parseContract(textOf(bytes, path), path);
+  return parseContract(utf8Text(bytes, path), path);
 }
 
 /** A contract that work is about to begin on, with the pin of the very bytes that were read. */

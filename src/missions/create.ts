@@ -2,8 +2,9 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { badInput, refused } from '../core/problem.ts';
 import { requireId } from '../core/rules/ids.ts';
+import { utf8Text } from '../files/utf8.ts';
 import { MOST_CONTRACT_BYTES } from './contract.ts';
-import { readBytes, textOf } from './files.ts';
+import { readBytes } from './files.ts';
 import { pathIn } from './folder.ts';
 import { TEMPLATE, TEMPLATE_PATH } from './template.ts';
 
@@ -20,7 +21,7 @@ export function createMission(checkout: string, id: string): { id: string; statu
   if (taken) throw refused(`${taken} already exists. Choose another id.`);
 
   const own = readBytes(checkout, TEMPLATE_PATH, MOST_CONTRACT_BYTES);
-  const template = own ? textOf(own, TEMPLATE_PATH) : TEMPLATE;
+  const template = own ? utf8Text(own, TEMPLATE_PATH) : TEMPLATE;
   if (!ID_FIELD.test(template)) {
     throw badInput(
       `${TEMPLATE_PATH} has no "id" in its front matter. Add one, or remove the file to use the built-in template.`,

@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { badInput, failed, messageOf } from '../core/problem.ts';
@@ -13,11 +12,6 @@ export function readBytes(checkout: string, path: string, mostBytes: number): Bu
   if (stats.size > mostBytes)
     throw badInput(`${path} is over the limit of ${mostBytes / 1024} KiB. Shorten it.`);
   return readFileSync(file);
-}
-
-export function textOf(bytes: Buffer, path: string): string {
-  if (!isUtf8(bytes)) throw badInput(`${path} is not UTF-8 text. Save it as UTF-8.`);
-  return new TextDecoder().decode(bytes);
 }
 
 /** The caller holds the lock. */

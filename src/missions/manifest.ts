@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { readBytes, textOf } from './files.ts';
+import { utf8Text } from '../files/utf8.ts';
+import { readBytes } from './files.ts';
 import { parseJson } from './json.ts';
 
 const MOST_BYTES = 4 * 1024 * 1024;
@@ -11,7 +12,7 @@ export function readManifest(checkout: string): { saved: string; scripts: Map<st
   const path = 'package.json';
   const bytes = readBytes(checkout, path, MOST_BYTES);
   if (!bytes) return null;
-  const { scripts = {} } = parseJson(textOf(bytes, path), manifestSchema, {
+  const { scripts = {} } = parseJson(utf8Text(bytes, path), manifestSchema, {
     path,
     line: 1,
     advice: 'Mend it.',

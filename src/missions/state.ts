@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { failed } from '../core/problem.ts';
-import { readBytes, textOf, writeText } from './files.ts';
+import { utf8Text } from '../files/utf8.ts';
+import { readBytes, writeText } from './files.ts';
 import { type Folder, pathIn } from './folder.ts';
 import { parseJson } from './json.ts';
 
@@ -57,7 +58,7 @@ export const isOpen = (status: Status | null | undefined): boolean =>
 export function readState(folder: Folder): State | null {
   const path = pathIn(folder, 'state.json');
   const bytes = readBytes(folder.checkout, path, MOST_STATE_BYTES);
-  return bytes && parseState(textOf(bytes, path), path);
+  return bytes && parseState(utf8Text(bytes, path), path);
 }
 
 export const parseState = (json: string, path: string): State =>

@@ -1,12 +1,15 @@
 import { refused } from '../core/problem.ts';
 import { contractToPin, criteriaOf } from './contract.ts';
 import { findFolder, pathIn } from './folder.ts';
+import { readState } from './state.ts';
 
 type MissionTask = { prompt: string; objective: string; criteria: string[]; verification: string[] };
 
 /** A mission as a unit's task. Its commands meet the allowlist later, in the checkout where they run. */
 export function missionTask(checkout: string, id: string): MissionTask {
   const folder = findFolder(checkout, id);
+  if (readState(folder)?.status === 'DONE')
+    throw refused(`${folder.id} is already DONE. For more work: panefleet mission new ID`);
   const contract = contractToPin(folder);
   const { text, objective, verification } = contract;
   if (verification.length === 0) {

@@ -11,6 +11,8 @@ const querySchema = z.discriminatedUnion('type', [
   typed('detail', { unit: text }),
   typed('timeline', {}),
   typed('report', {}),
+  typed('imported', { plan: text }),
+  typed('missions', {}),
   typed('digest', { since: z.number() }),
   typed('refusal', { of: z.enum(REHEARSED), unit: text, sha: text.optional() }),
 ]) satisfies z.ZodType<Query>;

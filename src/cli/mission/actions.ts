@@ -1,6 +1,7 @@
+import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { badInput, failed } from '../../core/problem.ts';
-import { shortSha } from '../../core/text.ts';
+import { badInput, failed, refused } from '../../core/problem.ts';
+import { plainText, shortSha } from '../../core/text.ts';
 import { checkoutRoot } from '../../git/history.ts';
 import { createMission } from '../../missions/create.ts';
 import { finishMission } from '../../missions/finish.ts';
@@ -12,6 +13,7 @@ import { allStandings, standing } from '../../missions/status.ts';
 import { type CommandResult, verifyMission } from '../../missions/verify.ts';
 import { readText } from '../input.ts';
 import { type JsonOption, print, show, warn } from '../output.ts';
+import { type TrueStanding, withFleet } from './in-fleet.ts';
 import { initWording, listWording, resultWording, standingWording, verifiedWording } from './wording.ts';
 
 type Id = string | undefined;
@@ -35,14 +37,22 @@ export async function create(id: string, options: JsonOption): Promise<void> {
 export async function status(id: Id, options: JsonOption): Promise<void> {
   const checkout = await here();
   if (id === undefined)
-    return show(options, { missions: allStandings(checkout) }, ({ missions }) => listWording(missions));
-  const one = standing(checkout, id);
+    return show(options, { missions: await withFleet(allStandings(checkout)) }, ({ missions }) =>
+      listWording(missions),
+    );
+  const one = await trueStanding(checkout, id);
   show(options, one, standingWording);
   if (one.problems.length > 0) throw badInput(one.problems.join('\n'));
 }
 
-export async function start(id: string, options: JsonOption): Promise<void> {
-  const started = await startMission(await here(), id);
+export async function start(id: Id, options: JsonOption): Promise<void> {
+  const checkout = await here();
+  const mission = id === undefined ? await firstQueued(checkout) : await trueStanding(checkout, id);
+  if (mission.unit)
+    throw refused(
+      `${mission.id} is ${mission.status}, as a unit of the fleet.\nTo see the units: panefleet status`,
+    );
+  const started = await startMission(checkout, mission.id);
   show(
     options,
     started,
@@ -87,7 +97,7 @@ export async function finish(
 ): Promise<void> {
   const ending = {
     status: options.result === 'done' ? 'DONE' : 'FAILED',
-    summary: options.summary ?? '',
+    summary: await summaryOf(options.summary ?? ''),
   } as const;
   show(
     options,
@@ -100,8 +110,32 @@ export async function resume(id: Id, options: JsonOption): Promise<void> {
   show(options, await resumeMission(await here(), id), ({ packet }) => packet);
 }
 
+async function trueStanding(checkout: string, id: string): Promise<TrueStanding> {
+  const own = standing(checkout, id);
+  return (await withFleet([own]))[0] ?? own;
+}
+
+async function firstQueued(checkout: string): Promise<TrueStanding> {
+  const first = (await withFleet(allStandings(checkout))).find(
+    ({ status, unit }) => status === 'QUEUED' && !unit,
+  );
+  if (first) return first;
+  throw refused('No mission is queued in this checkout. To write one: panefleet mission new ID');
+}
+
+/** One word that names a file stands for that file's text, so a mistyped name is an error. */
+async function summaryOf(said: string): Promise<string> {
+  const file = asTyped(said);
+  const isFile = /^\S+\.(md|txt)$/.test(said) || (existsSync(file) && statSync(file).isFile());
+  return isFile
+    ? plainText(await readText(file))
+        .replace(/^\uFEFF/, '')
+        .trim()
+    : said;
+}
+
 /** npm runs a script from the package's root, and the path was typed in the folder where `npm run` was. */
 function asTyped(file: string): string {
   const { npm_lifecycle_event: script, INIT_CWD: typedIn } = process.env;
-  return file !== '-' && script === 'swe:checkpoint' && typedIn ? resolve(typedIn, file) : file;
+  return file !== '-' && script?.startsWith('swe:') && typedIn ? resolve(typedIn, file) : file;
 }

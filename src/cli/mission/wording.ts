@@ -1,7 +1,7 @@
 import { duration, oneLine, shortSha } from '../../core/text.ts';
 import type { Initialised } from '../../missions/init.ts';
-import type { Standing } from '../../missions/status.ts';
 import type { CommandResult, Verified } from '../../missions/verify.ts';
+import type { TrueStanding } from './in-fleet.ts';
 
 const CHANGED = 'mission.md has changed since the start. Restore it to go on.';
 
@@ -14,13 +14,14 @@ export function initWording({ written, added, kept }: Initialised): string {
   );
 }
 
-export function listWording(missions: Standing[]): string {
+export function listWording(missions: TrueStanding[]): string {
   if (missions.length === 0) return 'No missions in this checkout. To write one: panefleet mission new ID';
   const width = missions.reduce((most, { id }) => Math.max(most, id.length), 0);
   return missions
-    .map(({ id, status, objective, nextAction, contractChanged, problems }) =>
+    .map(({ id, status, objective, nextAction, contractChanged, problems, unit }) =>
       lines(
         `${oneLine(id).padEnd(width)}  ${(status ?? 'DAMAGED').padEnd(9)}  ${oneLine(objective ?? '', 100)}`.trimEnd(),
+        unit ? `  in the fleet: ${unit}` : null,
         nextAction && `  next: ${oneLine(nextAction, 200)}`,
         contractChanged && `  ${CHANGED}`,
         ...problems.map((problem) => `  ${problem}`),
@@ -29,9 +30,10 @@ export function listWording(missions: Standing[]): string {
     .join('\n');
 }
 
-export function standingWording(mission: Standing): string {
+export function standingWording(mission: TrueStanding): string {
   const facts = {
     objective: mission.objective,
+    'in the fleet': mission.unit ?? null,
     started: [mission.startedAt, mission.startSha && shortSha(mission.startSha)].filter(Boolean).join(' at '),
     finished: mission.finishedAt,
     checkpoints: String(mission.checkpoints),

@@ -93,6 +93,7 @@ export const COORDINATING: { [Type in Command['type']]: Row<CommandOf<Type>> } =
   stop: { tool: 'Closes every pane, keeping all work.', needs: [] },
   resume: { tool: 'Goes on after a stop or a reboot.', needs: [] },
   import: { tool: 'Queues the open GitHub issues of OWNER/REPO.', needs: [] },
+  'import-plan': { tool: null, needs: [] },
   freeze: { tool: 'Holds new pull requests, or lets them go.', needs: ({ on }) => [!on && 'post'] },
   post: { tool: "Posts or discards a unit's drafts.", needs: ['post'] },
   'ask-issue': { tool: "Posts a unit's question on its issue.", needs: ['post'] },

@@ -56,6 +56,8 @@ export function newRun({ start, policy, cap, baseSha }: RunStarted, at: number):
     promoted: null,
     units: new Map(),
     dropped: new Map(),
+    plans: new Map(),
+    finishedMissions: [],
     live: new Map(),
     incidents: [],
     usageLimits: [],
@@ -118,5 +120,7 @@ const CHANGES: Handlers<RunEvent, [run: Run, at: number], Partial<Run> | undefin
     run.dropped.delete(added.unit);
     return void run.units.set(added.unit, newUnit(added, at, run.seq));
   },
+  'plan-imported': ({ plan, tasks }, run) => void run.plans.set(plan, tasks),
+  'missions-carried': ({ ids }) => ({ finishedMissions: ids }),
   reserved: ({ start }, run, at) => void reserve(run, start, at),
 };

@@ -17,7 +17,7 @@ export function graphLines(tasks: Drawn[]): string[] {
     wave.map(({ id, title, after = [], criteria = [] }, place) => {
       const number = (place === 0 ? String(index + 1) : '').padStart(numbers);
       const notes = [
-        criteria.length > 0 && `${criteria.length} ${criteria.length === 1 ? 'criterion' : 'criteria'}`,
+        criteria.length > 0 && countCriteria(criteria.length),
         after.length > 0 && `after ${someOf(after)}`,
       ];
       const says = [oneLine(title, 60), ...notes].filter(Boolean).join(' · ');
@@ -50,3 +50,6 @@ export function someOf(ids: string[]): string {
   const more = ids.length > shown.length ? ` and ${counted(ids.length - shown.length, 'other')}` : '';
   return oneLine(shown.join(', ')) + more;
 }
+
+export const countCriteria = (count: number): string =>
+  count === 1 ? '1 criterion' : `${count || 'no'} criteria`;

@@ -2,13 +2,13 @@ import { badInput } from '../problem.ts';
 import { oneLine } from '../text.ts';
 
 /** `at` is where the task is written, such as `tasks.md:12`. */
-export type GraphTask = { id: string; after?: string[]; done?: boolean; at?: string };
+export type GraphTask = { id: string; after?: string[]; done?: boolean; later?: boolean; at?: string };
 
 const MOST_IN_CYCLE = 12;
 
 /**
  * The tasks in their own order, but that each has what it waits for before it. Throws for an id that is used twice, a
- * cycle, or a dependency that is neither a task nor `isKnown`. What a finished task waited for no longer matters.
+ * cycle, or a dependency that is neither a task nor `isKnown`. What is finished or held back waits for nothing.
  */
 export function orderPlan<Task extends GraphTask>(
   tasks: Task[],
@@ -22,7 +22,7 @@ export function orderPlan<Task extends GraphTask>(
     const onPath = new Set([first]);
     for (let top = path.at(-1); top; top = path.at(-1)) {
       const { task } = top;
-      const id = task.done || ordered.has(task) ? undefined : task.after?.[top.next++];
+      const id = task.done || task.later || ordered.has(task) ? undefined : task.after?.[top.next++];
       if (id === undefined) {
         ordered.add(task);
         onPath.delete(task);

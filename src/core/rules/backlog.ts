@@ -58,6 +58,8 @@ export function queueUnit(
 }
 
 export function requireAddable(run: Run, { unit: id, task, agent, after, dispatch }: Addition): void {
+  if (task.verification.length > 0 && run.finishedMissions.includes(id))
+    throw refused(`${id} is DONE: an earlier run finished it.\nFor more work: panefleet mission new ID`);
   requireNewId(run, id);
   if (task.host) pinFrom(run, task.host);
   if (patternedBranch(run, id) === run.base)

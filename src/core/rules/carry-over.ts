@@ -3,6 +3,7 @@ import { modeOf } from '../delivery/modes.ts';
 import { isInBase } from '../delivery/state.ts';
 import { carryHosts } from '../hosts/carry-over.ts';
 import { patternedBranch, unitOf } from '../lookup.ts';
+import { carryPlans } from '../plans/memory.ts';
 import type { Budget } from '../records.ts';
 import type { Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
@@ -80,6 +81,7 @@ export function carryOver(step: Step, old: Run, lacks: string[] = []): void {
     );
   }
   carryGithub(step, old);
+  carryPlans(step, old);
   carryHosts(step, old);
   if (lacks.length > 0) {
     const text = `BASE lacks ${counted(lacks.length, 'unit')} that run ${old.id} merged into ${old.base}.`;

@@ -16,7 +16,9 @@ const FILLERS = new Set(
 );
 
 /** An id from the first words of a task, or from another id, that no unit has or had. */
-export function freeId(run: Run, words: string): string {
+export const freeId = (run: Run, words: string): string => numbered(run, idFromWords(words));
+
+export function idFromWords(words: string): string {
   const plain =
     words
       .normalize('NFKD')
@@ -29,7 +31,7 @@ export function freeId(run: Run, words: string): string {
     .join('-')
     .slice(0, 32)
     .replace(/-$/, '');
-  return numbered(run, stem || 'task');
+  return stem || 'task';
 }
 
 export function numbered(run: Run, stem: string): string {

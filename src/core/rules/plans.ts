@@ -1,11 +1,13 @@
+import { patternedBranch } from '../lookup.ts';
 import { unitNamer } from '../plans/naming.ts';
-import { type GraphTask, orderPlan } from '../plans/order.ts';
-import type { NewTask } from '../results.ts';
+import { orderPlan } from '../plans/order.ts';
+import type { PlanImport } from '../plans/records.ts';
 import type { Step } from '../step.ts';
+import { counted } from '../text.ts';
 import { queueUnit, taskOf } from './backlog.ts';
 
 /** A task of a plan, with its prompt stored. */
-export type PreparedTask = GraphTask & { task: NewTask; agent?: string };
+export type PreparedTask = PlanImport['tasks'][number];
 
 /**
  * Queues all the tasks, or throws before anything changes. `after` names other tasks, or else units of the run.
@@ -15,7 +17,10 @@ export function queuePlan(step: Step, tasks: PreparedTask[]): string[] {
   const { run } = step;
   const open = orderPlan(tasks, (id) => run.units.has(id)).filter(({ done }) => !done);
   const finished = new Set(tasks.flatMap(({ id, done }) => (done ? id : [])));
-  const name = unitNamer(run);
+  const name = unitNamer(
+    [...run.units.keys(), ...run.dropped.keys()],
+    (id) => patternedBranch(run, id) === run.base,
+  );
   const units = new Map(open.map(({ id }) => [id, name(id)]));
   const additions = open.map(({ id, task, agent, after = [] }) => ({
     unit: units.get(id) ?? id,
@@ -25,4 +30,11 @@ export function queuePlan(step: Step, tasks: PreparedTask[]): string[] {
   }));
   for (const addition of additions) queueUnit(step, addition);
   return [...units.values()];
+}
+
+export function importPlan(step: Step, { plan, tasks, imported }: PlanImport, by: string): void {
+  const units = queuePlan(step, tasks);
+  if (units.length > 0) step.log(null, `${counted(units.length, 'task')} of ${plan} imported by ${by}`);
+  if (JSON.stringify(imported) !== JSON.stringify(step.run.plans.get(plan) ?? []))
+    step.emit({ type: 'plan-imported', plan, tasks: imported });
 }

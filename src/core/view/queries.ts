@@ -1,4 +1,5 @@
 import { unitOf } from '../lookup.ts';
+import { type Memory, memoryOf, missionsOf } from '../plans/memory.ts';
 import { unhandled } from '../problem.ts';
 import { type Rehearsal, refusalOf } from '../rehearsal.ts';
 import type { Run } from '../state.ts';
@@ -15,6 +16,8 @@ export type Answers = {
   report: RunReport;
   digest: Digest;
   refusal: string | null;
+  imported: Memory;
+  missions: ReturnType<typeof missionsOf>;
 };
 
 /** Questions that the journal can answer when no supervisor runs. */
@@ -23,6 +26,8 @@ export type Query =
   | { type: 'detail'; unit: string }
   | { type: 'timeline' }
   | { type: 'report' }
+  | { type: 'imported'; plan: string }
+  | { type: 'missions' }
   | { type: 'digest'; since: number }
   | ({ type: 'refusal' } & Rehearsal);
 
@@ -39,6 +44,10 @@ export function answerQuery(
       return unitDetail(run, unitOf(run, query.unit), around);
     case 'timeline':
       return timeline(run, around, now);
+    case 'imported':
+      return memoryOf(run, query.plan);
+    case 'missions':
+      return missionsOf(run);
     case 'report':
       return runReport(run, around, now);
     case 'digest':

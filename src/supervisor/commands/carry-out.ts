@@ -10,11 +10,13 @@ import { unitView } from '../../core/view/unit.ts';
 import type { Reply } from '../../protocol/messages.ts';
 import type { ActiveRun } from '../active-run.ts';
 import { carryOutGithub, catchUp } from '../github/commands.ts';
+import { addedReply } from './added.ts';
 import { allowRefused } from './allow.ts';
 import { type Asker, done, type Said } from './asker.ts';
 import { clean } from './clean.ts';
 import { dev } from './dev.ts';
 import { giveUp } from './give-up.ts';
+import { importPlan } from './import-plan.ts';
 import { requireCommitted } from './land.ts';
 import { awaitClosed, awaitMerge, awaitResumed, awaitStarted, capReply, stateReply } from './outcomes.ts';
 
@@ -57,10 +59,12 @@ async function act(active: ActiveRun, command: RunCommand, asker: Asker): Promis
       if (dispatch) active.settings.adopt(active.settings.latest(), { units: [unit] });
       put(addition);
       return {
-        ...(dispatch && !adoption?.whole ? await awaitStarted(store, [unit]) : stateReply(store, unit)),
+        ...(dispatch && !adoption?.whole ? await awaitStarted(store, [unit]) : addedReply(store, unit)),
         about: [unit],
       };
     }
+    case 'import-plan':
+      return importPlan(active, command.plan, asker);
     case 'edit': {
       const { prompt, ...rest } = command;
       if (rest.agent !== undefined) resolveAgent(rest.agent, active.settings.config());

@@ -1,8 +1,9 @@
 import { resolveAgent } from '../../agents/resolve.ts';
+import { pin } from '../../core/pin.ts';
 import type { PlanTask } from '../../core/plan.ts';
 import type { PreparedTask } from '../../core/rules/plans.ts';
 import { oneLine } from '../../core/text.ts';
-import { storePrompt } from '../../storage/files.ts';
+import { storePrompts } from '../../storage/files.ts';
 import type { Context } from '../context.ts';
 
 /** Stores the prompts of a plan's tasks, for `queuePlan`. `background` ends each prompt. */
@@ -13,13 +14,17 @@ export async function prepareTasks(
 ): Promise<PreparedTask[]> {
   for (const agent of new Set(tasks.flatMap((task) => task.agent ?? [])))
     resolveAgent(agent, settings.config());
-  return tasks.map(({ title, description, criteria = [], ...rest }) => ({
-    ...rest,
+  const prompts = tasks.map(({ title, description }) =>
+    [title, description, background].filter(Boolean).join('\n\n'),
+  );
+  await storePrompts(paths, [...new Set(prompts)]);
+  return tasks.map(({ id, after, done, agent, title, criteria = [] }, at) => ({
+    ...{ id, after, done, agent },
     task: {
-      prompt: storePrompt(paths, [title, description, background].filter(Boolean).join('\n\n')),
+      prompt: pin(prompts[at] ?? ''),
       title: oneLine(title, 160),
       listed: [],
-      given: criteria,
+      given: criteria.map((criterion) => oneLine(criterion, Infinity)),
       fix: false,
       verification: [],
     },

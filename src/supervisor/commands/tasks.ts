@@ -4,7 +4,7 @@ import { isInBase } from '../../core/delivery/state.ts';
 import { ANY } from '../../core/hosts/names.ts';
 import type { PreparedCommand } from '../../core/inputs.ts';
 import { patternedBranch, unitOf } from '../../core/lookup.ts';
-import { acceptanceCriteria } from '../../core/markdown.ts';
+import { acceptanceCriteria, titleOf } from '../../core/markdown.ts';
 import { badInput, refused } from '../../core/problem.ts';
 import type { NewTask } from '../../core/results.ts';
 import { requireAddable } from '../../core/rules/backlog.ts';
@@ -81,10 +81,9 @@ export async function prepareAdd(
 
 /** Stores a prompt, and reads its title and its own list of criteria. */
 export function taskFrom(paths: FleetPaths, prompt: string): Pick<NewTask, 'prompt' | 'title' | 'listed'> {
-  const firstLine = /[^\s#].{0,1000}/.exec(prompt)?.[0] ?? '';
   return {
     prompt: storePrompt(paths, prompt),
-    title: oneLine(firstLine, TITLE_LENGTH),
+    title: oneLine(titleOf(prompt), TITLE_LENGTH),
     listed: acceptanceCriteria(prompt),
   };
 }
