@@ -1,9 +1,12 @@
 import { usesGithub } from '../../src/core/github/census.ts';
+import { isUnreachable } from '../../src/core/hosts/lookup.ts';
 import type { PreparedCommand } from '../../src/core/inputs.ts';
 import type { Run, Unit } from '../../src/core/state.ts';
 import { isAbout } from '../../src/core/view/about.ts';
 import { fleetView, isSettled } from '../../src/core/view/fleet.ts';
 import { reopenPulls } from './model/github/others.ts';
+import { HOST_MOVES } from './model/hosts/moves.ts';
+import { ALL_HOSTS, answers, isInReach } from './model/hosts/sites.ts';
 import { sendCommand } from './model/person.ts';
 import { boot, feed, runOf } from './model/supervisor.ts';
 import { livePanes, type World } from './model/world.ts';
@@ -27,14 +30,20 @@ export function leaveAlone(world: World): void {
     // What GitHub did in one round is asked in the next, perhaps by an effect that has yet to start.
     if (quiet < (usesGithub(runOf(world)) ? 3 : 1)) continue;
 
-    const settled = isSettled(runOf(world)) && livePanes(world).length === 0;
+    const isClearing = [...runOf(world).hosts.leftovers.values()].some(
+      ({ stuck, host }) => stuck && answers(world, host),
+    );
+    const settled =
+      !isClearing && isSettled(runOf(world)) && !livePanes(world).some((pane) => isInReach(world, pane));
     passTime(world, (settled ? 3000 : 20) * MINUTE);
     if (!settled) continue;
     // An outage is waited out for a while only, and what waited for GitHub parks later.
     const wentOn = world.journal
       .slice(entries)
       .some((line) =>
-        JSON.parse(line).events.some(({ type }) => type !== 'limit-lifted' && type !== 'logged'),
+        JSON.parse(line).events.some(
+          ({ type }) => !['limit-lifted', 'logged', 'host/overdue'].includes(type),
+        ),
       );
     if (wentOn && !world.hub.down && !runOf(world).baseRed)
       throw new Broken(8, 'the run was called settled, and went on');
@@ -47,6 +56,7 @@ export function leaveAlone(world: World): void {
 export function seeThrough(world: World): void {
   const { git, policy } = world;
   world.trouble = 0;
+  if (world.farm.isUsed) mendHosts(world);
   world.outages.clear();
   world.serviceDown = false;
   world.baseCheckedOut = false;
@@ -54,7 +64,11 @@ export function seeThrough(world: World): void {
   reopenPulls(world);
   for (const pull of world.hub.pulls.values()) pull.blocked = false;
   world.header = { builders: 3, reviewers: 2, total: null };
-  world.policy = { ...policy, limits: { ...policy.limits, runUsd: null } };
+  world.policy = {
+    ...policy,
+    limits: { ...policy.limits, runUsd: null },
+    ...(world.farm.isUsed && { hosts: ALL_HOSTS }),
+  };
   for (let visit = 0; visit < MOST_VISITS; visit++) {
     const base = git.branches.get(world.base) as string;
     if (!git.isGreen(base)) git.branches.set(world.base, git.mend(base));
@@ -74,10 +88,30 @@ export function seeThrough(world: World): void {
   throw new Broken(8, `the run has no end: ${open.map(({ id, state, note }) => `${id} ${state} (${note})`)}`);
 }
 
+/** They come back, perhaps after the person has given up all that the inbox offered, and the run has gone on. */
+function mendHosts(world: World): void {
+  const offer = () => fleetView(runOf(world), AROUND).attention.find(({ kind }) => kind === 'unreachable');
+  for (let item = world.dice.chance(0.6) && offer(); item; item = offer()) {
+    const { host, unit } = item;
+    const target = host ? { host } : { unit: unit ?? '' };
+    if (!sendCommand(world, () => ({ type: 'give-up', ...target })))
+      throw new Broken(15, `the inbox offers to give up ${host ?? unit}, and that is refused`);
+  }
+  leaveAlone(world);
+  world.farm.poolIsFull = false;
+  HOST_MOVES.heal(world);
+}
+
 /** `stop` ends the supervisor and its tmux server once all that can be closed is. */
 export function finishStopping(world: World): boolean {
   const { stopping, run } = world.supervisor ?? {};
-  if (!stopping || !run || run.landing || [...run.live.values()].some(({ stuck }) => !stuck)) return false;
+  if (
+    !stopping ||
+    !run ||
+    run.landing ||
+    [...run.live.values()].some((attempt) => !attempt.stuck && !isUnreachable(run, attempt))
+  )
+    return false;
   killTmux(world);
   return true;
 }

@@ -1,7 +1,11 @@
+import { isUnreachable } from '../../src/core/hosts/lookup.ts';
 import { branchOf } from '../../src/core/lookup.ts';
 import { commitByHand } from './model/by-day.ts';
 import { grind } from './model/github/hub.ts';
 import { GITHUB_MOVES } from './model/github/others.ts';
+import { noticeLinks } from './model/hosts/links.ts';
+import { HOST_MOVES } from './model/hosts/moves.ts';
+import { someHosts } from './model/hosts/sites.ts';
 import { checkHeads, compareHeads } from './model/merges.ts';
 import { observe, observeAll } from './model/panes.ts';
 import { COMMANDS, init, interrupt, sendCommand, some } from './model/person.ts';
@@ -32,6 +36,7 @@ const commands = Object.fromEntries(
 export const MOVES = {
   ...commands,
   ...GITHUB_MOVES,
+  ...HOST_MOVES,
   grind,
   init,
   effect: supervised(
@@ -67,7 +72,7 @@ export const MOVES = {
     world.header = world.dice.chance(0.15) ? null : someCap(world.dice);
   },
   config(world) {
-    world.policy = somePolicy(world.dice);
+    world.policy = { ...somePolicy(world.dice), ...(world.farm.isUsed && someHosts(world.dice)) };
   },
   outage({ dice, outages }) {
     if (outages.size > 0) outages.clear();
@@ -100,7 +105,8 @@ export const MOVES = {
   }),
   attach: onPane((world, { key }) => {
     const attempt = world.supervisor?.run.live.get(key);
-    if (attempt?.pane) feed(world, { type: 'attended', attempt: key, on: !attempt.attached });
+    if (attempt?.pane && !isUnreachable(runOf(world), attempt))
+      feed(world, { type: 'attended', attempt: key, on: !attempt.attached });
   }),
   moveBase: (world) =>
     world.delivery === 'local' && moveRef(world, world.base, 'outsider', world.supervisor?.run.baseSha),
@@ -116,6 +122,7 @@ export type MoveName = keyof typeof MOVES;
 /** Every effect, worker and watcher gets a turn. */
 export function everything(world: World): void {
   refresh(world);
+  noticeLinks(world);
   checkHeads(world);
   for (const job of [...(world.supervisor?.lanes.values() ?? [])]) while (work(world, job));
   for (const pane of world.panes.values()) act(world, pane);
@@ -125,6 +132,7 @@ export function everything(world: World): void {
 
 /** Minutes do not go by without the watchers of a running supervisor seeing what there is to see. */
 export function passTime(world: World, ms: number): void {
+  if (world.supervisor) noticeLinks(world);
   if (world.supervisor) observeAll(world);
   witness(world, 'passing', ms);
   world.now += ms;
@@ -135,7 +143,7 @@ export function passTime(world: World, ms: number): void {
 /** The supervisor lives in the server. What ignores a hang-up lives on. */
 export function killTmux(world: World): void {
   crash(world);
-  for (const pane of world.panes.values()) pane.listed = pane.running = false;
+  for (const pane of world.panes.values()) if (!pane.site) pane.listed = pane.running = false;
 }
 
 /** Someone commits on a branch, resets it or deletes it. */

@@ -1,6 +1,7 @@
 import type { Mode } from '../../src/core/delivery/modes.ts';
 import { finishStopping, leaveAlone, seeThrough } from './ending.ts';
 import { diceFrom } from './model/dice.ts';
+import { someHosts } from './model/hosts/sites.ts';
 import { someCap, somePolicy } from './model/setup.ts';
 import { startRun } from './model/supervisor.ts';
 import { newWorld, type World } from './model/world.ts';
@@ -12,6 +13,12 @@ import { decisionsStand } from './promises/decisions.ts';
 import { bothAreCounted } from './promises/denominators.ts';
 import { onlyEvidenceMerges } from './promises/evidence.ts';
 import { greenMeansGreen } from './promises/green.ts';
+import {
+  givenUpLandsNothing,
+  hostsAreRespected,
+  nothingIsLeftBehind,
+  unreachableIsNotDead,
+} from './promises/hosts.ts';
 import { waitsHaveLimits } from './promises/limits.ts';
 import { nothingLostOrRepeated } from './promises/memory.ts';
 import { nightNeedsNobody } from './promises/night.ts';
@@ -21,6 +28,10 @@ import { baseStaysGreen, onlyCulpritsPay, slotsAreUsed } from './promises/queue.
 import { workIsKept } from './promises/work.ts';
 
 const PROMISES = [
+  hostsAreRespected,
+  unreachableIsNotDead,
+  givenUpLandsNothing,
+  nothingIsLeftBehind,
   capHolds,
   paneTellsWhoIsAlive,
   oneWriter,
@@ -42,10 +53,12 @@ const PROMISES = [
 ];
 
 /** A repository with a run and a few units, a cap and a config of the seed's choosing, and every promise watched. */
-export function begin(seed: number, delivery: Mode, trace: World['trace'] = null): World {
+export function begin(seed: number, delivery: Mode, trace: World['trace'] = null, hasHosts = false): World {
   const dice = diceFrom(seed);
   const world = newWorld({ cap: someCap(dice), policy: somePolicy(dice), delivery });
   Object.assign(world, { dice, trace, trouble: dice.pick([0.05, 0.15, 0.3]) });
+  world.farm.isUsed = hasHosts;
+  if (hasHosts) Object.assign(world.policy, someHosts(dice));
   world.watches = PROMISES.map((promise) => promise(world));
   startRun(world, world.git.root);
   world.hub.hasQueue = dice.chance(0.4);

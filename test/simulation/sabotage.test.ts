@@ -201,14 +201,44 @@ const FAULTS: [number, string, string, string][] = [
     `(step, unit, files) => sendBack(step, unit, 'merge', [findingOf(step.run, files)])`,
   ],
   [6, 'a batch keeps a unit that was rejected', 'stillWaits', '() => true'],
-  [8, 'a slot idles', 'hasFreeSlot', '(run) => slotsHeld(run.queue) === 0'],
+  [8, 'a slot idles', 'freeCheckSlots', '(run) => (slotsHeld(run.queue) === 0 ? real(run) : 0)'],
+  [15, 'a host takes any number of panes', 'loadOn', '(run, host) => ({ ...real(run, host), panes: 0 })'],
+  [
+    15,
+    'a pane that was given up takes no room',
+    'loadOn',
+    '(run, host) => real({ ...run, hosts: { ...run.hosts, leftovers: new Map() } }, host)',
+  ],
+  [15, 'work falls back to this machine', 'placeFor', `(...given) => real(...given) ?? 'local'`],
+  [15, 'a pin is overlooked', 'placeFor', '(run, unit, role) => real(run, { ...unit, task: {} }, role)'],
+  [15, 'a repair goes to any host', 'homeOf', '() => null'],
+  [15, 'a clock ends what is out of reach', 'reachableAttempts', '(run) => run.live.values()'],
+  [
+    15,
+    'a closure is believed across a broken link',
+    'closureTried',
+    '(step, attempt, closure) => real(step, { ...attempt, host: undefined, link: undefined }, closure)',
+  ],
+  [15, 'a check waits for its link', 'cutOffChecks', '() => {}'],
+  [15, 'nobody is told of a host', 'hostAttention', '() => []'],
+  [15, 'a builder joins one that was given up', 'unsalvagedOn', '() => []'],
+  [15, 'nothing is salvaged', 'hostEffects', '() => []'],
+  [
+    15,
+    'a new run forgets what was given up',
+    'carryHosts',
+    '(step, old) => real(step, { ...old, hosts: newHosts() })',
+  ],
+  [15, 'the branch follows an attempt that was given up', 'isFenced', '() => false'],
 ];
 
 test.each(FAULTS)('promise %i is seen to break when %s', (promise, _, name, replacement) => {
-  const { failures, describeFailure } = loadSimulation(`${name} = ((real) => ${replacement})(${name});`);
+  const { HOSTED, failures, describeFailure } = loadSimulation(
+    `${name} = ((real) => ${replacement})(${name});`,
+  );
   let said = '';
   // One fault can break several promises, and a seed stops at the first.
-  for (const failure of failures(1, 5000)) {
+  for (const failure of promise === 15 ? failures(HOSTED, 2000, new Set(), HOSTED) : failures(1, 5000)) {
     said = describeFailure(failure);
     if (said.includes(`promise ${promise} is broken`)) break;
   }

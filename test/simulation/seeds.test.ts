@@ -25,6 +25,11 @@ test('2,000 seeded runs keep every promise, and each comes to an end', { timeout
     'checked ahead',
     'pass reused',
     'gave way',
+    'given up',
+    'job gone',
+    'late worker_done',
+    'work salvaged',
+    'check cut off',
   ];
   expect(wanted.filter((what) => !reached.has(what))).toEqual([]);
 });

@@ -1,10 +1,13 @@
 import type { Mode } from '../../src/core/delivery/modes.ts';
 import { GITHUB_MOVES } from './model/github/others.ts';
+import { HOST_MOVES } from './model/hosts/moves.ts';
 import type { World } from './model/world.ts';
 import { MOVES, type MoveName } from './moves.ts';
 import { begin, end, play } from './play.ts';
 
 const MOVES_A_SEED = 220;
+/** Each seed that this divides has hosts. */
+export const HOSTED = 5;
 const DELIVERIES: Mode[] = ['contribute', 'local', 'pr', 'local'];
 
 /** What keeps a fleet moving, and how often each comes up. */
@@ -24,6 +27,7 @@ const RARE_EFFECTS = [
   'tell',
   'await-base',
   'promote',
+  'salvage',
   ...github('dequeue', 'post', 'listen', 'fetch-rival', 'confirm'),
 ];
 export const EFFECTS = [
@@ -36,12 +40,14 @@ export type Failure = { seed: number; error: Error };
 
 /** Each seed has its own few kinds of trouble: with all of them at once, no unit would ever get far. */
 export function simulate(seed: number, trace: World['trace'] = null): World {
-  const world = begin(seed, DELIVERIES[seed % DELIVERIES.length] as Mode, trace);
+  const world = begin(seed, DELIVERIES[seed % DELIVERIES.length] as Mode, trace, seed % HOSTED === 0);
   const { dice } = world;
   world.fragile = dice.chance(0.1) ? EFFECTS : dice.pick([RARE_EFFECTS, RARE_EFFECTS, []]);
   const share = dice.pick([0.15, 0.3, 0.6]);
   const onGithub = world.hub.numbers > 0 || world.delivery !== 'local';
-  const moves = (Object.keys(MOVES) as MoveName[]).filter((move) => onGithub || !(move in GITHUB_MOVES));
+  const moves = (Object.keys(MOVES) as MoveName[]).filter(
+    (move) => (onGithub || !(move in GITHUB_MOVES)) && (world.farm.isUsed || !(move in HOST_MOVES)),
+  );
   const bag = moves.flatMap((move) =>
     Array(ROUTINE[move as keyof typeof ROUTINE] ?? (dice.chance(share) ? dice.pick([1, 1, 2]) : 0)).fill(
       move,
@@ -57,6 +63,7 @@ export function simulate(seed: number, trace: World['trace'] = null): World {
       'reviewThread',
       'interrupt',
     );
+  if (world.farm.isUsed) bag.push(...Array(6).fill('heartbeat'), 'partition', 'partition', 'heal', 'giveUp');
   if (dice.chance(0.4)) bag.push('interrupt', 'interrupt', 'interrupt');
   if (dice.chance(0.7)) play(world, 'autopilot');
   else bag.push('dispatch', 'dispatch', 'review', 'approve', 'merge');
@@ -66,8 +73,13 @@ export function simulate(seed: number, trace: World['trace'] = null): World {
 }
 
 /** Yields the seeds that fail, as it comes to them. What the others reach is added to `reached`. */
-export function* failures(first: number, count: number, reached = new Set<string>()): Generator<Failure> {
-  for (let seed = first; seed < first + count; seed++) {
+export function* failures(
+  first: number,
+  count: number,
+  reached = new Set<string>(),
+  every = 1,
+): Generator<Failure> {
+  for (let seed = first; seed < first + count * every; seed += every) {
     try {
       for (const what of simulate(seed).reached) reached.add(what);
     } catch (error) {

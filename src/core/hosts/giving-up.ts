@@ -83,8 +83,8 @@ function fenceOff(step: Step, attempt: Attempt, why: string, gone: boolean): voi
   const { run } = step;
   const { key, role, reservedAt, pane, end: before } = attempt;
   const unit = unitOf(run, attempt.unit);
-  // What a person or a limit had decided stands. A report does not, since no closure followed it.
-  const stands = before && before.kind !== 'reported' && before.kind !== 'died';
+  // An end that was known stands. A report does not, since no closure followed it.
+  const stands = before && before.kind !== 'reported';
   const end: End = stands ? before : { kind: 'given-up', why: `${role} ${why}`, gone };
   if (!stands) step.emit({ type: 'attempt/ended', attempt: key, end });
   step.emit({ type: 'attempt/closed', attempt: key });
@@ -97,7 +97,8 @@ function fenceOff(step: Step, attempt: Attempt, why: string, gone: boolean): voi
     const names = { id: `${run.id}/${key}`, host: hostOf(attempt), run: run.id, unit: unit.id };
     step.emit({ type: 'host/left-over', leftover: { ...names, attempt: left, worktree: null } });
   }
-  followEnd(step, unit, attempt, end);
+  // A fleet that is stopping waits for a report's closure, and must start no builder in its place.
+  followEnd(step, unit, attempt, gone && before && !stands ? { kind: 'interrupted', why } : end);
 }
 
 function whyNothing(run: Run, target: Unit | string): string {

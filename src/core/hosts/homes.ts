@@ -1,4 +1,4 @@
-import { branchOf, panesOf } from '../lookup.ts';
+import { branchOf, panesOf, unitOf } from '../lookup.ts';
 import { writes } from '../roles.ts';
 import { toResume } from '../rules/conversations.ts';
 import type { Attempt, Run, Unit } from '../state.ts';
@@ -17,8 +17,10 @@ export const isStranded = (run: Run, unit: Unit): boolean =>
   !isUp(run, unit.host) && !unit.mergeCommit && homeOf(unit) !== null && !panesOf(unit).some(writes);
 
 /** A launch that was cut short may have made one without saying so. */
-const hasWorktree = ({ worktree, startSha, attempts, leftAt }: Unit): boolean =>
-  worktree === 'none' ? startSha !== null && attempts.slice(leftAt).some(writes) : worktree !== 'retired';
+const hasWorktree = ({ worktree, startSha, host, attempts, leftAt }: Unit): boolean =>
+  worktree === 'none'
+    ? startSha !== null && (host !== undefined || attempts.slice(leftAt).some(writes))
+    : worktree !== 'retired';
 
 /** Whatever its host has of it is salvaged there, as soon as that can be. `builder` was given up with it. */
 export function leaveHome(step: Step, unit: Unit, builder: Leftover['attempt'] = null): void {
@@ -30,10 +32,11 @@ export function leaveHome(step: Step, unit: Unit, builder: Leftover['attempt'] =
   step.emit({ type: 'host/unit-left', unit: unit.id });
 }
 
-/** In a pool, a worktree ends with its builder's job. */
+/** In a pool, a worktree ends with its builder's job. Its conversation may still be found on that node. */
 export function leavePool(step: Step, attempt: Attempt): void {
-  if (attempt.host && writes(attempt) && hostNamed(step.run, attempt.host)?.kind === 'nomad')
-    step.emit({ type: 'host/unit-left', unit: attempt.unit });
+  if (!attempt.host || !writes(attempt) || hostNamed(step.run, attempt.host)?.kind !== 'nomad') return;
+  const { id, worktree } = unitOf(step.run, attempt.unit);
+  step.emit({ type: worktree === 'none' ? 'host/unit-left' : 'unit/worktree-retired', unit: id });
 }
 
 /** A unit that is due a builder moves, where a person has ruled out the host that it is on. */

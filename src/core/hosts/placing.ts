@@ -82,9 +82,9 @@ function hostsFor(run: Run, unit: Unit, role: Role): HostPolicy[] {
 }
 
 /** A host has one place for a unit's worktree. A pool has one in each job. */
-const unsalvagedOn = (run: Run, { id }: Unit): string[] =>
+const unsalvagedOn = (run: Run, { id, home }: Unit): string[] =>
   [...run.hosts.leftovers.values()].flatMap(({ unit, worktree, host }) =>
-    unit === id && worktree && hostNamed(run, host)?.kind !== 'nomad' ? host : [],
+    unit === id && worktree?.home === home && hostNamed(run, host)?.kind !== 'nomad' ? host : [],
   );
 
 /** A pool whose jobs are pending has room only on paper. */

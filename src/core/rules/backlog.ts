@@ -94,7 +94,9 @@ export function editUnit(step: Step, unit: Unit, { task, agent, model, host, aft
   const { model: former, ...plain } = unit.task;
   if (model || (former && agent && agent !== builderOf(step.run, unit)))
     step.emit({ type: 'unit/task-set', unit: unit.id, task: { ...plain, ...(model && { model }) } });
-  if (host) step.emit({ type: 'unit/task-set', unit: unit.id, task: { ...unit.task, host: pin } });
+  const { host: _, ...unpinned } = unit.task;
+  if (host)
+    step.emit({ type: 'unit/task-set', unit: unit.id, task: { ...unpinned, ...(pin && { host: pin }) } });
   if (agent || after)
     step.emit({
       type: 'unit/replanned',

@@ -8,6 +8,8 @@ import { isByHand } from './by-day.ts';
 import { makeBatch, passes, passesOrHasPassed, tryClashes, tryMerge } from './checks.ts';
 import { performGithub } from './github/effects.ts';
 import { remoteOf } from './github/hub.ts';
+import { salvage } from './hosts/salvage.ts';
+import { repositoryOf, siteOf } from './hosts/sites.ts';
 import { land } from './merges.ts';
 import { close, launch } from './panes.ts';
 import { feed, runOf } from './supervisor.ts';
@@ -43,7 +45,13 @@ export function* perform(world: World, job: Job): Work {
       const { sha, checks, pauseMs } = effect;
       for (const until = world.awake + pauseMs; world.awake < until && !job.calledOff; ) yield 'blocked';
       yield;
-      return report({ type: 'base-checked', sha, checks, red: passes(world, sha) ? null : 'red' });
+      return report({
+        type: 'base-checked',
+        sha,
+        checks,
+        red: passes(world, sha) ? null : 'red',
+        host: effect.host,
+      });
     }
     case 'try-clashes': {
       if (job.calledOff) return;
@@ -86,20 +94,22 @@ export function* perform(world: World, job: Job): Work {
       const branch = branchOf(run.dropped.get(effect.unit) ?? unitOf(run, effect.unit));
       const head = git.branches.get(branch);
       const safe = [run.baseSha, git.branches.get(remoteOf(branch)) ?? git.root];
-      const unsafe =
-        git.worktrees.get(branch)?.dirty || (head && !safe.some((sha) => git.contains(sha, head)));
+      const { worktrees } = repositoryOf(world, { site: siteOf(world, effect.host) });
+      const unsafe = worktrees.get(branch)?.dirty || (head && !safe.some((sha) => git.contains(sha, head)));
       const kept =
-        git.worktrees.has(branch) && unsafe
+        worktrees.has(branch) && unsafe
           ? { why: 'it holds work that is found nowhere else', failed: false }
           : null;
       yield;
       if (!kept) {
         witness(world, 'removing', branch);
-        git.worktrees.delete(branch);
+        worktrees.delete(branch);
       }
       yield;
       return report({ type: 'retired', unit: effect.unit, kept });
     }
+    case 'salvage':
+      return yield* salvage(world, job, effect.leftover);
     default:
       return yield* performGithub(world, job, effect);
   }

@@ -1,7 +1,11 @@
+import { isUnreachable } from '../../../src/core/hosts/lookup.ts';
 import { branchOf, unitOf } from '../../../src/core/lookup.ts';
+import { adoption } from '../../../src/core/reconcile.ts';
 import type { PaneRef } from '../../../src/core/records.ts';
 import type { Attempt } from '../../../src/core/state.ts';
 import { witness } from '../promises/watch.ts';
+import { awaitNode } from './hosts/links.ts';
+import { isInReach, mirror, POOL, repositoryOf, send, siteOf } from './hosts/sites.ts';
 import { compareHeads } from './merges.ts';
 import { feed, runOf } from './supervisor.ts';
 import { isAlive, type Job, markerOf, misbehaves, type Pane, type Work, type World } from './world.ts';
@@ -17,6 +21,9 @@ export function* launch(world: World, job: Job, attempt: Attempt): Work {
   const fail = (why: string, inSetup = false) =>
     void (job.calledOff || feed(world, { type: 'launch-failed', attempt: key, why, inSetup }));
 
+  const marker = markerOf(run, attempt);
+  if (attempt.host === POOL && !(yield* awaitNode(world, job, key))) return;
+  const site = siteOf(world, attempt.host, marker);
   if (sha === null) {
     const first = unit.worktree === 'none';
     if (!unit.startSha)
@@ -25,7 +32,9 @@ export function* launch(world: World, job: Job, attempt: Attempt): Work {
     const start = unit.head?.sha ?? unit.startSha ?? run.baseSha;
     if (!git.branches.has(branch)) git.branches.set(branch, start);
     if (first && git.branches.get(branch) !== start) return fail('its branch exists already');
-    if (!git.worktrees.has(branch)) git.worktrees.set(branch, { dirty: false });
+    if (site) send(world, site, branch);
+    const { worktrees } = repositoryOf(world, { site });
+    if (!worktrees.has(branch)) worktrees.set(branch, { dirty: false });
     yield;
     feed(world, { type: 'worktree-made', attempt: key });
   }
@@ -34,10 +43,21 @@ export function* launch(world: World, job: Job, attempt: Attempt): Work {
   if (job.calledOff) return;
   yield;
 
-  const marker = markerOf(run, attempt);
   const state = { listed: true, running: true, strays: 0, fenced: false, exit: null, final: null };
   const doings = { spool: [], stall: null, question: null, usd: 0 };
-  const pane: Pane = { marker, key, unit: unit.id, role, agent, branch, sha, brief, ...state, ...doings };
+  const pane: Pane = {
+    marker,
+    key,
+    unit: unit.id,
+    role,
+    agent,
+    branch,
+    site,
+    sha,
+    brief,
+    ...state,
+    ...doings,
+  };
   if (attempt.resumes || world.dice.chance(0.5))
     pane.spool.push({ kind: 'hook', reason: '', conversation: 'c' });
   witness(world, 'spawning', pane);
@@ -48,13 +68,12 @@ export function* launch(world: World, job: Job, attempt: Attempt): Work {
 }
 
 export function* close(world: World, attempt: Attempt): Work {
-  const pane = world.panes.get(markerOf(runOf(world), attempt));
+  const marker = markerOf(runOf(world), attempt);
+  const pane = world.panes.get(marker);
   if (pane) {
     pane.fenced = true;
     yield;
-    if (pane.running) witness(world, 'killing', pane);
-    pane.listed = pane.running = false;
-    pane.strays = Math.max(0, pane.strays - 1);
+    kill(world, pane);
     yield;
     drain(world, pane);
   }
@@ -65,11 +84,29 @@ export function* close(world: World, attempt: Attempt): Work {
       ? world.git.branches.get(branchOf(unitOf(runOf(world), attempt.unit)))
       : undefined;
   feed(world, { type: 'closure', attempt: attempt.key, survivors, tip });
-  if (survivors.length > 0) yield 'blocked';
-  else if (pane) world.panes.delete(pane.marker);
+  if (survivors.length > 0) return yield 'blocked';
+  world.panes.delete(marker);
+  world.farm.sites.delete(marker);
+}
+
+export function kill(world: World, pane: Pane): void {
+  if (pane.running) witness(world, 'killing', pane);
+  pane.listed = pane.running = false;
+  pane.strays = Math.max(0, pane.strays - 1);
+}
+
+/** For a new supervisor, and for a link that is back. */
+export function adopt(world: World, attempt: Attempt): void {
+  const marker = markerOf(runOf(world), attempt);
+  const pane = world.panes.get(marker);
+  const seen = adoption(attempt, { pane: pane?.listed ? paneRef(pane) : undefined, fenced: !!pane?.fenced });
+  if (seen && pane) drain(world, pane);
+  if (seen) feed(world, seen);
+  else world.panes.delete(marker);
 }
 
 export function drain(world: World, pane: Pane): void {
+  mirror(world, pane);
   for (const report of pane.spool.splice(0)) feed(world, { type: 'reported', attempt: pane.key, report });
 }
 
@@ -78,6 +115,7 @@ export function observe(world: World, pane: Pane): void {
   const known = runOf(world).live.get(pane.key);
   const attempt = pane.key;
   if (!known?.pane || known.pane.marker !== pane.marker) return;
+  if (!isInReach(world, pane) || isUnreachable(runOf(world), known)) return;
   drain(world, pane);
   if (known.end) return;
   if (pane.worked && !known.worked) feed(world, { type: 'worked', attempt });

@@ -4,15 +4,16 @@ import type { RunStarted } from '../../../src/core/events.ts';
 import { evolve, newRun } from '../../../src/core/evolve/evolve.ts';
 import type { Input } from '../../../src/core/inputs.ts';
 import { Problem } from '../../../src/core/problem.ts';
-import { adoption, changeLanes, effectId } from '../../../src/core/reconcile.ts';
+import { changeLanes, effectId } from '../../../src/core/reconcile.ts';
 import type { NewTask } from '../../../src/core/results.ts';
 import { carryOver } from '../../../src/core/rules/carry-over.ts';
 import type { Run } from '../../../src/core/state.ts';
 import { beginStep } from '../../../src/core/step.ts';
 import { Broken, witness } from '../promises/watch.ts';
 import { perform } from './effects.ts';
+import { forgetLinks, isSevered, overLink } from './hosts/links.ts';
 import { compareHeads } from './merges.ts';
-import { drain, paneRef } from './panes.ts';
+import { adopt } from './panes.ts';
 import { fresh, type Job, markerOf, type Supervisor, type World } from './world.ts';
 
 /** In steps. Those that poll repeat themselves after that. */
@@ -46,10 +47,16 @@ export function feed(world: World, input: Input): boolean {
   for (const event of events)
     if (event.type === 'unit-added')
       witness(world, 'added', { unit: event.unit, task: taskIn(input, event.unit) });
+  for (const event of givesUp(input) ? events : [])
+    if (event.type === 'attempt/closed') world.farm.givenUp.add(markerOf(step.run, { key: event.attempt }));
   witness(world, 'decided', { input, events, run: step.run });
   if (events.length > 0) reconcile(world);
   return true;
 }
+
+const givesUp = (input: Input): boolean =>
+  (input.type === 'command' && input.command.type === 'give-up') ||
+  (input.type === 'link-seen' && input.link.state === 'gone');
 
 function taskIn(input: Input, unit: string): NewTask {
   if (input.type === 'command' && input.command.type === 'add') return input.command.task;
@@ -62,9 +69,10 @@ export function reconcile(world: World): void {
   const due = effectsDue(run).filter(({ type }) => !stopping || type === 'close' || type === 'land');
   const { callOff, start } = changeLanes(lanes, due);
   for (const job of callOff) job.calledOff = true;
+  for (const job of lanes.values()) job.severed ||= isSevered(run, job);
   for (const effect of start) {
     const job = { id: effectId(effect), effect, calledOff: false, steps: 0 } as Job;
-    job.work = perform(world, job);
+    job.work = overLink(world, job, perform(world, job));
     lanes.set(effect.lane, job);
   }
 }
@@ -93,18 +101,10 @@ export function boot(world: World): void {
   const run = replay(world.journal);
   world.supervisor = { run, lanes: new Map(), look: compareHeads(world), sleptMs: 0, stopping: false };
   witness(world, 'booted', run);
+  forgetLinks(world);
   feed(world, { type: 'github/watching' });
   refresh(world);
-  for (const attempt of [...run.live.values()]) {
-    const pane = world.panes.get(markerOf(run, attempt));
-    const seen = adoption(attempt, {
-      pane: pane?.listed ? paneRef(pane) : undefined,
-      fenced: !!pane?.fenced,
-    });
-    if (seen && pane) drain(world, pane);
-    if (seen) feed(world, seen);
-    else world.panes.delete(markerOf(run, attempt));
-  }
+  for (const attempt of [...run.live.values()]) if (!attempt.host) adopt(world, attempt);
   reconcile(world);
 }
 

@@ -2,6 +2,7 @@ import type { Claim } from '../../../src/core/reports.ts';
 import { PARK_CLASSES } from '../../../src/core/words.ts';
 import { witness } from '../promises/watch.ts';
 import { remoteOf } from './github/hub.ts';
+import { repositoryOf } from './hosts/sites.ts';
 import { fresh, misbehaves, type Pane, type Report, type World } from './world.ts';
 
 export const REFUSAL = { what: 'host', name: 'example.com' } as const;
@@ -53,8 +54,8 @@ const MISDEEDS: ((world: World, pane: Pane) => void)[] = [
         ? { kind: 'verdict', pass: true, findings: [] }
         : { kind: 'done', sha: git.root, summary: '', claims: [] },
     ),
-  ({ git }, { role, branch, fenced }) => {
-    if (role === 'builder' && !fenced) git.worktrees.set(branch, { dirty: true });
+  (world, { role, branch, fenced, site }) => {
+    if (role === 'builder' && !fenced) repositoryOf(world, { site }).worktrees.set(branch, { dirty: true });
   },
 ];
 
@@ -94,7 +95,8 @@ function finalReport(world: World, pane: Pane): Report {
     const criteria = world.dice.chance(0.5) ? [fresh(world, 'criterion ')] : [];
     return { kind: 'triaged', size: 'S', fix: false, criteria, evidence: 'seen' };
   }
-  const sha = (misbehaves(world, 0.5) && world.git.branches.get(pane.branch)) || build(world, pane);
+  const sha =
+    (misbehaves(world, 0.5) && repositoryOf(world, pane).branches.get(pane.branch)) || build(world, pane);
   const claims = pane.brief.criteria.flatMap(({ id }): Claim | [] => {
     if (misbehaves(world, 0.2)) return [];
     return misbehaves(world, 1.5)
@@ -110,11 +112,13 @@ function finalReport(world: World, pane: Pane): Report {
   };
 }
 
-function build(world: World, { branch, unit }: Pane): string {
+function build(world: World, pane: Pane): string {
+  const { branch, unit } = pane;
+  const own = repositoryOf(world, pane);
   const { git, dice } = world;
   const { branches } = git;
   const start = world.supervisor?.run.units.get(unit)?.startSha;
-  const parents = [branches.get(branch), start, branches.get(world.base), branches.get(remoteOf(branch))];
+  const parents = [own.branches.get(branch), start, branches.get(world.base), branches.get(remoteOf(branch))];
   const made = git.commit(
     parents
       .slice(0, misbehaves(world, 2) ? 1 : 4)
@@ -130,8 +134,9 @@ function build(world: World, { branch, unit }: Pane): string {
     },
   );
   const sha = world.trouble > 0 ? made : git.mend(made);
-  branches.set(branch, sha);
-  git.worktrees.set(branch, { dirty: false });
+  own.branches.set(branch, sha);
+  own.worktrees.set(branch, { dirty: false });
+  witness(world, 'committed', { pane, sha });
   return sha;
 }
 

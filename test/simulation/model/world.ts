@@ -8,6 +8,7 @@ import type { Watch } from '../promises/watch.ts';
 import { type Dice, diceFrom } from './dice.ts';
 import { newGit } from './git.ts';
 import { newHub } from './github/hub.ts';
+import { newFarm, type Site } from './hosts/sites.ts';
 
 export type Report = InputOf<'reported'>['report'];
 
@@ -22,6 +23,8 @@ export type Pane = {
   role: Role;
   agent: string;
   branch: string;
+  /** Absent on this machine. */
+  site?: Site;
   sha: string | null;
   brief: Brief;
   /** tmux lists it. */
@@ -43,7 +46,14 @@ export type Pane = {
 
 /** An effect under way. Each `yield` is a point where anything may happen; `yield 'blocked'` is a wait. */
 export type Work = Generator<'blocked' | undefined, void, void>;
-export type Job = { id: string; effect: Effect; calledOff: boolean; steps: number; work: Work };
+export type Job = {
+  id: string;
+  effect: Effect;
+  calledOff: boolean;
+  severed?: boolean;
+  steps: number;
+  work: Work;
+};
 
 /** All that a crash takes. */
 export type Supervisor = {
@@ -68,6 +78,7 @@ export function newWorld({ cap, policy, delivery }: Setup) {
     awake: 0,
     git: newGit(),
     hub: newHub(),
+    farm: newFarm(),
     base: '',
     baseCheckedOut: false,
     /** Those of which anything is left, by marker. */
@@ -100,7 +111,9 @@ export function newWorld({ cap, policy, delivery }: Setup) {
 
 export const isAlive = ({ running, strays }: Pane): boolean => running || strays > 0;
 
-export const livePanes = (world: World): Pane[] => [...world.panes.values()].filter(isAlive);
+/** Those that were given up can land nothing, and are the business of promise 15. */
+export const livePanes = (world: World): Pane[] =>
+  [...world.panes.values()].filter((pane) => isAlive(pane) && !world.farm.givenUp.has(pane.marker));
 
 export const markerOf = (run: Run, { key }: Pick<Attempt, 'key'>): string => `${run.id}/${key}`;
 

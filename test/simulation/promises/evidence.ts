@@ -105,7 +105,8 @@ export function onlyEvidenceMerges(world: World): Watch {
         for (const { sha } of batch?.entries ?? []) tried.add(`${sha} ${batch?.onto}`);
       }
       const command = input.type === 'command' ? input.command : undefined;
-      if (command?.type === 'edit') Object.assign(factsOf(command.unit), command.task, { verdicts: [] });
+      if (command?.type === 'edit' && command.task)
+        Object.assign(factsOf(command.unit), command.task, { verdicts: [] });
       if (command?.type === 'reject') factsOf(command.unit).verdicts = [];
       if (command?.type === 'approve' || command?.type === 'land')
         factsOf(command.unit).verdicts.push({ sha: command.sha, by: 'person', pass: true, brief: null });

@@ -1,5 +1,7 @@
 import type { Limits } from '../../../src/core/config.ts';
+import { isUnreachable } from '../../../src/core/hosts/lookup.ts';
 import type { End } from '../../../src/core/records.ts';
+import { isInReach } from '../model/hosts/sites.ts';
 import { markerOf, type Pane, type World } from '../model/world.ts';
 import { Broken, type Watch } from './watch.ts';
 
@@ -47,7 +49,7 @@ export function waitsHaveLimits(world: World): Watch {
     passing(ms) {
       for (const pane of world.panes.values()) {
         const clock = clocks.get(pane.marker) as Clock;
-        if (!world.supervisor?.run.live.get(pane.key)?.pane) continue;
+        if (!world.supervisor?.run.live.get(pane.key)?.pane || !isInReach(world, pane)) continue;
         if (
           clock.questions.size > 0 ||
           pane.stall?.kind === 'throttled' ||
@@ -80,10 +82,11 @@ export function waitsHaveLimits(world: World): Watch {
         if (event.type === 'attempt/closed') spentUsd += pane?.usd ?? 0;
       }
       if (input.type !== 'tick') return;
-      for (const { key, end, attached, pane: seen } of run.live.values()) {
+      for (const attempt of run.live.values()) {
+        const { key, end, attached, pane: seen } = attempt;
         const pane = world.panes.get(markerOf(run, { key }));
         const clock = clockOf(key);
-        if (end || attached || !seen || !pane || !clock) continue;
+        if (end || attached || !seen || !pane || !clock || isUnreachable(run, attempt)) continue;
         const waited = (world.awake - Math.min(...clock.questions.values())) / MINUTE;
         const working = !pane.stall && clock.questions.size === 0;
         if (waited > (limits.questionMinutes ?? Infinity))

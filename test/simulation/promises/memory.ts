@@ -41,7 +41,7 @@ export function nothingLostOrRepeated(world: World): Watch {
         const { end } = event;
         const sooner =
           end.kind === 'reported' || (end.kind === 'parked' && !end.park.why.includes('Minutes'));
-        if (!sooner && end.kind !== 'closed' && input.type !== 'command')
+        if (!sooner && end.kind !== 'closed' && end.kind !== 'given-up' && input.type !== 'command')
           throw new Broken(
             10,
             `${event.attempt} reported while the supervisor was down, and ends as: ${end.why}`,

@@ -1,3 +1,6 @@
+import { reachableAttempts } from '../../../src/core/hosts/lookup.ts';
+import { isPlaceable } from '../../../src/core/hosts/placing.ts';
+import { unitOf } from '../../../src/core/lookup.ts';
 import { markerOf, type World } from '../model/world.ts';
 import { Broken, type Watch } from './watch.ts';
 
@@ -28,7 +31,7 @@ export function nightNeedsNobody(world: World): Watch {
         )
           throw new Broken(13, `${attempt.unit} pays for a usage limit`);
       }
-      const open = [...run.live.values()].filter(({ end, attached }) => !end && !attached);
+      const open = [...reachableAttempts(run)].filter(({ end, attached }) => !end && !attached);
       const limited = open.find(({ stall }) => stall?.limit);
       if (limited) throw new Broken(13, `${limited.key} holds a slot at a usage limit`);
       const asker = open.find(({ asked, conversation, role }) => asked && conversation && role === 'builder');
@@ -39,6 +42,7 @@ export function nightNeedsNobody(world: World): Watch {
           after.length === 0 &&
           attempts.every(({ closedAt }) => closedAt !== null) &&
           worktree !== 'retiring' &&
+          isPlaceable(run, unitOf(run, id), 'builder') &&
           !run.queue.line.has(id),
       );
       if (waiting)

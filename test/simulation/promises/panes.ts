@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isAlive, livePanes, markerOf, type World } from '../model/world.ts';
+import { livePanes, markerOf, type World } from '../model/world.ts';
 import { Broken, type Watch } from './watch.ts';
 
 /** Promise 2. Limits are the business of promise 8. */
@@ -13,7 +13,11 @@ export function paneTellsWhoIsAlive(world: World): Watch {
         const pane = world.panes.get(marker);
         const { kind, why } = event.end;
         doomed.add(marker);
-        if (!pane?.running || kind === 'reported' || kind === 'parked' || input.type === 'launch-failed')
+        if (
+          !pane?.running ||
+          ['reported', 'parked', 'given-up'].includes(kind) ||
+          input.type === 'launch-failed'
+        )
           continue;
         const asked = input.type === 'command' && kind !== 'died';
         // A judge is closed when what it judges no longer counts, and anyone when GitHub ends the unit.
@@ -48,7 +52,7 @@ export const doneEndsTheWorker = (world: World): Watch => ({
     for (const event of events) {
       if (event.type !== 'attempt/closed' && event.type !== 'attempt/ended') continue;
       const pane = world.panes.get(markerOf(run, { key: event.attempt }));
-      if (event.type === 'attempt/closed' && pane && isAlive(pane))
+      if (event.type === 'attempt/closed' && pane && livePanes(world).includes(pane))
         throw new Broken(4, `${pane.key} is recorded as closed, and a process of it lives`);
       if (
         event.type === 'attempt/ended' &&

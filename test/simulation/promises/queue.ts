@@ -1,7 +1,7 @@
 import type { Event } from '../../../src/core/events.ts';
 import { headOf, unitOf } from '../../../src/core/lookup.ts';
 import { holdersOf, needsTrying } from '../../../src/core/queue/line.ts';
-import { landingTip, slotsHeld } from '../../../src/core/queue/state.ts';
+import { holdsSlot, landingTip } from '../../../src/core/queue/state.ts';
 import type { Run } from '../../../src/core/state.ts';
 import { keyOf } from '../model/checks.ts';
 import type { World } from '../model/world.ts';
@@ -58,10 +58,13 @@ export function slotsAreUsed(world: World): Watch {
   return {
     decided({ events, run }) {
       if (events.length === 0) return;
-      const free = (run.policy.limits.parallelChecks ?? Infinity) - slotsHeld(run.queue);
-      if (free < 0 && events.some(takesSlot))
-        throw new Broken(8, 'a check starts beyond limits.parallelChecks');
-      const idle = free > 0 && waitingHead(run);
+      const free = freeSlotsByHost(run);
+      if (events.some((event) => takesSlot(event) && (free.get(event.host ?? 'local') ?? -1) < 0))
+        throw new Broken(8, 'a check starts beyond the slots of its host');
+      const idle = waitingHeads(run).find(({ task: { host: pin } }) => {
+        const bound = run.policy.hosts?.find(({ name, checks }) => name === pin && checks !== 0)?.name;
+        return [...free].some(([host, slots]) => slots > 0 && host === (bound ?? host));
+      });
       if (idle) throw new Broken(8, `${idle.id} waits to be verified, and a slot is free`);
       if (run.queue.batches[1]?.state === 'checking') world.reached.add('checked ahead');
       if (events.some(({ type }) => type === 'queue/batch-split')) world.reached.add('batch halved');
@@ -71,11 +74,24 @@ export function slotsAreUsed(world: World): Watch {
   };
 }
 
+/** Of the hosts that are up. */
+function freeSlotsByHost({ policy, queue, hosts }: Run): Map<string, number> {
+  const held = [...queue.slots, ...queue.batches.filter(holdsSlot)].map(({ host }) => host ?? 'local');
+  return new Map(
+    (policy.hosts ?? [{ name: 'local', checks: null }])
+      .filter(({ name }) => name === 'local' || hosts.links.get(name)?.state === 'up')
+      .map(({ name, checks }) => [
+        name,
+        (checks ?? policy.limits.parallelChecks ?? Infinity) - held.filter((host) => host === name).length,
+      ]),
+  );
+}
+
 const takesSlot = ({ type }: Event): boolean =>
   type === 'queue/slot-taken' || type === 'queue/batch-formed' || type === 'queue/batch-began';
 
-const waitingHead = (run: Run) =>
-  [...run.units.values()].find(
+const waitingHeads = (run: Run) =>
+  [...run.units.values()].filter(
     (unit) =>
       unit.state === 'verifying' &&
       !unit.awaitsBase &&

@@ -17,6 +17,10 @@ type Happenings = {
   /** A worker made its final report. */
   finished: Pane;
   killing: Pane;
+  committed: { pane: Pane; sha: string };
+  /** The branch here has followed that of a builder on another machine. */
+  fetched: { pane: Pane; sha: string };
+  salvaging: { host: string; marker: string; branch: string };
   /** Of this branch. */
   verifying: string;
   /** Git and the checks really passed this commit. */

@@ -1,4 +1,5 @@
 import { branchOf, unitOf } from '../../../src/core/lookup.ts';
+import { repositoryOf } from '../model/hosts/sites.ts';
 import { livePanes, type World } from '../model/world.ts';
 import { Broken, type Watch } from './watch.ts';
 
@@ -27,9 +28,10 @@ export function workIsKept(world: World): Watch {
         owners.set(branch, generation);
       }
     },
-    spawning({ role, unit, branch, key }) {
+    spawning({ role, unit, branch, key, site }) {
       if (role !== 'builder') return;
-      if (!git.worktrees.has(branch)) throw new Broken(7, `${key} starts in a worktree that was removed`);
+      if (!repositoryOf(world, { site }).worktrees.has(branch))
+        throw new Broken(7, `${key} starts in a worktree that was removed`);
       homes.set(unit, branch);
     },
     removing(branch) {
