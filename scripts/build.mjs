@@ -1,5 +1,6 @@
 import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { crc32 } from 'node:zlib';
 import { build } from 'esbuild';
 import { lazyMarkdown } from './build/lazy-markdown.mjs';
 import { licences } from './build/licences.mjs';
@@ -42,6 +43,7 @@ const bundles = [
   { entry: 'src/sandbox/network/main.ts', name: 'gate.cjs', ...cached },
   { entry: 'src/dashboard/main.tsx', name: 'dashboard.mjs', ...module },
   { entry: 'src/dashboard/diff/syntax/main.ts', name: 'syntax.mjs', format: 'esm' },
+  { entry: 'src/cli/everyday.ts', name: 'everyday.cjs', ...cached },
   { entry: 'src/cli/full.ts', name: 'commands.cjs', ...cached },
   { entry: 'src/plans/read.ts', name: 'plans.cjs', ...cached },
   { entry: 'src/storage/queries.ts', name: 'stored.cjs', ...cached },
@@ -58,6 +60,8 @@ const planJsonSchema = { title: 'A plan for panefleet', ...planSchema.toJSONSche
 
 mkdirSync(dist, { recursive: true });
 for (const file of results.flatMap((result) => result.outputFiles)) publish(basename(file.path), file.text);
+// Last of the programs, so that no copy of an earlier one is kept under the new name.
+publish('build-id', buildId(results.flatMap((result) => result.outputFiles)));
 publish('panefleet.schema.json', `${JSON.stringify(schema, null, 2)}\n`);
 publish('plan.schema.json', `${JSON.stringify(planJsonSchema, null, 2)}\n`);
 publish('THIRD-PARTY-LICENSES.txt', licences(results.map((result) => result.metafile)));
@@ -85,6 +89,15 @@ async function bundle({ entry, name, plugins = [], ...options }) {
   });
   if (result.warnings.length > 0) throw new Error(`${entry} has warnings, shown above. Nothing was written.`);
   return result;
+}
+
+/** Names the supervisor, and all that it starts, by their content. */
+function buildId(files) {
+  const sumOf = (names) =>
+    files
+      .reduce((sum, file) => (names.includes(basename(file.path)) ? crc32(file.contents, sum) : sum), 0)
+      .toString(36);
+  return `${sumOf(['supervisor.cjs'])}-${sumOf(['worker.cjs', 'gate.cjs', 'prices.cjs', 'host.cjs'])}`;
 }
 
 /** Ink reaches for React's devtools when DEV is set, and they are not installed. */

@@ -1,4 +1,5 @@
 import { runToEnd } from './exit.ts';
+import { ALL_LOADERS } from './loaders/all.ts';
 import { runProgram } from './program.ts';
 
-runToEnd(() => runProgram(process.argv.slice(2)));
+runToEnd(() => runProgram(ALL_LOADERS, process.argv.slice(2)));

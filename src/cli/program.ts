@@ -1,50 +1,17 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { registerAllow } from './commands/allow.ts';
-import { registerAutopilot } from './commands/autopilot.ts';
-import { registerBacklog } from './commands/backlog.ts';
-import { registerCompletion } from './commands/completion.ts';
-import { registerDecisions } from './commands/decisions.ts';
-import { registerDemo } from './commands/demo.ts';
-import { registerDoctor } from './commands/doctor.ts';
-import { registerExplain } from './commands/explain.ts';
-import { registerGiveUp } from './commands/give-up.ts';
-import { registerGuard } from './commands/guard.ts';
-import { registerImport } from './commands/import.ts';
-import { registerInit } from './commands/init.ts';
-import { registerLedger } from './commands/ledger.ts';
-import { registerPane } from './commands/pane.ts';
-import { registerReport } from './commands/report.ts';
-import { registerResume } from './commands/resume.ts';
-import { registerStatus } from './commands/status.ts';
-import { registerSteps } from './commands/steps.ts';
-import { registerStop } from './commands/stop.ts';
-import { registerTrust } from './commands/trust.ts';
-import { registerTry } from './commands/try.ts';
-import { registerWait } from './commands/wait.ts';
-import { registerWip } from './commands/wip.ts';
-import { registerWorkers } from './commands/workers.ts';
 import { loadDashboard, needTerminal } from './dashboard.ts';
 import { currentFleet } from './fleet.ts';
-import { registerGithub } from './github.ts';
-import { registerMission } from './mission.ts';
+import { addHelp } from './help.ts';
+import { PARTS, type Part, partWith } from './outline.ts';
 import { warn } from './output.ts';
 
-const GROUPS: Record<string, ((program: Command) => void)[]> = {
-  Planning: [registerInit, registerBacklog, registerImport, registerWip],
-  Running: [registerAutopilot, registerWorkers, registerGiveUp, registerSteps, registerStop, registerResume],
-  Watching: [registerStatus, registerPane, registerLedger, registerWait, registerReport],
-  Trying: [registerTry],
-  Deciding: [registerDecisions, registerAllow, registerTrust],
-  GitHub: [registerGithub],
-  Missions: [registerMission],
-  Tools: [registerDemo, registerDoctor, registerExplain, registerGuard, registerCompletion],
-};
+export type Loaders = Partial<Record<Part, () => Promise<(program: Command) => void>>>;
 
-export async function runProgram(args: string[]): Promise<void> {
+export async function runProgram(loaders: Loaders, args: string[]): Promise<void> {
   if (args.length === 0) return showDashboard();
   try {
-    await buildProgram().parseAsync(args, { from: 'user' });
+    await (await buildProgram(loaders, args[0])).parseAsync(args, { from: 'user' });
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
     // Commander has printed the help, the version or the mistake.
@@ -52,7 +19,8 @@ export async function runProgram(args: string[]): Promise<void> {
   }
 }
 
-export function buildProgram(): Command {
+/** With the name of a command, it may lack the others. */
+export async function buildProgram(loaders: Loaders, only?: string): Promise<Command> {
   const program = new Command('panefleet')
     .description(
       'Runs a fleet of coding agents in tmux panes, one git worktree each. With no command, opens the dashboard.',
@@ -63,11 +31,10 @@ export function buildProgram(): Command {
     .exitOverride()
     .configureOutput({ outputError: (message) => warn(withHint(message.trim().replaceAll('\n', ' '))) })
     .showHelpAfterError('For the commands: panefleet --help');
-  for (const [heading, registrations] of Object.entries(GROUPS)) {
-    program.commandsGroup(`${heading}:`);
-    for (const register of registrations) register(program);
-  }
-  return program.helpCommand('help [command]', "Shows a command's options and examples.");
+  const own = partWith(only);
+  for (const { group, part } of own ? [own] : PARTS)
+    (await loaders[part]?.())?.(program.commandsGroup(`${group}:`));
+  return own ? program : addHelp(program);
 }
 
 function withHint(message: string): string {

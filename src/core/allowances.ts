@@ -1,7 +1,7 @@
 import type { Config } from './config.ts';
 import type { Refusal } from './reports.ts';
+import { sandboxAsked } from './sandbox/asked.ts';
 import type { Adjustments } from './sandbox/settings.ts';
-import { sandboxAsked } from './sandbox/settings.ts';
 export const isSameRefusal = (a: Refusal, b: Refusal): boolean => a.what === b.what && a.name === b.name;
 
 const VERBS: Record<Refusal['what'], string> = {

@@ -1,6 +1,7 @@
-import { realpathSync } from 'node:fs';
+import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { badInput, type Problem } from '../core/problem.ts';
+import { realPath } from './layout.ts';
 import { askGit, tryGit } from './run.ts';
 import { isBare, leadingWorktree } from './standing.ts';
 
@@ -14,6 +15,8 @@ export type Repository = {
 
 /** The repository that `cwd` belongs to, from any folder of its main checkout or of a linked worktree. For a bare one, a worktree stands in as `root`. */
 export async function findRepository(cwd: string): Promise<Repository> {
+  const known = knownCheckout(cwd);
+  if (known) return known;
   const questions = ['--absolute-git-dir', '--git-common-dir', '--show-toplevel'];
   // Inside a git folder only the last question fails, after the others are answered.
   const { stdout, stderr } = await tryGit(cwd, ['rev-parse', ...questions]);
@@ -23,6 +26,20 @@ export async function findRepository(cwd: string): Promise<Repository> {
   const commonDir = realpathSync(resolve(realpathSync(cwd), common));
   if (top && realpathSync(gitDir) === commonDir) return { root: realpathSync(top), commonDir };
   return { root: await mainCheckout(commonDir), commonDir };
+}
+
+/** A main checkout of this user's that has a fleet already. Asking git would be a quarter of a command's time. */
+function knownCheckout(cwd: string): Repository | null {
+  for (let root = realPath(cwd); root !== '/' && !existsSync(join(root, 'HEAD')); root = dirname(root)) {
+    const commonDir = join(root, '.git');
+    const found = lstatSync(commonDir, { throwIfNoEntry: false });
+    if (!found) continue;
+    const isPlain = found.isDirectory() && found.uid === process.getuid?.();
+    return isPlain && existsSync(join(commonDir, 'panefleet')) && !isBare(commonDir)
+      ? { root, commonDir }
+      : null;
+  }
+  return null;
 }
 
 async function mainCheckout(commonDir: string): Promise<string> {

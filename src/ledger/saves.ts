@@ -1,7 +1,7 @@
-import { realpathSync, statSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { type FSWatcher, realpathSync, statSync, watch } from 'node:fs';
+import { basename, dirname, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type FSWatcher, watch } from 'chokidar';
+
 import { readPart } from './bytes.ts';
 
 /** Editors empty, move or delete a file on the way to saving it. This long without a change, they are done. */
@@ -30,7 +30,7 @@ export function watchSaves(path: string, onSave: (settled: boolean) => boolean):
   const file = resolve(path);
   let seen = stampOf(file);
   let settling: NodeJS.Timeout | undefined;
-  let watching: { places: string; watcher: FSWatcher } | undefined;
+  let watching: { places: string; watchers: FSWatcher[] } | undefined;
   let closed = false;
 
   function refresh(): boolean {
@@ -56,16 +56,18 @@ export function watchSaves(path: string, onSave: (settled: boolean) => boolean):
       .map((stats) => stats && [stats.ino, stats.birthtimeMs]);
     const places = JSON.stringify([files, identities]);
     if (closed || places === watching?.places) return;
-    void watching?.watcher.close();
-    const ignored = (name: string) => !files.includes(name) && !folders.includes(name);
-    const watcher = watch(folders, { depth: 0, ignoreInitial: true, ignored });
+    unwatch();
+    const names = files.map((name) => basename(name));
+    const heard = (_: string, name: string | null) => (name === null || names.includes(name)) && refresh();
     // The poll covers for a watch that failed.
-    watcher
-      .on('raw', refresh)
-      .on('all', refresh)
-      .on('ready', refresh)
-      .on('error', () => {});
-    watching = { places, watcher };
+    const watchers = folders.flatMap(
+      (folder) => attempt(() => watch(folder, heard).on('error', () => {})) ?? [],
+    );
+    watching = { places, watchers };
+  }
+
+  function unwatch(): void {
+    for (const watcher of watching?.watchers ?? []) watcher.close();
   }
 
   rewatch();
@@ -91,7 +93,7 @@ export function watchSaves(path: string, onSave: (settled: boolean) => boolean):
       closed = true;
       clearInterval(poll);
       clearTimeout(settling);
-      await watching?.watcher.close();
+      unwatch();
     },
   };
 }

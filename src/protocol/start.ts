@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { crc32 } from 'node:zlib';
+
 import { failed } from '../core/problem.ts';
 import { execOwnNode } from '../files/own-node.ts';
 import { checkTmux } from '../panes/client.ts';
@@ -37,12 +37,7 @@ export async function reachSupervisor(fleet: FleetPaths): Promise<Socket> {
 }
 
 /** Names the installed supervisor and worker by their content. A supervisor of another build makes way. */
-export const installedBuild = (): string =>
-  [PROGRAMS.slice(0, 1), PROGRAMS.slice(1)]
-    .map((names) =>
-      names.reduce((sum, name) => crc32(readFileSync(join(import.meta.dirname, name)), sum), 0).toString(36),
-    )
-    .join('-');
+export const installedBuild = (): string => readFileSync(join(import.meta.dirname, 'build-id'), 'utf8');
 
 /** It runs from a copy, so that upgrading or removing panefleet takes nothing from under a running fleet. */
 async function startSupervisor(fleet: FleetPaths): Promise<boolean> {

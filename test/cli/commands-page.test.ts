@@ -3,6 +3,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { examplesOf, fullName } from '../../src/cli/define.ts';
+import { ALL_LOADERS } from '../../src/cli/loaders/all.ts';
+import { PARTS } from '../../src/cli/outline.ts';
 import { buildProgram } from '../../src/cli/program.ts';
 
 const PAGE = join(import.meta.dirname, '../../docs/commands.md');
@@ -12,13 +14,13 @@ const childrenOf = (command) =>
   command
     .createHelp()
     .visibleCommands(command)
-    .filter((child) => command.commands.includes(child));
+    .filter((child) => command.commands.includes(child) && child.name() !== 'help');
 const leavesOf = (command) =>
   command.commands.length > 0 ? childrenOf(command).flatMap(leavesOf) : [command];
 
 test('docs/commands.md says what the commands do', async () => {
   const [written] = readFileSync(PAGE, 'utf8').split(MARK);
-  const commands = childrenOf(buildProgram());
+  const commands = childrenOf(await buildProgram(ALL_LOADERS));
   const groups = [...new Set(commands.map((command) => command.helpGroup()))];
   const blocks = groups.flatMap((group) => [
     `## ${group.replace(':', '')}`,
@@ -30,20 +32,23 @@ test('docs/commands.md says what the commands do', async () => {
   await expect(`${written}${[MARK, ...blocks].join('\n\n')}\n`).toMatchFileSnapshot(PAGE);
 });
 
-test.for(leavesOf(buildProgram()).map(fullName))('%s has examples, and they parse', async (name) => {
-  const find = (program) => leavesOf(program).find((command) => fullName(command) === name);
-  const examples = examplesOf(find(buildProgram()));
-  expect(examples).not.toEqual([]);
-  for (const example of examples) {
-    const program = buildProgram();
-    let parsed = false;
-    find(program).action(() => {
-      parsed = true;
-    });
-    await program.parseAsync(wordsOf(example).slice(1), { from: 'user' });
-    expect(parsed, example).toBe(true);
-  }
-});
+test.for(leavesOf(await buildProgram(ALL_LOADERS)).map(fullName))(
+  '%s has examples, and they parse',
+  async (name) => {
+    const find = (program) => leavesOf(program).find((command) => fullName(command) === name);
+    const examples = examplesOf(find(await buildProgram(ALL_LOADERS)));
+    expect(examples).not.toEqual([]);
+    for (const example of examples) {
+      const program = await buildProgram(ALL_LOADERS);
+      let parsed = false;
+      find(program).action(() => {
+        parsed = true;
+      });
+      await program.parseAsync(wordsOf(example).slice(1), { from: 'user' });
+      expect(parsed, example).toBe(true);
+    }
+  },
+);
 
 function wordsOf(example) {
   const [command] = example.split(/ [<>|] /);
@@ -76,3 +81,9 @@ function describe(command) {
     ['```sh', ...examplesOf(command), '```'].join('\n'),
   ];
 }
+
+test.for(PARTS)('the outline has the commands of $part', async ({ names }) => {
+  expect(childrenOf(await buildProgram(ALL_LOADERS, names[0])).map((command) => command.name())).toEqual(
+    names,
+  );
+});

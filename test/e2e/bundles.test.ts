@@ -25,8 +25,8 @@ describe('the code cache', () => {
     const { dist, help } = install();
     await help();
     const bundle = join(dist, 'commands.cjs');
-    writeFileSync(bundle, readFileSync(bundle, 'utf8').replaceAll('Retires worktrees', 'RETIRES WORKTREES'));
-    expect(await help()).toContain('RETIRES WORKTREES');
+    writeFileSync(bundle, readFileSync(bundle, 'utf8').replaceAll('Check the set-up', 'CHECK THE SET-UP'));
+    expect(await help()).toContain('CHECK THE SET-UP');
   });
 
   test.for([
@@ -84,7 +84,7 @@ describe('a crash names the file and line in src/', () => {
         env,
         reject: false,
       });
-      expect(stderr).toContain(placeOf('src/storage/paths.ts', 'process.getuid'));
+      expect(stderr).toContain(placeOf('src/git/repository.ts', 'process.getuid'));
     }
   });
 
@@ -101,7 +101,7 @@ describe('a crash names the file and line in src/', () => {
     );
     expect(exitCode).toBe(1);
     expect(stderr).toMatch(/^Error: broken\n/);
-    expect(stderr).toContain(placeOf('src/storage/paths.ts', 'process.getuid'));
+    expect(stderr).toContain(placeOf('src/git/repository.ts', 'process.getuid'));
   });
 
   test('in the dashboard, on the screen that it has given back', async () => {

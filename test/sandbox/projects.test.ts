@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test, vi } from 'vitest';
-import { sandboxAsked } from '../../src/core/sandbox/settings.ts';
+import { sandboxAsked } from '../../src/core/sandbox/asked.ts';
 import { findProgram } from '../../src/files/find-program.ts';
 import { linesSandbox } from '../../src/sandbox/lines.ts';
 import { registryHosts } from '../../src/sandbox/registries.ts';

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { isSandboxed } from '../../src/agents/sandbox/choice.ts';
 import { configSchema } from '../../src/core/config.ts';
+import { sandboxAsked } from '../../src/core/sandbox/asked.ts';
 import { explainFailure } from '../../src/core/sandbox/explain.ts';
 import { localDatabasesIn } from '../../src/core/sandbox/hosts.ts';
-import { sandboxAsked } from '../../src/core/sandbox/settings.ts';
 import { sandboxLack } from '../../src/sandbox/available.ts';
 import { seatbeltOptions } from '../../src/sandbox/seatbelt.ts';
 import { scratch } from '../support/repo.ts';

@@ -1,6 +1,7 @@
 import type { SavedConfig } from '../../core/config.ts';
+import { sandboxAsked } from '../../core/sandbox/asked.ts';
 import type { Lack } from '../../core/sandbox/explain.ts';
-import { type Adjustments, sandboxAsked } from '../../core/sandbox/settings.ts';
+import type { Adjustments } from '../../core/sandbox/settings.ts';
 import type { Env } from '../../core/words.ts';
 import { sandboxLack } from '../../sandbox/available.ts';
 import { agentLogins } from '../../sandbox/hidden.ts';

@@ -1,5 +1,5 @@
-import stringWidth from 'string-width';
 import { oneLine } from '../../core/text.ts';
+import { textWidth } from '../../files/text-width.ts';
 
 const LEAST_ROOM = 30;
 
@@ -8,11 +8,11 @@ export function table(rows: string[][], width?: number): string[] {
   const cells = rows.map((row) => row.map((cell) => oneLine(cell)));
   const widths = (cells[0] ?? [])
     .slice(0, -1)
-    .map((_, column) => cells.reduce((widest, row) => Math.max(widest, stringWidth(row[column] ?? '')), 0));
+    .map((_, column) => cells.reduce((widest, row) => Math.max(widest, textWidth(row[column] ?? '')), 0));
   return cells.map((row) => {
     const lead = widths.map((wide, column) => pad(row[column] ?? '', wide + 2)).join('');
     const last = row.at(-1) ?? '';
-    return (lead + (width ? cut(last, Math.max(LEAST_ROOM, width - stringWidth(lead))) : last)).trimEnd();
+    return (lead + (width ? cut(last, Math.max(LEAST_ROOM, width - textWidth(lead))) : last)).trimEnd();
   });
 }
 
@@ -20,10 +20,10 @@ export function table(rows: string[][], width?: number): string[] {
 export const section = (heading: string, lines: string[]): string[] =>
   lines.length > 0 ? ['', heading, ...lines.map((line) => `  ${line}`)] : [];
 
-const pad = (text: string, width: number): string => text + ' '.repeat(width - stringWidth(text));
+const pad = (text: string, width: number): string => text + ' '.repeat(width - textWidth(text));
 
 function cut(text: string, width: number): string {
   let most = width;
-  while (stringWidth(oneLine(text, most)) > width) most--;
+  while (textWidth(oneLine(text, most)) > width) most--;
   return oneLine(text, most);
 }

@@ -27,19 +27,4 @@ export const sandboxSchema = z.union(
 );
 
 export type Adjustments = z.infer<typeof adjustmentsSchema>;
-type Setting = z.infer<typeof sandboxSchema>;
-
-/**
- * What the config asks for an agent with that entry, or with none for `setup` and `checks`; `null` if it
- * asks for no sandbox. An entry's lists add to the run's.
- */
-export function sandboxAsked(
-  run: Setting,
-  entry?: { command?: string[]; sandbox?: Setting },
-): Adjustments | null {
-  // Only its owner knows what a program of their own must write and reach.
-  if (!(entry?.sandbox ?? (run && !entry?.command))) return null;
-  const all = (key: keyof Adjustments) =>
-    [run, entry?.sandbox].flatMap((setting) => (typeof setting === 'object' ? setting[key] : []));
-  return { write: all('write'), read: all('read'), hide: all('hide'), hosts: all('hosts') };
-}
+export type SandboxSetting = z.infer<typeof sandboxSchema>;

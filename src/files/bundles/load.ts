@@ -23,8 +23,33 @@ export function loadBundle<Exports>(file: string): Exports {
 
   const module = { exports: {} };
   // Code that comes from a cache cannot use import() itself.
-  script.runInThisContext()(module, module.exports, require, dirname(file), (name: string) => import(name));
+  script.runInThisContext()(
+    module,
+    module.exports,
+    requireLazily,
+    dirname(file),
+    (name: string) => import(name),
+  );
   return module.exports as Exports;
+}
+
+/** A bundle asks for all of these at its start, each takes a millisecond or more, and most commands use none. */
+const SLOW =
+  /^(node:)?(child_process|crypto|fs\/promises|os|readline(\/promises)?|timers\/promises|https?|tty)$/;
+
+function requireLazily(name: string): unknown {
+  if (!SLOW.test(name)) return require(name);
+  let loaded: object | undefined;
+  const real = (): object => (loaded ??= require(name));
+  return new Proxy(
+    {},
+    {
+      get: (_, key) => Reflect.get(real(), key),
+      ownKeys: () => Reflect.ownKeys(real()),
+      getOwnPropertyDescriptor: (_, key) =>
+        Object.hasOwn(real(), key) ? { enumerable: true, configurable: true } : undefined,
+    },
+  );
 }
 
 function readCache(file: string, seed: number): Buffer | undefined {

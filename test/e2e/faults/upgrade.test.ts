@@ -7,7 +7,7 @@ import { install, supervisorOf } from './faults.ts';
 test('an upgrade takes over from a running supervisor, and the old workers still report', async () => {
   const fleet = makeFleet();
   const old = install(fleet);
-  for (const name of ['supervisor.cjs', 'worker.cjs']) appendFileSync(join(old.dist, name), '// older\n');
+  appendFileSync(join(old.dist, 'build-id'), 'older');
   fleet.script({ builder: 'mark "$PANEFLEET_UNIT"; gate go; build' });
   await old.run('add', 'api', '--prompt', 'Do it');
   await old.run('dispatch', 'api');
