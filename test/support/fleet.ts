@@ -4,6 +4,9 @@ import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
 import { expect, onTestFinished } from 'vitest';
 import { killServer } from '../../src/panes/server.ts';
+import { tryConnect } from '../../src/protocol/connect.ts';
+import { onJsonLines } from '../../src/protocol/json-lines.ts';
+import { lineFor } from '../../src/protocol/sender.ts';
 import { fleetPaths } from '../../src/storage/paths.ts';
 import { makeRepo } from './repo.ts';
 import { openTerminal } from './terminal.ts';
@@ -53,7 +56,17 @@ export function makeFleet({
   }
 
   const read = (file) => (existsSync(file) ? readFileSync(file, 'utf8') : '');
-  const status = async () => JSON.parse(await ok('status', '--json'));
+  const seen = new Map();
+  /** What `status --json` prints. Polling starts no process for as long as the supervisor's answer is the same. */
+  async function status(unit = undefined) {
+    const answer = await askSupervisor(paths, unit ? { type: 'detail', unit } : { type: 'status' });
+    if (answer && seen.get(unit)?.answer === answer) return JSON.parse(seen.get(unit).printed);
+    const printed = await ok('status', ...(unit ? [unit] : []), '--json');
+    // Only if it held while the command ran.
+    const after = await askSupervisor(paths, unit ? { type: 'detail', unit } : { type: 'status' });
+    seen.set(unit, { answer: after === answer ? answer : null, printed });
+    return JSON.parse(printed);
+  }
   const fleet = {
     repo,
     paths,
@@ -61,7 +74,7 @@ export function makeFleet({
     stage,
     run,
     ok,
-    status,
+    status: () => status(),
     configure(more) {
       const agents = { scripted: scripted(), ...more.agents };
       repo.write({ 'panefleet.json': JSON.stringify({ builder: 'scripted', ...more, agents }) });
@@ -89,12 +102,14 @@ export function makeFleet({
     marked: (name) =>
       expect.poll(() => existsSync(join(stage, name)), { message: `no mark ${name}` }).toBe(true),
     /** The unit with its detail. */
-    unit: async (id) => JSON.parse(await ok('status', id, '--json')).units[0],
+    unit: async (id) => (await status(id)).units[0],
     pane: async (id) => (await status()).panes.find(({ unit }) => unit === id),
     async reaches(id, state) {
-      const now = async () => (await fleet.unit(id)).state;
+      const now = async () =>
+        JSON.parse((await askSupervisor(paths, { type: 'detail', unit: id })) ?? '{}').value?.state ??
+        (await fleet.unit(id)).state;
       await expect
-        .poll(now, { interval: 100 })
+        .poll(now, { interval: 50 })
         .toBe(state)
         .catch((error) => {
           throw new Error(`${id} did not become ${state}.\n${fleet.ledger()}\n${read(paths.log)}`, {
@@ -137,4 +152,18 @@ export function makeFleet({
 export async function isAlive(pid) {
   const { stdout } = await execa('ps', ['-o', 'stat=', '-p', String(pid).trim()], { reject: false });
   return /^\s*[^Z\s]/.test(stdout);
+}
+
+/** The line that a running supervisor answers with; `null` if none does soon. */
+async function askSupervisor(paths, query) {
+  const socket = await tryConnect(paths);
+  if (!socket) return null;
+  socket.setTimeout(1000, () => socket.destroy()).write(lineFor(paths, { type: 'query', query }));
+  return new Promise((resolve) => {
+    onJsonLines(socket, (response) => {
+      resolve(response.protocol ? JSON.stringify(response) : null);
+      socket.destroy();
+    });
+    socket.on('close', () => resolve(null));
+  });
 }
