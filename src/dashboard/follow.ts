@@ -3,6 +3,7 @@ import { complain } from './actions/notice.ts';
 import { effect, soon } from './effect.ts';
 import { measure } from './measure.ts';
 import { newsBetween, withFleet } from './model/arrival.ts';
+import { signed } from './model/fleets.ts';
 import { watchedChecks } from './model/queue.ts';
 import { currentPane, currentUnit } from './model/selection.ts';
 import { type App, viewOf } from './model/state.ts';
@@ -11,11 +12,11 @@ import { readColours } from './text/ansi.ts';
 import type { Line } from './text/line.ts';
 
 type Following = {
-  screens: ReadonlyMap<string, Line[]>;
   /** Resolves with the first view of the fleet. */
   ready: Promise<void>;
   /** Fetches what is now in view, and lets go of what is not. */
   catchUp(): void;
+  tick(): void;
   close(): Promise<void>;
 };
 
@@ -29,14 +30,17 @@ const HOURS_EVERY_MS = 10_000;
 /** Keeps the state up with the fleet, reading only what the screen shows. */
 export function follow(app: App, onScreen: () => void): Following {
   const { data } = app;
-  const screens = new Map<string, Line[]>();
+  const { screens } = app.state;
   let arrived = (): void => {};
   const ready = new Promise<void>((resolve) => {
     arrived = resolve;
   });
 
   const silence = setTimeout(() => {
-    app.set({ problem: 'The supervisor has not answered yet. To look into it: panefleet doctor' });
+    app.set({
+      problem: 'The supervisor has not answered yet. To look into it: panefleet doctor',
+      trouble: 'silent',
+    });
     arrived();
   }, SILENCE_MS);
   void ready.then(() => clearTimeout(silence));
@@ -46,8 +50,8 @@ export function follow(app: App, onScreen: () => void): Following {
       take(app, fleet);
       arrived();
     },
-    problem(problem) {
-      app.set({ problem });
+    trouble({ kind, message }) {
+      app.set({ problem: message, trouble: kind });
       arrived();
     },
     screen(attempt, text) {
@@ -86,9 +90,13 @@ export function follow(app: App, onScreen: () => void): Following {
   function catchUp(): void {
     const { state } = app;
     const { fleet } = state;
-    const view = app.terminal.lent ? 'welcome' : viewOf(state);
+    const onShow = app.terminal.lent ? 'welcome' : viewOf(app.of(state.front).state);
+    const inFront = state.key === state.front;
+    const view = inFront ? onShow : 'welcome';
     const pane = currentPane(state);
-    const panes = view === 'panes' ? tiling(state).panes : view === 'units' && pane ? [pane] : [];
+    const tiles = onShow === 'panes' ? tiling(app.of(state.front).state).panes : [];
+    const own = tiles.flatMap((tile) => (tile.state.key === state.key ? tile.pane : []));
+    const panes = view === 'units' && pane ? [pane] : own;
     watchScreens.keep(panes.flatMap(({ id, key }) => (id ? key : [])).join('\n'));
     watchOutputs.keep(
       view === 'queue'
@@ -97,8 +105,8 @@ export function follow(app: App, onScreen: () => void): Following {
             .join('\0')
         : '',
     );
-    measuring.catchUp(view === 'units');
-    watchLedger.keep(fleet?.run.ledger, state.tab === 'ledger');
+    measuring.catchUp(onShow === 'units');
+    watchLedger.keep(inFront ? fleet?.run.ledger : undefined, inFront && state.tab === 'ledger');
     loadUnit.keep(
       view === 'detail' || (view === 'units' && !pane) ? currentUnit(state) : undefined,
       fleet?.panes.length ?? 0,
@@ -115,9 +123,9 @@ export function follow(app: App, onScreen: () => void): Following {
   }
 
   return {
-    screens,
     ready,
     catchUp,
+    tick: () => subscription.tick?.(),
     async close() {
       clearTimeout(silence);
       subscription.close();
@@ -132,9 +140,9 @@ function take(app: App, fleet: FleetView | null): void {
   const news = before?.run.id === fleet?.run.id ? newsBetween(before, fleet) : null;
   if (fleet && before?.run.id !== fleet.run.id) app.set({ seen: app.data.seen(fleet.run.id) });
   app.set(withFleet(app.state, fleet));
-  if (news) app.terminal.notify(news);
+  if (news) app.terminal.notify(signed(app.state, news));
   // Live panes with nobody watching them: the supervisor did not come back by itself.
-  if (!before && fleet?.panes.length && fleet.run.supervisorPid === null) {
+  if (!app.state.fleets && !before && fleet?.panes.length && fleet.run.supervisorPid === null) {
     app.data.wakeSupervisor().catch((error: unknown) => complain(app, error));
   }
 }

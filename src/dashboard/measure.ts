@@ -1,7 +1,8 @@
 import { modeOf } from '../core/delivery/modes.ts';
+import { serially } from '../core/serially.ts';
 import type { UnitView } from '../core/view/types.ts';
 import { effect } from './effect.ts';
-import { shownUnits } from './model/selection.ts';
+import { listOf } from './model/fleets.ts';
 import type { App, State } from './model/state.ts';
 
 /** Git is left alone until the frame is out. */
@@ -18,10 +19,11 @@ export function measure(app: App): { catchUp(listed: boolean): void; close(): vo
     reading = true;
     while (!closed) {
       const { fleet } = app.state;
-      const unit = nextUnmeasured(app.state);
-      if (!fleet || !unit?.headSha) break;
-      const size = await app.data.size(unit, unit.headSha, fleet.run).catch(() => null);
-      app.set({ sizes: new Map(app.state.sizes).set(unit.headSha, size) });
+      const unit = nextUnmeasured(app.of(app.state.front).state, app.state.key);
+      const head = unit?.headSha;
+      if (!fleet || !head) break;
+      const size = await serially('sizes', () => app.data.size(unit, head, fleet.run)).catch(() => null);
+      app.set({ sizes: new Map(app.state.sizes).set(head, size) });
     }
     reading = false;
   }
@@ -51,9 +53,10 @@ export function measure(app: App): { catchUp(listed: boolean): void; close(): vo
 
   return {
     catchUp(listed) {
-      const { fleet, selected, filter, size } = app.state;
-      const own = fleet && modeOf(fleet.run).ownsBase ? fleet.run : undefined;
-      sizes.keep(listed, fleet?.units, selected, filter, size);
+      const { fleet, filter, size, key, front } = app.state;
+      const { selected } = app.of(front).state;
+      const own = fleet && key === front && modeOf(fleet.run).ownsBase ? fleet.run : undefined;
+      sizes.keep(listed, fleet?.units, front, selected, filter, size);
       lead.keep(own?.target ?? undefined, own?.baseSha);
     },
     close() {
@@ -64,18 +67,16 @@ export function measure(app: App): { catchUp(listed: boolean): void; close(): vo
   };
 }
 
-/** Of the heads that can be on screen and have no size yet, the one nearest to the cursor. */
-function nextUnmeasured(state: State): UnitView | undefined {
-  const units = shownUnits(state);
-  const cursor = Math.max(
-    0,
-    units.findIndex(({ id }) => id === state.selected),
-  );
-  for (let away = 0; away < state.size.height; away++) {
-    const unit = [units[cursor + away], units[cursor - away]].find(
-      (each) => each?.headSha && !state.sizes.has(each.headSha),
+/** Of a repository's heads that can be on screen and have no size yet, the one nearest to the cursor. */
+function nextUnmeasured(front: State, key: string): UnitView | undefined {
+  const { cursor, rows } = listOf(front);
+  const at = Math.max(0, cursor);
+  const [above, below] = [rows(at - front.size.height, at).reverse(), rows(at, at + front.size.height)];
+  for (let away = 0; away < front.size.height; away++) {
+    const found = [below[away], above[away]].find(
+      (row) => row?.state.key === key && row.unit?.headSha && !row.state.sizes.has(row.unit.headSha),
     );
-    if (unit) return unit;
+    if (found) return found.unit;
   }
   return undefined;
 }

@@ -14,19 +14,21 @@ import { isOutdated, lineFor } from './sender.ts';
 /** The fleet of the repository that `cwd` lies in. */
 export const findFleet = async (cwd: string): Promise<FleetPaths> => fleetPaths(await findRepository(cwd));
 
+/** Where a command comes from. With no variables in `env`, the fleet keeps those that it has. */
+export type Origin = { env: Env; cwd: string };
+
 /**
  * Has the supervisor carry out a command, starting it if need be, and returns once the command has had
  * its effect. Throws a Problem where the command is refused.
  */
-export async function command(fleet: FleetPaths, asked: RawCommand): Promise<Reply> {
+export async function command(fleet: FleetPaths, asked: RawCommand, origin?: Origin): Promise<Reply> {
   const { reachSupervisor, installedBuild } = await import('./start.ts');
   const body: Body = {
     type: 'command',
 
     id: `${process.pid}-${Date.now()}-${process.hrtime.bigint()}`,
     command: asked,
-    env: process.env as Env,
-    cwd: process.cwd(),
+    ...(origin ?? { env: process.env as Env, cwd: process.cwd() }),
     build: installedBuild(),
   };
   for (let tries = 0; tries < 20; tries++) {
@@ -67,7 +69,11 @@ export async function peek(fleet: FleetPaths, unit: string, colour: boolean): Pr
 const patient = (socket: Socket): Socket => socket.setTimeout(5000, () => socket.destroy());
 
 /** `null` if the connection ends with no answer. */
-function exchange<Value>(fleet: FleetPaths, socket: Socket, body: Body): Promise<Response<Value> | null> {
+export function exchange<Value>(
+  fleet: FleetPaths,
+  socket: Socket,
+  body: Body,
+): Promise<Response<Value> | null> {
   return new Promise((resolve) => {
     onJsonLines(socket, (response) => {
       resolve(response as Response<Value>);

@@ -7,6 +7,9 @@ export const PROTOCOL_VERSION = 1;
 /** The views of an earlier supervisor have another shape. That of 0.1.0 names no version. */
 export const isOutdated = ({ protocol = 0 }: { protocol?: number }): boolean => protocol < PROTOCOL_VERSION;
 
+/** Asks for a sign of life on an open connection, and comes back as it is. */
+export const PING = { type: 'ping' } as const;
+
 export const ACTOR_KINDS = ['person', 'coordinator', 'worker'] as const;
 export type Actor = { kind: (typeof ACTOR_KINDS)[number]; name: string };
 

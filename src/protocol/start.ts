@@ -8,6 +8,7 @@ import { execOwnNode } from '../files/own-node.ts';
 import { checkTmux } from '../panes/client.ts';
 import { startServer } from '../panes/server.ts';
 import { storeFile } from '../storage/files.ts';
+import { enlist } from '../storage/fleet-list.ts';
 import type { FleetPaths } from '../storage/paths.ts';
 import { tryConnect } from './connect.ts';
 import { actorIn } from './sender.ts';
@@ -49,6 +50,7 @@ async function startSupervisor(fleet: FleetPaths): Promise<boolean> {
     if (!existsSync(join(copies, name)))
       storeFile(join(copies, name), readFileSync(join(import.meta.dirname, name)));
   }
+  enlist(fleet);
   const isWorker = actorIn(process.env, fleet).kind === 'worker';
   const programs = ['launch.cjs', 'supervisor.cjs'].map((name) => join(copies, name));
   // A small young generation keeps a process that mostly waits small.

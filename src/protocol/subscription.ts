@@ -74,8 +74,7 @@ function showStored(fleet: FleetPaths, listener: Listener): void {
 }
 
 function receiver(fleet: FleetPaths, listener: Listener): (value: unknown) => void {
-  const units = new Map<string, UnitView>();
-  let order: string[] = [];
+  const build = viewBuilder();
   let hasAsked = false;
   return (value) => {
     const update = value as Update | Extract<Response<never>, { problem: unknown }>;
@@ -87,8 +86,17 @@ function receiver(fleet: FleetPaths, listener: Listener): (value: unknown) => vo
       hasAsked = true;
       return;
     }
+    listener.view(build(update));
+  };
+}
+
+/** Makes whole views of the updates of one connection. */
+export function viewBuilder(): (update: Extract<Update, { type: 'view' }>) => FleetView {
+  const units = new Map<string, UnitView>();
+  let order: string[] = [];
+  return (update) => {
     for (const unit of update.changed) units.set(unit.id, unit);
     order = update.order ?? order;
-    listener.view({ ...update.rest, units: order.flatMap((id) => units.get(id) ?? []) });
+    return { ...update.rest, units: order.flatMap((id) => units.get(id) ?? []) };
   };
 }

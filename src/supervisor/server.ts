@@ -4,7 +4,7 @@ import { createServer, type Socket } from 'node:net';
 import { messageOf, Problem } from '../core/problem.ts';
 import { onJsonLines } from '../protocol/json-lines.ts';
 import { type Message, parseMessage, type Response } from '../protocol/messages.ts';
-import { PROTOCOL_VERSION } from '../protocol/sender.ts';
+import { PING, PROTOCOL_VERSION } from '../protocol/sender.ts';
 import { logTrouble } from '../storage/log.ts';
 
 /** Returns the value to answer with, or `undefined` where the connection stays open or is to go unanswered. */
@@ -15,6 +15,8 @@ export async function serve(path: string, handle: Handler): Promise<() => void> 
   const server = createServer((socket) => {
     socket.on('error', () => {});
     onJsonLines(socket, async (line) => {
+      if ((line as typeof PING | null)?.type === PING.type)
+        return void socket.write(`${JSON.stringify(PING)}\n`);
       const response = await Promise.resolve(line)
         .then((sent) => handle(parseMessage(sent), socket))
         .then((value) => ({ value, protocol: PROTOCOL_VERSION }), asProblem);

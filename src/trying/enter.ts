@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { badInput, failed, Problem } from '../core/problem.ts';
 import type { FleetView, PaneView } from '../core/view/types.ts';
 import { attachCommand } from '../panes/attach.ts';
-import { command, query } from '../protocol/client.ts';
+import { command, type Origin, query } from '../protocol/client.ts';
 import { mendServer } from '../protocol/server-record.ts';
 import type { FleetPaths } from '../storage/paths.ts';
 
@@ -12,7 +12,12 @@ const LOOK_EVERY_MS = 100;
  * A unit's pane to attach to; of several, the one that waits for a person. A unit whose builder has finished is
  * reopened in the same conversation. It waits for a pane that is on its way, but not for a slot.
  */
-export async function paneToEnter(fleet: FleetPaths, id: string, onWait?: () => void): Promise<PaneView> {
+export async function paneToEnter(
+  fleet: FleetPaths,
+  id: string,
+  onWait?: () => void,
+  origin?: Origin,
+): Promise<PaneView> {
   const first = await livePane(fleet, id, onWait);
   if (first) return first;
   const unit = await query(fleet, { type: 'detail', unit: id });
@@ -20,7 +25,7 @@ export async function paneToEnter(fleet: FleetPaths, id: string, onWait?: () => 
   const toPeek = `For what its last pane showed: panefleet peek ${id}`;
   if (unit?.reply !== 'continue') throw noPane(toPeek);
 
-  const reply = await command(fleet, { type: 'reopen', unit: id }).catch((error) => {
+  const reply = await command(fleet, { type: 'reopen', unit: id }, origin).catch((error) => {
     throw error instanceof Problem && error.status === 3 ? noPane(error.message) : error;
   });
   if (reply.status !== 0) throw new Problem(reply.status, reply.message);

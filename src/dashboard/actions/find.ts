@@ -1,9 +1,11 @@
 import { oneLine } from '../../core/text.ts';
+import { everyFleet } from '../model/fleets.ts';
 import { isReading, matcher, readerOf, searchOf, unitById } from '../model/selection.ts';
 import type { Action, App } from '../model/state.ts';
 
 import { graphemes } from '../text/line.ts';
 
+import { turnTo } from './fleets.ts';
 import { linesInView, setReader, showMatch } from './read.ts';
 
 export const startFinding: Action = (app) => {
@@ -45,4 +47,7 @@ function filter(app: App, text: string): void {
   const current = unitById(fleet, selected);
   const unit = current && passes(current) ? current : fleet?.units.find(passes);
   app.set({ filter: text, selected: unit?.id ?? null, focus: null });
+  if (unit || !text) return;
+  const elsewhere = everyFleet(app.state).find((other) => other.fleet?.units.some(passes));
+  if (elsewhere) filter(turnTo(app, elsewhere.key), text);
 }

@@ -1,11 +1,21 @@
 import type { UnitView } from '../../core/view/types.ts';
 import { moveInDiff, toggleSelection } from '../diff/cursor.ts';
+import {
+  everyFleet,
+  hasCursor,
+  inboxOf,
+  isFocused,
+  listOf,
+  markedFleets,
+  panesOfAll,
+} from '../model/fleets.ts';
 import { readerAt, type Tab } from '../model/page.ts';
 import { currentCheck } from '../model/queue.ts';
 import { currentPane, currentUnit, isUnseen, shownUnits, unitById } from '../model/selection.ts';
 import { type Action, type App, type State, viewOf } from '../model/state.ts';
 import { tiling } from '../model/tiling.ts';
-import { say } from './notice.ts';
+import { turnTo } from './fleets.ts';
+import { showNotice } from './notice.ts';
 import { scroll, setReader } from './read.ts';
 
 /** A pane, or an item of the inbox. */
@@ -53,12 +63,10 @@ export function move(app: App, by: number): void | Promise<void> {
     return key === undefined ? undefined : selectCheck(key)(app);
   }
   if (view !== 'units' && view !== 'timeline') return scroll(app, by);
-  const units = shownUnits(app.state);
-  const at = units.findIndex(({ id }) => id === app.state.selected);
+  const { stops, cursor } = listOf(app.state);
   // From an item about the run as a whole, the first step is back onto the list.
-  const step = Math.abs(by) === 1 && !currentUnit(app.state) ? 0 : by;
-  const unit = units[clamp(at + step, units.length)];
-  return unit && select(unit.id)(app);
+  const stop = stops(Math.abs(by) === 1 && cursor < 0 ? 0 : by);
+  if (stop) turnTo(app, stop.state.key).set({ selected: stop.unit?.id ?? null, focus: null });
 }
 
 export function movePage(app: App, by: number): void | Promise<void> {
@@ -67,24 +75,26 @@ export function movePage(app: App, by: number): void | Promise<void> {
 }
 
 export function moveTile(app: App, by: number): void | Promise<void> {
-  const panes = app.state.fleet?.panes ?? [];
-  const at = panes.findIndex(({ key }) => key === app.state.tile);
-  const pane = panes[at < 0 ? 0 : clamp(at + by, panes.length)];
-  return pane && selectTile(pane)(app);
+  const tiles = panesOfAll(app.state);
+  const at = tiles.findIndex(hasCursor);
+  const tile = tiles[at < 0 ? 0 : clamp(at + by, tiles.length)];
+  return tile && selectTile(tile.pane)(turnTo(app, tile.state.key));
 }
 
 const clamp = (index: number, count: number): number => Math.max(0, Math.min(count - 1, index));
 
 /** Goes round the inbox; with nothing in it, round the finished work that has not been seen. */
 export function nextWaiting(app: App, by: 1 | -1): void | Promise<void> {
-  const { fleet, focus } = app.state;
-  const items = fleet?.attention ?? [];
-  const at = items.findIndex(({ key }) => key === focus);
-  const item = at < 0 ? items.at(by > 0 ? 0 : -1) : items.at((at + by) % items.length);
-  if (item) return focusOn(item)(app);
-  const unseen = fleet?.units.find((unit) => isUnseen(app.state, unit));
-  if (!unseen) return say(app, 'Nothing is waiting for you.', 'good');
-  return app.set({ selected: unseen.id, focus: null, tab: 'units', pages: [] });
+  const items = inboxOf(app.state);
+  const at = items.findIndex(isFocused);
+  const next = at < 0 ? items.at(by > 0 ? 0 : -1) : items.at((at + by) % items.length);
+  if (next) return focusOn(next.item)(turnTo(app, next.state.key));
+  for (const state of everyFleet(app.state)) {
+    const unseen = state.fleet?.units.find((unit) => isUnseen(state, unit));
+    if (unseen)
+      return turnTo(app, state.key).set({ selected: unseen.id, focus: null, tab: 'units', pages: [] });
+  }
+  return showNotice(app, { text: 'Nothing is waiting for you.', tone: 'good' });
 }
 
 export const showTab =
@@ -99,6 +109,8 @@ export const showTab =
       finding: false,
       ledger: { ...app.state.ledger, reader: readerAt('end') },
     });
+    const [first] = tab === 'panes' && tile === null ? panesOfAll(app.state) : [];
+    if (first) return selectTile(first.pane)(turnTo(app, first.state.key));
     return tab === 'ledger' ? app.until(({ ledger }) => ledger.lines.length > 0) : undefined;
   };
 
@@ -111,24 +123,29 @@ export const toggleMark: Action = (app) => {
 };
 
 export const markAll: Action = (app) => {
-  const { tab, fleet, marked } = app.state;
-  const ids =
-    tab === 'panes'
-      ? (fleet?.panes.map(({ unit }) => unit) ?? [])
-      : shownUnits(app.state).map(({ id }) => id);
-  app.set({ marked: new Set(ids.every((id) => marked.has(id)) ? [] : ids) });
+  const shown = everyFleet(app.state).map((state) => ({
+    state,
+    ids:
+      state.tab === 'panes'
+        ? (state.fleet?.panes.map(({ unit }) => unit) ?? [])
+        : shownUnits(state).map(({ id }) => id),
+  }));
+  const all = shown.every(({ state, ids }) => ids.every((id) => state.marked.has(id)));
+  for (const { state, ids } of shown) app.of(state.key).set({ marked: new Set(all ? [] : ids) });
 };
 
 /** Undoes one thing: a selection, a search, a page, the marks, the filter, the tab. */
 export const back: Action = (app) => {
-  const { pages, tab, ledger, marked, filter, selected, fleet } = app.state;
+  const { pages, tab, ledger, filter, selected, fleet } = app.state;
   const page = pages.at(-1);
+  const marked = markedFleets(app.state);
   if (page?.name === 'diff' && page.mark !== null) void toggleSelection(app);
   else if (page?.reader.search) setReader(app, { search: '', match: null });
   else if (page) app.set({ pages: pages.slice(0, -1) });
   else if (tab === 'ledger' && (ledger.reader.search || ledger.unit))
     app.set({ ledger: { ...ledger, unit: null, reader: readerAt('end') } });
-  else if (tab !== 'ledger' && marked.size > 0) app.set({ marked: new Set() });
+  else if (tab !== 'ledger' && marked.length > 0)
+    for (const { key } of marked) app.of(key).set({ marked: new Set() });
   else if (tab !== 'ledger' && filter)
     app.set({ filter: '', selected: selected ?? fleet?.units[0]?.id ?? null });
   else app.set({ tab: 'units', focus: null });

@@ -1,4 +1,5 @@
 import { messageOf, Problem } from '../../core/problem.ts';
+import { signed } from '../model/fleets.ts';
 import type { Notice } from '../model/page.ts';
 import type { App } from '../model/state.ts';
 import { prose } from '../text/wrap.ts';
@@ -18,9 +19,12 @@ export function say(app: App, text: string, tone: Notice['tone']): void {
     app.set({ dialog: { kind: 'message', title, text: prose(text), top: 0 } });
     return;
   }
-  const notice = { text, tone };
+  showNotice(app, { text: signed(app.state, text), tone });
+}
+
+export function showNotice(app: App, notice: Notice): void {
   app.set({ notice });
-  if (tone === 'bad') return;
+  if (notice.tone === 'bad') return;
   setTimeout(() => app.state.notice === notice && app.set({ notice: null }), SHOWN_MS).unref();
 }
 

@@ -24,13 +24,13 @@ export type Shape = Size & { headerRows: number } & (
     | { view: 'queue'; rows: number; outputs: number }
     | { view: 'panes'; across: number; tiles: number }
     | DiffShape
-    | { view: 'welcome'; problem: string | null }
+    | { view: 'welcome'; problem: string | null; ofAll: boolean }
   );
 
 export function shapeOf(state: State): Shape {
   const common = { ...state.size, headerRows: headerRowsOf(state) };
   const view = viewOf(state);
-  if (view === 'welcome') return { ...common, view, problem: state.problem };
+  if (view === 'welcome') return { ...common, view, problem: state.problem, ofAll: state.fleets !== null };
   if (view === 'units') return { ...common, view, ...unitsLayout(state) };
   if (view === 'timeline')
     return { ...common, view, hours: hoursRows(state.timeline?.hours, common.width, common.height) };

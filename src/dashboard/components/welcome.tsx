@@ -8,8 +8,16 @@ const STEPS = [
   ['P', 'Let autopilot take every unit to its merge'],
 ] as const;
 
+const NO_FLEETS = [
+  'No fleets yet.',
+  'To begin, run panefleet in a git repository. Each fleet appears here as it starts.',
+];
+
 /** How to begin; or why the run cannot be read. */
-export function Welcome({ problem }: { problem: string | null }): ReactNode {
+export function Welcome({ problem, ofAll }: { problem: string | null; ofAll: boolean }): ReactNode {
+  const [title, text] = ofAll
+    ? NO_FLEETS
+    : [problem ? 'The run cannot be read.' : 'No units yet. To begin, press N.', problem];
   return (
     <Box
       flexGrow={1}
@@ -20,8 +28,8 @@ export function Welcome({ problem }: { problem: string | null }): ReactNode {
       justifyContent="center"
     >
       <Box flexDirection="column" gap={1}>
-        <Text bold>{problem ? 'The run cannot be read.' : 'No units yet. To begin, press N.'}</Text>
-        {problem ? <Text>{plainText(problem)}</Text> : <Steps />}
+        <Text bold>{title}</Text>
+        {text ? <Text>{plainText(text)}</Text> : <Steps />}
       </Box>
     </Box>
   );

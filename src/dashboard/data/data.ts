@@ -4,10 +4,9 @@ import { failed } from '../../core/problem.ts';
 import type { Rehearsal } from '../../core/rehearsal.ts';
 import type { RunView, UnitDetail, UnitView } from '../../core/view/types.ts';
 import { BUILT_IN_AGENTS } from '../../core/words.ts';
-import { command, query } from '../../protocol/client.ts';
+import { command } from '../../protocol/client.ts';
 import type { Reply } from '../../protocol/messages.ts';
 import { reachSupervisor } from '../../protocol/start.ts';
-import { type Listener, subscribe } from '../../protocol/subscription.ts';
 import { lastLooked, markLooked } from '../../storage/looked.ts';
 import type { FleetPaths } from '../../storage/paths.ts';
 import { type Lend, openEditor } from '../../trying/editor.ts';
@@ -16,6 +15,7 @@ import { openShell } from '../../trying/shell.ts';
 import { diffData } from '../diff/data.ts';
 import { followOutputs, lastLinesOf, ledgerLines, promptOf, withExcerpt } from './files.ts';
 import { sizeOf, watchLead } from './git.ts';
+import type { Reach } from './reach.ts';
 import { addSeen, readSeen, type Seen } from './seen.ts';
 
 export type Data = ReturnType<typeof dataOf>;
@@ -28,11 +28,11 @@ const briefly = (work: Promise<unknown>): Promise<unknown> =>
   Promise.race([work, delay(PATIENCE_MS, null, { ref: false })]);
 
 /** Everything that the dashboard reads from the fleet or asks of it. */
-export function dataOf(fleet: FleetPaths) {
+export function dataOf(fleet: FleetPaths, { query, subscribe, origin }: Reach) {
   let lastSent: Promise<unknown> = Promise.resolve();
 
   async function detail(unit: string): Promise<UnitDetail> {
-    const found = await query(fleet, { type: 'detail', unit });
+    const found = await query({ type: 'detail', unit });
     if (!found) throw failed('There is no run any more.');
     return found;
   }
@@ -40,18 +40,18 @@ export function dataOf(fleet: FleetPaths) {
   return {
     detail,
     load: (unit: string) => detail(unit).then(withExcerpt),
-    subscribe: (listener: Listener) => subscribe(fleet, listener),
+    subscribe,
     wakeSupervisor: async () => void (await reachSupervisor(fleet)).destroy(),
-    timeline: () => query(fleet, { type: 'timeline' }),
-    digest: (since: number) => query(fleet, { type: 'digest', since }),
-    refusal: (rehearsal: Rehearsal) => query(fleet, { type: 'refusal', ...rehearsal }),
+    timeline: () => query({ type: 'timeline' }),
+    digest: (since: number) => query({ type: 'digest', since }),
+    refusal: (rehearsal: Rehearsal) => query({ type: 'refusal', ...rehearsal }),
     size: (unit: UnitView, head: string, run: RunView) => sizeOf(fleet.root, unit, head, run),
     watchLead: (branch: string, base: string, tell: (commits: number) => void) =>
       watchLead(fleet, branch, base, tell),
     followOutputs,
     followLedger: ledgerLines,
     attachProgram: (marker: string) => attachProgram(fleet, marker),
-    paneToEnter: (unit: string) => paneToEnter(fleet, unit),
+    paneToEnter: (unit: string) => paneToEnter(fleet, unit, undefined, origin),
     openShell: (unit: UnitView) => openShell(fleet, unit),
     openEditor: (unit: UnitView, lend: Lend, files: string[]) => openEditor(fleet, unit, lend, files),
     agents: () => agentNames(fleet.home),
@@ -62,7 +62,7 @@ export function dataOf(fleet: FleetPaths) {
     /** Commands arrive in the order of their keys. */
     command(asked: RawCommand): Promise<Reply> {
       const started = lastSent;
-      const reply = started.then(() => command(fleet, asked));
+      const reply = started.then(() => command(fleet, asked, origin));
       const answered = reply.catch(() => {});
       lastSent = QUICK.includes(asked.type) ? answered : started.then(() => briefly(answered));
       return reply;

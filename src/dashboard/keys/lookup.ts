@@ -1,10 +1,12 @@
 import { unhandled } from '../../core/problem.ts';
 import { pickChoice } from '../actions/dialog.ts';
 import { typeToFind } from '../actions/find.ts';
+import { forMarked, inFleet, showFleet } from '../actions/fleets.ts';
 import { goToField, typeInForm } from '../actions/form.ts';
 import { focusOn, select, selectCheck, selectTile, showTab } from '../actions/move.ts';
 import { openFile } from '../actions/pages.ts';
 import { clickInDiff } from '../diff/cursor.ts';
+import { markedFleets } from '../model/fleets.ts';
 import type { Action, State } from '../model/state.ts';
 import type { Target } from '../model/target.ts';
 import type { Input } from '../terminal/input.ts';
@@ -32,9 +34,16 @@ export function actionFor(input: Input, state: State, screen: Line[]): Action | 
   }
 }
 
+/** The keys that act on marked units, which may be of several repositories, and the views in which they do. */
+const ON_MARKED = ['d', 'x', 'L', 's', 'A', 'X', 'm', 'o', 'p', 'u', 'r', 't', 'R', 'D'];
+const MARKING: Scope[] = ['units', 'panes', 'timeline', 'queue'];
+
 function bound(state: State, key: string): Action | undefined {
   const binding = bindingsFor(state).find(({ keys }) => keys.includes(key));
-  return binding && ((app) => binding.run(app, binding.keys.indexOf(key) % 2 === 0 ? 1 : -1, key));
+  if (!binding) return undefined;
+  const action: Action = (app) => binding.run(app, binding.keys.indexOf(key) % 2 === 0 ? 1 : -1, key);
+  const isForMarked = state.fleets && ON_MARKED.includes(key) && MARKING.includes(scopeOf(state));
+  return isForMarked && markedFleets(state).length > 0 ? (app) => forMarked(app, action) : action;
 }
 
 /** Outside a field, pasted text is dropped: as keys it could do anything. */
@@ -62,13 +71,15 @@ function clicked(state: State, target: Target | undefined): Action | undefined {
     case 'tab':
       return showTab(target.tab);
     case 'unit':
-      return select(target.id);
+      return inFleet(target.fleet, select(target.id));
+    case 'fleet':
+      return showFleet(target.fleet);
     case 'check':
       return selectCheck(target.key);
     case 'item':
-      return focusOn(target);
+      return inFleet(target.fleet, focusOn(target));
     case 'tile':
-      return selectTile(target);
+      return inFleet(target.fleet, selectTile(target));
     case 'file':
       return openFile(target);
     case 'choice':

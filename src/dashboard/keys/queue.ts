@@ -7,6 +7,8 @@ import { actionFor } from './lookup.ts';
 
 /** How long keys wait for an action that loads or submits something. */
 const PATIENCE_MS = 5000;
+/** A supervisor that is known not to answer holds up no key for another. */
+const SILENT_PATIENCE_MS = 500;
 
 type InputQueue = {
   add(inputs: Input[]): void;
@@ -18,18 +20,18 @@ type InputQueue = {
  * Takes inputs one at a time, each against the state that the one before it left, so that keys typed
  * ahead do what they would have done if typed slowly. The first ones wait until `ready`.
  */
-export function inputQueue(app: App, screen: () => Line[], ready: Promise<void>): InputQueue {
+export function inputQueue(front: () => App, screen: () => Line[], ready: Promise<void>): InputQueue {
   const queue: Input[] = [];
   let awaited: Promise<void> | null = null;
 
-  function waitFor(work: Promise<void>): void {
+  function waitFor(work: Promise<void>, app: App): void {
     const goOn = (): void => {
       if (awaited !== work) return;
       awaited = null;
       drain();
     };
     awaited = work;
-    setTimeout(goOn, PATIENCE_MS).unref();
+    setTimeout(goOn, app.state.trouble === 'silent' ? SILENT_PATIENCE_MS : PATIENCE_MS).unref();
     work.catch((error: unknown) => complain(app, error)).finally(goOn);
   }
 
@@ -42,22 +44,24 @@ export function inputQueue(app: App, screen: () => Line[], ready: Promise<void>)
   }
 
   function take(input: Input): void {
+    const app = front();
     const action = actionFor(input, app.state, screen());
     if (app.state.notice) app.set({ notice: null });
     markSeen(app);
     try {
       const work = action?.(app);
-      if (work) waitFor(work);
+      if (work) waitFor(work, app);
     } catch (error) {
       complain(app, error);
     }
-    markSeen(app);
+    markSeen(front());
   }
 
-  waitFor(ready);
+  waitFor(ready, front());
   return {
     drop: () => void queue.splice(0),
     add(inputs) {
+      const app = front();
       const busy = awaited || app.state.dialog || app.state.finding;
       if (busy && inputs.some((input) => input.kind === 'key' && input.key === 'Ctrl-c')) return app.quit();
       queue.push(...inputs);

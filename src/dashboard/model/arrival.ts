@@ -11,6 +11,7 @@ export function withFleet(state: State, fleet: FleetView | null): Partial<State>
   return {
     fleet,
     problem: null,
+    trouble: null,
     selected,
     focus: first?.key ?? state.focus,
     // A pane that closes leaves the cursor on no tile, so that a key meant for it cannot hit its neighbour.

@@ -1,5 +1,6 @@
-import { digestRows } from '../widgets/digest.ts';
+import { newsRows } from '../widgets/digest.ts';
 import { askedRows } from '../widgets/pane.ts';
+import { inboxOf, listOf } from './fleets.ts';
 import { BORDER, headerRowsOf, isNarrow } from './panels.ts';
 import { currentPane } from './selection.ts';
 import type { State } from './state.ts';
@@ -21,9 +22,9 @@ export function unitsLayout(state: State): UnitsLayout {
   const { width, height } = state.size;
   const body = height - headerRowsOf(state) - 1;
   const narrow = isNarrow(width);
-  const digest = state.digest && body >= 17 ? digestRows(state.digest).length : 0;
+  const digest = body >= 17 ? Math.min(newsRows(state).length, Math.max(6, body >> 2)) : 0;
   const inbox = Math.min(
-    state.fleet?.attention.length ?? 0,
+    inboxOf(state).length,
     Math.max(1, Math.floor((body - outer(digest)) / (narrow ? 6 : 4))),
   );
   const roomy = body - outer(digest, inbox) >= (narrow ? 34 : 20);
@@ -35,7 +36,7 @@ export function unitsLayout(state: State): UnitsLayout {
   const needs = (panel: number): number => outer(dialog ? askedRows(dialog, panel - SIDES).length : 1);
   if (!narrow && needs(width - listWidth) <= room) return { digest, inbox, ledger, columns: 2, listWidth };
 
-  const list = Math.max(1, Math.min(state.fleet?.units.length ?? 0, Math.floor(room * 0.4) - BORDER));
+  const list = Math.max(1, Math.min(listOf({ ...state, filter: '' }).count, Math.floor(room * 0.4) - BORDER));
   // A dialog is never cropped: one panel after another gives way to it.
   const least = { digest: 0, inbox: 0, ledger: 0, list: 0 };
   const choices = [

@@ -5,4 +5,5 @@ export const BORDER = 2;
 
 export const isNarrow = (width: number): boolean => width < 72;
 
-export const headerRowsOf = ({ banner, fleet }: State): number => (banner ? 3 : 2) + (fleet?.hosts ? 1 : 0);
+export const headerRowsOf = ({ banner, fleet, fleets }: State): number =>
+  (banner || fleets?.length ? 3 : 2) + (fleet?.hosts ? 1 : 0);

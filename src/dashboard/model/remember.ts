@@ -8,3 +8,16 @@ export function rememberLast<Args extends unknown[], Value>(
     return last.value;
   };
 }
+
+/** Runs `compute` once for each object, so that one fleet's turn does not put out another's. */
+export function rememberEach<Key extends object, Value>(
+  compute: (key: Key) => Value,
+  none: NoInfer<Key>,
+): (key: Key | undefined) => Value {
+  const values = new WeakMap<Key, Value>();
+  return (key = none) => {
+    const value = values.get(key) ?? compute(key);
+    values.set(key, value);
+    return value;
+  };
+}

@@ -3,20 +3,24 @@ import { isAbout } from '../../core/view/about.ts';
 import type { Attention, FleetView, PaneView, UnitView } from '../../core/view/types.ts';
 import type { Reader } from './page.ts';
 import { currentCheck } from './queue.ts';
-import { rememberLast } from './remember.ts';
+import { rememberEach, rememberLast } from './remember.ts';
 import type { State } from './state.ts';
 import { stateWord } from './words.ts';
 
 /** The units that the filter lets through. The selected one stays, whatever becomes of it. */
-export function shownUnits({ fleet, filter, selected }: State): UnitView[] {
+export function shownUnits({ fleet, filter, selected, key, front }: State): UnitView[] {
   if (!fleet) return [];
-  return filter ? filtered(fleet.units, filter, selected) : fleet.units;
+  return filter ? filtered(fleet.units)(filter, key === front ? selected : null) : fleet.units;
 }
 
-const filtered = rememberLast((units: UnitView[], filter: string, selected: string | null) => {
-  const passes = matcher(filter);
-  return units.filter((unit) => unit.id === selected || passes(unit));
-});
+const filtered = rememberEach(
+  (units: UnitView[]) =>
+    rememberLast((filter: string, selected: string | null) => {
+      const passes = matcher(filter);
+      return units.filter((unit) => unit.id === selected || passes(unit));
+    }),
+  [],
+);
 
 /** Every word must be found in the id, the state, the title or the agent. */
 export function matcher(filter: string): (unit: UnitView) => boolean {
@@ -31,10 +35,11 @@ export function matcher(filter: string): (unit: UnitView) => boolean {
 export const unitById = (fleet: FleetView | null, id: string | null | undefined): UnitView | undefined =>
   fleet && id ? byId(fleet.units).get(id) : undefined;
 
-const byId = rememberLast((units: UnitView[]) => new Map(units.map((unit) => [unit.id, unit])));
+const byId = rememberEach((units: UnitView[]) => new Map(units.map((unit) => [unit.id, unit])), []);
 
-/** The unit that the screen is about. There is none while the inbox's cursor is on the run as a whole. */
+/** The unit that the screen is about. There is none while the inbox's cursor is on the run as a whole, or the cursor in another repository. */
 export function currentUnit(state: State): UnitView | undefined {
+  if (state.key !== state.front) return undefined;
   const page = state.pages.at(-1);
   if (page) return unitById(state.fleet, page.unit);
   if (state.tab === 'panes') return unitById(state.fleet, currentTile(state)?.unit);
@@ -82,9 +87,10 @@ export function currentItems(state: State): Attention[] {
 export const unitsOf = ({ unit, units }: Attention): string[] => units ?? (unit ? [unit] : []);
 
 /** The first thing that waits on each unit. */
-export const itemsByUnit = rememberLast(
-  (items: Attention[] = []) =>
+export const itemsByUnit = rememberEach(
+  (items: Attention[]) =>
     new Map(items.toReversed().flatMap((item) => unitsOf(item).map((id) => [id, item]))),
+  [],
 );
 
 export const isUnseen = ({ seen }: State, unit: UnitView): boolean =>

@@ -1,6 +1,7 @@
 import type { Digest, FleetView, Timeline } from '../../core/view/types.ts';
 import type { Pool } from '../../core/words.ts';
 import type { DiffStat } from '../../git/sizes.ts';
+import type { Trouble } from '../../protocol/trouble.ts';
 import type { Data } from '../data/data.ts';
 import type { Seen } from '../data/seen.ts';
 import type { Terminal } from '../terminal/terminal.ts';
@@ -8,15 +9,27 @@ import type { Line } from '../text/line.ts';
 import type { Field } from './field.ts';
 import { type Loaded, type Notice, type Page, type Reader, readerAt, type Size, type Tab } from './page.ts';
 
+/** The dashboard as one repository has it. The fields that `model/fleets.ts` names are the same for all. */
 export type State = {
   size: Size;
   banner: string | null;
+  /** In the view of all fleets, the state of each, to be read through `everyFleet`. */
+  fleets: readonly State[] | null;
+  /** The `key` of the repository that has the cursor, and that keys act on. */
+  front: string;
+  /** Tells this repository from the others. */
+  key: string;
+  /** Its main checkout. */
+  root: string;
   /** The name of the repository's folder. */
   repository: string;
   /** `null` with no run. */
   fleet: FleetView | null;
   /** Why the fleet cannot be read. */
   problem: string | null;
+  trouble: Trouble['kind'] | null;
+  /** Those of its panes in view, by attempt. They change with no change of the state. */
+  screens: Map<string, Line[]>;
 
   tab: Tab;
   pages: Page[];
@@ -88,16 +101,18 @@ export type Dialog = { title: string; text: Line[]; top: number } & (
   | Form
 );
 
-/** What a key or a click has to work with. */
+/** What a key or a click has to work with. It stays with its repository, wherever the cursor goes meanwhile. */
 export type App = {
   readonly state: State;
   /** Changes the state; the screen follows. */
   set(change: Partial<State>): void;
   /** Waits a moment for the state to show something, and goes on if it does not. */
-  until(holds: (state: State) => boolean): Promise<void>;
+  until(holds: (state: State) => boolean, ms?: number): Promise<void>;
   /** The inside of the panel that scrolls: the dialog's if one is open. */
   viewport(): Size;
-  data: Data;
+  /** That of another repository. */
+  of(key: string): App;
+  readonly data: Data;
   terminal: Terminal;
   quit(): void;
 };
@@ -108,9 +123,15 @@ export type Action = (app: App) => void | Promise<void>;
 export const startingState = (size: Size, banner: string | null, repository: string): State => ({
   size,
   banner,
+  fleets: null,
+  front: '',
+  key: '',
+  root: '',
   repository,
   fleet: null,
   problem: null,
+  trouble: null,
+  screens: new Map(),
   tab: 'units',
   pages: [],
   dialog: null,
@@ -139,7 +160,8 @@ export const startingState = (size: Size, banner: string | null, repository: str
 
 export type View = Tab | Page['name'] | 'welcome';
 
-export function viewOf({ fleet, tab, pages }: State): View {
-  if (!fleet || (tab === 'units' && fleet.units.length + fleet.attention.length === 0)) return 'welcome';
+export function viewOf({ fleet, fleets, tab, pages }: State): View {
+  const isEmpty = !fleet || (tab === 'units' && fleet.units.length + fleet.attention.length === 0);
+  if (fleets ? fleets.length === 0 : isEmpty) return 'welcome';
   return pages.at(-1)?.name ?? tab;
 }

@@ -10,7 +10,8 @@ export type Target =
   | DiffTarget
   | { kind: 'key'; key: string }
   | { kind: 'tab'; tab: Tab }
-  | { kind: 'unit'; id: string }
+  | { kind: 'unit'; id: string; fleet?: string }
+  | { kind: 'fleet'; fleet: string }
   | { kind: 'check'; key: string }
-  | { kind: 'item' | 'tile'; key: string; unit: string | null }
+  | { kind: 'item' | 'tile'; key: string; unit: string | null; fleet?: string }
   | { kind: 'choice' | 'field'; index: number };

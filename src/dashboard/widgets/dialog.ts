@@ -1,4 +1,5 @@
 import { oneLine } from '../../core/text.ts';
+import { signed } from '../model/fleets.ts';
 import type { Size } from '../model/page.ts';
 import { rememberLast } from '../model/remember.ts';
 import type { Dialog } from '../model/state.ts';
@@ -23,7 +24,8 @@ export function dialogSize(dialog: Dialog, screen: Size): Size {
   return { width, height: 2 + Math.min(screen.height - 3, text.length + controls.length) };
 }
 
-export const dialogBody: Widget = ({ dialog, size }, { width, height }) => {
+export const dialogBody: Widget = (state, { width, height }) => {
+  const { dialog, size } = state;
   if (!dialog) return { rows: [] };
   const { text, controls } = partsOf(dialog, width, size.height - 3);
   const room = height - controls.length;
@@ -31,7 +33,9 @@ export const dialogBody: Widget = ({ dialog, size }, { width, height }) => {
   const below = text.length - room - top;
   const scroll = dialog.kind === 'form' || dialog.kind === 'choice' ? 'PgUp PgDn' : 'j k';
   return {
-    title: [span(oneLine(dialog.title), 'accent bold')],
+    title: [
+      span(oneLine(dialog.kind === 'help' ? dialog.title : signed(state, dialog.title)), 'accent bold'),
+    ],
     rows: [...text.slice(top, top + room), ...controls],
     footer:
       text.length > room

@@ -1,15 +1,28 @@
 import { duration, oneLine } from '../../core/text.ts';
 import type { Digest } from '../../core/view/types.ts';
-import { type Line, span } from '../text/line.ts';
+import { everyFleet } from '../model/fleets.ts';
+import type { State } from '../model/state.ts';
+import { gap, joined, type Line, span } from '../text/line.ts';
 import { cost, keyHint } from './marks.ts';
 import type { Widget } from './widget.ts';
 
 /** What happened while the person was away. It stays until their first key. */
-export const digestPanel: Widget = ({ digest }, { now }) => ({
-  title: [span(digestTitle(digest?.since ?? 0, now), 'accent bold')],
-  footer: keyHint('H', 'in full'),
-  rows: digest ? digestRows(digest) : [],
-});
+export const digestPanel: Widget = (state, { now }) => {
+  const since = Math.min(...everyFleet(state).flatMap(({ digest }) => digest?.since ?? []));
+  return {
+    title: [span(digestTitle(since, now), 'accent bold')],
+    footer: keyHint('H', 'in full'),
+    rows: newsRows(state),
+  };
+};
+
+/** Among several fleets, each has one row. */
+export const newsRows = (state: State): Line[] =>
+  everyFleet(state).flatMap(({ digest, repository }) => {
+    if (!digest) return [];
+    const rows = digestRows(digest);
+    return state.fleets ? [joined([[span(repository, 'bold')], ...rows], gap(2))] : rows;
+  });
 
 export const digestTitle = (since: number, now: number): string =>
   since > 0 ? `Since you looked, ${duration(now - since)} ago` : 'Since the run began';

@@ -1,17 +1,22 @@
 import { clockTime, counted } from '../../core/text.ts';
 import { describeCost, describeLimit } from '../../core/usage.ts';
 import type { FleetView, Gauge, LimitView } from '../../core/view/types.ts';
+import { TROUBLE_WORDS } from '../../protocol/trouble.ts';
 import { TABS } from '../model/page.ts';
 import { type State, viewOf } from '../model/state.ts';
 import { outcomeWords } from '../model/words.ts';
 import { gap, joined, type Line, span, spread, truncate, widthOf } from '../text/line.ts';
+import { fleetBar } from './fleets.ts';
 import { hostRows } from './hosts.ts';
 import { age, cost, DOT, said } from './marks.ts';
 import type { Widget } from './widget.ts';
 
 /** The run and its caps, then the tabs and whatever is unusual. */
 export const header: Widget = (state, { width, now }) => {
-  const banner = state.banner ? [[span(` ${state.banner}`.padEnd(width), 'warn inverse')]] : [];
+  if (state.fleets?.length === 0) return { rows: [[span(' panefleet', 'accent bold')]] };
+  const banner = state.banner
+    ? [[span(` ${state.banner}`.padEnd(width), 'warn inverse')]]
+    : fleetBar(state, width);
   const name = [span(` ${state.repository}`, 'accent bold')];
   if (!state.fleet) return { rows: [...banner, [...name, span(state.problem ? '' : '  no run yet', 'dim')]] };
 
@@ -108,7 +113,7 @@ function alertsOf(state: State, fleet: FleetView, now: number): Line[] {
   const { pending, problem } = state;
   const { open } = run.github;
   const alerts: Alert[] = [
-    [problem, 'journal unreadable', 'bad bold'],
+    [problem, TROUBLE_WORDS[state.trouble ?? 'unreadable'], 'bad bold'],
     [pending.length, `${pending[0]}…`, 'busy'],
     ...run.limits.map(
       (limit): Alert => [true, limitWords(limit, now, state.size.width / run.limits.length), 'warn bold'],
@@ -121,7 +126,7 @@ function alertsOf(state: State, fleet: FleetView, now: number): Line[] {
     ],
     [run.github.fault, 'GitHub is not answering', 'bad'],
     [run.github.frozen, 'pull requests frozen', 'bad bold'],
-    [run.supervisorPid === null, 'supervisor stopped', 'warn'],
+    [run.supervisorPid === null && !state.trouble, 'supervisor stopped', 'warn'],
     [run.noSandbox, `no sandbox: ${run.noSandbox?.mend}`, 'warn'],
     [!run.checks, 'unchecked', 'warn'],
     [open, `open: ${counted(open?.issues ?? 0, 'issue')}, ${counted(open?.pulls ?? 0, 'PR')}`, 'dim'],

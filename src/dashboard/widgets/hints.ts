@@ -7,7 +7,10 @@ import type { Widget } from './widget.ts';
 
 /** The keys that are of use just now, as many as fit. Help and quit always do. */
 export const hints: Widget = (state, { width }) => {
-  const useful = bindingsFor(state).filter(({ hint, when }) => hint && (!when || when(state)));
+  const useful = bindingsFor(state).filter(
+    ({ hint, when, rank }) =>
+      hint && (!when || when(state)) && (rank === 'always' || state.fleets?.length !== 0),
+  );
   // The keys that only this view has are the ones that nobody knows from elsewhere.
   if (scopeOf(state) === 'diff') useful.sort((a, b) => Number(b.in.length === 1) - Number(a.in.length === 1));
   const hintFor = ({ keys, hint = '' }: Binding): Line =>

@@ -1,10 +1,12 @@
 import { oneLine } from '../../core/text.ts';
 import type { Attention, PaneView, UnitView } from '../../core/view/types.ts';
+import { qualified } from '../model/fleets.ts';
 import { rememberLast } from '../model/remember.ts';
 import { currentItems, currentPane, currentUnit } from '../model/selection.ts';
 import type { State } from '../model/state.ts';
 import { joined, type Line, span } from '../text/line.ts';
 import { atRest } from './at-rest.ts';
+import { fleetNote } from './fleets.ts';
 import { workerName } from './hosts.ts';
 import { isToRead, itemSection } from './item.ts';
 import { activityMark, age, cost, DOT, devLine, said } from './marks.ts';
@@ -18,12 +20,12 @@ export const preview: Widget = (state, area) => {
   const unit = currentUnit(state);
   const pane = currentPane(state);
   const title = unit
-    ? [span(unit.id, 'bold'), DOT, span(oneLine(unit.title, area.width))]
-    : [span('The run', 'bold')];
-  return {
-    title,
-    ...(unit && pane ? live(state, unit, pane, area) : still(state, unit, area.width, area.height)),
-  };
+    ? [span(qualified(state, unit.id), 'bold'), DOT, span(oneLine(unit.title, area.width))]
+    : [span(state.fleets ? state.repository : 'The run', 'bold')];
+  const note = fleetNote(state, area.width);
+  const room = { ...area, height: Math.max(0, area.height - note.length) };
+  const content = unit && pane ? live(state, unit, pane, room) : still(state, unit, room.width, room.height);
+  return { title, ...content, rows: [...note, ...content.rows] };
 };
 
 /** The panel is drawn at each tick of the clock, on which a unit with no pane does not depend. */

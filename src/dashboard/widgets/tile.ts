@@ -1,3 +1,4 @@
+import { hasCursor, qualified } from '../model/fleets.ts';
 import { tiling } from '../model/tiling.ts';
 import { listRow, span } from '../text/line.ts';
 import { paragraph } from '../text/wrap.ts';
@@ -11,19 +12,20 @@ import type { Widget } from './widget.ts';
 /** The tile at one place of the grid. */
 export const tile =
   (place: number): Widget =>
-  (state, area) => {
-    const { panes, first } = tiling(state);
-    const pane = panes[place];
-    if (!pane) return { rows: [] };
-    const selected = pane.key === state.tile;
-    const click = { kind: 'tile', key: pane.key, unit: pane.unit } as const;
-    const name = `${selected ? '▸ ' : ''}${state.marked.has(pane.unit) ? '*' : ''}${pane.unit}`;
+  (front, room) => {
+    const { panes, first, count } = tiling(front);
+    const placed = panes[place];
+    if (!placed) return { rows: [] };
+    const { pane, state } = placed;
+    const area = { ...room, screens: state.screens };
+    const selected = hasCursor(placed);
+    const click = { kind: 'tile', key: pane.key, unit: pane.unit, fleet: state.key } as const;
+    const name = `${selected ? '▸ ' : ''}${state.marked.has(pane.unit) ? '*' : ''}${qualified(state, pane.unit)}`;
     const item = state.fleet?.attention.find(({ attempt }) => attempt === pane.key);
     const shown =
       item && isToRead(item)
         ? clipped(itemSection(item, undefined, area).rows, area.height, area.width)
         : paneRows(pane, area);
-    const count = state.fleet?.panes.length ?? 0;
     const where = selected && count > panes.length ? ` · ${first + place + 1} of ${count}` : '';
     return {
       title: [span(name, selected ? 'accent bold inverse' : 'bold', click)],

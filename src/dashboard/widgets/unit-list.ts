@@ -1,10 +1,12 @@
 import { oneLine } from '../../core/text.ts';
 import { hasEnded } from '../../core/unit/states.ts';
 import type { PaneView, UnitView } from '../../core/view/types.ts';
-import { rememberLast } from '../model/remember.ts';
-import { currentUnit, isUnseen, itemsByUnit, panesOf, shownUnits } from '../model/selection.ts';
+import { everyFleet, listOf } from '../model/fleets.ts';
+import { rememberEach } from '../model/remember.ts';
+import { currentUnit, isUnseen, itemsByUnit, panesOf } from '../model/selection.ts';
 import type { State } from '../model/state.ts';
 import { fit, gap, joined, type Line, listRow, type Span, span, spread, widthOf } from '../text/line.ts';
+import { fleetHeading } from './fleets.ts';
 import {
   activityMark,
   age,
@@ -27,16 +29,19 @@ const LEAST_TITLE = 10;
 
 const windowTop = listWindow();
 
-export const unitList: Widget = (state, area) => {
+export const unitList: Widget = (front, area) => {
   const mostForId = Math.max(area.width - STATE_WIDTH - STATUS_WIDTH - 5, area.width >> 2);
-  return unitRows(state, area, windowTop, mostForId, (unit, room) => [
+  const column = Math.max(...everyFleet(front).map(({ fleet }) => statusWidth(fleet?.units)));
+  return unitRows(front, area, windowTop, mostForId, (unit, room, state) => [
     ...fit([stateMark(unit)], STATE_WIDTH),
-    ...(room > STATE_WIDTH + 3 ? [gap(1), ...facts(state, unit, room - STATE_WIDTH - 1, area.now)] : []),
+    ...(room > STATE_WIDTH + 3
+      ? [gap(1), ...facts(state, unit, room - STATE_WIDTH - 1, column, area.now)]
+      : []),
   ]);
 };
 
 /** What follows a unit's state. As room runs out the task goes first, then the clock, then the size. */
-function facts(state: State, unit: UnitView, room: number, now: number): Line {
+function facts(state: State, unit: UnitView, room: number, column: number, now: number): Line {
   const [pane] = panesOf(state, unit.id);
   const status = statusOf(state, unit, pane);
   const stat = state.sizes.get(unit.headSha ?? '');
@@ -44,7 +49,6 @@ function facts(state: State, unit: UnitView, room: number, now: number): Line {
   const title = pane?.host ? [span(`${pane.host} `, 'accent'), ...titleOf(unit)] : titleOf(unit);
   const clock = [span(age(now - (pane ?? unit).since).padStart(CLOCK_WIDTH), 'dim')];
   const both = joined([size, clock], gap(1));
-  const column = statusWidth(state.fleet?.units);
   if (room > column + LEAST_TITLE + SIZE_WIDTH + CLOCK_WIDTH)
     return spread([...fit(status, column), gap(1), ...title], both, room);
 
@@ -83,29 +87,32 @@ function clashOf({ clashes }: UnitView): Span | undefined {
   return clashes[0] && span(oneLine(`clash: ${clashes[0].unit}`, 20), 'warn');
 }
 
-const statusWidth = rememberLast((units: UnitView[] = []) =>
-  units.reduce(
-    (most, unit) => Math.max(most, clashOf(unit)?.width ?? 0, unit.park ? parkWord(unit.park).length : 0),
-    STATUS_WIDTH,
-  ),
+const statusWidth = rememberEach(
+  (units: UnitView[]) =>
+    units.reduce(
+      (most, unit) => Math.max(most, clashOf(unit)?.width ?? 0, unit.park ? parkWord(unit.park).length : 0),
+      STATUS_WIDTH,
+    ),
+  [],
 );
 
 /** A list of the units that is drawn only as far as it shows. `rest` is what follows a unit's name. */
 export function unitRows(
-  state: State,
+  front: State,
   { width, height }: Area,
   topOf: ReturnType<typeof listWindow>,
   mostForId: number,
-  rest: (unit: UnitView, room: number) => Line,
+  rest: (unit: UnitView, room: number, state: State) => Line,
 ): Content {
-  const units = shownUnits(state);
-  const current = currentUnit(state);
-  const cursor = current ? units.indexOf(current) : -1;
-  const top = topOf(cursor, units.length, height);
-  const idWidth = Math.max(4, Math.min(longestId(state.fleet?.units ?? units), mostForId, 32));
-  const waiting = itemsByUnit(state.fleet?.attention);
+  const list = listOf(front);
+  const current = currentUnit(front);
+  const top = topOf(list.cursor, list.count, height);
+  const longest = Math.max(...everyFleet(front).map(({ fleet }) => longestId(fleet?.units)));
+  const idWidth = Math.max(4, Math.min(longest, mostForId, 32));
 
-  const rows = units.slice(top, top + height).map((unit) => {
+  const rows = list.rows(top, top + height).map(({ state, unit }, row) => {
+    if (!unit) return fleetHeading(state, width, top + row === list.cursor);
+    const waiting = itemsByUnit(state.fleet?.attention);
     const selected = unit === current;
     const unseen = isUnseen(state, unit);
     const flag = waiting.has(unit.id) ? span('!', 'warn bold') : span(unseen ? '•' : ' ', 'accent bold');
@@ -117,23 +124,26 @@ export function unitRows(
       flag,
       gap(1),
     ];
-    return listRow([...name, ...rest(unit, width - widthOf(name))], width, selected, {
+    return listRow([...name, ...rest(unit, width - widthOf(name), state)], width, selected, {
       kind: 'unit',
       id: unit.id,
+      fleet: state.key,
     });
   });
 
-  const filter = state.filter ? [span(`/${state.filter}`, 'warn')] : [];
-  const marked = state.marked.size > 0 ? [span(`${state.marked.size} marked`, 'review')] : [];
-  const place = cursor >= 0 ? [span(`${cursor + 1} of ${units.length}`, 'dim')] : [];
+  const filter = front.filter ? [span(`/${front.filter}`, 'warn')] : [];
+  const marks = everyFleet(front).reduce((sum, { marked }) => sum + marked.size, 0);
+  const marked = marks > 0 ? [span(`${marks} marked`, 'review')] : [];
+  const place = current && list.cursor >= 0 ? [span(list.place, 'dim')] : [];
   return {
-    rows: rows.length > 0 || !state.filter ? rows : [[span('No unit matches. Esc clears.', 'dim')]],
+    rows: rows.length > 0 || !front.filter ? rows : [[span('No unit matches. Esc clears.', 'dim')]],
     title: [span('Units', 'bold')],
     corner: filter,
     footer: joined([marked, place], DOT),
   };
 }
 
-const longestId = rememberLast((units: UnitView[]) =>
-  units.reduce((most, { id }) => Math.max(most, id.length), 0),
+const longestId = rememberEach(
+  (units: UnitView[]) => units.reduce((most, { id }) => Math.max(most, id.length), 0),
+  [],
 );

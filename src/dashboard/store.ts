@@ -1,0 +1,45 @@
+import { SHARED } from './model/fleets.ts';
+import type { State } from './model/state.ts';
+
+export type Store = ReturnType<typeof openStore>;
+
+/**
+ * Holds a state for each repository, and once what they share. `blank` is that of no repository, which is in
+ * front until there is one. A dialog brings the repository that opened it to the front for as long as it is open.
+ */
+export function openStore(blank: State, onChange: () => void) {
+  const shared: Partial<State> = {};
+  const own = new Map<string, State>();
+  const composed = new Map<string, State>();
+  let fleets = blank.fleets;
+  let asker = blank.key;
+
+  const front = (): string => (shared.dialog ? asker : (shared.front ?? blank.key));
+
+  function changed(): void {
+    composed.clear();
+    fleets &&= [...own.values()].sort((a, b) => (a.root < b.root ? -1 : 1));
+    onChange();
+  }
+
+  return {
+    front,
+    add(state: State): void {
+      own.set(state.key, state);
+      shared.front ??= state.key;
+      changed();
+    },
+    get(key: string): State {
+      const state = composed.get(key) ?? { ...(own.get(key) ?? blank), ...shared, fleets, front: front() };
+      composed.set(key, state);
+      return state;
+    },
+    set(key: string, change: Partial<State>): void {
+      for (const field of SHARED) if (field in change) Object.assign(shared, { [field]: change[field] });
+      if (change.dialog) asker = key;
+      const state = own.get(key);
+      if (state) own.set(key, { ...state, ...change });
+      changed();
+    },
+  };
+}
