@@ -1,4 +1,5 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { loadSource, root } from '../build/source.mjs';
 import { atCleanUp, run, scratch } from './processes.mjs';
@@ -11,6 +12,10 @@ const { tryConnect } = await loadSource('src/protocol/connect.ts');
 const { subscribe } = await loadSource('src/protocol/subscription.ts');
 
 Object.assign(process.env, { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' });
+// None of these fleets is to enter the user's list.
+const state = mkdtempSync(join(tmpdir(), 'panefleet-bench-'));
+process.env.XDG_STATE_HOME = state;
+process.on('exit', () => rmSync(state, { recursive: true, force: true }));
 // These can double the time that Node takes to start, which would flatter every ratio to `node -e 0`.
 delete process.env.NODE_EXTRA_CA_CERTS;
 delete process.env.NODE_OPTIONS;

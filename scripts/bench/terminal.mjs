@@ -7,10 +7,10 @@ const SIZE = { cols: 240, rows: 70 };
 const PATIENCE_MS = 60_000;
 
 /** Opens the dashboard in a terminal whose screen can be read. */
-export function openDashboard(cwd) {
+export function openDashboard(cwd, ...args) {
   const terminal = new xterm.Terminal({ ...SIZE, allowProposedApi: true });
   const openedAt = performance.now();
-  const pty = spawn(process.execPath, [CLI], { ...SIZE, cwd, name: 'xterm-256color' });
+  const pty = spawn(process.execPath, [CLI, ...args], { ...SIZE, cwd, name: 'xterm-256color' });
   const exited = new Promise((resolve) => pty.onExit(resolve));
   const lines = () =>
     Array.from({ length: SIZE.rows }, (_, row) =>

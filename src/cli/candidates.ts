@@ -2,11 +2,16 @@ import type { Argument, Command, Option } from 'commander';
 import { oneLine } from '../core/text.ts';
 import { query } from '../protocol/client.ts';
 import { currentFleet } from './fleet.ts';
+import { enterFolders, withoutFolders } from './folder.ts';
 
 type Candidate = { word: string; meaning?: string };
 
 /** What the last of the words after `panefleet` could become. */
-export async function candidates(program: Command, words: string[]): Promise<Candidate[]> {
+export async function candidates(program: Command, typed: string[]): Promise<Candidate[]> {
+  // The shell completes a folder.
+  if (typed.at(-2) === '-C') return [];
+  const { folders, words } = withoutFolders(typed);
+  enterFolders(folders);
   const begun = words.at(-1) ?? '';
   let command = program;
   let awaited: Option | undefined;

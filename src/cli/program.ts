@@ -1,17 +1,19 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { loadDashboard, needTerminal } from './dashboard.ts';
-import { currentFleet } from './fleet.ts';
+import { withoutFolders } from './folder.ts';
+import { allowFolders } from './folder-option.ts';
 import { addHelp } from './help.ts';
 import { PARTS, type Part, partWith } from './outline.ts';
 import { warn } from './output.ts';
+import { asksForDashboard, showDashboard } from './show-dashboard.ts';
 
 export type Loaders = Partial<Record<Part, () => Promise<(program: Command) => void>>>;
 
 export async function runProgram(loaders: Loaders, args: string[]): Promise<void> {
-  if (args.length === 0) return showDashboard();
+  if (asksForDashboard(args)) return showDashboard(args);
   try {
-    await (await buildProgram(loaders, args[0])).parseAsync(args, { from: 'user' });
+    const program = await buildProgram(loaders, withoutFolders(args).words[0]);
+    await allowFolders(program, args).parseAsync(args, { from: 'user' });
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
     // Commander has printed the help, the version or the mistake.
@@ -26,6 +28,7 @@ export async function buildProgram(loaders: Loaders, only?: string): Promise<Com
       'Runs a fleet of coding agents in tmux panes, one git worktree each. With no command, opens the dashboard.',
     )
     .version(manifest.version)
+    .option('--all', 'open the dashboard on every fleet of yours, as it does outside any repository')
     // Or a prompt that reads "--version" would be taken for the option.
     .enablePositionalOptions()
     .exitOverride()
@@ -43,10 +46,4 @@ function withHint(message: string): string {
   return /too many arguments for '(do|reply|send|answer)'/.test(message)
     ? `${message}\nPut the text in quotes.`
     : message;
-}
-
-async function showDashboard(): Promise<void> {
-  needTerminal('The dashboard', 'status');
-  const [fleet, { openDashboard }] = await Promise.all([currentFleet(), loadDashboard()]);
-  await openDashboard(fleet, {});
 }

@@ -1,4 +1,5 @@
 import { query } from '../protocol/client.ts';
+import { sightAll } from './all-fleets.ts';
 import { currentFleet } from './fleet.ts';
 import { printJson } from './output.ts';
 
@@ -13,4 +14,14 @@ const NO_FLEET = {
 
 export async function printStatusJson(): Promise<void> {
   printJson((await query(await currentFleet(), { type: 'status' })) ?? NO_FLEET);
+}
+
+export async function printAllJson(): Promise<void> {
+  const fleets = (await sightAll()).map(({ repository, view, trouble }) => ({
+    repository,
+    condition: trouble?.kind ?? (view?.run.supervisorPid ? 'running' : 'stopped'),
+    problem: trouble?.message ?? null,
+    ...(view ?? NO_FLEET),
+  }));
+  printJson({ fleets });
 }

@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { badInput, type Problem } from '../core/problem.ts';
+import { badInput, Problem } from '../core/problem.ts';
 import { realPath } from './layout.ts';
 import { askGit, tryGit } from './run.ts';
 import { isBare, leadingWorktree } from './standing.ts';
@@ -12,6 +12,8 @@ export type Repository = {
   checkouts?: (run: string) => string;
   folder?: string;
 };
+
+export class OutsideRepository extends Problem {}
 
 /** The repository that `cwd` belongs to, from any folder of its main checkout or of a linked worktree. For a bare one, a worktree stands in as `root`. */
 export async function findRepository(cwd: string): Promise<Repository> {
@@ -65,7 +67,10 @@ function noRepository(cwd: string, stderr: string): Problem {
     return badInput(`git does not trust ${cwd}, which belongs to another user. If you do, run: ${mend}`);
   }
   if (/not a git repository \(or any/.test(stderr)) {
-    return badInput(`${cwd} is not in a git repository. Go to one, or make one with: git init`);
+    return new OutsideRepository(
+      2,
+      `${cwd} is not in a git repository. Go to one, or make one with: git init`,
+    );
   }
   return badInput(`git cannot read a repository at ${cwd}: ${stderr.replace(/^fatal: /, '').trim()}`);
 }

@@ -34,12 +34,15 @@ const NEWER: Trouble = { kind: 'newer', message: 'A newer panefleet runs it. Upg
 /** What a message from a supervisor says of its version. */
 export function versionTrouble(said: { protocol?: number; problem?: { message: string } }): Trouble | null {
   if (said.problem)
-    return /older panefleet/.test(said.problem.message) ? NEWER : unreadable(said.problem.message);
+    return /from an older panefleet/.test(said.problem.message) ? NEWER : unreadable(said.problem.message);
   if (isOutdated(said)) return OLDER;
   return (said.protocol ?? 0) > PROTOCOL_VERSION ? NEWER : null;
 }
 
-export const unreadable = (message: string): Trouble => ({ kind: 'unreadable', message });
+export const unreadable = (message: string): Trouble => ({
+  kind: message.endsWith('Upgrade panefleet.') ? 'newer' : 'unreadable',
+  message,
+});
 
 /** The socket and the journal do not depend on the fleet's home, so a damaged record of that hides nothing. */
 export function pathsToLookAt(repository: Repository): FleetPaths {

@@ -6,8 +6,8 @@ import { cost, dollars, gauges } from './figures.ts';
 import { hostLines } from './hosts.ts';
 import { section, table } from './table.ts';
 
-/** The whole fleet for a person: the run, what needs them, then every unit. */
-export function fleetText(view: FleetView, now: number, width?: number): string {
+/** The whole fleet for a person: the run, what needs them, then every unit. `isExplained` where they have been told why it is from the journal. */
+export function fleetText(view: FleetView, now: number, width?: number, isExplained = false): string {
   const panes = new Map<string, PaneView[]>();
   for (const pane of view.panes) panes.set(pane.unit, [...(panes.get(pane.unit) ?? []), pane]);
   const rows = view.units.map((unit) => unitRow(unit, panes.get(unit.id) ?? [], now));
@@ -16,7 +16,7 @@ export function fleetText(view: FleetView, now: number, width?: number): string 
       ? table([['UNIT', 'STATE', 'FOR', 'PANE', 'COST', 'TASK'], ...rows], width)
       : ['No units yet. To add one: panefleet add ID --prompt TEXT'];
   return [
-    ...runLines(view),
+    ...runLines(view, isExplained),
     ...section('Needs you', attentionLines(view)),
     ...section(
       'The change of panefleet.json that waits',
@@ -28,7 +28,7 @@ export function fleetText(view: FleetView, now: number, width?: number): string 
   ].join('\n');
 }
 
-function runLines({ run, wip }: FleetView): string[] {
+function runLines({ run, wip }: FleetView, isExplained: boolean): string[] {
   const facts = [
     `Run ${run.id} on ${run.base}`,
     gauges(wip),
@@ -40,6 +40,7 @@ function runLines({ run, wip }: FleetView): string[] {
     facts.filter(Boolean).join(' · '),
     run.supervisorPid === null &&
       !run.outcome &&
+      !isExplained &&
       'No supervisor runs, so this is as it was last recorded. To go on: panefleet resume',
     !run.checks && 'There are no checks, so all work is unchecked. Set "checks" in panefleet.json.',
     ...run.limits.map((limit) => `${describeLimit(limit)}. Its work then goes on by itself.`),

@@ -5,6 +5,7 @@ import { ANSWERS, answer } from '../actions/answer.ts';
 import * as dialog from '../actions/dialog.ts';
 import { enterUnit } from '../actions/enter.ts';
 import * as find from '../actions/find.ts';
+import { nextFleet } from '../actions/fleets.ts';
 import * as form from '../actions/form.ts';
 import { giveUp, outOfReach } from '../actions/give-up.ts';
 import * as move from '../actions/move.ts';
@@ -119,6 +120,7 @@ export const KEY_GROUPS: KeyGroup[] = [
   ] },
   { title: 'Getting around', bindings: [
     { keys: ['1', '2', '3', '4', '5'], in: ALL, help: 'Units, tiled panes, timeline, ledger, queue', run: (app, _, key) => move.showTab(TABS[Number(key) - 1] ?? 'units')(app) },
+    { keys: [']', '['], in: [...LISTS, 'queue', 'ledger'], help: 'Next and previous repository, with --all', run: nextFleet, hint: 'repository', when: ({ fleets }) => fleets && fleets.length > 1 },
     { keys: ['PgDn', 'PgUp'], in: VIEWS, help: 'A page down and up', run: move.movePage },
     { keys: ['G', 'g', 'End', 'Home'], in: VIEWS, help: 'To the end, where the ledger follows; to the top', run: (app, by) => move.move(app, by * Infinity) },
     { keys: ['→', '←'], in: ['panes'], help: 'Next and previous tile', run: move.moveTile },

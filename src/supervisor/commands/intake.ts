@@ -37,7 +37,8 @@ export async function takeCommand(
   current: CurrentRun,
   message: CommandMessage,
 ): Promise<Reply> {
-  const { id, cwd, env, actor } = message;
+  const { id, cwd, actor } = message;
+  const env = Object.keys(message.env).length > 0 ? message.env : services.settings.latest();
   const command = parseOrRefuse(commandSchema, message.command);
   const by = actor.kind === 'coordinator' ? `coordinator ${oneLine(actor.name, 80)}` : actor.name;
   // A run that cannot be read still has panes to end.

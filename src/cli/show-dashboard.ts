@@ -1,0 +1,23 @@
+import { OutsideRepository } from '../git/repository.ts';
+import { enlistCurrent } from './all-fleets.ts';
+import { loadDashboard, needTerminal } from './dashboard.ts';
+import { currentFleet } from './fleet.ts';
+import { enterFolders, withoutFolders } from './folder.ts';
+
+export const asksForDashboard = (args: string[]): boolean =>
+  withoutFolders(args).words.every((word) => word === '--all');
+
+/** Of the repository that it is typed in; with `--all`, or outside any, of every fleet. */
+export async function showDashboard(args: string[]): Promise<void> {
+  const { folders, words } = withoutFolders(args);
+  const all = words.length > 0;
+  enterFolders(folders);
+  needTerminal('The dashboard', all ? 'status --all' : 'status');
+  const finding = all
+    ? enlistCurrent()
+    : currentFleet().catch((error: unknown) => {
+        if (!(error instanceof OutsideRepository)) throw error;
+      });
+  const [fleet, { openDashboard }] = await Promise.all([finding, loadDashboard()]);
+  await openDashboard(fleet ?? 'all');
+}
