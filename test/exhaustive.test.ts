@@ -11,14 +11,14 @@ const ADDITIONS = [
     'a state',
     'core/unit/states.ts',
     'UNIT_STATES = [',
-    "'planning',",
+    "'dreaming',",
     ['core/unit/states.ts', 'core/view/unit.ts', 'cli/commands/resume.ts', 'dashboard/widgets/marks.ts'],
   ],
   [
     'a role',
     'core/roles.ts',
     'ROLE_NAMES = [',
-    "'planner',",
+    "'scribe',",
     [
       'core/roles.ts',
       'core/rules/attempts.ts',

@@ -54,6 +54,7 @@ export function* faultsOfMeaning(config: SavedConfig): Generator<Fault> {
   const uses: [Path, string | undefined][] = [
     [['builder'], config.builder],
     [['triager'], config.triager],
+    [['planner'], config.planner],
     ...config.reviewers.map((name, index): [Path, string] => [['reviewers', index], name]),
   ];
   for (const [path, name] of uses) {

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { githubCommands } from './delivery/commands.ts';
-import { readPlanSchema } from './plan.ts';
+import { planSchema, readPlanSchema } from './plan.ts';
 import { refusalSchema } from './reports.ts';
 import { TASK_KINDS } from './roles.ts';
 import { said, typed } from './schema.ts';
@@ -45,6 +45,13 @@ export const commandSchema = z.discriminatedUnion('type', [
     after: z.array(unit).optional(),
   }),
   typed('import-plan', { plan: readPlanSchema }),
+  /** Starts a planner. Left out, `unit` is named after the goal. */
+  typed('plan', { goal: said, unit: unit.optional(), agent: z.string().optional(), model: said.optional() }),
+  /** Queues the units of a goal's proposal, if that is still of this version. */
+  typed('accept', { unit, version: z.string() }),
+  typed('decline', { unit }),
+  /** Replaces a goal's proposal; with a version, only that one. */
+  typed('revise', { unit, plan: planSchema, version: z.string().optional() }),
   typed('drop', { unit }),
   typed('dispatch', { units: z.array(unit).min(1) }),
   typed('close', { unit }),

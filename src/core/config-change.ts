@@ -6,7 +6,16 @@ import type { Run } from './state.ts';
 type Key = keyof SavedConfig;
 
 /** By none of these can worse work pass. */
-const HARMLESS: Key[] = ['$schema', 'builder', 'triager', 'triage', 'delivery', 'limits', 'cacheGb'];
+const HARMLESS: Key[] = [
+  '$schema',
+  'builder',
+  'triager',
+  'planner',
+  'triage',
+  'delivery',
+  'limits',
+  'cacheGb',
+];
 
 export const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
 
@@ -86,6 +95,7 @@ const INERT: Key[] = [
   '$schema',
   'builder',
   'triager',
+  'planner',
   'triage',
   'reviewers',
   'protect',

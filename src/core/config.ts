@@ -108,6 +108,7 @@ export const configSchema = z.strictObject({
     .min(1)
     .optional()
     .describe('Who triages. Defaults to the first reviewer, else the builder.'),
+  planner: z.string().min(1).optional().describe('Who divides a goal into units. Defaults to the builder.'),
   triage: z.boolean().default(false).describe('Autopilot triages each unit before it builds any.'),
   ...lineKeys,
   dev: z

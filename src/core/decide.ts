@@ -2,6 +2,8 @@ import { advance } from './advance.ts';
 import { GITHUB_COMMANDS, GITHUB_INPUTS } from './delivery/decide.ts';
 import { askMerge, deliveryOf } from './delivery/delivery.ts';
 import { modeOf } from './delivery/modes.ts';
+import { accept, decline, revise } from './goals/deciding.ts';
+import { startGoal } from './goals/planning.ts';
 import { type Handlers, handle } from './handlers.ts';
 import { HOST_INPUTS } from './hosts/decide.ts';
 import { giveUp } from './hosts/giving-up.ts';
@@ -14,7 +16,7 @@ import { liftLimits } from './rules/accounts.ts';
 import { allow } from './rules/allowing.ts';
 import { launched, paneExited, paneVanished, startChosen, worktreeMade } from './rules/attempts.ts';
 import { setAutopilot } from './rules/autopilot.ts';
-import { addUnit, dropUnit, editUnit } from './rules/backlog.ts';
+import { addUnit, dropUnit, editUnit, requireNewId } from './rules/backlog.ts';
 import { closureTried } from './rules/closure.ts';
 import { close, dispatch, respawn, resume, stop } from './rules/dispatch.ts';
 import { baseMoved, branchMoved } from './rules/drift.ts';
@@ -111,6 +113,13 @@ const COMMANDS: Handlers<PreparedCommand, [step: Step, by: string]> = {
   add: (command, step) => addUnit(step, command),
   edit: (command, step) => editUnit(step, unitOf(step.run, command.unit), command),
   'import-plan': (command, step, by) => importPlan(step, command, by),
+  plan(command, step) {
+    requireNewId(step.run, command.unit);
+    startGoal(step, command);
+  },
+  accept: (command, step, by) => accept(step, unitOf(step.run, command.unit), command, by),
+  decline: ({ unit }, step, by) => decline(step, unitOf(step.run, unit), by),
+  revise: (command, step, by) => revise(step, unitOf(step.run, command.unit), command, by),
   drop: ({ unit }, step) => dropUnit(step, unitOf(step.run, unit)),
   dispatch: ({ units }, step) => dispatch(step, named(step, units)),
   close: ({ unit }, step, by) => close(step, unitOf(step.run, unit), by),

@@ -108,6 +108,7 @@ const unitEventSchema = z.discriminatedUnion('type', [
   typed('unit/refused', { unit, refusal: refusalSchema }),
   typed('unit/allowed', { unit, refusal: refusalSchema }),
   typed('unit/researched', { unit, text }),
+  typed('unit/proposed', { unit, proposal: records.proposalSchema }),
   typed('unit/read', { unit }),
   typed('unit/checkpointed', { unit, checkpoint: records.checkpointSchema }),
   typed('unit/error-set', { unit, error: textOrNull, log: text.optional() }),

@@ -1,6 +1,7 @@
 import type { Command, CommandOf } from './commands.ts';
 import type { GithubInput } from './delivery/inputs.ts';
 import type { HostInput } from './hosts/inputs.ts';
+import type { PlanTask } from './plan.ts';
 import type { PlanImport } from './plans/records.ts';
 import type { QueueInput } from './queue/inputs.ts';
 import type {
@@ -27,6 +28,8 @@ type Prepared =
   | 'import-plan'
   | 'add'
   | 'edit'
+  | 'plan'
+  | 'accept'
   | 'wip'
   | 'send'
   | 'pick'
@@ -51,6 +54,10 @@ export type PreparedCommand =
   /** With `typed`, the live builder has it already. */
   | (CommandOf<'reply'> & { typed?: boolean })
   | ({ type: 'import-plan' } & PlanImport)
+  | { type: 'plan'; unit: string; agent?: string; task: Pick<NewTask, 'prompt' | 'title' | 'model'> }
+  | (CommandOf<'accept'> & {
+      tasks: (Pick<PlanTask, 'id' | 'after' | 'done' | 'agent'> & { task: NewTask })[];
+    })
   | { type: 'sync'; sha: string; branch: string }
   | { type: 'promote'; into: string };
 

@@ -46,6 +46,13 @@ export const builderOf = (run: Run, unit: Pick<Unit, 'agent'>): string | null =>
 export const triagerOf = (run: Run, unit: Unit): string | null =>
   run.policy.triager ?? run.policy.reviewers[0] ?? builderOf(run, unit);
 
+/** Planning takes the agent that is trusted to build, unless the config names another. */
+export const plannerOf = (run: Run, goal: Pick<Unit, 'agent'>): string | null =>
+  goal.agent ?? run.policy.planner ?? run.policy.builder;
+
+/** Names an attempt's throwaway checkout. A goal's planners share one name, since CLIs find a conversation by its folder. */
+export const checkoutName = (key: string): string => key.replace(/(?<=\.planner)\.\d+$/, '');
+
 /** A moment on the clock that limits run on, which neither sleep nor setting the time moves. */
 export const wakingTime = (run: Run, at: number): number => at - run.skewMs;
 

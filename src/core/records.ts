@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { configSchema } from './config.ts';
 import { MODE_NAMES } from './delivery/modes.ts';
+import { planSchema } from './plan.ts';
 import { claimSchema, finalReportSchema } from './reports.ts';
 import { ROLE_NAMES, TASK_KINDS } from './roles.ts';
 import { flag, number, text, textOrNull, texts } from './schema.ts';
@@ -31,6 +32,7 @@ export const policySchema = configSchema
   .extend({
     builder: textOrNull,
     triager: textOrNull,
+    planner: text.optional(),
     checks: textOrNull,
     protect: texts.optional(),
     branch: text.optional(),
@@ -98,8 +100,10 @@ export const taskSchema = z.object({
   fix: flag,
   /** A mission's own verification commands. */
   verification: texts,
-  /** With `plan`, its builder proposes before it builds. With `research`, the result is an answer, not commits. */
-  kind: z.enum(TASK_KINDS).optional(),
+  /** With `plan`, its builder proposes before it builds. With `research`, the result is an answer, not commits. A `goal` gets a planner instead. */
+  kind: z.enum([...TASK_KINDS, 'goal']).optional(),
+  /** For a goal that a builder began: that builder's unit, whose prompt it has. */
+  further: text.optional(),
   /** The model that its builder uses. */
   model: text.optional(),
   /** The host that it is pinned to. */
@@ -203,6 +207,10 @@ export type Verdict = z.infer<typeof verdictSchema>;
 
 export const triageSchema = z.object({ size: text, evidence: text, frozen: flag });
 export type Triage = z.infer<typeof triageSchema>;
+
+/** The units that a goal would become. `version` is a hash of them, and `by` an attempt's key or a person. */
+export const proposalSchema = z.object({ plan: planSchema, version: text, by: text });
+export type Proposal = z.infer<typeof proposalSchema>;
 
 export const checkpointSchema = z.object({ file: text, nextAction: textOrNull });
 export type Checkpoint = z.infer<typeof checkpointSchema>;

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { planSchema } from './plan.ts';
 import { ACTIVITIES, PARK_CLASSES } from './words.ts';
 
 const sha = z.string().regex(/^[0-9a-f]{40,64}$/);
@@ -30,6 +31,8 @@ export const finalReportSchema = z.discriminatedUnion('kind', [
     criteria: z.array(z.string()),
     evidence: z.string(),
   }),
+  /** From a builder it ends nothing. */
+  z.object({ kind: z.literal('proposed'), plan: planSchema }),
 ]);
 
 /** What an agent was refused. `name` is what the config would list: under `sandbox`, or a command under `allow`. */

@@ -122,6 +122,8 @@ export type Unit = {
   allowed: Refusal[];
   /** The result of a research task. */
   research: { text: string; read: boolean } | null;
+  /** A goal's latest. */
+  proposal: Stored.Proposal | null;
   checkpoint: Stored.Checkpoint | null;
   park: Stored.Park | null;
   spent: Record<Stored.Budget, number>;

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Ids } from '../core/goals/check.ts';
 import type { Report } from '../core/reports.ts';
 import type { Role, TaskKind } from '../core/roles.ts';
 import type { Unit } from '../core/state.ts';
@@ -22,6 +23,8 @@ export type Brief = {
   copied: string[];
   journal: string;
   kind?: TaskKind;
+  /** The run's ids when it started, by which a proposal is checked where the journal is out of sight. */
+  ids?: Ids;
   /** Its task is a merge, whose resolution may leave every file as it was. */
   merges?: boolean;
   /** Its conversation is opened with nothing said, for a person to speak in. */

@@ -69,6 +69,7 @@ export async function openSettings(paths: FleetPaths, tmux: Tmux, onChange: () =
         ...(config.branch && { branch: config.branch }),
         builder: builder ?? defaultBuilder(env().PATH),
         triager: triager ?? null,
+        ...(config.planner && { planner: config.planner }),
         checks: checks.length > 0 ? pin(linesText(config)) : null,
         ...(protect.length > 0 && { protect }),
         ...(hosts && { hosts }),

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { badInput } from '../core/problem.ts';
+import { badInput, refused } from '../core/problem.ts';
 import { planAnswered } from '../core/reminder.ts';
 import type { Report } from '../core/reports.ts';
 import { isMaskedFormOf } from '../core/secrets/mask.ts';
@@ -24,6 +24,8 @@ export async function ask(worker: Worker, args: string[]): Promise<void> {
 }
 
 export async function plan(worker: Worker, args: string[]): Promise<void> {
+  if (worker.brief.role === 'planner')
+    throw refused('plan is for a builder. Report with: "$PANEFLEET" propose-units --file FILE');
   requireRole(worker, 'builder', 'plan');
   const { values, positionals } = readArguments(args, { file: { type: 'string' } });
   const question = (

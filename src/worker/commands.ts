@@ -4,6 +4,7 @@ import { type AttemptFolder, hasReported, readBrief } from '../protocol/attempt-
 import { ask, plan } from './ask.ts';
 import { done } from './done.ts';
 import { checkpoint, heartbeat, usage } from './progress.ts';
+import { proposeUnits } from './propose.ts';
 import { pushing } from './pushing.ts';
 import { park, verdict } from './verdict.ts';
 import type { Worker } from './worker.ts';
@@ -14,6 +15,7 @@ const COMMANDS: Record<string, (worker: Worker, args: string[]) => void | Promis
   usage,
   ask,
   plan,
+  'propose-units': proposeUnits,
   done,
   verdict,
   park,
@@ -26,7 +28,8 @@ const HELP = `Usage: "$PANEFLEET" COMMAND
   checkpoint --file FILE                    Saves your state for the next builder. FILE may be -.
   usage [--tokens N] [--usd X]              Gives this attempt's totals so far.
   ask QUESTION [--option TEXT]...           Waits for a person's answer, and prints it.
-  plan --file FILE                          Proposes a plan, and waits likewise. FILE may be -.
+  plan --file FILE                          Shows a builder's plan for its own task, and waits likewise. FILE may be -.
+  propose-units --file FILE                 Proposes new units, as JSON: a planner's report. A builder goes on.
   done [--summary TEXT] [--manifest FILE] [--tests-changed WHY] [--title LINE] [--description TEXT]
                                             A builder's report. FILE may be -. WHY is your reason for
                                             removing, renaming, skipping or changing a test. The title and the

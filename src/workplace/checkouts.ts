@@ -1,4 +1,5 @@
 import { hasServices } from '../checks/services.ts';
+import { checkoutName } from '../core/lookup.ts';
 import { failureIn } from '../core/ran.ts';
 import type { Kept } from '../core/records.ts';
 import { notingSetupFiles } from '../git/remade.ts';
@@ -21,7 +22,7 @@ import { beginSetup, leaveSlot } from './teardown.ts';
 
 export async function makeCheckout(paths: FleetPaths, spec: CheckoutSpec, setting: Setting): Promise<Made> {
   const { key, sha, worktree } = spec;
-  if (!worktree) return { isNew: true, ...(await openScratch(paths, key, sha, setting)) };
+  if (!worktree) return { isNew: true, ...(await openScratch(paths, checkoutName(key), sha, setting)) };
   const wanted = {
     sha,
     copy: setting.config.copy,

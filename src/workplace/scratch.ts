@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { slotsOf } from '../checks/slots.ts';
+import { checkoutName } from '../core/lookup.ts';
 import { pathsIn } from '../files/if-there.ts';
 import { isVacant, linkedGitDirs, recordedCheckout } from '../git/layout.ts';
 import { litterIn } from '../git/spares.ts';
@@ -53,7 +54,7 @@ function dropInstalled(yard: Yard, path: string): void {
 
 /** An attempt that was live during an upgrade has its checkout at the former place. */
 export async function discardCheckout(yard: Yard, key: string): Promise<void> {
-  for (const path of [throwawayOf(yard.paths, key), join(formerThrowaways(yard.paths), key)])
+  for (const path of [throwawayOf(yard.paths, checkoutName(key)), join(formerThrowaways(yard.paths), key)])
     await closeScratch(yard, path);
 }
 
@@ -62,10 +63,10 @@ export async function sweep(yard: Yard, live: string[]): Promise<void> {
   const orphansIn = (folder: string, kept: string[]): string[] =>
     throwawaysIn(folder).flatMap((name) => (kept.includes(name) ? [] : join(folder, name)));
   const orphans = [
-    ...orphansIn(throwaways(paths), live.map(plainName)),
+    ...orphansIn(throwaways(paths), live.map(checkoutName).map(plainName)),
     ...orphansIn(formerThrowaways(paths), live),
   ];
-  const inUse = live.map((key) => throwawayOf(paths, key));
+  const inUse = live.map((key) => throwawayOf(paths, checkoutName(key)));
   const deserted = slotsOf(paths).flatMap(({ checkout }) =>
     isVacant(checkout) && ![...orphans, ...inUse].includes(checkout) ? checkout : [],
   );

@@ -35,7 +35,12 @@ export const isSandboxed = (config: Settings, env: Env, whose: Whose): boolean =
 
 /** All that a run under this config starts by itself. */
 export function sandboxUsers(config: SavedConfig, env: Env): Whose[] {
-  const agents = [config.builder ?? defaultBuilder(env.PATH), config.triager, ...config.reviewers];
+  const agents = [
+    config.builder ?? defaultBuilder(env.PATH),
+    config.triager,
+    config.planner,
+    ...config.reviewers,
+  ];
   const lines = config.checks?.length === 0 && !config.setup?.length ? [] : [null];
   return [...new Set(agents.filter((name) => typeof name === 'string')), ...lines];
 }

@@ -18,6 +18,9 @@ const PLANS: Record<UnitState, string | null> = {
   reviewing: 'review goes on',
   checking: 'the pull request is watched again',
   merging: 'the merge goes on',
+  planning: 'planning goes on',
+  unplanned: 'what a stop interrupted is planned again; what was closed waits for respawn',
+  proposed: null, accepted: null, declined: null,
   queued: null, built: null, reviewed: null, rejected: null, merged: null, delivered: null, answered: null, parked: null,
 };
 

@@ -75,7 +75,7 @@ async function wait(id: string, options: Options): Promise<void> {
       const need = !limit && attention.find((item) => isAbout(item, id) && item.kind === 'stopped');
       if (!need) return false;
       throw failed(
-        `${id} is ${latest.state}, so it will not be ${options.for} by itself: ${need.text}\nFor a fresh builder: panefleet respawn ${id}`,
+        `${id} is ${latest.state}, so it will not be ${options.for} by itself: ${need.text}\nFor a fresh ${latest.kind === 'goal' ? 'planner' : 'builder'}: panefleet respawn ${id}`,
       );
     };
     await followUntil(fleet, judgeView, limit).catch((error: unknown) => {

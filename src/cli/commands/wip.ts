@@ -15,7 +15,7 @@ export function registerWip(program: Command): void {
     'wip --builders 4 --reviewers 2',
   ])
     .option('--builders <n>', 'how many builders may be live at once', wholeNumber)
-    .option('--reviewers <n>', 'how many reviewers and triagers may be live at once', wholeNumber)
+    .option('--reviewers <n>', 'how many reviewers, triagers and planners may be live at once', wholeNumber)
     .action(wip);
 }
 

@@ -18,7 +18,7 @@ type Fault = 'note' | 'fail';
 export async function examineAgents(config: SavedConfig, root?: string): Promise<Finding[]> {
   const builder = config.builder ?? defaultBuilder(process.env.PATH);
   const needed = new Set(
-    [builder, config.triager, ...config.reviewers].filter((name) => typeof name === 'string'),
+    [builder, config.triager, config.planner, ...config.reviewers].filter((name) => typeof name === 'string'),
   );
   for (const name of needed) needed.add(config.agents[name]?.fallback ?? name);
   const own = Object.keys(config.agents);

@@ -41,6 +41,8 @@ function remedies({ kind, unit, incident, refusal, host }: Attention, head?: str
       return [`answer ${unit} TEXT`];
     case 'plan':
       return [`reply ${unit} yes`, `reply ${unit} TEXT`];
+    case 'proposal':
+      return [`proposal ${unit}`];
     case 'answer':
       return [`status ${unit}`, `reply ${unit} TEXT`];
     case 'refusal':

@@ -22,6 +22,13 @@ export const COORDINATING: { [Type in Command['type']]: Row<CommandOf<Type>> } =
     needs: ({ from }) => [side.isPull(from) && 'trust'],
   },
   edit: { tool: "Changes a unit's task, agent, model or order.", needs: [] },
+  plan: { tool: 'Has a planner divide a goal into units. Its proposal then waits for a person.', needs: [] },
+  accept: {
+    tool: "Queues the units of a goal's proposal, if it is still of that version.",
+    needs: ['accept'],
+  },
+  decline: { tool: "Turns a goal's proposal down.", needs: ['accept'] },
+  revise: { tool: "Replaces a goal's proposal.", needs: ['accept'] },
   drop: { tool: 'Withdraws a unit, keeping any work.', needs: [] },
   dispatch: {
     tool: 'Starts builders. A unit that is held by the cap starts by itself later.',

@@ -56,6 +56,7 @@ export function builderPrompt(
               ? [`A change to these waits for a person's approval: ${facts.protect.join(', ')}.`]
               : []),
             'On long work, save your state now and then: `"$PANEFLEET" checkpoint --file -` reads Markdown from standard input. Give it the headings CURRENT STATE, PROVEN FACTS, OPEN PROBLEMS and NEXT EXACT ACTION.',
+            FURTHER,
             "Commit everything under git's configured identity, and leave the tree clean. Do not push, and merge in no branch unless you are told to.",
             criteria.length > 0 ? WITH_MANIFEST : 'Then run `"$PANEFLEET" done --summary "WHAT YOU DID"`.',
             PROPOSAL,
@@ -89,6 +90,9 @@ const toMend = ({ findings }: Unit): string | null =>
 
 const PROPOSAL =
   'Add `--title "ONE LINE" --description "WHAT AND WHY"` to `done`, in the style of this repository\'s `git log`. They are for people who read its history, and cover the whole unit; after a repair, give them again only if they have changed.';
+
+const FURTHER =
+  'If you find work that is no part of this task, leave it undone. You may propose it to a person, and go on: `"$PANEFLEET" propose-units --file -` reads {"tasks": [{"id": "…", "title": "…", "description": "…", "criteria": [], "after": []}]} from standard input.';
 
 const PLAN_FIRST =
   'Change nothing yet. Read what you need, then propose your plan: `"$PANEFLEET" plan --file -` reads Markdown from standard input, waits, and prints the answer. If it is cut off, run it again with the same plan. Build only after that answer.';

@@ -58,7 +58,7 @@ function touchedBy(run: Run, event: Event): Iterable<string> {
 /** A unit that has ended, or that nobody has asked for, takes no time. */
 function stageOf(run: Run, unit: Unit): Stage | undefined {
   const { state } = unit;
-  if (hasEnded(unit)) return undefined;
+  if (hasEnded(unit) || awaits(unit, 'planner')) return undefined;
   if (unit.awaitsBase) return 'red-base';
   if (holdersOf(run, unit).length > 0) return 'clash';
   if (state === 'building') return 'building';

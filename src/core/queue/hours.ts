@@ -14,7 +14,7 @@ const STAGES: Record<Stage, [label: string, waits: boolean]> = {
   'check-slot': ['waiting for checks', true],
   verifying: ['verifying', false],
   'reviewer-slot': ['waiting for a reviewer', true],
-  reviewing: ['review and triage', false],
+  reviewing: ['review, triage and planning', false],
   merging: ['merging', false],
   remote: ['waiting for GitHub', true],
   'red-base': ['waiting for a green BASE', true],

@@ -2,7 +2,7 @@ import { describeRefusal, isSameRefusal } from '../allowances.ts';
 import type { CommandOf } from '../commands.ts';
 import { unitOf, workersOf } from '../lookup.ts';
 import type { Refusal } from '../reports.ts';
-import { writes } from '../roles.ts';
+import { converses } from '../roles.ts';
 import type { Attempt, Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 import type { RefusalView } from '../view/types.ts';
@@ -38,7 +38,12 @@ export function allow(step: Step, { refusals, unit: id }: CommandOf<'allow'>, by
     if (goesOn) unpark(step, unit, 'allowed');
     // A sandbox is fixed when its pane starts.
     for (const attempt of met.length > 0 ? workersOf(unit) : [])
-      if (writes(attempt) && (attempt.conversation || !attempt.pane) && !attempt.attached && !attempt.asked)
+      if (
+        converses(attempt) &&
+        (attempt.conversation || !attempt.pane) &&
+        !attempt.attached &&
+        !attempt.asked
+      )
         restart(step, unit, attempt, 'it was allowed more');
   }
 }

@@ -36,6 +36,7 @@ export function launched(step: Step, attempt: Attempt, { pane, account }: InputO
   const lines: Record<Role, string> = {
     builder: `dispatched · ${worker} · task ${shortSha(pinOf(task))}, ${describeCriteria(task)}`,
     reviewer: `review of ${shortSha(attempt.sha ?? '')} by ${attempt.agent}, round ${rounds + 1} · ${worker}`,
+    planner: `planning by ${attempt.agent} · ${worker}`,
     triager: `triage by ${attempt.agent} · ${worker}`,
   };
   const assist = `review of rival #${rivalUnderReview(unit)} by ${attempt.agent} · ${worker}`;

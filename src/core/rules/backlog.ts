@@ -10,7 +10,7 @@ import { ROLES } from '../roles.ts';
 import type { Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 import { shortSha } from '../text.ts';
-import { isPinned } from '../unit/states.ts';
+import { isGoal, isPinned } from '../unit/states.ts';
 import { MOST_CRITERIA } from '../words.ts';
 import { personsHead } from './by-hand.ts';
 import { requireOrder } from './dependencies.ts';
@@ -74,6 +74,7 @@ export function editUnit(step: Step, unit: Unit, { task, agent, model, host, aft
     throw refused(
       `${unit.id} is merged already.\nTo start a unit that follows it: panefleet reply ${unit.id} TEXT`,
     );
+  if (after?.length && isGoal(unit)) throw badInput(`${unit.id} is a goal, and waits for nothing.`);
   if (after) requireOrder(step.run, unit.id, after);
   const pin = host && pinFrom(step.run, host);
   const isRewritten = task !== undefined && task.prompt !== unit.task.prompt;
@@ -130,6 +131,7 @@ function rewrite(step: Step, unit: Unit, edit: Pick<NewTask, 'prompt' | 'title' 
   // Its conversation is about the old task.
   step.emit({ type: 'unit/opening-set', unit: unit.id, opening: 'fresh' });
   if (state === 'answered') step.move(unit, 'held');
+  if (isGoal(unit)) step.move(unit, 'planning');
   if (!unit.head) return;
 
   closeWorkers(step, unit, 'its task was edited');
@@ -167,7 +169,7 @@ export function requireDroppable(run: Run, unit: Unit): void {
 }
 
 /** Branch and folder names that differ only in case collide on macOS. */
-function requireNewId(run: Run, id: string): void {
+export function requireNewId(run: Run, id: string): void {
   requireId('unit', id);
   const same = (unit: Unit) => unit.id.length === id.length && unit.id.toLowerCase() === id.toLowerCase();
   const twin = [...run.units.values()].find(same);

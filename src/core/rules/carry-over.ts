@@ -1,6 +1,7 @@
 import { carryGithub } from '../delivery/carry-over.ts';
 import { modeOf } from '../delivery/modes.ts';
 import { isInBase } from '../delivery/state.ts';
+import { carryProposal } from '../goals/planning.ts';
 import { carryHosts } from '../hosts/carry-over.ts';
 import { patternedBranch, unitOf } from '../lookup.ts';
 import { carryPlans } from '../plans/memory.ts';
@@ -8,7 +9,7 @@ import type { Budget } from '../records.ts';
 import type { Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 import { counted } from '../text.ts';
-import { isFinished, isPinned, type UnitState } from '../unit/states.ts';
+import { isFinished, isGoal, isPinned, type UnitState } from '../unit/states.ts';
 import { raiseIncident } from './incidents.ts';
 import { park as parkUnit } from './parks.ts';
 
@@ -51,6 +52,11 @@ export function carryOver(step: Step, old: Run, lacks: string[] = []): void {
     if (unit.question) step.emit({ type: 'unit/question-left', unit: id, question: unit.question });
     if (unit.research) step.emit({ type: 'unit/researched', unit: id, text: unit.research.text });
     if (unit.research?.read) step.emit({ type: 'unit/read', unit: id });
+    carryProposal(
+      step,
+      unit,
+      (other) => isDone(old.units.get(other)) && !ids.has(other) && !lacks.includes(other),
+    );
     for (const text of unit.replies) step.emit({ type: 'unit/replied', unit: id, text });
     for (const refusal of unit.allowed) step.emit({ type: 'unit/allowed', unit: id, refusal });
     for (const { what, name } of unit.refusals)
@@ -91,6 +97,8 @@ export function carryOver(step: Step, old: Run, lacks: string[] = []): void {
   parkForLacks(step, old, new Set(lacks));
 }
 
+const isDone = (unit?: Unit): boolean => unit !== undefined && (isInBase(unit) || unit.state === 'answered');
+
 const WORKTREES = {
   none: null,
   present: 'unit/worktree-made',
@@ -119,5 +127,6 @@ function parkForLacks(step: Step, old: Run, lacks: Set<string>): void {
 function restart(unit: Unit, parked: boolean): UnitState {
   if (isPinned(unit)) return 'verifying';
   if (parked || unit.state === 'rejected') return unit.state;
+  if (isGoal(unit)) return unit.state === 'planning' ? 'unplanned' : unit.state;
   return unit.startSha ? 'stopped' : 'queued';
 }

@@ -1,3 +1,4 @@
+import { plannerReported } from '../goals/planning.ts';
 import { leavePool } from '../hosts/homes.ts';
 import { isUnreachable } from '../hosts/lookup.ts';
 import type { InputOf } from '../inputs.ts';
@@ -106,6 +107,8 @@ function takeReport(step: Step, unit: Unit, attempt: Attempt, report: FinalRepor
       return builderReported(step, unit, report);
     case 'verdict':
       return reviewerReported(step, unit, attempt, report);
+    case 'proposed':
+      return plannerReported(step, unit, attempt, report.plan);
     case 'triaged':
       return triagerReported(step, unit, report);
     default:

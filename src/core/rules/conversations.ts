@@ -1,13 +1,13 @@
-import { writes } from '../roles.ts';
+import { converses, writes } from '../roles.ts';
 import type { Attempt, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 import { endAttempt } from './ending.ts';
-// A builder's conversation outlives its pane. Answers, replies and repairs go on in it.
+// A builder's or a planner's conversation outlives its pane. Answers, replies and repairs go on in it.
 
 /** The builder whose conversation the next one would go on with. One that died or was closed may be what was wrong. */
 export function toResume(unit: Unit): Attempt | undefined {
   const last = unit.attempts.findLast(
-    (attempt, place) => place >= unit.leftAt && writes(attempt) && attempt.pane !== null,
+    (attempt, place) => place >= unit.leftAt && converses(attempt) && attempt.pane !== null,
   );
   if (!last?.conversation || unit.opening === 'fresh') return undefined;
   const isSound = last.end?.kind !== 'died' && last.end?.kind !== 'closed';
@@ -20,7 +20,7 @@ export const newsSince = ({ news, attempts }: Unit, attempt: Attempt): string[] 
   // One that met a limit or a dialog at once may never have read what it was told.
   const place = attempts.indexOf(attempt);
   const heard = attempts.findLastIndex(
-    (each, at) => at <= place && writes(each) && each.pane !== null && (each.worked || !each.resumes),
+    (each, at) => at <= place && converses(each) && each.pane !== null && (each.worked || !each.resumes),
   );
   return news.flatMap(({ text, after }) => (after > heard ? text : []));
 };

@@ -3,7 +3,7 @@ import { unitOf } from '../lookup.ts';
 import { badInput } from '../problem.ts';
 import type { Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
-import { awaits, hasEnded } from '../unit/states.ts';
+import { awaits, hasEnded, isGoal } from '../unit/states.ts';
 import { refusalsBehind } from './allowing.ts';
 import { park, unpark } from './parks.ts';
 
@@ -38,6 +38,9 @@ export function requireOrder(run: Run, id: string, after: string[]): void {
   const missing = after.find((other) => !run.units.has(other));
   if (missing !== undefined)
     throw badInput(`${id} cannot come after ${missing}: there is no such unit.\nAdd that first.`);
+  const goal = after.find((other) => isGoal(unitOf(run, other)));
+  if (goal)
+    throw badInput(`${id} cannot come after ${goal}: a goal is never merged.\nName its units instead.`);
   // Nothing comes after a unit that is yet to be added.
   for (const other of run.units.has(id) ? after : []) {
     const earlier = new Set([other]);

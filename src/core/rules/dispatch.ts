@@ -1,11 +1,12 @@
 import { stopDelivery } from '../delivery/delivery.ts';
+import { requirePlanner } from '../goals/planning.ts';
 import { panesOf, unitsIn } from '../lookup.ts';
 import { refused } from '../problem.ts';
 import { dropPromotion } from '../queue/transfers.ts';
 import { ROLES, writes } from '../roles.ts';
 import type { Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
-import { allows, awaits, type UnitState } from '../unit/states.ts';
+import { allows, awaits, isGoal, type UnitState } from '../unit/states.ts';
 import { closeWorkers, endAttempt, requireNotLanding } from './ending.ts';
 import { cannot, requireBuilder } from './refusals.ts';
 import { openRound } from './reviews.ts';
@@ -32,6 +33,12 @@ export function close(step: Step, unit: Unit, by: string): void {
 export function respawn(step: Step, unit: Unit, by: string): void {
   const why = `respawned by ${by}`;
   if (!allows(unit, 'respawn')) throw cannot('respawned', unit);
+  if (isGoal(unit)) {
+    requirePlanner(step.run, unit);
+    closeWorkers(step, unit, why);
+    step.emit({ type: 'unit/opening-set', unit: unit.id, opening: 'fresh' });
+    return step.move(unit, 'planning');
+  }
   // Reviewers and triagers start again by themselves.
   if (Object.values(ROLES).some(({ state, writes }) => state === unit.state && !writes))
     return closeWorkers(step, unit, why);
@@ -67,6 +74,7 @@ export function resume(step: Step): void {
   for (const unit of interrupted) {
     if (unit.state === 'built') openRound(step, unit);
     else if (unit.rest === 'triage-interrupted') step.move(unit, 'triaging');
+    else if (isGoal(unit)) step.move(unit, 'planning');
     else builders.push(unit);
   }
   // Those that were building go first, as they did before.
@@ -77,7 +85,7 @@ export function resume(step: Step): void {
 }
 
 export const interruptedUnits = (run: Run): Unit[] =>
-  unitsIn(run, (unit) => awaits(unit, 'builder') || unit.state === 'built').filter(
+  unitsIn(run, (unit) => awaits(unit, 'builder') || awaits(unit, 'planner') || unit.state === 'built').filter(
     ({ rest, triage }) => rest === 'interrupted' || (rest === 'triage-interrupted' && !triage),
   );
 
@@ -96,6 +104,8 @@ function hold(step: Step, units: Unit[]): void {
 function rest(step: Step, unit: Unit, why: 'closed' | 'interrupted'): void {
   if (unit.state === 'held') step.move(unit, beforeHeld(unit), why);
   else if (unit.state === 'reviewing') step.move(unit, 'built', why);
+  else if (unit.state === 'planning')
+    step.move(unit, why === 'closed' && unit.proposal ? 'proposed' : 'unplanned', why);
   else if (unit.state === 'triaging')
     step.move(unit, 'queued', why === 'closed' ? why : 'triage-interrupted');
   else if (why === 'closed' && unit.rest !== why && hasLostItsBuilder(unit)) step.move(unit, 'stopped', why);

@@ -1,9 +1,10 @@
-import { patternedBranch } from '../lookup.ts';
+import { patternedBranch, unitOf } from '../lookup.ts';
 import { unitNamer } from '../plans/naming.ts';
 import { orderPlan } from '../plans/order.ts';
 import type { PlanImport } from '../plans/records.ts';
 import type { Step } from '../step.ts';
 import { counted } from '../text.ts';
+import { isGoal } from '../unit/states.ts';
 import { queueUnit, taskOf } from './backlog.ts';
 
 /** A task of a plan, with its prompt stored. */
@@ -15,7 +16,9 @@ export type PreparedTask = PlanImport['tasks'][number];
  */
 export function queuePlan(step: Step, tasks: PreparedTask[]): string[] {
   const { run } = step;
-  const open = orderPlan(tasks, (id) => run.units.has(id)).filter(({ done }) => !done);
+  const open = orderPlan(tasks, (id) => run.units.has(id) && !isGoal(unitOf(run, id))).filter(
+    ({ done }) => !done,
+  );
   const finished = new Set(tasks.flatMap(({ id, done }) => (done ? id : [])));
   const name = unitNamer(
     [...run.units.keys(), ...run.dropped.keys()],

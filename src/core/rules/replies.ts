@@ -1,10 +1,12 @@
+import { requirePlanner } from '../goals/planning.ts';
 import { builderOf, panesOf, workersOf } from '../lookup.ts';
 import { refused } from '../problem.ts';
 import { isLanding } from '../queue/state.ts';
-import { writes } from '../roles.ts';
+import { converses, writes } from '../roles.ts';
 import type { Attempt, Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 import { oneLine } from '../text.ts';
+import { isGoal } from '../unit/states.ts';
 import type { UnitView } from '../view/types.ts';
 import { whyLimited } from './accounts.ts';
 import { refusalsBehind } from './allowing.ts';
@@ -25,7 +27,8 @@ export function replyWay(unit: Unit): UnitView['reply'] {
     refusalsBehind(unit).length > 0
   )
     return 'answer';
-  if (workersOf(unit).some(writes)) return 'message';
+  if (workersOf(unit).some(converses)) return 'message';
+  if (isGoal(unit)) return 'continue';
   return unit.state === 'held' || (!unit.park && !unit.startSha && !unit.attempts.some(writes))
     ? 'note'
     : 'continue';
@@ -41,12 +44,12 @@ export function reply(
   if (way === 'follow-up')
     throw refused(`${unit.id} has just been merged.\nReply again, to start a unit that follows it.`);
   requireNotLanding(step.run, unit);
-  requireBuilder(step.run, unit);
+  (isGoal(unit) ? requirePlanner : requireBuilder)(step.run, unit);
   if (needsGrant(step.run, unit)) grantOneMore(step, unit, oneLine(text, 200), by);
   if (way === 'answer' && !typed) return answer(step, unit, text, by);
   step.emit({ type: 'unit/replied', unit: unit.id, text });
   step.log(unit.id, `reply by ${by}: ${text}`);
-  const builder = workersOf(unit).find(writes);
+  const builder = workersOf(unit).find(converses);
   // Only a CLI that keeps a record shows what has reached its model.
   if (typed && builder?.conversation) step.emit({ type: 'attempt/typed', attempt: builder.key, text });
   if (typed) return;
@@ -66,6 +69,7 @@ export function reopen(step: Step, unit: Unit, by: string): void {
 function whyNoReopen(run: Run, unit: Unit): string | null {
   const { id } = unit;
   const write = `panefleet reply ${id} TEXT`;
+  if (isGoal(unit)) return `No planner is on ${id}.\nTo go on with its conversation: ${write}`;
   if (unit.mergeCommit || isLanding(run, unit))
     return `${id} is merged.\nTo start a unit that follows it: ${write}`;
   if (panesOf(unit).some(writes)) return `${id} has a builder already.\nTo enter it: panefleet attach ${id}`;
@@ -93,5 +97,6 @@ function takeUp(step: Step, unit: Unit, why: string): void {
     step.log(unit.id, 'its verdicts are void');
   if (unit.head) step.emit({ type: 'unit/verdicts-voided', unit: unit.id });
   if (unit.park) unpark(step, unit, why);
+  if (isGoal(unit)) return step.move(unit, 'planning');
   if (unit.state !== 'held' && unit.state !== 'triaging') step.move(unit, 'held');
 }

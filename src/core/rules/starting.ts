@@ -1,7 +1,7 @@
 import { deliveryOf } from '../delivery/delivery.ts';
 import { on } from '../hosts/names.ts';
 import { hasRoom, isPlaceable, placeFor, whyNoHost } from '../hosts/placing.ts';
-import { builderOf, panesOf, triagerOf, unitsIn } from '../lookup.ts';
+import { builderOf, panesOf, plannerOf, triagerOf, unitsIn } from '../lookup.ts';
 import { beginRepair } from '../queue/races.ts';
 import { byUrgency } from '../queue/urgency.ts';
 import type { AttemptStart } from '../records.ts';
@@ -27,7 +27,7 @@ type Wanted = { unit: Unit; start: Start };
 
 /**
  * The only place where a pane is reserved, so the only one that has to hold the cap. Work in hand comes
- * first: reviewers, triagers, what a person asked for, then what autopilot picks.
+ * first: reviewers, planners, triagers, what a person asked for, then what autopilot picks.
  */
 export function startWorkers(step: Step): void {
   const { run } = step;
@@ -114,6 +114,12 @@ function* judges(run: Run): Generator<Wanted> {
   for (const unit of byUrgency(run, unitsIn(run, 'reviewing')))
     for (const { seat, agent } of openSeats(unit))
       yield* want(unit, 'reviewer', agent, unit.head?.sha ?? null, seat);
+  for (const unit of unitsIn(run, 'planning')) {
+    if (panesOf(unit).length > 0) continue;
+    const last = toResume(unit);
+    for (const { start } of want(unit, 'planner', plannerOf(run, unit), run.baseSha, null))
+      yield { unit, start: { ...start, resumes: last?.agent === start.agent ? last.key : null } };
+  }
   for (const unit of unitsIn(run, 'triaging'))
     if (panesOf(unit).length === 0) yield* want(unit, 'triager', triagerOf(run, unit), run.baseSha, null);
   for (const unit of deliveryOf(run).assistsDue(run))
@@ -130,6 +136,8 @@ function reserve(step: Step, { unit, start }: Wanted): void {
     // Before it is made again, or a crash in between would leave a worktree that nothing ever retires.
     if (unit.worktree === 'retired') step.emit({ type: 'unit/worktree-made', unit: unit.id });
   }
+  if (start.role === 'planner' && unit.opening)
+    step.emit({ type: 'unit/opening-set', unit: unit.id, opening: null });
   const n = unit.attempts.filter(({ role }) => role === start.role).length + 1;
   step.emit({ type: 'reserved', start: { ...start, unit: unit.id, n } });
   if (start.standsInFor)

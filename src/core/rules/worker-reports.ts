@@ -1,10 +1,11 @@
 import { isSame } from '../config-change.ts';
+import { builderProposed } from '../goals/planning.ts';
 import type { InputOf } from '../inputs.ts';
 import { unitOf } from '../lookup.ts';
 import { unhandled } from '../problem.ts';
 import type { Usage } from '../records.ts';
 import type { FinalReport } from '../reports.ts';
-import { isAssist, ROLES } from '../roles.ts';
+import { isAssist, ROLES, writes } from '../roles.ts';
 import type { Attempt } from '../state.ts';
 import type { Step } from '../step.ts';
 import { shortSha } from '../text.ts';
@@ -46,6 +47,8 @@ export function reported(step: Step, attempt: Attempt, report: Report): void {
     case 'done':
     case 'verdict':
     case 'triaged':
+    case 'proposed':
+      if (report.kind === 'proposed' && writes(attempt)) return builderProposed(step, attempt, report.plan);
       if (report.kind !== ROLES[attempt.role].report) {
         const text = `${key} sent a report that is not a ${attempt.role}'s to make (${report.kind}); it was ignored`;
         return raiseIncident(step, { unit, cause: 'bad-report', of: key, text });
@@ -67,6 +70,8 @@ function describe(attempt: Attempt, report: FinalReport): string {
       return `worker_done at ${shortSha(report.sha)}`;
     case 'verdict':
       return `worker_done: ${attempt.agent} ${report.pass ? 'passes' : 'fails'} ${isAssist(attempt) ? 'the rival' : shortSha(attempt.sha ?? '')}`;
+    case 'proposed':
+      return 'worker_done: proposal';
     case 'triaged':
       return `worker_done: build, size ${report.size}`;
     default:

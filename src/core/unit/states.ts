@@ -14,13 +14,18 @@ export const UNIT_STATES = [
   'merged',
   'delivered',
   'answered',
+  'planning',
+  'unplanned',
+  'proposed',
+  'accepted',
+  'declined',
   'parked',
 ] as const;
 export type UnitState = (typeof UNIT_STATES)[number];
 
 export type Traits = {
   /** What takes it further: a builder yet to start, a worker on it, a judgement of its head, and so on. */
-  awaits: 'builder' | 'worker' | 'judgement' | 'decision' | 'remote' | 'nothing';
+  awaits: 'builder' | 'planner' | 'worker' | 'judgement' | 'decision' | 'remote' | 'nothing';
   /** Its branch has to stay at the head that its builder reported. */
   pinned: boolean;
   /** What a person or another unit may do to it: give it a debt, retire its worktree, and the two commands. */
@@ -41,7 +46,7 @@ const LATE: UnitState[] = ['verifying', 'merged'];
 
 // biome-ignore format: a row for each state
 export const STATES: Record<UnitState, Traits> = {
-  queued:    { awaits: 'builder',   pinned: false, allows: ['debt', 'clean', 'respawn'],    place: 0,    unparksTo: 'queued',    usual: ['triaging', 'held', 'building'],     rare: ['verifying'] },
+  queued:    { awaits: 'builder',   pinned: false, allows: ['debt', 'clean', 'respawn'],    place: 0,    unparksTo: 'queued',    usual: ['triaging', 'held', 'building', 'planning'], rare: ['verifying', 'proposed'] },
   triaging:  { awaits: 'worker',    pinned: false, allows: ['debt', 'respawn'],             place: null, unparksTo: 'triaging',  usual: ['queued'],                           rare: [] },
   held:      { awaits: 'builder',   pinned: false, allows: ['debt', 'respawn'],             place: 1,    unparksTo: 'held',      usual: ['building'],                         rare: ['queued', 'stopped', 'rejected', 'answered', ...LATE] },
   building:  { awaits: 'worker',    pinned: false, allows: ['respawn'],                     place: 2,    unparksTo: 'held',      usual: ['verifying', 'stopped', 'answered'], rare: ['held', 'rejected'] },
@@ -56,8 +61,18 @@ export const STATES: Record<UnitState, Traits> = {
   merged:    { awaits: 'nothing',   pinned: false, allows: ['clean'],                       place: 8,    unparksTo: 'merged',    usual: [],                                   rare: ['verifying'] },
   delivered: { awaits: 'nothing',   pinned: true,  allows: ['clean', 'respawn', 'reject'],  place: null, unparksTo: 'delivered', usual: [],                                   rare: [...VOIDED, 'held', 'checking'] },
   answered:  { awaits: 'nothing',   pinned: false, allows: ['clean', 'respawn'],            place: null, unparksTo: 'answered',  usual: [],                                   rare: ['held'] },
+  planning:  { awaits: 'worker',    pinned: false, allows: ['respawn'],                     place: null, unparksTo: 'planning',  usual: ['proposed', 'unplanned'],            rare: ['accepted', 'declined'] },
+  unplanned: { awaits: 'planner',   pinned: false, allows: ['respawn'],                     place: null, unparksTo: 'unplanned', usual: ['planning'],                         rare: ['proposed', 'accepted', 'declined'] },
+  proposed:  { awaits: 'decision',  pinned: false, allows: ['respawn'],                     place: null, unparksTo: 'proposed',  usual: ['accepted', 'declined', 'planning'], rare: [] },
+  accepted:  { awaits: 'nothing',   pinned: false, allows: [],                              place: null, unparksTo: 'accepted',  usual: [],                                   rare: ['planning'] },
+  declined:  { awaits: 'nothing',   pinned: false, allows: ['respawn'],                     place: null, unparksTo: 'declined',  usual: [],                                   rare: ['planning', 'proposed', 'accepted'] },
   parked:    { awaits: 'nothing',   pinned: false, allows: ['clean'],                       place: null, unparksTo: 'parked',    usual: [],                                   rare: [] },
 };
+
+/** A goal is only ever in these, or parked. No other unit is. */
+export const GOAL_STATES: UnitState[] = ['planning', 'unplanned', 'proposed', 'accepted', 'declined'];
+
+export const isGoal = ({ task }: { task: { kind?: string } }): boolean => task.kind === 'goal';
 
 type InState = { state: UnitState };
 

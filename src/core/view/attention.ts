@@ -1,6 +1,7 @@
 import { describeRefusal } from '../allowances.ts';
 import { deliveryOf } from '../delivery/delivery.ts';
 import { githubAttention } from '../delivery/view.ts';
+import { proposalWords } from '../goals/view.ts';
 import { isUnreachable } from '../hosts/lookup.ts';
 import { hostAttention } from '../hosts/view.ts';
 import { headOf, unitOf } from '../lookup.ts';
@@ -131,6 +132,8 @@ function unitNeed(run: Run, unit: Unit): Need | null {
   }
   if (unit.question && awaits(unit, 'builder') && state !== 'held') return question(unit.question);
   if (state === 'answered') return unit.research?.read === false ? ['answer', unit.research.text] : null;
+  if (state === 'proposed') return ['proposal', proposalWords(unit)];
+  if (state === 'unplanned') return unit.rest === 'closed' ? null : ['stopped', 'it has no planner'];
   const head = () => shortSha(headOf(unit));
   const merge = state === 'reviewed' && deliveryOf(run).mergeNeed(run, unit);
   if (merge) return ['merge', merge];

@@ -1,3 +1,4 @@
+import { proposedOf } from '../goals/view.ts';
 import { on } from '../hosts/names.ts';
 import { hoursOf } from '../queue/hours.ts';
 import { byId } from '../rules/task.ts';
@@ -34,6 +35,7 @@ export function unitDetail(run: Run, unit: Unit, around: Surroundings): UnitDeta
     answers: unit.answers,
     replies: unit.replies,
     research: unit.research?.text ?? null,
+    proposal: proposedOf(run, unit),
     errorLog: unit.errorLog && around.stored(unit.errorLog),
     grants: unit.grants,
     attempts: unit.attempts.map((attempt) => attemptView(attempt, around)),

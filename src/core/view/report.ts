@@ -1,7 +1,7 @@
 import { hoursOf } from '../queue/hours.ts';
 import { writes } from '../roles.ts';
 import type { Attempt, Run, Unit } from '../state.ts';
-import { isFinished } from '../unit/states.ts';
+import { isFinished, isGoal } from '../unit/states.ts';
 import { addUsage, UNKNOWN_USAGE } from '../usage.ts';
 import { unitDetail } from './detail.ts';
 import { runView } from './fleet.ts';
@@ -53,7 +53,7 @@ function wasteOf(attempts: Attempt[], now: number): Waste {
 }
 
 function throughput(units: Unit[], attempts: Attempt[]): number | null {
-  const finished = units.filter(isFinished);
+  const finished = units.filter((unit) => isFinished(unit) && !isGoal(unit));
   const first = attempts.reduce((earliest, { reservedAt }) => Math.min(earliest, reservedAt), Infinity);
   const last = finished.reduce((latest, { since }) => Math.max(latest, since), -Infinity);
   return last > first ? Math.round((finished.length * 36_000_000) / (last - first)) / 10 : null;

@@ -1,7 +1,7 @@
 import type { Mode } from '../delivery/modes.ts';
 import type { HostView } from '../hosts/view-types.ts';
 import type { Clash, Hours, QueueView, RunningLine } from '../queue/view-types.ts';
-import type { Cap, CheckLog, ConfigChange, Criterion, End, Evidence, Usage } from '../records.ts';
+import type { Cap, CheckLog, ConfigChange, Criterion, End, Evidence, Proposal, Usage } from '../records.ts';
 import type { Refusal } from '../reports.ts';
 import type { Role, TaskKind } from '../roles.ts';
 import type { Lack } from '../sandbox/explain.ts';
@@ -113,7 +113,9 @@ export type UnitView = {
   note: string | null;
   agent: string | null;
   after: string[];
-  kind: TaskKind | null;
+  kind: TaskKind | 'goal' | null;
+  /** Of a goal's latest proposal. */
+  version?: string;
   model: string | null;
   /** What `reply` would do with a text now. */
   reply: 'message' | 'answer' | 'note' | 'continue' | 'follow-up';
@@ -186,6 +188,7 @@ export type Attention = {
     | 'dialog' // `pick`, or attach
     | 'question' // `answer`
     | 'plan' // `reply`, with a yes or with changes
+    | 'proposal' // `accept`, `revise`, `reply` or `decline`
     | 'answer' // a research unit's result; `read`
     | 'refusal' // `allow`
     | 'stalled' // `send`, or attach
@@ -256,6 +259,8 @@ export type UnitDetail = UnitView & {
   replies: string[];
   /** The result of a research task. */
   research: string | null;
+  /** A goal's latest. `fault` is why it could not be accepted now. */
+  proposal?: Proposal & { fault: string | null };
   /** The log of the setup line that kept its last worker from starting. */
   errorLog: string | null;
   grants: Unit['grants'];

@@ -1,8 +1,9 @@
 import { githubFlags, githubNote, githubUnitView } from '../delivery/view.ts';
+import { proposalNote } from '../goals/view.ts';
 import { on } from '../hosts/names.ts';
 import { whyNoHost } from '../hosts/placing.ts';
 import { hostNote } from '../hosts/view.ts';
-import { branchOf, builderOf, panesOf } from '../lookup.ts';
+import { branchOf, builderOf, panesOf, plannerOf } from '../lookup.ts';
 import { unhandled } from '../problem.ts';
 import { clashesOf, queueNote } from '../queue/view.ts';
 import { whyLimited } from '../rules/accounts.ts';
@@ -15,6 +16,7 @@ import { whyNoSlot } from '../rules/slots.ts';
 import { whyHeld } from '../rules/starting.ts';
 import type { Run, Unit } from '../state.ts';
 import { oneLine } from '../text.ts';
+import { isGoal } from '../unit/states.ts';
 import { awaitsApproval } from '../unit/verdicts.ts';
 import type { Surroundings, UnitView } from './types.ts';
 
@@ -30,7 +32,8 @@ export function unitView(run: Run, unit: Unit, around: Surroundings): UnitView {
     state: unit.state,
     since: unit.since,
     note: note && oneLine(note, 400),
-    agent: builderOf(run, unit),
+    agent: (isGoal(unit) ? plannerOf : builderOf)(run, unit),
+    version: unit.proposal?.version,
     after: unit.after,
     kind: unit.task.kind ?? null,
     model: unit.task.model ?? null,
@@ -78,11 +81,13 @@ function ownNote(run: Run, unit: Unit): string | null {
     case 'held':
       return whyHeld(run, unit);
     case 'triaging':
+    case 'planning':
     case 'reviewing': {
       if (awaitsApproval(unit)) return 'awaits your approval, since it changes protected files';
       if (panesOf(unit).length > 0) return null;
-      const paused = unit.seats.find((agent) => agentIsPaused(run, agent));
-      const limited = unit.seats.map((agent) => whyLimited(run, unit, agent)).find(Boolean);
+      const agents = isGoal(unit) ? [plannerOf(run, unit)] : unit.seats;
+      const paused = agents.find((agent) => agentIsPaused(run, agent));
+      const limited = agents.map((agent) => whyLimited(run, unit, agent)).find(Boolean);
       const why = paused
         ? `${paused} is paused`
         : (limited ??
@@ -91,6 +96,11 @@ function ownNote(run: Run, unit: Unit): string | null {
           whyNoHost(run, unit, 'reviewer'));
       return why && `waits: ${why}`;
     }
+    case 'proposed':
+    case 'accepted':
+    case 'declined':
+      return proposalNote(unit);
+    case 'unplanned':
     case 'stopped':
       return unit.attempts.at(-1)?.end?.why ?? 'carried over';
     case 'rejected':

@@ -24,6 +24,11 @@ const STATES: Record<UnitState, [sign: string, style: string]> = {
   merged: ['✓', 'good'],
   delivered: ['✓', 'good'],
   answered: ['✓', 'good'],
+  planning: ['◔', 'review'],
+  unplanned: ['■', 'bad'],
+  proposed: ['◇', 'accent'],
+  accepted: ['✓', 'good'],
+  declined: ['□', 'dim'],
   parked: ['□', 'warn'],
 };
 

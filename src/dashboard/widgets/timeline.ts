@@ -13,6 +13,7 @@ const BARS: Record<Role, Cell> = {
   builder: ['■', 'busy'],
   reviewer: ['═', 'review'],
   triager: ['─', 'accent'],
+  planner: ['┄', 'accent'],
 };
 const DIED: Cell = ['✗', 'bad'];
 const NOTHING: Cell = [' ', ''];

@@ -16,6 +16,7 @@ import { type Asker, done, type Said } from './asker.ts';
 import { clean } from './clean.ts';
 import { dev } from './dev.ts';
 import { giveUp } from './give-up.ts';
+import { acceptProposal, planGoal } from './goals.ts';
 import { importPlan } from './import-plan.ts';
 import { requireCommitted } from './land.ts';
 import { awaitClosed, awaitMerge, awaitResumed, awaitStarted, capReply, stateReply } from './outcomes.ts';
@@ -73,6 +74,10 @@ async function act(active: ActiveRun, command: RunCommand, asker: Asker): Promis
         prompt === undefined ? `${command.unit} is changed.` : `The task of ${command.unit} is rewritten.`,
       );
     }
+    case 'plan':
+      return planGoal(active, command, asker);
+    case 'accept':
+      return acceptProposal(active, command, asker);
     case 'reply':
       return reply(active, command, asker);
     case 'allow':
@@ -108,6 +113,7 @@ async function act(active: ActiveRun, command: RunCommand, asker: Asker): Promis
       return done(`${unit.id} is not running: it is ${unit.state}.`);
     }
     case 'park':
+    case 'decline':
     case 'approve':
     case 'reject':
       put(command);
@@ -115,6 +121,7 @@ async function act(active: ActiveRun, command: RunCommand, asker: Asker): Promis
     case 'allow-leaks':
     case 'answer':
     case 'read':
+    case 'revise':
     case 'grant':
     case 'unpark':
       put(command);

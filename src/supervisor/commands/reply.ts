@@ -4,7 +4,7 @@ import { panesOf, unitOf, workersOf } from '../../core/lookup.ts';
 import { acceptanceCriteria } from '../../core/markdown.ts';
 import { followUpPrompt } from '../../core/prompts/follow-up.ts';
 import { isLanding } from '../../core/queue/state.ts';
-import { writes } from '../../core/roles.ts';
+import { converses } from '../../core/roles.ts';
 import { numbered } from '../../core/rules/ids.ts';
 import { replyWay } from '../../core/rules/replies.ts';
 import type { Run, Unit } from '../../core/state.ts';
@@ -56,7 +56,7 @@ export async function reply(active: ActiveRun, command: CommandOf<'reply'>, aske
       about: [next],
     };
   }
-  const builder = workersOf(unit).find(writes);
+  const builder = workersOf(unit).find(converses);
   // Typing at a dialog would pick from it. A conversation is closed and opened again instead.
   const isInTheWay = builder?.conversation && (builder.stall?.kind === 'dialog' || builder.stall?.limit);
   if (way === 'message' && builder && !isInTheWay)
@@ -66,7 +66,7 @@ export async function reply(active: ActiveRun, command: CommandOf<'reply'>, aske
   asker.put(command);
   const startsOne =
     way !== 'note' &&
-    (unit.state === 'held' || workersOf(unit).some((attempt) => writes(attempt) && !attempt.pane));
+    (unit.state === 'held' || workersOf(unit).some((attempt) => converses(attempt) && !attempt.pane));
   const { status, message } = startsOne ? await awaitStarted(store, [id]) : stateReply(store, id);
   const taken =
     way === 'note'
@@ -84,5 +84,5 @@ const isInPassing = (run: Run, unit: Unit | undefined): boolean =>
   unit !== undefined &&
   (isLanding(run, unit) ||
     panesOf(unit).some(
-      (attempt) => writes(attempt) && !attempt.stuck && (attempt.end !== null || !attempt.pane),
+      (attempt) => converses(attempt) && !attempt.stuck && (attempt.end !== null || !attempt.pane),
     ));

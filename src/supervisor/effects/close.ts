@@ -24,6 +24,9 @@ export async function closeAttempt(context: Performer, attempt: Attempt): Promis
   if (ROLES[attempt.role].judgesHead) await heads.check();
   const tip =
     (worktree && (await branchHead(context.paths.root, worktree.branch).catch(() => null))) ?? undefined;
+  // The next planner may start in the step that closes this one, and in the same folder.
+  const isShared = attempt.role === 'planner';
+  if (isShared && survivors.length === 0) await workplace.discard(ref);
   store.feed({ type: 'closure', attempt: key, survivors, doubtful, tip });
-  if (!worktree && survivors.length === 0) await workplace.discard(ref);
+  if (!worktree && !isShared && survivors.length === 0) await workplace.discard(ref);
 }

@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { idsOf } from '../../core/goals/check.ts';
 import { branchOf, unitOf } from '../../core/lookup.ts';
 import { continuation } from '../../core/prompts/builder.ts';
-import { writes } from '../../core/roles.ts';
+import { plannerContinuation } from '../../core/prompts/planner.ts';
+import { converses, writes } from '../../core/roles.ts';
 import type { Attempt } from '../../core/state.ts';
 import { type Job, refOf, settingOf } from '../context.ts';
 import { prepareCheckout } from './checkout.ts';
@@ -26,7 +28,8 @@ export async function launchAttempt(context: Job, attempt: Attempt): Promise<voi
     branch: writes(attempt) ? branchOf(unit) : null,
     startSha: unit.startSha ?? store.run.baseSha,
     criteria: unit.task.criteria.map(({ id }) => id),
-    kind: writes(attempt) ? unit.task.kind : undefined,
+    kind: writes(attempt) && unit.task.kind !== 'goal' ? unit.task.kind : undefined,
+    ids: converses(attempt) ? idsOf(store.run) : undefined,
     merges: unit.task.merges && true,
     reopened: attempt.reopened,
   };
@@ -39,8 +42,12 @@ export async function launchAttempt(context: Job, attempt: Attempt): Promise<voi
     prompt,
     answers: unit.answers,
     resume,
-    message: resumed ? continuation(unit, attempt, resumed) : prompt,
-    model: writes(attempt) && !attempt.standsInFor ? unit.task.model : undefined,
+    message: !resumed
+      ? prompt
+      : writes(attempt)
+        ? continuation(unit, attempt, resumed)
+        : plannerContinuation(store.run, unit, resumed),
+    model: converses(attempt) && !attempt.standsInFor ? unit.task.model : undefined,
     account: unit.accounts[agent],
     autopilot: store.run.autopilot,
   };

@@ -5,6 +5,7 @@ import { templateSection } from '../../core/github/template.ts';
 import { unitOf } from '../../core/lookup.ts';
 import { unhandled } from '../../core/problem.ts';
 import { builderPrompt } from '../../core/prompts/builder.ts';
+import { plannerPrompt } from '../../core/prompts/planner.ts';
 import { reviewerPrompt } from '../../core/prompts/reviewer.ts';
 import { triagerPrompt } from '../../core/prompts/triager.ts';
 import { reviewedBeforeRepair } from '../../core/queue/races.ts';
@@ -38,6 +39,8 @@ export async function composePrompt(context: Context, attempt: Attempt, checkout
           : null,
         packet: await packetFor(context, unit, attempt, checkout),
       });
+    case 'planner':
+      return plannerPrompt(store.run, unit, facts);
     case 'triager':
       return triagerPrompt(unit, facts);
     case 'reviewer': {
