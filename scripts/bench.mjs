@@ -3,6 +3,7 @@ import { Argument, InvalidArgumentError, program } from 'commander';
 import { benchCrowded } from './bench/crowded.mjs';
 import { benchHook } from './bench/hook.mjs';
 import { benchLarge } from './bench/large.mjs';
+import { benchMcp } from './bench/mcp.mjs';
 import { benchMissions } from './bench/missions.mjs';
 import { benchPanes } from './bench/panes.mjs';
 import { benchPipeline, PARTS } from './bench/pipeline.mjs';
@@ -20,6 +21,7 @@ const SECTIONS = {
   plans: benchPlans,
   throughput: benchThroughput,
   large: benchLarge,
+  mcp: benchMcp,
   pipeline: benchPipeline,
 };
 

@@ -46,6 +46,7 @@ const bundles = [
   { entry: 'src/cli/everyday.ts', name: 'everyday.cjs', ...cached },
   { entry: 'src/cli/full.ts', name: 'commands.cjs', ...cached },
   { entry: 'src/plans/read.ts', name: 'plans.cjs', ...cached },
+  { entry: 'src/mcp/main.ts', name: 'mcp.cjs', ...cached },
   { entry: 'src/storage/queries.ts', name: 'stored.cjs', ...cached },
   { entry: 'src/agents/usage/price-table.ts', name: 'prices.cjs', ...cached },
   { entry: 'src/files/bundles/launch.ts', name: 'launch.cjs', ...script },

@@ -52,10 +52,20 @@ const ALLOWED = {
     'sandbox/network/upstream.ts',
   ],
   hosts: [...ADAPTERS, ...CLIENT, 'workplace', 'sandbox/home.ts'],
-  mcp: ['config', ...CLIENT, 'cli'],
+  mcp: ['ledger/last-lines.ts', 'panes/process-table.ts', 'git/layout.ts', ...CLIENT, 'cli'],
   trying: ['panes', 'checks', ...CLIENT],
   dashboard: [...ADAPTERS, ...CLIENT, 'trying'],
-  cli: [...ADAPTERS, ...CLIENT, 'trying', 'sandbox', 'dashboard/main.tsx', 'plans/read.ts', 'hosts', 'demo'],
+  cli: [
+    ...ADAPTERS,
+    ...CLIENT,
+    'trying',
+    'sandbox',
+    'dashboard/main.tsx',
+    'plans/read.ts',
+    'mcp/main.ts',
+    'hosts',
+    'demo',
+  ],
   demo: [...ADAPTERS, ...CLIENT, 'cli'],
 };
 

@@ -14,6 +14,7 @@ export const OUTLINE = {
     pane: ['peek', 'attach'],
     ledger: ['tail', 'ledger'],
     wait: ['wait'],
+    events: ['events'],
     report: ['report'],
   },
   Trying: { try: ['shell', 'open', 'dev', 'path'] },
@@ -31,6 +32,7 @@ export const OUTLINE = {
     doctor: ['doctor'],
     explain: ['explain'],
     guard: ['guard'],
+    mcp: ['mcp'],
     completion: ['completion'],
   },
 };
