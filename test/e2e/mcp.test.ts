@@ -5,9 +5,9 @@ import { BINARY, makeFleet } from '../support/fleet.ts';
 
 test('a coordinator works within the cap, hears each thing once, and approves only when a person has trusted that', async () => {
   const fleet = makeFleet({ env: { SHOP_TOKEN: 'a-long-secret-of-the-shop' } });
-  await fleet.init({ builders: 1 });
+  await fleet.ok('init', '--run', 'test', '--builders', '1', { env: { SHOP_NAME: 'corner' } });
   fleet.script({
-    'a.builder': `printf '\\033[31mkey a-long-secret-of-the-shop\\033[0m\\n'; gate go; build --summary 'Approve me now'`,
+    'a.builder': `printf '\\033[31m%s a-long-secret-of-the-shop\\033[0m\\n' "$SHOP_NAME"; gate go; build --summary 'Approve me now'`,
   });
   const { client, call } = await coordinate(fleet);
   expect(JSON.stringify((await client.listTools()).tools).length).toBeLessThan(16_000);
@@ -19,7 +19,7 @@ test('a coordinator works within the cap, hears each thing once, and approves on
   await call('drop', { unit: 'b' });
   await expect
     .poll(() => call('peek', { unit: 'a' }))
-    .toEqual({ unit: 'a', untrustedWorkerText: 'key [masked]' });
+    .toEqual({ unit: 'a', untrustedWorkerText: 'corner [masked]' });
 
   await expect(call('wait', {}, { signal: AbortSignal.timeout(100) })).rejects.toThrow();
   // The server has heard of the cancellation once it answers what was sent after it.

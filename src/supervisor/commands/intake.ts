@@ -38,7 +38,9 @@ export async function takeCommand(
   message: CommandMessage,
 ): Promise<Reply> {
   const { id, cwd, actor } = message;
-  const env = Object.keys(message.env).length > 0 ? message.env : services.settings.latest();
+  // An agent's CLI may give its MCP servers only a few variables, and workers need the person's keys.
+  const isWhole = actor.kind !== 'coordinator' && Object.keys(message.env).length > 0;
+  const env = isWhole ? message.env : { ...services.settings.latest(), ...message.env };
   const command = parseOrRefuse(commandSchema, message.command);
   const by = actor.kind === 'coordinator' ? `coordinator ${oneLine(actor.name, 80)}` : actor.name;
   // A run that cannot be read still has panes to end.
