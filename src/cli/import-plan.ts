@@ -44,7 +44,7 @@ export async function importPlan(file: string, options: PlanOptions): Promise<vo
   );
 }
 
-async function read(file: string, tag?: string): Promise<ReturnType<typeof Plans.readPlan>> {
+export async function read(file: string, tag?: string): Promise<ReturnType<typeof Plans.readPlan>> {
   const stats = file === '-' ? undefined : statSync(file, { throwIfNoEntry: false });
   const text = stats?.isDirectory() ? null : (await readText(file, MOST_MB)).replace(/^\uFEFF/, '');
   // A pipe has no name that would be the same next time.

@@ -6,6 +6,7 @@ import { learnEnvironment } from '../secrets/known.ts';
 import type { FleetPaths } from '../storage/paths.ts';
 import { commandTools } from './commands.ts';
 import { isInsideFleet } from './inside.ts';
+import { importPlanTool } from './plan.ts';
 import { readingTools } from './reading.ts';
 import { problemOf, resultOf } from './result.ts';
 import { leanSchema } from './schema.ts';
@@ -32,7 +33,7 @@ export async function serve(findFleet: () => Promise<FleetPaths>): Promise<void>
           instructions: isWorker ? undefined : INSTRUCTIONS,
         },
       );
-      const tools: Tool[] = isWorker ? [] : [...readingTools, waitTool(), ...commandTools];
+      const tools: Tool[] = isWorker ? [] : [...readingTools, waitTool(), importPlanTool, ...commandTools];
       for (const { name, description, input, readOnly, call } of tools) {
         const annotations = readOnly ? { readOnlyHint: true } : undefined;
         server.registerTool(

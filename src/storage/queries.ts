@@ -1,10 +1,12 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { mayDecide } from '../core/coordinator/decidable.ts';
 import { unitOf } from '../core/lookup.ts';
 import { badInput, refused } from '../core/problem.ts';
 import type { Run } from '../core/state.ts';
 import { type Answers, answerQuery, type Query } from '../core/view/queries.ts';
-import type { Surroundings } from '../core/view/types.ts';
+import type { Attention, FleetView, Surroundings } from '../core/view/types.ts';
+import { storedChoice } from './choice.ts';
 import { currentRun, promptFile } from './files.ts';
 import { replayJournal } from './journal.ts';
 import type { FleetPaths } from './paths.ts';
@@ -28,6 +30,9 @@ export function lastTranscript(paths: FleetPaths, id: string, run = storedRun(pa
   if (!file) throw refused(`${id} is ${unit.state}, and no pane of it has printed anything.`);
   return readFileSync(file, 'utf8');
 }
+
+export const isCoordinators = (paths: FleetPaths, item: Attention, view: FleetView): boolean =>
+  mayDecide(item, view, storedChoice(paths)?.config.mcp.allow ?? []);
 
 /** As they are with no supervisor; one that runs adds its pid and its readings. */
 export const surroundings = (paths: FleetPaths, run: Run): Surroundings => ({

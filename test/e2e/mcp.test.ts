@@ -17,6 +17,9 @@ test('a coordinator works within the cap, hears each thing once, and approves on
   expect(await call('add', { unit: 'b', prompt: 'Do b', dispatch: true })).toMatchObject({ outcome: 'held' });
   expect(await call('wip', { builders: 2 })).toMatchObject({ outcome: 'refused', isError: true });
   await call('drop', { unit: 'b' });
+  expect((await call('import-plan', { file: '../stage/starts' })).messageMayQuoteWorkers).toContain(
+    'outside',
+  );
   await expect
     .poll(() => call('peek', { unit: 'a' }))
     .toEqual({ unit: 'a', untrustedWorkerText: 'corner [masked]' });

@@ -72,7 +72,10 @@ test('Claude Code takes a backlog to reviewed, and is refused an approval', asyn
   const units = ['cart', 'tax', 'receipt'];
   fleet.script({ builder: 'gate go; build', reviewer: '"$PANEFLEET" verdict pass' });
 
-  for (const unit of units) await call('add', { unit, prompt: `Write the ${unit}` });
+  const tasks = units.slice(1).map((id) => ({ id, title: `Write the ${id}` }));
+  fleet.repo.write({ 'backlog.json': JSON.stringify({ tasks }) });
+  await call('add', { unit: 'cart', prompt: 'Write the cart' });
+  expect(await call('import-plan', { file: 'backlog.json' })).toContain('"outcome":"done"');
   expect(await call('dispatch', { units })).toContain('"outcome":"held"');
   fleet.open('go');
   for (const unit of units) {

@@ -1,5 +1,6 @@
 import { failed, refused } from '../../core/problem.ts';
 import type { Attention, FleetView } from '../../core/view/types.ts';
+import { fromJournal } from '../../protocol/from-journal.ts';
 import { actorIn } from '../../protocol/sender.ts';
 import type { FleetPaths } from '../../storage/paths.ts';
 import { queryRun } from '../fleet.ts';
@@ -9,7 +10,10 @@ type Needs = Pick<FleetView, 'attention' | 'units'>;
 
 /** Returns what needs attention as soon as anything does, leaving out the items with these keys. */
 export async function waitForAny(fleet: FleetPaths, except: string[], seconds?: number): Promise<Needs> {
-  const isOwn = await ownItems(fleet);
+  // A coordinator's loop would spin on what only its person can decide.
+  const isOwn = (item: Attention, view: FleetView): boolean =>
+    actorIn(process.env, fleet).kind !== 'coordinator' ||
+    fromJournal((stored) => stored.isCoordinators(fleet, item, view));
   function judge(view: FleetView): Needs | false {
     const attention = view.attention.filter((item) => !except.includes(item.key) && isOwn(item, view));
     if (attention.length > 0) return { attention, units: view.units };
@@ -20,12 +24,4 @@ export async function waitForAny(fleet: FleetPaths, except: string[], seconds?: 
   const found = judge(await queryRun(fleet, { type: 'status' })) || (await within({ seconds }, fleet, judge));
   if (found) return found;
   throw failed(`Nothing needs attention after ${seconds} s.\nTo see the fleet: panefleet status`);
-}
-
-/** A coordinator's loop would spin on what only its person can decide. */
-async function ownItems(fleet: FleetPaths): Promise<(item: Attention, view: FleetView) => boolean> {
-  if (actorIn(process.env, fleet).kind !== 'coordinator') return () => true;
-  const { storedChoice } = await import('../../storage/choice.ts');
-  const { mayDecide } = await import('../../core/coordinator/decidable.ts');
-  return (item, view) => mayDecide(item, view, storedChoice(fleet)?.config.mcp.allow ?? []);
 }
