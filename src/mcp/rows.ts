@@ -54,6 +54,7 @@ export function detailOf(unit: UnitDetail, view: FleetView) {
     branch: unit.branch,
     startSha: unit.startSha,
     round: unit.round,
+    version: unit.version,
     parked: unit.park?.class,
     usd: unit.usage.usd,
     verified: unit.evidence && { commits: unit.evidence.commits, checks: unit.evidence.checks },
@@ -67,6 +68,9 @@ export function detailOf(unit: UnitDetail, view: FleetView) {
       ...untrustedWorkerText,
       summary: shortened(unit.summary, 800),
       answer: shortened(unit.research, 4000),
+      ...few('proposed', unit.proposal?.plan.tasks ?? [], 30, ({ id, title, after = [] }) =>
+        shortened(`${id}: ${title}${after.length > 0 ? ` (after ${after.join(', ')})` : ''}`, 200),
+      ),
       ...few(
         'criteria',
         unit.criteria,

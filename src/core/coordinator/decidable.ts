@@ -3,7 +3,7 @@ import type { Power } from './powers.ts';
 import { mergesIntoDefault } from './side-doors.ts';
 
 /** The power that the usual remedy of each kind takes. No command at all mends a `setup`. */
-const TAKES: Record<string, Power | 'setup'> = {
+const TAKES: Partial<Record<Attention['kind'], Power | 'setup'>> = {
   dialog: 'allow',
   refusal: 'allow',
   approval: 'approve',
