@@ -40,8 +40,9 @@ export async function setStage(stage: Stage): Promise<void> {
   Object.assign(process.env, {
     GIT_CONFIG_GLOBAL: stage.gitConfig,
     GIT_CONFIG_NOSYSTEM: '1',
-    // It is none of the user's fleets.
+    // It is none of the user's fleets, and has none of their defaults.
     XDG_STATE_HOME: join(stage.dir, 'state'),
+    XDG_CONFIG_HOME: join(stage.dir, 'config'),
     // The ledger must not put the demo's grant down to whoever is watching.
     USER: 'demo',
     // The temp folder may itself lie in a repository, whose fleet is not the demo's to touch.
