@@ -32,7 +32,7 @@ export function backlogRoot(folder: string): string {
   return root ?? (basename(folder) === 'tasks' ? dirname(folder) : folder);
 }
 
-/** With `only`, that one task's file is taken, and the rest of its backlog says what it waits for. */
+/** With `only`, that one task's file and its subtasks are taken, and the rest of its backlog says what it waits for. */
 export function readBacklog(root: string, name: string, only?: string): Reading {
   const statuses = listOf(
     fieldsOf(textIfThere(join(root, 'config.yml')) ?? '', ['statuses'], `${name}/config.yml`).statuses,
@@ -44,8 +44,7 @@ export function readBacklog(root: string, name: string, only?: string): Reading 
     const read = filesIn(join(root, place)).flatMap((file) => {
       const text = textIfThere(file) ?? '';
       if (!isBacklogTask(text)) return [];
-      const task = { ...taskOf(text, join(name, relative(root, file)), finished), ...standing };
-      return only && file !== only && !task.done ? { ...task, later: true } : task;
+      return { ...taskOf(text, join(name, relative(root, file)), finished), ...standing };
     });
     const kept: ReadTask[] = [];
     for (const task of read.sort((a, b) => a.ordinal - b.ordinal || Number(a.done) - Number(b.done))) {
@@ -58,7 +57,10 @@ export function readBacklog(root: string, name: string, only?: string): Reading 
   const resolved = (id: string) => ids.get(keyOf(id)) ?? id;
   for (const task of tasks)
     Object.assign(task, { after: task.after?.map(resolved), parent: task.parent && resolved(task.parent) });
-  return { format: 'Backlog.md', name, background: background(name), tasks: flattenGroups(tasks) };
+  const wanted = only && tasks.find(({ at }) => at.startsWith(`${join(name, relative(root, only))}:`));
+  const leaves = flattenGroups(tasks);
+  if (wanted) for (const task of leaves) task.later ||= task !== wanted && task.parent !== wanted.id;
+  return { format: 'Backlog.md', name, background: background(name), tasks: leaves };
 }
 
 const filesIn = (folder: string): string[] =>

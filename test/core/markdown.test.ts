@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { acceptanceCriteria, section } from '../../src/core/markdown.ts';
+import { acceptanceCriteria, section, titleOf } from '../../src/core/markdown.ts';
 
 const HEADINGS = [
   '## Acceptance criteria',
@@ -66,6 +66,20 @@ test.each([
     'Acceptance criteria:\n- a\n  like so:\n  - x\n- b',
     ['a like so: x', 'b'],
   ],
+  ['scenarios', '**Acceptance Scenarios**:\n\n1. **Given** a, **Then** b\n2. **Given** c, **Then** d', ['**Given** a, **Then** b', '**Given** c, **Then** d']],
+  ['steps in lines', '## Acceptance Criteria\nGiven a\nWhen b\nThen c\nAnd d\n\nGiven e\nThen f', ['Given a, When b, Then c, And d', 'Given e, Then f']],
+  ['steps in items', '## Acceptance Criteria\n- Given a\n- When b\n- Then c\n- It logs', ['Given a, When b, Then c', 'It logs']],
+  ['items that only begin like steps', '## Acceptance Criteria\n- Given a, it logs\n- When b, it ends\n- When c, it waits', ['Given a, it logs', 'When b, it ends', 'When c, it waits']],
+  ['fenced Gherkin', '## Acceptance Criteria\n```gherkin\nFeature: x\n  # hint\n  Scenario: one\n    Given a\n    Then b\n\n  @slow\n  Scenario: two\n    When c\n    Then d\n```', ['Scenario: one, Given a, Then b', 'Scenario: two, When c, Then d']],
+  ['prose', '## Acceptance Criteria\nIt retries\nthree times.\n\nIt logs.\n## Notes\nNo.', ['It retries three times.', 'It logs.']],
+  ['prose that begins like a step', '## Acceptance Criteria\nWhen it fails, it says why.\n\nIt logs.', ['When it fails, it says why.', 'It logs.']],
+  ['an introduction that begins like a step', '## Acceptance Criteria\nWhen this is done:\n- a', ['a']],
+  ['one on the line of its label', 'Acceptance criteria: it exits 0', ['it exits 0']],
+  ['a table', '## Acceptance Criteria\n| In | Out |\n|---|---|\n| 1 | 2 |', ['1 · 2']],
+  ['a suffix', '## Acceptance Criteria for v2\n- a\n## Acceptance criteria — API\n- b\n## Acceptance criteria: UI\n- c', ['a', 'b', 'c']],
+  ['a definition of done', '### Definition of Done\n- [ ] #1 a', ['a']],
+  ['a form that was left empty', '### Acceptance criteria\n\n_No response_', []],
+  ['colour codes', '## Acceptance criteria\n- a\n\n\x1b[1m## Out of scope\x1b[0m\n- b', ['a']],
 ])('criteria with %s', (_, markdown, criteria) => {
   expect(acceptanceCriteria(markdown)).toEqual(criteria);
 });
@@ -94,4 +108,14 @@ test('a megabyte on one line does not hang it', () => {
   for (const filler of [' ', '`', '* ', '-', '(', 'a:', '#']) {
     expect(acceptanceCriteria(`${filler.repeat(500_000)}x\`\n\n# Acceptance criteria\n- a`)).toEqual(['a']);
   }
+});
+
+test.each([
+  ['---\ntitle: "Dig: deep"\n---\n# Other', 'Dig: deep'],
+  ['\uFEFF---\r\nid: 1\r\n---\r\n\r\n<!-- hint -->\r\n# Dig #', 'Dig'],
+  ['---\n{"id": "a"}\n---\nDig\nthen sow', 'Dig'],
+  ['---\nDig\n---\nSow', 'Dig'],
+  ['\x1b[1m# Dig\x1b[0m', 'Dig'],
+])('the title of %j', (markdown, title) => {
+  expect(titleOf(markdown)).toBe(title);
 });

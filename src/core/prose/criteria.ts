@@ -1,8 +1,10 @@
-import { isStep, joinScenarios, opensScenario } from './gherkin.ts';
+import { isExample, isStep, joinScenarios, opensScenario } from './gherkin.ts';
 import { isInside, type Line } from './lines.ts';
 import { MENTION, normalised, sectionsOf, type Title, titleIn } from './sections.ts';
 
 const CRITERIA = /^(?:acceptance (?:criteria|criterion|scenarios?)|definition of done)(?: |$)/;
+
+const LEFT_EMPTY = /^[*_]*(n\/a|none|tbd|todo|no response)[.*_]*$/i;
 
 /** Lists under these titles are no criteria, however modestly the title is written. */
 const AFTER_CRITERIA = [
@@ -29,12 +31,10 @@ export const headsCriteria = ({ title, rank }: Title): boolean =>
 
 /** Items, rows and scenarios. Where there are none, each paragraph is a criterion. */
 function criteriaUnder(body: Line[]): string[] {
-  const pieces = piecesOf(body);
-  const listed = pieces.filter(({ isProse }) => !isProse);
-  const texts = (listed.length > 0 ? listed : pieces).map(({ parts }) => parts.join('').trim());
-  return joinScenarios(
-    texts.filter((text) => text && !/^[*_]*(n\/a|none|tbd|todo|no response)\W*_?$/i.test(text)),
-  );
+  const said = piecesOf(body).map(({ parts, isProse }) => ({ text: parts.join('').trim(), isProse }));
+  const all = joinScenarios(said.filter(({ text }) => text && !LEFT_EMPTY.test(text)));
+  const listed = all.filter(({ isProse }) => !isProse);
+  return (listed.length > 0 ? listed : all).map(({ text }) => text);
 }
 
 type Piece = { first: Line; parts: string[]; isProse: boolean };
@@ -60,8 +60,8 @@ function piecesOf(body: Line[]): Piece[] {
       open.parts.push(opensItem && !/[:;,.]$/.test(open.parts.at(-1) ?? '') ? '; ' : ' ', text);
     else if (opensItem) open = begin(line, text.replace(/^#\d+\s+/, ''));
     else if (kind === 'row') begin(line, cellsOf(text));
-    else if (isGherkin || (inGherkin && /^(\||Examples:)/.test(text))) {
-      open = begin(line, text);
+    else if (isGherkin || (inGherkin && isExample(text))) {
+      open = begin(line, text, kind !== 'code');
       inGherkin = true;
     } else if (isTitle || kind === 'code') open = undefined;
     else if (open && !afterGap) open.parts.push(' ', text);
