@@ -45,8 +45,8 @@ export async function replaceFileBy(
   await write(draft.path, draft.options).then(draft.publish).catch(draft.abandon);
 }
 
-/** Puts the names in a folder on the disk. One call serves any number of files. */
-export function flushFolder(folder: string): void {
+/** Puts the names in a folder on the disk. */
+function flushFolder(folder: string): void {
   const descriptor = openSync(folder, 'r');
   try {
     fsyncSync(descriptor);

@@ -1,11 +1,12 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import Ajv from 'ajv';
 import { expect, test } from 'vitest';
 import { contract, project } from '../missions/project.ts';
 import { BINARY, makeFleet } from '../support/fleet.ts';
 
-const graphOf = async (fleet) => (await fleet.status()).units.map(({ id, after }) => [id, ...after].join(' < '));
+const graphOf = async (fleet) =>
+  (await fleet.status()).units.map(({ id, after }) => [id, ...after].join(' < '));
 
 async function merge(fleet, id) {
   await fleet.ok('dispatch', id);
@@ -17,7 +18,11 @@ async function merge(fleet, id) {
 test('a plan is imported once, through merges, drops and a new run', async () => {
   const fleet = makeFleet();
   const tasks = '- [ ] T001 Dig\n- [ ] T002 [P] Sow\n- [ ] T003 [P] Rake\n';
-  fleet.repo.write({ 'a/tasks.md': `\uFEFF${tasks}`, 'a/spec.md': 'The soil is clay.', 'b/tasks.md': '- [ ] T001 Dig\n' });
+  fleet.repo.write({
+    'a/tasks.md': `\uFEFF${tasks}`,
+    'a/spec.md': 'The soil is clay.',
+    'b/tasks.md': '- [ ] T001 Dig\n',
+  });
   fleet.script({ builder: 'build' });
 
   expect(await fleet.ok('import', 'plan', 'a/tasks.md', '--dry-run')).toContain('2 ┬ T002  Sow · after T001');
@@ -29,6 +34,8 @@ test('a plan is imported once, through merges, drops and a new run', async () =>
   const { units } = JSON.parse(await fleet.ok('import', 'plan', 'b', '--json'));
   expect(units.map(({ id }) => id)).toEqual(['T001-2']);
 
+  // As a power cut would leave a file that was not synced.
+  writeFileSync((await fleet.unit('T001')).promptFile, '');
   await merge(fleet, 'T001');
   expect(fleet.staged('T001.builder.1.prompt')).toMatch(/Dig.*The soil is clay/s);
   await fleet.ok('drop', 'T003');
@@ -45,12 +52,17 @@ test('our own JSON comes from standard input, whole or not at all', async () => 
   const good = { id: 'a', title: 'Dig', criteria: ['It is deep'], after: ['old'] };
   await fleet.add('old');
   for (const bad of [{ after: ['nothing'] }, { agent: 'nobody' }])
-    expect(await send(good, { id: 'b', title: 'Sow', ...bad })).toMatchObject({ status: 2, stderr: expect.stringMatching(/nothing|nobody/) });
+    expect(await send(good, { id: 'b', title: 'Sow', ...bad })).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(/nothing|nobody/),
+    });
   expect(await graphOf(fleet)).toEqual(['old']);
   for (const task of [good, good, { id: 'a', title: 'Sail' }]) expect((await send(task)).status).toBe(0);
   expect(await graphOf(fleet)).toEqual(['old', 'a < old', 'a-2']);
 
-  const isValid = new Ajv().compile(JSON.parse(readFileSync(join(dirname(BINARY), 'plan.schema.json'), 'utf8')));
+  const isValid = new Ajv().compile(
+    JSON.parse(readFileSync(join(dirname(BINARY), 'plan.schema.json'), 'utf8')),
+  );
   expect([isValid({ tasks: [good] }), isValid({ tasks: [{ id: 'a' }] })]).toEqual([true, false]);
 
   const input = '---\nstatus: open\n---\n# Water\n\n## Definition of Done\n- Wet\n- Not flooded';
@@ -59,7 +71,13 @@ test('our own JSON comes from standard input, whole or not at all', async () => 
 });
 
 test("a mission's state is true in a fleet, and the scripts' short forms work", async () => {
-  const repo = project({ files: { 'answer.txt': '42', 'missions/m2/mission.md': contract('m2'), 'missions/notes.md': 'It was easy.\n' } });
+  const repo = project({
+    files: {
+      'answer.txt': '42',
+      'missions/m2/mission.md': contract('m2'),
+      'missions/notes.md': 'It was easy.\n',
+    },
+  });
   const fleet = makeFleet({ repo });
   repo.git('add', 'panefleet.json');
   repo.git('commit', '-m', 'Configure');

@@ -38,7 +38,12 @@ test.each([
 ])('a checklist %s', (_, text) => {
   const { format, graph, task, prompt, finished, later, notes } = reading({ 'TODO.md': text });
   expect(format).toBe('checklist');
-  expect(graph).toEqual(['remove-item-cart', 'SHOP-3 < remove-item-cart', 'SHOP-2 < SHOP-3', 's3-uploads-after']);
+  expect(graph).toEqual([
+    'remove-item-cart',
+    'SHOP-3 < remove-item-cart',
+    'SHOP-2 < SHOP-3',
+    's3-uploads-after',
+  ]);
   expect(task('remove-item-cart')).toMatchObject({
     title: 'Remove an item from the cart (after lunch)',
     criteria: ['The total changes'],
@@ -108,7 +113,11 @@ test("spec-kit's tasks keep their order, and each builder gets its own story", (
     'T008 < T007',
   ]);
   const scenario = '**Given** a dry bed, **When** it is dawn, **Then** the valve opens';
-  expect(['T001', 'T005', 'T007'].map((id) => task(id).criteria)).toEqual([[], [`This task's part of: ${scenario}`], [scenario]]);
+  expect(['T001', 'T005', 'T007'].map((id) => task(id).criteria)).toEqual([
+    [],
+    [`This task's part of: ${scenario}`],
+    [scenario],
+  ]);
   expect(prompt('T005')).toMatch(/^Model a valve.*Plants get water.*A gardener is away.*FR-001.*Use Rust/s);
   expect(prompt('T005')).not.toContain('rain');
   expect(notes).toEqual(['Passed over 1 item with no task id, from line 24.']);
@@ -116,7 +125,8 @@ test("spec-kit's tasks keep their order, and each builder gets its own story", (
 });
 
 test('two wide phases take as many links as tasks, and the second still waits for all of the first', () => {
-  const phase = (from) => Array.from({ length: 200 }, (_, at) => `- [ ] T${from + at} [P] Task ${from + at}\n`).join('');
+  const phase = (from) =>
+    Array.from({ length: 200 }, (_, at) => `- [ ] T${from + at} [P] Task ${from + at}\n`).join('');
   const { fresh, task } = reading({ 'tasks.md': `## One\n${phase(100)}## Two\n${phase(300)}` });
   expect(fresh.flatMap(({ after }) => after)).toHaveLength(399);
   expect([task('T300').after.length, task('T499').after]).toEqual([200, ['T300']]);
@@ -156,7 +166,11 @@ test('a Backlog.md folder', () => {
   const files = {
     'backlog/config.yml': 'statuses: ["To Do", "Shipped"]',
     'backlog/tasks/readme.md': 'Tasks live here.',
-    'backlog/tasks/job-2.md': card('JOB-2', 'dependencies:\n  - task-01\n  - job-10', '## Acceptance Criteria\n<!-- AC:BEGIN -->\n- [ ] #1 It rings\n<!-- AC:END -->\n\n## Definition of Done\n- [ ] #1 Linted'),
+    'backlog/tasks/job-2.md': card(
+      'JOB-2',
+      'dependencies:\n  - task-01\n  - job-10',
+      '## Acceptance Criteria\n<!-- AC:BEGIN -->\n- [ ] #1 It rings\n<!-- AC:END -->\n\n## Definition of Done\n- [ ] #1 Linted',
+    ),
     'backlog/tasks/job-10.md': card('JOB-10', 'dependencies: [JOB-3]', 'The whole bell'),
     'backlog/tasks/job-10.1.md': card('JOB-10.1', 'parent_task_id: job-10'),
     'backlog/tasks/job-3.md': card('JOB-3', 'status: Shipped'),
@@ -167,7 +181,11 @@ test('a Backlog.md folder', () => {
   };
   for (const file of ['.', 'backlog', 'backlog/tasks']) {
     const { graph, task, later, prompt, plan } = reading(files, { file });
-    expect([plan.name, graph, later]).toEqual(['backlog', ['JOB-10.1', 'JOB-2 < JOB-10.1'], ['DRAFT-1', 'JOB-4']]);
+    expect([plan.name, graph, later]).toEqual([
+      'backlog',
+      ['JOB-10.1', 'JOB-2 < JOB-10.1'],
+      ['DRAFT-1', 'JOB-4'],
+    ]);
     expect(task('JOB-2')).toMatchObject({ title: 'Do: JOB-2', criteria: ['It rings', 'Linted'] });
     expect(prompt('JOB-10.1')).toContain('The whole bell');
   }

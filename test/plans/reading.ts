@@ -9,7 +9,10 @@ export const NOTHING = { imported: [], units: [], unfinished: [], dropped: [] };
 /** Writes the files and reads the first of them, or `file`, as a first import would. */
 export function reading(files, { file = Object.keys(files)[0], tag = undefined } = {}) {
   const { dir, write } = checkoutAt(scratch());
-  const texts = Object.entries(files).map(([name, text]) => [name, typeof text === 'string' ? text : JSON.stringify(text, null, 2)]);
+  const texts = Object.entries(files).map(([name, text]) => [
+    name,
+    typeof text === 'string' ? text : JSON.stringify(text, null, 2),
+  ]);
   write(Object.fromEntries(texts));
   const path = join(dir, file);
   const text = statSync(path).isFile() ? readFileSync(path, 'utf8') : null;

@@ -34,7 +34,9 @@ export function joinScenarios(all: Said[]): Said[] {
   }
   return runs.flatMap(({ parts, isNamed, stage }) => {
     if (!isNamed && stage !== STAGES.length - 1) return parts;
-    const text = parts.map(({ text }, at) => (at === parts.length - 1 || /[.,:;|]$/.test(text) ? text : `${text},`));
+    const text = parts.map(({ text }, at) =>
+      at === parts.length - 1 || /[.,:;|]$/.test(text) ? text : `${text},`,
+    );
     return { text: text.join(' '), isProse: false };
   });
 }

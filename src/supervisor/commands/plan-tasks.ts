@@ -1,5 +1,4 @@
 import { resolveAgent } from '../../agents/resolve.ts';
-import { pin } from '../../core/pin.ts';
 import type { PlanTask } from '../../core/plan.ts';
 import type { PreparedTask } from '../../core/rules/plans.ts';
 import { oneLine } from '../../core/text.ts';
@@ -14,14 +13,14 @@ export async function prepareTasks(
 ): Promise<PreparedTask[]> {
   for (const agent of new Set(tasks.flatMap((task) => task.agent ?? [])))
     resolveAgent(agent, settings.config());
-  const prompts = tasks.map(({ title, description }) =>
-    [title, description, background].filter(Boolean).join('\n\n'),
+  const openings = tasks.map(({ title, description }) =>
+    description ? `${title}\n\n${description}` : title,
   );
-  await storePrompts(paths, [...new Set(prompts)]);
+  const pins = await storePrompts(paths, openings, background && `\n\n${background}`);
   return tasks.map(({ id, after, done, agent, title, criteria = [] }, at) => ({
     ...{ id, after, done, agent },
     task: {
-      prompt: pin(prompts[at] ?? ''),
+      prompt: pins[at] ?? '',
       title: oneLine(title, 160),
       listed: [],
       given: criteria.map((criterion) => oneLine(criterion, Infinity)),
