@@ -20,6 +20,9 @@ import { type Context, type Services, worktreeRef } from './context.ts';
 import { perform } from './effects/perform.ts';
 import { startEffects } from './effects/runner.ts';
 import { followLines } from './effects/running-lines.ts';
+import { worktreeShown } from './hosts/lookup.ts';
+import { mirrorNowAndThen } from './hosts/mirror.ts';
+import { holdSites } from './hosts/sites.ts';
 import { openSeats } from './seats.ts';
 import { linesOf, openStore } from './store.ts';
 import { noticeLeaving, watchDevServers } from './visits.ts';
@@ -34,7 +37,8 @@ export async function activateRun(services: Services, id: string, onChange: () =
   const { paths, settings } = services;
   const seats = openSeats(paths);
   const store = openStore(paths.journal(id), seats);
-  const context: Context = { ...services, store };
+  const sites = holdSites({ ...services, store });
+  const context: Context = { ...services, store, sites };
   const isLoose = (unit: string | null, agent: string | null): boolean => {
     const config = settings.config();
     const isKnown =
@@ -70,6 +74,7 @@ export async function activateRun(services: Services, id: string, onChange: () =
     const isNews = policy.checks !== store.run.policy.checks && settings.foundChecks();
     store.feed({ type: 'config-read', policy, error: configError(context), change: settings.change() });
     if (isNews) store.feed({ type: 'noted', unit: null, text: describeFound(settings.config()) });
+    sites.follow();
     effects?.reconcile();
     if (settings.hasConfig())
       void lookAtSandbox().catch((error) => logTrouble('looking at the sandbox', error));
@@ -91,6 +96,7 @@ export async function activateRun(services: Services, id: string, onChange: () =
   const follow = guarded('reading the header and the config', refresh);
   follow();
   const workers = await watchWorkers(context, onChange);
+  sites.begin({ adopt: workers.adopt, changed: onChange });
   await watchDevServers(context, onChange);
   const swept = services.workplace.sweep([...store.run.live.keys()]);
   if (store.run.live.size === 0) removeOtherBuilds(paths);
@@ -98,8 +104,9 @@ export async function activateRun(services: Services, id: string, onChange: () =
   const lines = followLines(onChange);
   const running = startEffects(context, async (effect, signal) => {
     if (!('attempt' in effect)) await swept;
+    const host = 'host' in effect ? effect.host : undefined;
     return lines.during(effect.lane, (onLine) =>
-      perform({ ...context, workers, heads, signal, logs: [], onLine }, effect),
+      perform({ ...context, workers, heads, signal, host, logs: [], onLine }, effect),
     );
   });
   effects = running;
@@ -109,6 +116,7 @@ export async function activateRun(services: Services, id: string, onChange: () =
   );
 
   const keepUp = autoSync(context);
+  const followBranches = mirrorNowAndThen(context);
   const keepAwake = wakefulness();
   // Work that waits for a config, or for trust in one, is due but cannot start.
   const mayStart = () => settings.hasConfig() && settings.untrusted().length === 0;
@@ -120,6 +128,7 @@ export async function activateRun(services: Services, id: string, onChange: () =
       store.feed({ type: 'tick' });
       keepAwake(isAtWork() && (!settings.hasConfig() || settings.config().keepAwake));
       keepUp();
+      followBranches();
       noticeLeaving(context).catch((error) => logTrouble('looking for visitors', error));
     }),
     TICK_MS,
@@ -134,11 +143,13 @@ export async function activateRun(services: Services, id: string, onChange: () =
     follow,
     lookAtSandbox,
     windDown: running.windDown,
+    stopHosts: () => sites.close({ stop: true }),
     around: (): Surroundings => ({
       ...surroundings(paths, store.run),
+      worktree: (unit) => worktreeShown(context, workers.homeOf(unit), unit),
       supervisorPid: process.pid,
       reading: workers.reading,
-      dev: (unit) => services.workplace.dev.of(worktreeRef(unit)),
+      dev: (unit) => workers.homeOf(unit)?.dev.of(worktreeRef(unit)),
       running: lines.at,
       noSandbox,
     }),
@@ -147,6 +158,7 @@ export async function activateRun(services: Services, id: string, onChange: () =
       keepAwake(false);
       for (const part of [workers, heads]) part.stop();
       await Promise.all([ledger.close(), seats.close(), running.stop()]);
+      await sites.close();
       store.close(why);
     },
   };

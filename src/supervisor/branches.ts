@@ -11,6 +11,7 @@ import { watchRefs } from '../git/watch.ts';
 import { logTrouble } from '../storage/log.ts';
 import type { Context } from './context.ts';
 import { worktreeRef } from './context.ts';
+import { wasBuiltElsewhere } from './hosts/worktrees.ts';
 import { followOtherRefs } from './other-refs.ts';
 
 export type Heads = {
@@ -41,11 +42,15 @@ export function watchHeads(context: Context): Heads {
   return { check, stop };
 }
 
-/** Whether a unit's branch came to `head` by what a person did in its worktree. */
+/** Whether a unit's branch came to `head` by what a person did in its worktree, or here to the branch of one on a host. */
 export async function movedByHand({ store, workplace }: Context, unit: Unit, head: string): Promise<boolean> {
   const from = unit.tip;
   const isAlone = store.run.units.has(unit.id) && !panesOf(unit).some(writes);
-  return from !== null && isAlone && workplace.wasMovedIn(worktreeRef(unit), from, head);
+  return (
+    from !== null &&
+    isAlone &&
+    (wasBuiltElsewhere(unit) || workplace.wasMovedIn(worktreeRef(unit), from, head))
+  );
 }
 
 async function compare(context: Context, others: ReturnType<typeof followOtherRefs>): Promise<void> {

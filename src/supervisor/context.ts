@@ -8,17 +8,26 @@ import { someOf } from '../git/naming.ts';
 import type { FleetPaths } from '../storage/paths.ts';
 import { markerOf } from '../storage/places.ts';
 import type { AttemptRef, Setting, Workplace, WorktreeRef } from '../workplace/interface.ts';
+import type { Sites } from './hosts/site.ts';
 import type { Settings } from './settings.ts';
 import type { Store } from './store.ts';
 
-/** What a supervisor has for as long as it runs. */
+/** What a supervisor has for as long as it runs. `workplace` is this machine's. */
 export type Services = { paths: FleetPaths; workplace: Workplace; settings: Settings };
 
-/** What effects and commands work with. */
-export type Context = Services & { store: Store };
+/** A run, before any host is reached. */
+export type Base = Services & { store: Store };
 
-/** One effect at work. It ends when it is called off, and gathers the logs of the checks that it runs. */
-export type Job = Context & { signal: AbortSignal; logs: CheckLog[]; onLine?: Setting['onLine'] };
+/** What effects and commands work with. */
+export type Context = Base & { sites: Sites };
+
+/** One effect at work. It ends when it is called off, and gathers the logs of the checks that it runs on `host`. */
+export type Job = Context & {
+  signal: AbortSignal;
+  host?: string;
+  logs: CheckLog[];
+  onLine?: Setting['onLine'];
+};
 
 // How the run's things are named to a workplace.
 
@@ -45,7 +54,9 @@ export function settingOf({ paths, settings, store, signal }: Job, unit: string 
 const MOST_NAMED = 8;
 
 /** For a line that failed: the credentials that it did not get, first those that it speaks of. */
-export function withheldNote({ settings }: Context, unit: string | null, { command, tail }: Ran): string {
+export function withheldNote({ settings, host }: Job, unit: string | null, { command, tail }: Ran): string {
+  if (host && !settings.config().hosts?.[host]?.secrets)
+    return `. It ran on ${host}, which has its own environment and no "copy" files unless its "secrets" is true`;
   const isMentioned = (name: string) => Number(`${command} ${tail}`.includes(name));
   const names = withheldFrom(settings.env(unit), settings.config().passEnv).sort(
     (a, b) => isMentioned(b) - isMentioned(a),

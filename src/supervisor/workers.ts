@@ -1,10 +1,13 @@
 import type { Event } from '../core/events.ts';
+import { panesOf } from '../core/lookup.ts';
 import { messageOf } from '../core/problem.ts';
 import { adoption } from '../core/reconcile.ts';
 import type { PaneRef } from '../core/records.ts';
-import type { Attempt } from '../core/state.ts';
+import { writes } from '../core/roles.ts';
+import type { Attempt, Unit } from '../core/state.ts';
 import { masked } from '../secrets/known.ts';
-import type { Observed } from '../workplace/interface.ts';
+import { markerOf } from '../storage/places.ts';
+import type { Observed, Workplace } from '../workplace/interface.ts';
 import { type Context, refOf } from './context.ts';
 import { listenerFor } from './listener.ts';
 
@@ -12,23 +15,29 @@ export type Workers = Awaited<ReturnType<typeof watchWorkers>>;
 
 /** Adopts the panes that outlived the last supervisor, then follows every attempt from launch to closure. */
 export async function watchWorkers(context: Context, onChange: () => void) {
-  const { store, settings, workplace } = context;
+  const { paths, sites, store, settings } = context;
   const workers = new Map<string, Observed>();
+  const places = new Map<string, Workplace>();
 
-  function follow(attempt: Attempt | undefined): void {
-    if (!attempt || workers.has(attempt.key)) return;
+  function follow(key: string, workplace: Workplace): Observed | undefined {
+    const attempt = store.run.live.get(key);
+    if (!attempt || places.get(key) === workplace) return workers.get(key);
+    // Its host is reached in another way now.
+    workers.get(key)?.stop();
     const config = settings.hasConfig() ? settings.config() : null;
     const watched = { ...refOf(context, attempt), agent: attempt.agent, since: attempt.reservedAt, config };
     const worker = workplace.observe(watched, listenerFor(context, attempt, onChange));
-    workers.set(attempt.key, worker);
+    workers.set(key, worker);
+    places.set(key, workplace);
     worker.drain();
+    return worker;
   }
 
   function react(event: Event): void {
-    if (event.type === 'attempt/launched') follow(store.run.live.get(event.attempt));
     if (event.type === 'attempt/closed') {
       workers.get(event.attempt)?.stop(true);
       workers.delete(event.attempt);
+      places.delete(event.attempt);
     }
     if (event.type === 'autopilot-set') for (const worker of workers.values()) worker.tick();
     if (event.type === 'unit/merged' || event.type === 'unit/dropped') settings.forget(event.unit);
@@ -46,7 +55,7 @@ export async function watchWorkers(context: Context, onChange: () => void) {
   }
 
   /** As after a damaged run's folder was moved away. It would be one more than the cap allows. */
-  async function closeStray({ id, marker }: PaneRef): Promise<void> {
+  async function closeStray(workplace: Workplace, { id, marker }: PaneRef): Promise<void> {
     const left = await workplace
       .close({ run: store.run.id, key: marker, marker })
       .then(({ survivors }) => String(survivors), messageOf);
@@ -66,19 +75,34 @@ export async function watchWorkers(context: Context, onChange: () => void) {
     store.insist({ type: 'incident', breach });
   }
 
-  const live = [...store.run.live.values()];
-  const { found, strays } = await workplace.adopt(live.map((attempt) => refOf(context, attempt)));
-  for (const [place, attempt] of live.entries()) {
-    const seen = adoption(attempt, found[place] ?? { pane: undefined, fenced: false });
-    if (!seen) continue;
-    follow(attempt);
-    store.insist(seen);
+  async function adopt(workplace: Workplace, isThere: (attempt: Attempt) => boolean): Promise<void> {
+    const live = [...store.run.live.values()].filter(isThere);
+    const { found, strays } = await workplace.adopt(live.map((attempt) => refOf(context, attempt)));
+    const adopting = live.map(async (attempt, place) => {
+      const seen = adoption(attempt, found[place] ?? { pane: undefined, fenced: false });
+      if (!seen) return;
+      const caughtUp = follow(attempt.key, workplace)?.caughtUp?.();
+      if (caughtUp) await caughtUp;
+      store.insist(seen);
+    });
+    await Promise.all(adopting);
+    // One that was given up is closed by its salvage.
+    const known = [...store.run.hosts.leftovers.values(), ...live.map((attempt) => ({ attempt }))];
+    const markers = known.flatMap(({ attempt }) => (attempt ? markerOf(paths, attempt) : []));
+    const unknown = strays.filter(({ marker }) => !markers.includes(marker));
+    await Promise.all(unknown.map((pane) => closeStray(workplace, pane)));
   }
-  await Promise.all(strays.map(closeStray));
+
+  await adopt(context.workplace, ({ host }) => !host);
   // Not from within the entry's own telling, since following an attempt may feed the store.
   store.onEntry(({ events }) => queueMicrotask(() => events.forEach(react)));
 
   return {
+    adopt,
+    follow: (key: string, workplace: Workplace): void => void follow(key, workplace),
+    /** The workplace that has a unit's worktree, if any is at hand. */
+    homeOf: (unit: Unit): Workplace | undefined =>
+      sites.find(unit.host)?.lasting ?? places.get(panesOf(unit).find(writes)?.key ?? ''),
     get: (key: string): Observed | undefined => workers.get(key),
     reading: (key: string) => masked(workers.get(key)?.reading()),
     /** Takes in what a closed pane reported or used at the very end. */

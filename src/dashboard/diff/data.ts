@@ -48,7 +48,7 @@ async function diffOf(fleet: FleetPaths, unit: UnitDetail, run: RunView, wanted:
     base: before ?? run.baseSha,
     head: sha,
     since,
-    checkout: wanted.uncommitted ? unit.worktree : null,
+    checkout: wanted.uncommitted && !unit.host ? unit.worktree : null,
   };
   const { files, fileCount, uncommitted, leftOut } = await readChange(fleet, request);
 

@@ -1,27 +1,27 @@
+import { hostsOf, isUp } from '../../core/hosts/lookup.ts';
+import { LOCAL } from '../../core/hosts/names.ts';
 import { messageOf } from '../../core/problem.ts';
 import { unitsWithWorktrees } from '../../core/rules/retirement.ts';
 import { oneLine } from '../../core/text.ts';
 import { branchHeads } from '../../git/branches.ts';
+import { Unreachable } from '../../hosts/interface.ts';
 import type { WorktreeRef } from '../../workplace/interface.ts';
 import type { Context } from '../context.ts';
+import { isConnecting } from '../hosts/lookup.ts';
 import type { Said } from './asker.ts';
 import { awaitClean } from './outcomes.ts';
 
 /** Retires the current run's worktrees by its rules, then those that earlier runs left, and says what still takes disk. */
 export async function clean(context: Context, ask: () => void): Promise<Said> {
-  const { store, workplace } = context;
+  const { store } = context;
+  await store.until((run) => !isConnecting(run));
   const hadOwn = unitsWithWorktrees(store.run).length > 0;
   const own = await awaitClean(store, ask);
-  const earlier = [];
-  for (const worktree of workplace.worktrees()) {
-    const { units, dropped, id } = store.run;
-    const isOwn =
-      worktree.home === id ||
-      [units, dropped].some((each) => each.get(worktree.unit)?.home === worktree.home);
-    if (!isOwn) earlier.push(await retireEarlier(context, worktree));
-  }
-  const hadCache = await workplace.emptyCache();
-  const taken = await workplace.diskTaken();
+  const names = hostsOf(store.run).flatMap(({ name, kind }) => (kind === 'nomad' ? [] : name));
+  const machines = await Promise.all(names.map((name) => cleanMachine(context, name)));
+  const earlier = machines.flatMap((machine) => machine.earlier);
+  const hadCache = machines.some((machine) => machine.hadCache);
+  const taken = machines.flatMap((machine) => machine.taken);
   const lines = [
     ...(hadOwn || earlier.length === 0 ? [own.message] : []),
     ...earlier.map(({ line }) => line),
@@ -32,6 +32,36 @@ export async function clean(context: Context, ask: () => void): Promise<Said> {
       .map(({ path, bytes }) => `${sizeText(bytes).padStart(9)}  ${oneLine(path, 400)}`),
   ];
   return { status: earlier.some(({ failed }) => failed) ? 1 : own.status, message: lines.join('\n') };
+}
+
+async function cleanMachine(context: Context, host: string) {
+  const { sites, store } = context;
+  const earlier: { line: string; failed?: boolean }[] = [];
+  const workplace = isUp(store.run, host) && sites.find(host)?.lasting;
+  const unseen = (why: string) => ({
+    earlier: [...earlier, { line: oneLine(`${host} is not cleaned: ${why}`, 400), failed: true }],
+    hadCache: false,
+    taken: [],
+  });
+  if (!workplace) return unseen('it cannot be reached');
+  const prefix = host === LOCAL ? '' : `${host}:`;
+  try {
+    for (const worktree of workplace.worktrees()) {
+      const { units, dropped, id, hosts } = store.run;
+      const owed = [...hosts.leftovers.values()].flatMap((leftover) => leftover.worktree ?? []);
+      const isOwn =
+        worktree.home === id ||
+        [units, dropped].some((each) => each.get(worktree.unit)?.home === worktree.home) ||
+        owed.some(({ branch }) => branch === worktree.branch);
+      if (!isOwn) earlier.push(await retireEarlier({ ...context, workplace }, worktree));
+    }
+    const hadCache = await workplace.emptyCache();
+    const taken = (await workplace.diskTaken()).map(({ path, bytes }) => ({ path: prefix + path, bytes }));
+    return { earlier, hadCache, taken };
+  } catch (error) {
+    if (error instanceof Unreachable) return unseen(error.why);
+    throw error;
+  }
 }
 
 async function retireEarlier({ paths, store, settings, workplace }: Context, worktree: WorktreeRef) {

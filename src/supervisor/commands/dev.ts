@@ -4,14 +4,16 @@ import { badInput, failed, refused } from '../../core/problem.ts';
 import { mask } from '../../secrets/known.ts';
 import type { ActiveRun } from '../active-run.ts';
 import { worktreeRef } from '../context.ts';
+import { homeWorkplace } from '../hosts/lookup.ts';
 import { howItEnded } from '../visits.ts';
 import { type Asker, done, type Said } from './asker.ts';
 
 /** Starts a unit's dev server, says where the running one is, or stops it. Nothing else ever starts one. */
 export async function dev(active: ActiveRun, command: CommandOf<'dev'>, { env }: Asker): Promise<Said> {
-  const { store, settings, workplace } = active;
+  const { store, settings } = active;
   const id = command.unit;
   const unit = (command.stop && store.run.dropped.get(id)) || unitOf(store.run, id);
+  const workplace = await homeWorkplace(active, unit);
   if (command.stop) {
     const [stopped] = await workplace.dev.stop(worktreeRef(unit));
     return done(stopped ? `The dev server of ${id} is stopped.` : `${id} has no dev server running.`);

@@ -21,6 +21,7 @@ import { createJournal } from '../../storage/journal.ts';
 import type { FleetPaths } from '../../storage/paths.ts';
 import type { Services } from '../context.ts';
 import { remoteBase } from '../github/base.ts';
+import { isCutOff } from '../hosts/lookup.ts';
 import { type Init, mergedElsewhere } from './base.ts';
 import { localBase } from './local-base.ts';
 
@@ -95,6 +96,11 @@ export async function planRun(
 export function requireAtRest(run: Run | null): void {
   if (!run || (run.live.size === 0 && !run.landing)) return;
   const busy = new Set([...run.live.values()].map(({ unit }) => unit));
+  const away = [...run.live.values()].find((attempt) => isCutOff(run, attempt))?.host;
+  if (away)
+    throw refused(
+      `Run ${run.id} has live panes on ${away}, which cannot be reached.\nWait for it, or: panefleet give-up --host ${away}`,
+    );
   throw refused(
     `Run ${run.id} has live panes or a merge under way (${[...busy].join(', ') || namesOf(run, run.landing?.merges ?? [])}).\nClose them first: panefleet stop`,
   );

@@ -1,6 +1,9 @@
 import { modeOf } from '../../core/delivery/modes.ts';
 import { isHandedOver } from '../../core/delivery/state.ts';
 import { adviceForNoChecks } from '../../core/github/standing.ts';
+import { checkHostsFor } from '../../core/hosts/checks.ts';
+import { isUnreachable } from '../../core/hosts/lookup.ts';
+import { isPlaceable } from '../../core/hosts/placing.ts';
 import { panesOf, unitOf } from '../../core/lookup.ts';
 import { whyMergesWait } from '../../core/queue/order.ts';
 import { poolOf } from '../../core/roles.ts';
@@ -12,6 +15,7 @@ import type { Attempt, Run, Unit } from '../../core/state.ts';
 import { oneLine, shortSha } from '../../core/text.ts';
 import { isPinned } from '../../core/unit/states.ts';
 import { noteOn } from '../../core/view/unit.ts';
+import { isConnecting, isCutOff, isHostCutOff, isOutOfHand } from '../hosts/lookup.ts';
 import type { Store } from '../store.ts';
 import { done, type Said } from './asker.ts';
 
@@ -24,8 +28,14 @@ export const stateReply = ({ run }: Store, id: string): Said => ({
 
 export async function awaitClosed(store: Store, id: string): Promise<Said> {
   const closing = (run: Run) => [...run.live.values()].filter(({ unit, end }) => unit === id && end);
-  await store.until((run) => closing(run).every(({ stuck }) => stuck));
-  if (closing(store.run).length === 0) return stateReply(store, id);
+  await store.until((run) => closing(run).every((attempt) => attempt.stuck || isCutOff(run, attempt)));
+  const [left] = closing(store.run);
+  if (!left) return stateReply(store, id);
+  if (isCutOff(store.run, left))
+    return {
+      status: 3,
+      message: `The pane of ${id} on ${left.host} cannot be reached. It keeps its slot, and is closed once it is.\nTo go on without it: panefleet give-up ${id}`,
+    };
   return {
     status: 1,
     message: `The closure of ${id} cannot be verified, so it keeps its slot.\nFor what survives: panefleet status`,
@@ -39,13 +49,14 @@ export async function awaitStarted(store: Store, ids: string[]): Promise<Said> {
     known(store.run).flatMap(({ attempts }) => attempts.flatMap(({ key, end }) => (end ? key : []))),
   );
   const fresh = (unit: Unit) => unit.attempts.find(({ key }) => !earlier.has(key));
-  const isDecided = (unit: Unit) => {
+  function isDecided(run: Run, unit: Unit): boolean {
     const attempt = fresh(unit);
-    return attempt
-      ? attempt.pane !== null || attempt.closedAt !== null || attempt.stuck
-      : panesOf(unit).every(({ stuck }) => stuck);
-  };
-  await store.until((run) => known(run).every(isDecided));
+    const goesNoFurther = (each: Attempt) => each.stuck || isOutOfHand(run, each);
+    if (attempt) return attempt.pane !== null || attempt.closedAt !== null || goesNoFurther(attempt);
+    const awaitsAnswer = unit.state === 'held' && isConnecting(run) && !isPlaceable(run, unit, 'builder');
+    return !awaitsAnswer && panesOf(unit).every(goesNoFurther);
+  }
+  await store.until((run) => known(run).every((unit) => isDecided(run, unit)));
 
   const replies = known(store.run).map((unit) => startReply(store.run, unit, fresh(unit)));
   const status = ([1, 3] as const).find((worst) => replies.some((reply) => reply.status === worst)) ?? 0;
@@ -63,7 +74,7 @@ export async function awaitStarted(store: Store, ids: string[]): Promise<Said> {
 }
 
 function startReply(run: Run, unit: Unit, attempt: Attempt | undefined): Said {
-  if (!attempt)
+  if (!attempt || (!attempt.pane && (!attempt.end || attempt.end.kind === 'given-up') && attempt.host))
     return {
       status: 3,
       message: `${stateOf(run, unit)}${unit.park ? '' : ' It starts by itself when it can.'}`,
@@ -76,13 +87,18 @@ function startReply(run: Run, unit: Unit, attempt: Attempt | undefined): Said {
   const { role, pane, n } = attempt;
   return {
     status: 0,
-    message: `${unit.id}: ${role} ${pane.id} started, attempt ${n} · ${gauge(run, poolOf(role))}`,
+    message: `${unit.id}: ${role} ${pane.id} started${attempt.host ? ` on ${attempt.host}` : ''}, attempt ${n} · ${gauge(run, poolOf(role))}`,
   };
 }
 
 /** Lost panes are closed first, since only then are their units known to be interrupted. */
 export async function awaitResumed(store: Store, ask: () => void): Promise<Said> {
-  await store.until(({ live }) => [...live.values()].every(({ end, stuck }) => !end || stuck));
+  await store.until((run) =>
+    [...run.live.values()].every(
+      (attempt) =>
+        isCutOff(run, attempt) || (!isUnreachable(run, attempt) && (!attempt.end || attempt.stuck)),
+    ),
+  );
   const ids = interruptedUnits(store.run).map(({ id }) => id);
   ask();
   const { status, message } = await awaitStarted(store, ids);
@@ -97,8 +113,9 @@ export async function awaitResumed(store: Store, ask: () => void): Promise<Said>
 export async function awaitMerge(store: Store, id: string): Promise<Said> {
   await store.until((run) => {
     const unit = run.units.get(id);
-    if (unit?.state !== 'merging') return unit?.worktree !== 'retiring';
+    if (unit?.state !== 'merging') return !unit || !isRetiring(run, unit);
     return (
+      checkHostsFor(run).every((host) => isHostCutOff(run, host)) ||
       whyMergesWait(run) !== null ||
       (unit.awaitsBase && baseNeedsPerson(run)) ||
       isHandedOver(unit) ||
@@ -121,6 +138,9 @@ export async function awaitMerge(store: Store, id: string): Promise<Said> {
   };
 }
 
+const isRetiring = (run: Run, { worktree, host }: Unit): boolean =>
+  worktree === 'retiring' && !isHostCutOff(run, host);
+
 const whyGithubWaits = (run: Run) => modeOf(run).opensPulls && run.github.fault?.text;
 
 export async function awaitClean(store: Store, ask: () => void): Promise<Said> {
@@ -129,10 +149,11 @@ export async function awaitClean(store: Store, ask: () => void): Promise<Said> {
   const tried = new Set(
     unitsWithWorktrees(store.run).flatMap(({ id, worktree }) => (worktree === 'retiring' ? id : [])),
   );
-  await store.until((run) => unitsWithWorktrees(run).every(({ worktree }) => worktree !== 'retiring'));
+  await store.until((run) => unitsWithWorktrees(run).every((unit) => !isRetiring(run, unit)));
   const lines = ids.map((id) => {
-    const { worktree, kept, state } = store.run.dropped.get(id) ?? unitOf(store.run, id);
+    const { worktree, kept, state, host } = store.run.dropped.get(id) ?? unitOf(store.run, id);
     if (worktree === 'retired') return `${id}: retired`;
+    if (worktree === 'retiring') return `${id}: kept until ${host} is reached`;
     return oneLine(`${id}: kept, because ${tried.has(id) ? kept?.why : `it is ${state}, and not merged`}`);
   });
   const failed = unitsWithWorktrees(store.run).some(({ id, kept }) => tried.has(id) && kept?.failed);

@@ -11,6 +11,7 @@ import type { Run, Unit } from '../../core/state.ts';
 import { oneLine } from '../../core/text.ts';
 import { readPrompt } from '../../storage/files.ts';
 import type { ActiveRun } from '../active-run.ts';
+import { isOutOfHand } from '../hosts/lookup.ts';
 import type { Asker, Said } from './asker.ts';
 import { awaitStarted, stateReply } from './outcomes.ts';
 import { typeInto } from './talk.ts';
@@ -84,5 +85,9 @@ const isInPassing = (run: Run, unit: Unit | undefined): boolean =>
   unit !== undefined &&
   (isLanding(run, unit) ||
     panesOf(unit).some(
-      (attempt) => converses(attempt) && !attempt.stuck && (attempt.end !== null || !attempt.pane),
+      (attempt) =>
+        converses(attempt) &&
+        !attempt.stuck &&
+        !isOutOfHand(run, attempt) &&
+        (attempt.end !== null || !attempt.pane),
     ));

@@ -1,7 +1,15 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isUp } from '../../core/hosts/lookup.ts';
+import { hostOf } from '../../core/hosts/names.ts';
+import type { Run } from '../../core/state.ts';
 import { counted } from '../../core/text.ts';
 import { logTrouble } from '../../storage/log.ts';
 import type { ActiveRun } from '../active-run.ts';
+import { isConnecting, isCutOff } from '../hosts/lookup.ts';
 import type { Said } from './asker.ts';
+
+/** What is not salvaged by then stays on its host for the next supervisor. */
+const SALVAGE_MS = 20_000;
 
 /** Closes a run's panes on the record. The supervisor then ends any that are left, and itself. */
 export async function stopRun(active: ActiveRun | null, by: string): Promise<Said> {
@@ -11,9 +19,23 @@ export async function stopRun(active: ActiveRun | null, by: string): Promise<Sai
     active?.windDown();
     active?.workers.tick();
     active?.store.feed({ type: 'command', command: { type: 'stop' }, by });
-    await active?.store.until(({ landing }) => !landing && live().every(({ stuck }) => stuck));
+    await active?.store.until(
+      (run) =>
+        !run.landing && !isConnecting(run) && live().every((each) => each.stuck || isCutOff(run, each)),
+    );
+    if (active) await Promise.race([active.store.until(isSalvaged), sleep(SALVAGE_MS, null, { ref: false })]);
   } catch (error) {
     logTrouble('stopping', error);
+  }
+  const away = live().filter((attempt) => active && isCutOff(active.store.run, attempt));
+  await active?.stopHosts();
+  if (away.length > 0) {
+    const hosts = [...new Set(away.map(hostOf))].join(', ');
+    const units = [...new Set(away.map(({ unit }) => unit))].join(', ');
+    return {
+      status: 1,
+      message: `Stopped, but ${hosts} cannot be reached, so the panes of ${units} may work on there.\nTo close them once it is back: panefleet stop`,
+    };
   }
   const stuck = live().flatMap(({ stuck, unit }) => (stuck ? unit : []));
   if (stuck.length === 0) {
@@ -27,3 +49,6 @@ export async function stopRun(active: ActiveRun | null, by: string): Promise<Sai
     message: `Stopped, but processes of ${stuck.join(', ')} would not end.\nFor their ids: panefleet status`,
   };
 }
+
+const isSalvaged = (run: Run): boolean =>
+  [...run.hosts.leftovers.values()].every(({ host, stuck }) => stuck || !isUp(run, host));

@@ -10,6 +10,7 @@ import { treeOf } from '../../git/trees.ts';
 import { storedTests, storeTests } from '../../storage/tests.ts';
 import type { Setting } from '../../workplace/interface.ts';
 import { type Job, settingOf, withheldNote } from '../context.ts';
+import { checkOnHost } from '../hosts/checks.ts';
 import { passKey } from './pass-key.ts';
 
 /** `name` is unique among the checks that run at once. `label` goes before each command in the unit's logs. */
@@ -103,7 +104,7 @@ async function run(job: Job, { sha, unit, name, label = '' }: Subject, prepared:
   const found = settings.foundSetup() ? (await linesAt(paths.home, sha)).setup : [];
   const config = found.length > 0 ? { ...setting.config, setup: found } : setting.config;
   const spec = { run: store.run.id, name, sha, own };
-  const checked = await job.workplace.check(spec, { ...setting, config, onLine: job.onLine });
+  const checked = await checkOnHost(job, spec, { ...setting, config, onLine: job.onLine });
   for (const { command, outcome, ms, log } of unit ? checked.ran : [])
     job.logs.push({
       command: label + command,

@@ -5,7 +5,9 @@ import { describeFailure, failureIn } from '../../core/ran.ts';
 import type { Attempt } from '../../core/state.ts';
 import { gitIdentity } from '../../git/identity.ts';
 import type { CheckoutSpec, Setting } from '../../workplace/interface.ts';
-import { type Context, refOf, withheldNote, worktreeRef } from '../context.ts';
+import { type Context, type Job, refOf, withheldNote, worktreeRef } from '../context.ts';
+import { isRemote } from '../hosts/site.ts';
+import { checkOutThere } from '../hosts/worktrees.ts';
 
 /** `log` is relative to the fleet's folder. The message names no checkout, so that equal failures read alike. */
 export class SetupFailure extends Problem {
@@ -18,12 +20,15 @@ export class SetupFailure extends Problem {
 }
 
 /** Makes or finds the folder that an attempt works in, with its copies and its setup. */
-export async function prepareCheckout(context: Context, attempt: Attempt, setting: Setting): Promise<string> {
+export async function prepareCheckout(context: Job, attempt: Attempt, setting: Setting): Promise<string> {
   const { store, workplace } = context;
   const { key, sha } = attempt;
   const spec = sha === null ? await worktreeSpec(context, attempt) : { key, sha, worktree: null };
-  const { path, isNew, warnings } = await workplace.checkout(spec, setting);
-  if (spec.worktree) store.feed({ type: 'worktree-made', attempt: attempt.key });
+  const { worktree } = spec;
+  const { path, isNew, warnings } = await (worktree && isRemote(workplace)
+    ? checkOutThere(context, workplace, { ...spec, worktree }, setting)
+    : workplace.checkout(spec, setting));
+  if (worktree) store.feed({ type: 'worktree-made', attempt: attempt.key });
   for (const text of warnings) store.feed({ type: 'noted', unit: attempt.unit, text });
   const failure =
     isNew && failureIn(await workplace.setUp({ ...refOf(context, attempt), cwd: path }, setting));

@@ -5,14 +5,20 @@ import { continuation } from '../../core/prompts/builder.ts';
 import { plannerContinuation } from '../../core/prompts/planner.ts';
 import { converses, writes } from '../../core/roles.ts';
 import type { Attempt } from '../../core/state.ts';
-import { type Job, refOf, settingOf } from '../context.ts';
+import { refOf, settingOf } from '../context.ts';
+import { sendNamed } from '../hosts/named-commits.ts';
+import { jobOf } from '../hosts/site.ts';
 import { prepareCheckout } from './checkout.ts';
+import type { Performer } from './close.ts';
 import { composePrompt } from './prompt.ts';
 
 /** Starts an attempt's pane. If it is called off halfway, the closure that follows finds all of it by its marker. */
-export async function launchAttempt(context: Job, attempt: Attempt): Promise<void> {
-  const { store, workplace, signal } = context;
-  const { key, role, agent } = attempt;
+export async function launchAttempt(job: Performer, attempt: Attempt): Promise<void> {
+  const { sites, store, signal, workers } = job;
+  const { key, role, agent, host } = attempt;
+  const wish = { signal, ...(writes(attempt) && { unit: attempt.unit }) };
+  const workplace = await sites.of(host).start(jobOf(store.run.id, key), wish);
+  const context = { ...job, workplace };
   const setting = settingOf(context, attempt.unit);
   await workplace.requireReady(agent, setting);
   const checkout = await prepareCheckout(context, attempt, setting);
@@ -48,11 +54,13 @@ export async function launchAttempt(context: Job, attempt: Attempt): Promise<voi
         ? continuation(unit, attempt, resumed)
         : plannerContinuation(store.run, unit, resumed),
     model: converses(attempt) && !attempt.standsInFor ? unit.task.model : undefined,
-    account: unit.accounts[agent],
+    account: host ? undefined : unit.accounts[agent],
     autopilot: store.run.autopilot,
   };
+  await sendNamed(context, workplace, unit, [spec.prompt, spec.message]);
   const { pane, conversation, account } = await workplace.launch(spec, setting);
   store.insist({ type: 'launched', attempt: key, pane, account });
+  workers.follow(key, workplace);
   // While that cannot be stored the launch stays due, and would be made again over the live pane.
   while (store.run.live.get(key)?.pane === null) await sleep(200, undefined, { signal });
   const text = 'its conversation was not found, so it begins a new one';

@@ -6,7 +6,8 @@ import { linesText } from '../../core/check-lines.ts';
 import type { Config } from '../../core/config.ts';
 import type { Env } from '../../core/words.ts';
 import { saltOf } from '../../storage/tests.ts';
-import { type Context, type Job, settingOf } from '../context.ts';
+import { type Job, settingOf } from '../context.ts';
+import { givenTo } from '../hosts/checks.ts';
 
 /** These tell one shell or window of a person's from another, and nothing more. */
 const OF_THE_SHELL =
@@ -17,13 +18,24 @@ const OF_THE_SHELL =
  * guesses against a journal.
  */
 export function passKey(
-  { paths, store }: Context,
-  { tree, own, config, env }: { tree: string; own: string[]; config: Config; env: Env },
+  job: Job,
+  { tree, own, ...setting }: { tree: string; own: string[]; config: Config; env: Env },
 ): string {
-  const { sandbox, passEnv, copy } = config;
+  const { paths, store } = job;
+  const { config } = setting;
+  const { sandbox, passEnv } = config;
+  const { platform, env, copy } = givenTo(job, setting);
   const hash = createHmac('sha256', saltOf(paths, store.run));
   hash.update(
-    JSON.stringify([tree, linesText(config), own, sandbox, config.cacheGb === 0, describe(env, passEnv)]),
+    JSON.stringify([
+      tree,
+      linesText(config),
+      own,
+      sandbox,
+      config.cacheGb === 0,
+      describe(env, passEnv),
+      ...platform,
+    ]),
   );
   function stamp(path: string, stats: BigIntStats | undefined): void {
     hash.update(`${path}\0${stats?.size}\0${stats?.mtimeNs}\0${stats?.ctimeNs}\0`);
@@ -38,8 +50,9 @@ const IF_THERE = { bigint: true, throwIfNoEntry: false } as const;
 
 /** The same text for two units whose checks get the same environment and sandbox. */
 export function environmentOf(job: Job, unit: string): string {
-  const { config, env } = settingOf(job, unit);
-  return JSON.stringify(config.sandbox) + describe(env, config.passEnv);
+  const setting = settingOf(job, unit);
+  const { sandbox, passEnv } = setting.config;
+  return JSON.stringify(sandbox) + describe(givenTo(job, setting).env, passEnv);
 }
 
 const describe = (env: Env, passEnv: string[]): string =>

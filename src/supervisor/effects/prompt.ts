@@ -18,6 +18,7 @@ import { readPrompt } from '../../storage/files.ts';
 import { GUARD_RULES } from '../../worker/guard/rules.ts';
 import type { Context } from '../context.ts';
 import { composeAssistPrompt } from '../github/assist.ts';
+import { savedWork } from '../hosts/named-commits.ts';
 import { changeForReview, MOST_DIFF_BYTES } from './review-diff.ts';
 
 export async function composePrompt(context: Context, attempt: Attempt, checkout: string): Promise<string> {
@@ -63,13 +64,15 @@ export async function composePrompt(context: Context, attempt: Attempt, checkout
 
 /** Every builder but a unit's first starts from where the last one left off. */
 async function packetFor(
-  { paths, store, workplace }: Context,
+  context: Context,
   unit: Unit,
   attempt: Attempt,
   checkout: string,
 ): Promise<string | null> {
+  const { paths, store, workplace } = context;
   if (attempt.n === 1 && unit.home === store.run.id) return null;
   const file = unit.checkpoint && join(paths.state, unit.checkpoint.file);
   const checkpoint = file && existsSync(file) ? readFileSync(file, 'utf8') : null;
-  return resumePacket({ checkpoint, git: await workplace.gitState(checkout, unit.startSha) });
+  const git = await workplace.gitState(checkout, unit.startSha);
+  return resumePacket({ checkpoint, git }) + (await savedWork(context, unit, attempt));
 }

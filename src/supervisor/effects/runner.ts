@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Effect, effectsDue } from '../../core/effects.ts';
 import { changeLanes, effectId } from '../../core/reconcile.ts';
+import { Unreachable } from '../../hosts/interface.ts';
 import { logTrouble } from '../../storage/log.ts';
 import type { Context } from '../context.ts';
 
@@ -9,7 +10,7 @@ type Running = { id: string; abort: AbortController; ended: Promise<void> };
 const AGAIN_MS = 2000;
 
 /** These need no config, and are never left half done. */
-const ESSENTIAL: Effect['type'][] = ['close', 'land'];
+const ESSENTIAL: Effect['type'][] = ['close', 'land', 'salvage'];
 
 /** Keeps exactly the effects running that the state calls for, one to a lane. */
 export function startEffects(
@@ -35,7 +36,7 @@ export function startEffects(
     const { signal } = abort;
     const ended = Promise.resolve()
       .then(() => perform(effect, signal))
-      .catch((error) => signal.aborted || logTrouble(effect.lane, error))
+      .catch((error) => signal.aborted || error instanceof Unreachable || logTrouble(effect.lane, error))
       // One that is still due when it ends has failed to get anywhere, and is tried again after a while.
       .then(() => sleep(AGAIN_MS, undefined, { signal }).catch(() => {}))
       .then(() => {

@@ -10,7 +10,7 @@ import { isAncestor } from '../../git/branches.ts';
 import { fetchRef, pushCommit, remoteHead } from '../../git/remotes.ts';
 import { isFault } from '../../github/fault.ts';
 import { openPullOnce } from '../../github/pulls.ts';
-import { worktreeRef } from '../context.ts';
+import { fastForwardUnit } from '../hosts/worktrees.ts';
 import { countAgain } from './count.ts';
 import { findPushPlace, findUpstream } from './places.ts';
 import type { Visit } from './visit.ts';
@@ -64,10 +64,7 @@ async function takeRemoteHead(visit: Visit, unit: Unit, remote: string, sha: str
     const why = `${remote} already has a branch ${branch}, at ${shortSha(head)}. Rename or delete it there, then unpark`;
     return visit.tell({ type: 'github/refused', unit: unit.id, sha, why });
   }
-  if (
-    (await isAncestor(paths.root, sha, head)) &&
-    (await visit.workplace.fastForward(worktreeRef(unit), head))
-  ) {
+  if ((await isAncestor(paths.root, sha, head)) && (await fastForwardUnit(visit, unit, head))) {
     return store.feed({ type: 'branch-moved', unit: unit.id, pinned: sha, head });
   }
   visit.tell({ type: 'github/diverged', unit: unit.id, sha, head });

@@ -1,0 +1,104 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Link } from '../../core/hosts/events.ts';
+import { UNHEARD } from '../../core/hosts/lookup.ts';
+import type { NomadSettings } from '../../core/hosts/nomad-settings.ts';
+import { messageOf } from '../../core/problem.ts';
+import type { Attempt } from '../../core/state.ts';
+import { Unreachable } from '../../hosts/interface.ts';
+import type { JobState, PoolState } from '../../hosts/nomad/interface.ts';
+import { nomadPool } from '../../hosts/nomad/pool.ts';
+import { logTrouble } from '../../storage/log.ts';
+import type { Base } from '../context.ts';
+import { keptOn, ownerFor } from './shared.ts';
+import { type Greeter, jobOf, type Site } from './site.ts';
+
+const AGAIN_MS = 5000;
+
+/** A Nomad pool. The host is up while Nomad answers, and each attempt has a link of its own. */
+export function openPool(
+  context: Base,
+  greeter: Greeter,
+  { name, nomad, secrets }: { name: string; nomad: NomadSettings; secrets: boolean },
+): Site {
+  const { paths, settings, store } = context;
+  const spells = new Map<string, AbortController>();
+  let isClosed = false;
+  let isKnown = false;
+  const attempts = () => [...store.run.live.values()].filter(({ host }) => host === name);
+  const kept = () => keptOn(store.run, name).map(({ run, key }) => jobOf(run, key));
+  const say = ({ key }: Attempt, link: Link | { state: 'gone'; why: string }) =>
+    store.insist({ type: 'link-seen', attempt: key, link });
+  const complain = (error: unknown) =>
+    error instanceof Unreachable || logTrouble(`ending jobs of ${name}`, error);
+
+  function onPool(state: PoolState): void {
+    if (isClosed) return;
+    if (state.is === 'up' && !isKnown) settleUnheard();
+    const link: Link = state.is === 'up' ? { state: 'up' } : { state: 'down', why: state.why };
+    store.insist({ type: 'host-seen', host: name, link });
+  }
+
+  /** An attempt of which Nomad knows nothing is still to be launched, or lacks only the record of its closure. */
+  function settleUnheard(): void {
+    isKnown = true;
+    for (const attempt of attempts().filter(({ key }) => !spells.has(key)))
+      say(attempt, attempt.pane && !attempt.end ? { state: 'gone', why: 'it has no job' } : { state: 'up' });
+    pool.sweep(kept()).catch(complain);
+  }
+
+  function onJob(job: string, state: JobState): void {
+    const attempt = attempts().find(({ key }) => jobOf(store.run.id, key) === job);
+    if (!attempt || isClosed) return;
+    const spell = new AbortController();
+    spells.get(attempt.key)?.abort();
+    spells.set(attempt.key, spell);
+    if (state.is === 'connecting') return;
+    if (state.is !== 'up') say(attempt, { state: state.is, why: state.why });
+    // Its launch is waiting for this very link, and an adoption would end its setup.
+    else if (!attempt.link || ['up', 'pending'].includes(attempt.link.state)) say(attempt, { state: 'up' });
+    else greet(attempt, job, spell.signal).catch(() => {});
+  }
+
+  async function greet(attempt: Attempt, job: string, signal: AbortSignal): Promise<void> {
+    try {
+      const remote = await pool.find(job);
+      if (remote) await greeter.adopt(remote, ({ key }) => key === attempt.key);
+      signal.throwIfAborted();
+      say(attempt, { state: 'up' });
+    } catch (error) {
+      signal.throwIfAborted();
+      say(attempt, { state: 'down', why: `its pane cannot be adopted: ${messageOf(error)}` });
+      await sleep(AGAIN_MS, undefined, { signal });
+      return greet(attempt, job, signal);
+    }
+  }
+
+  for (const attempt of attempts()) say(attempt, UNHEARD);
+  const pool = nomadPool({
+    paths,
+    name,
+    secrets,
+    owner: ownerFor(context, name),
+    settings: () => settings.config().hosts?.[name]?.nomad ?? nomad,
+    env: settings.latest,
+    onPool,
+    onJob,
+  });
+  store.onEntry(({ events }) => {
+    for (const event of events) if (event.type === 'attempt/closed') spells.delete(event.attempt);
+  });
+
+  return {
+    lasting: null,
+    start: pool.start,
+    find: pool.find,
+    recover: pool.recover,
+    end: pool.end,
+    async close({ stop = false } = {}) {
+      isClosed = true;
+      for (const spell of spells.values()) spell.abort();
+      if (stop) await pool.sweep(kept()).catch(complain);
+      await pool.close();
+    },
+  };
+}
