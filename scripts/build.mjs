@@ -49,6 +49,8 @@ const bundles = [
   { entry: 'src/mcp/main.ts', name: 'mcp.cjs', ...cached },
   { entry: 'src/storage/queries.ts', name: 'stored.cjs', ...cached },
   { entry: 'src/agents/usage/price-table.ts', name: 'prices.cjs', ...cached },
+  { entry: 'src/hosts/side/main.ts', name: 'host.cjs', ...cached },
+  { entry: 'src/hosts/side/start.ts', name: 'host-start.cjs', ...script },
   { entry: 'src/files/bundles/launch.ts', name: 'launch.cjs', ...script },
   { entry: 'src/cli/main.ts', name: 'panefleet.cjs', ...script, banner: { js: '#!/usr/bin/env node' } },
 ];
@@ -98,7 +100,7 @@ function buildId(files) {
     files
       .reduce((sum, file) => (names.includes(basename(file.path)) ? crc32(file.contents, sum) : sum), 0)
       .toString(36);
-  return `${sumOf(['supervisor.cjs'])}-${sumOf(['worker.cjs', 'gate.cjs', 'prices.cjs', 'host.cjs'])}`;
+  return `${sumOf(['supervisor.cjs'])}-${sumOf(['worker.cjs', 'gate.cjs', 'prices.cjs', 'host.cjs', 'host-start.cjs'])}`;
 }
 
 /** Ink reaches for React's devtools when DEV is set, and they are not installed. */

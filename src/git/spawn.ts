@@ -1,10 +1,13 @@
 import { spawn } from 'node:child_process';
+import type { Readable, Writable } from 'node:stream';
 import { startAwakeClock } from '../checks/awake-clock.ts';
 import { failed, type Problem } from '../core/problem.ts';
 import { forbidsHooks, NO_HOOKS, UNASKED, withoutConfiguredHooks } from './no-hooks.ts';
 
 export type GitOptions = {
-  input?: string;
+  input?: string | Readable;
+  /** Takes the output as it comes, however much it is. */
+  into?: Writable;
   signal?: AbortSignal;
   timeoutMs?: number;
   env?: NodeJS.ProcessEnv;
@@ -104,7 +107,9 @@ function start(cwd: string, args: string[], options: GitOptions): Promise<GitOut
     });
     if (child.pid === undefined) return;
 
+    if (options.into) child.stdout.pipe(options.into);
     child.stdout.on('data', (chunk: Buffer) => {
+      if (options.into) return;
       if (!stopped) stdout.push(chunk);
       bytes += chunk.length;
       if (bytes > (cutAtBytes ?? MOST_BYTES)) stop(cutAtBytes ? 'cut' : unfinished('it printed too much'));
@@ -118,7 +123,7 @@ function start(cwd: string, args: string[], options: GitOptions): Promise<GitOut
       // A daemon that a hook started may hold the pipes for ever.
       clearTimeout(timer);
       const hangUp = (): void => [child.stdout, child.stderr].forEach((pipe) => void pipe.destroy());
-      timer = setTimeout(() => setImmediate(hangUp), GRACE_MS);
+      if (stopped || !options.into) timer = setTimeout(() => setImmediate(hangUp), GRACE_MS);
     });
     child.on('close', (status, killedBy) => {
       settle();
@@ -132,7 +137,9 @@ function start(cwd: string, args: string[], options: GitOptions): Promise<GitOut
       });
     });
     // Git may exit without reading its input.
-    child.stdin.on('error', () => {}).end(input);
+    child.stdin.on('error', () => {});
+    if (typeof input === 'object') input.pipe(child.stdin);
+    else child.stdin.end(input);
     options.onSpawn?.(child.pid);
   });
 }

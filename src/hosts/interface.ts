@@ -14,7 +14,7 @@ export class Unreachable extends Problem {
   }
 }
 
-/** What a host says of itself. `root` is the fleet's repository there, and `program` runs the host's side by hand. */
+/** What a host says of itself. `root` is the fleet's repository there, and `program` with `attach MARKER` shows a pane. */
 export type HostFacts = {
   /** As `linux-x64`. */
   platform: string;
@@ -40,6 +40,8 @@ export type RemoteOptions = {
   onLink(state: LinkState): void;
   /** A link that carries no byte for this long is down. */
   silenceMs?: number;
+  /** The folder of the bundles to install, if not this program's own. */
+  bundles?: string;
 };
 
 /**

@@ -14,7 +14,7 @@ import { tryConnect } from './connect.ts';
 import { actorIn } from './sender.ts';
 import { ESTRANGED, mendServer, requirePrivate } from './server-record.ts';
 
-const PROGRAMS = ['supervisor.cjs', 'worker.cjs', 'gate.cjs', 'prices.cjs'];
+const PROGRAMS = ['supervisor.cjs', 'worker.cjs', 'gate.cjs', 'prices.cjs', 'host.cjs', 'host-start.cjs'];
 /** What starts them, and what makes their crashes readable. */
 const BESIDE_THEM = ['launch.cjs', ...PROGRAMS.map((name) => `${name}.map`)];
 const PATIENCE_MS = 60_000;

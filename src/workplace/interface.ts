@@ -84,7 +84,7 @@ export type Observed = {
   /** Time alone can change a reading. */
   tick(): void;
   /** Types a message and submits it. Throws unless it is seen to arrive. */
-  send(text: string, beforeTyping?: () => void): Promise<void>;
+  send(text: string, beforeTyping?: () => unknown): Promise<void>;
   nudge(text: string): Promise<void>;
   /** Returns the label of the option that it picked. */
   pick(fingerprint: string, option: number): Promise<string>;

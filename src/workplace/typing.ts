@@ -40,14 +40,14 @@ export function sendMessage(
   tmux: Tmux,
   typist: Typist,
   text: string,
-  beforeTyping?: () => void,
+  beforeTyping?: () => unknown,
 ): Promise<void> {
   typist.liveness.speakTo(Date.now());
   return serially(typist.marker, async () => {
     const look = () => lookAt(tmux, typist);
     const before = await look();
     requireEmptyBox(before.box, typist);
-    beforeTyping?.();
+    await beforeTyping?.();
     // Without bracketed paste, a line break at its end would be a second Enter.
     await pasteText(tmux, typist.marker, text.trimEnd());
     const shown = await until(

@@ -1,0 +1,44 @@
+import { existsSync } from 'node:fs';
+import type { DevView } from '../../core/view/types.ts';
+import type { Env } from '../../core/words.ts';
+import { PRIVATE, replaceFile } from '../../files/replace.ts';
+import { mask } from '../../secrets/known.ts';
+import type { FleetPaths } from '../../storage/paths.ts';
+import type { DevEnd, DevListener, DevServers, UnitRef } from '../../workplace/visiting.ts';
+import type { Link } from './link.ts';
+
+/** A host's dev servers. Their addresses are the host's own. `sendable` gives what may travel of an environment. */
+export function devOver(link: Link, paths: FleetPaths, sendable: (env: Env) => Env): DevServers {
+  let servers: (UnitRef & { view: DevView })[] = [];
+  let listener: DevListener | undefined;
+  const of = (ref: UnitRef) => servers.find(({ home, unit }) => home === ref.home && unit === ref.unit)?.view;
+
+  function mirrored(
+    { home, unit }: UnitRef,
+    { output, ...end }: Omit<DevEnd, 'transcript'> & { output: string },
+  ) {
+    const transcript = paths.transcript(home, `${unit}.dev`);
+    if (existsSync(paths.journal(home))) replaceFile(transcript, mask(output), PRIVATE);
+    return { ...end, transcript };
+  }
+
+  link.onNews((news) => {
+    if (news.type === 'dev-ended') listener?.ended(news.worktree.unit, mirrored(news.worktree, news.end));
+    if (news.type !== 'dev-servers') return;
+    servers = news.servers;
+    listener?.changed();
+  });
+
+  return {
+    of,
+    async adopt(given) {
+      listener = given;
+    },
+    usualLine: (worktree) => link.ask('usualLine', worktree),
+    async start(worktree, line, env) {
+      const server = await link.ask('startDev', { worktree, line, env: sendable(env) });
+      return 'output' in server ? mirrored(worktree, server) : server;
+    },
+    stop: (worktree) => link.ask('stopDev', { worktree }),
+  };
+}
