@@ -1,6 +1,12 @@
 /** Which file of commands has which, so that one command loads no other. A test holds it to what they register. */
 export const OUTLINE = {
-  Planning: { init: ['init'], backlog: ['do', 'add', 'edit', 'drop'], import: ['import'], wip: ['wip'] },
+  Planning: {
+    init: ['init'],
+    backlog: ['do', 'add', 'edit', 'drop'],
+    goals: ['plan', 'proposal', 'accept', 'revise', 'decline', 'graph'],
+    import: ['import'],
+    wip: ['wip'],
+  },
   Running: {
     autopilot: ['run', 'pause'],
     workers: ['dispatch', 'close', 'respawn', 'reply', 'send', 'answer'],

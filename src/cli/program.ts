@@ -43,7 +43,7 @@ export async function buildProgram(loaders: Loaders, only?: string): Promise<Com
 function withHint(message: string): string {
   if (/unknown option '.*\s.*'/.test(message))
     return `${message}\nPut -- before a text that begins with a dash.`;
-  return /too many arguments for '(do|reply|send|answer)'/.test(message)
+  return /too many arguments for '(do|plan|reply|send|answer)'/.test(message)
     ? `${message}\nPut the text in quotes.`
     : message;
 }

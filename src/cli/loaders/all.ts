@@ -10,6 +10,7 @@ export const ALL_LOADERS: Required<Loaders> = {
   explain: async () => (await import('../commands/explain.ts')).registerExplain,
   events: async () => (await import('../commands/events.ts')).registerEvents,
   mcp: async () => (await import('../commands/mcp.ts')).registerMcp,
+  goals: async () => (await import('../commands/goals.ts')).registerGoals,
   guard: async () => (await import('../commands/guard.ts')).registerGuard,
   init: async () => (await import('../commands/init.ts')).registerInit,
   resume: async () => (await import('../commands/resume.ts')).registerResume,

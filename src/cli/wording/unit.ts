@@ -1,4 +1,5 @@
 import { cautionsOf, checkFacts } from '../../core/evidence.ts';
+import { someOf } from '../../core/plans/lines.ts';
 import { counted, duration, oneLine, plainText, shortSha } from '../../core/text.ts';
 import type { AttemptView, FleetView, PaneView, UnitDetail } from '../../core/view/types.ts';
 import { attentionLines, quoted } from './attention.ts';
@@ -32,13 +33,15 @@ export function unitText(unit: UnitDetail, view: FleetView, now: number): string
 /** The name and value of each fact that the unit has so far. */
 export function factsOf(unit: UnitDetail): [string, string][] {
   const { park, github, evidence } = unit;
+  const isGoal = unit.kind === 'goal';
   const facts: [string, string | null][] = [
     ['Why', park ? `${park.class}: ${park.why}` : unit.note],
     ['Next', unit.nextAction],
     ['After', unit.after.join(', ')],
     ['Model', unit.model],
     ['Setup log', unit.errorLog],
-    ['Branch', unit.branch],
+    ['Proposal', unit.proposal ? someOf(unit.proposal.plan.tasks.map(({ id }) => id)) : null],
+    ['Branch', isGoal ? null : unit.branch],
     ['Pinned to', unit.pin ?? null],
     ['Host', unit.host ?? null],
     ['Worktree', unit.worktree],
@@ -55,7 +58,7 @@ export function factsOf(unit: UnitDetail): [string, string][] {
     ['Merged as', unit.mergeCommit],
     [
       'Flags',
-      Object.entries(unit.flags)
+      Object.entries(isGoal ? {} : unit.flags)
         .flatMap(([flag, set]) => (set === null ? [] : `${flag}=${set ? 't' : 'f'}`))
         .join(' '),
     ],

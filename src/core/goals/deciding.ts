@@ -26,9 +26,8 @@ export function accept(
 }
 
 export function requireAcceptable(run: Run, goal: Unit, version: string): Proposal {
-  const proposal = openProposal(goal, version);
-  const fault = faultOf(run, proposal.plan);
-  if (!fault) return proposal;
+  const fault = faultOf(run, openProposal(goal).plan);
+  if (!fault) return openProposal(goal, version);
   throw refused(`${fault.split('\n')[0]}\nNothing was queued. To mend that: panefleet revise ${goal.id}`);
 }
 

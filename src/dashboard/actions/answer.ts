@@ -3,6 +3,7 @@ import { refused } from '../../core/problem.ts';
 import type { Refusal } from '../../core/reports.ts';
 import { counted, plainText } from '../../core/text.ts';
 import type { Attention, Dialog, GithubUnitView, PaneView, UnitView } from '../../core/view/types.ts';
+import { showProposal } from '../graph/actions.ts';
 import { readerAt } from '../model/page.ts';
 import { currentItems, currentPane, unitsOf } from '../model/selection.ts';
 import type { Action, App } from '../model/state.ts';
@@ -20,6 +21,7 @@ export const ANSWERS: Partial<Record<Attention['kind'], string>> = {
   parked: 'answer',
   plan: 'read plan',
   answer: 'read',
+  proposal: 'read proposal',
   refusal: 'allow',
   post: 'read draft',
   thread: 'follow up',
@@ -33,6 +35,7 @@ export const answer: Action = (app) => {
   if (pane?.dialog?.options.length && item?.kind !== 'question') return pickOption(app, pane, pane.dialog);
   if (item?.refusal) return allow(app, item, item.refusal);
   if (unit.state === 'answered') return readAnswer(app, unit.id, item?.kind === 'answer');
+  if (unit.version && (!item || item.kind === 'proposal')) return showProposal(app);
   const { drafts } = unit.github;
   const draft = drafts.find(({ key }) => item?.key.endsWith(key)) ?? drafts[0];
   if (draft && (!item || item.kind === 'post')) return decideDraft(app, unit.id, draft);

@@ -1,7 +1,7 @@
 import { messageOf } from '../../core/problem.ts';
+import { editText } from '../../trying/edit-text.ts';
 import { entered, type Field, insert, moveByLine, togglePick } from '../model/field.ts';
 import type { Action, App, Dialog, Form } from '../model/state.ts';
-import { editText } from '../terminal/editor.ts';
 import type { Line } from '../text/line.ts';
 import { complain } from './notice.ts';
 

@@ -1,4 +1,5 @@
 import { refused } from '../../core/problem.ts';
+import { converses } from '../../core/roles.ts';
 import type { Attention, PaneView, UnitView } from '../../core/view/types.ts';
 import { unsentComments } from '../diff/verdict.ts';
 import { field } from '../model/field.ts';
@@ -16,7 +17,7 @@ const WAYS: Record<UnitView['reply'], { title: string; placeholder: string }> = 
   message: { title: 'Write to', placeholder: 'it is typed into the agent' },
   answer: { title: 'Answer', placeholder: '' },
   note: { title: 'Add a note to', placeholder: 'its builder gets it with the task' },
-  continue: { title: 'Reply to', placeholder: 'its builder goes on from here' },
+  continue: { title: 'Reply to', placeholder: 'its agent goes on from here' },
   'follow-up': { title: 'Follow up', placeholder: 'it is merged, so this starts a new unit' },
 };
 
@@ -26,8 +27,7 @@ export const reply: Action = (app) => {
   const pane = currentPane(app.state);
   const isMeant =
     app.state.tab === 'panes' || currentItems(app.state).some(({ attempt }) => attempt === pane?.key);
-  const toJudge =
-    pane && pane.role !== 'builder' && isMeant && units.length === 1 && units[0]?.reply !== 'answer';
+  const toJudge = pane && !converses(pane) && isMeant && units.length === 1 && units[0]?.reply !== 'answer';
   return toJudge && app.state.pages.length === 0 ? sendTo(app, pane) : replyTo(app, units);
 };
 
@@ -47,7 +47,7 @@ export async function replyTo(app: App, units: UnitView[]): Promise<void> {
   const [first] = units;
   if (!first) return;
   for (const { id, reply } of units)
-    if (reply === 'message') requireNoDialog(panesOf(app.state, id).find(({ role }) => role === 'builder'));
+    if (reply === 'message') requireNoDialog(panesOf(app.state, id).find(converses));
   await vet(
     app,
     'reply',

@@ -18,7 +18,7 @@ import { Welcome } from './welcome.tsx';
 
 /** All that the frame depends on. Ink draws when this changes, and not for a cursor, a clock or a spinner. */
 export type Shape = Size & { headerRows: number } & (
-    | { view: Extract<View, 'ledger' | 'detail' | 'text'> }
+    | { view: Extract<View, 'ledger' | 'detail' | 'text' | 'graph' | 'proposal'> }
     | ({ view: 'units' } & UnitsLayout)
     | { view: 'timeline'; hours: number }
     | { view: 'queue'; rows: number; outputs: number }
@@ -76,6 +76,8 @@ function Body(shape: Shape): ReactNode {
     case 'ledger':
     case 'detail':
     case 'text':
+    case 'graph':
+    case 'proposal':
       return <Panel widget={reader} flexGrow={1} timeless scrolls />;
     default:
       return unhandled(shape);

@@ -5,6 +5,7 @@ import { plainText } from '../../core/text.ts';
 const STEPS = [
   ['N', 'Start a task, in a worktree and a pane of its own'],
   ['n', 'Add one for later, and d to dispatch it'],
+  ['B', 'Have a planner break a goal down into units'],
   ['P', 'Let autopilot take every unit to its merge'],
 ] as const;
 

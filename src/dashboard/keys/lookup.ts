@@ -52,7 +52,7 @@ function typed(state: State, text: string): Action | undefined {
   return scope === 'form' ? typeInForm(text) : scope === 'finding' ? typeToFind(text) : undefined;
 }
 
-const TEXTS: Scope[] = ['ledger', 'detail', 'diff', 'text', 'help', 'message'];
+const TEXTS: Scope[] = ['ledger', 'detail', 'diff', 'text', 'graph', 'proposal', 'help', 'message'];
 
 /** The wheel is the arrow keys: one row of a list, or three of a text. */
 function wheel(state: State, by: 1 | -1): Action {

@@ -22,6 +22,7 @@ import { DIFF_KEYS } from '../diff/keys.ts';
 import { showDiff } from '../diff/open.ts';
 import { diffPage } from '../diff/page.ts';
 import { hasComments } from '../diff/verdict.ts';
+import { GOAL_KEYS } from '../graph/keys.ts';
 import { erase, type Field, moveAcross, moveToEdge } from '../model/field.ts';
 import { TABS } from '../model/page.ts';
 import { currentItems, currentPane, currentUnit, readerOf, targets } from '../model/selection.ts';
@@ -30,7 +31,7 @@ import { type Binding, type KeyGroup, type Scope, scopeOf } from './binding.ts';
 
 const LISTS: Scope[] = ['units', 'panes', 'timeline'];
 const UNIT: Scope[] = [...LISTS, 'queue', 'detail'];
-const READERS: Scope[] = ['ledger', 'detail', 'diff', 'text'];
+const READERS: Scope[] = ['ledger', 'detail', 'diff', 'text', 'graph', 'proposal'];
 const RUN: Scope[] = [...LISTS, 'queue', 'welcome'];
 const VIEWS: Scope[] = [...LISTS, 'queue', ...READERS];
 const ALL: Scope[] = [...VIEWS, 'welcome'];
@@ -130,6 +131,7 @@ export const KEY_GROUPS: KeyGroup[] = [
     { keys: ['→', '←'], in: ['ledger'], help: "Only the next or previous unit's lines", run: read.nextLedgerUnit, hint: 'next unit', when: ({ ledger }) => ledger.unit },
     { keys: ['Ctrl-z'], in: ALL, help: 'Suspend, until fg', run: run.suspend },
   ] },
+  GOAL_KEYS,
   DIFF_KEYS,
   { title: 'In a form', bindings: [
     { keys: ['Enter'], in: ['form'], help: 'On to what must be filled in; then submit', run: form.enter, hint: 'ok', rank: 'first' },

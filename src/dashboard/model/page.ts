@@ -16,6 +16,8 @@ export const readerAt = (top: Position = { line: 0, row: 0 }): Reader => ({ top,
 /** A view that opens over a tab, and that Esc leaves. */
 export type Page = { unit: string; reader: Reader } & (
   | { name: 'detail' }
+  | { name: 'graph' }
+  | { name: 'proposal'; proposal: NonNullable<UnitDetail['proposal']> }
   | ({ name: 'diff' } & DiffState)
   | { name: 'text'; title: string; lines: string[] }
 );

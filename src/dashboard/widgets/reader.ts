@@ -1,5 +1,6 @@
 import { oneLine } from '../../core/text.ts';
 import { documentOfDiff } from '../diff/document.ts';
+import { graphDocument, proposalDocument } from '../graph/document.ts';
 import { type Document, inView } from '../model/scroll.ts';
 import { readerOf } from '../model/selection.ts';
 import type { State } from '../model/state.ts';
@@ -27,6 +28,8 @@ export function documentOf(state: State): Document {
   const page = state.pages.at(-1);
   if (!page) return ledgerDocument(state);
   if (page.name === 'diff') return documentOfDiff(state, page);
+  if (page.name === 'graph') return graphDocument(state, page.unit);
+  if (page.name === 'proposal') return proposalDocument(state, page);
   if (page.name === 'detail') return detailDocument(state, page.unit);
   const text = (index: number): string => page.lines[index] ?? '';
   return {
@@ -39,6 +42,8 @@ export function documentOf(state: State): Document {
 
 function titlesOf(state: State): { title: Line; corner?: Line } {
   const page = state.pages.at(-1);
+  if (page?.name === 'graph') return { title: [span('What waits for what', 'bold')] };
+  if (page?.name === 'proposal') return { title: [span(page.unit, 'bold'), DOT, span('proposal')] };
   if (page)
     return {
       title: [span(page.unit, 'bold'), DOT, span(page.name === 'text' ? oneLine(page.title) : 'details')],

@@ -3,14 +3,14 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { failed } from '../../core/problem.ts';
-import { editCommand, editorIn } from '../../trying/editors.ts';
+import { failed } from '../core/problem.ts';
+import { editCommand, editorIn } from './editors.ts';
 
 /** Lets the person change a text in their own editor. */
-export async function editText(text: string): Promise<string> {
+export async function editText(text: string, name = 'text.md'): Promise<string> {
   const editor = editorIn(process.env);
   const folder = mkdtempSync(join(tmpdir(), 'panefleet-'));
-  const file = join(folder, 'text.md');
+  const file = join(folder, name);
   try {
     writeFileSync(file, text);
     const [shell, ...args] = editCommand(editor, [file]);
