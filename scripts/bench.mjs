@@ -3,6 +3,7 @@ import { Argument, InvalidArgumentError, program } from 'commander';
 import { benchCrowded } from './bench/crowded.mjs';
 import { benchHook } from './bench/hook.mjs';
 import { benchLarge } from './bench/large.mjs';
+import { benchManyHosts } from './bench/many-hosts.mjs';
 import { benchMcp } from './bench/mcp.mjs';
 import { benchMissions } from './bench/missions.mjs';
 import { benchPanes } from './bench/panes.mjs';
@@ -23,6 +24,7 @@ const SECTIONS = {
   large: benchLarge,
   mcp: benchMcp,
   pipeline: benchPipeline,
+  'many-hosts': benchManyHosts,
 };
 
 program

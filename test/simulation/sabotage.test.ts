@@ -216,8 +216,8 @@ const FAULTS: [number, string, string, string][] = [
   [
     15,
     'a closure is believed across a broken link',
-    'closureTried',
-    '(step, attempt, closure) => real(step, { ...attempt, host: undefined, link: undefined }, closure)',
+    'INPUTS.closure',
+    'ofLive((step, attempt, closure) => closureTried(step, { ...attempt, host: undefined, link: undefined }, closure))',
   ],
   [15, 'a check waits for its link', 'cutOffChecks', '() => {}'],
   [15, 'nobody is told of a host', 'hostAttention', '() => []'],
