@@ -7,7 +7,7 @@ import { shortSha } from '../text.ts';
 import { awaits, isPinned } from '../unit/states.ts';
 import { needsGrant } from './budgets.ts';
 import { tellNext } from './conversations.ts';
-import { closeWorkers } from './ending.ts';
+import { verifyHead } from './heads.ts';
 import { grantOneMore, unpark } from './parks.ts';
 import { byId } from './task.ts';
 /** The branches of units that no builder is on and that have no pinned head, with where each was left. */
@@ -37,10 +37,7 @@ export function committedByHand(
     return step.log(unit.id, `committed by hand, ${move}`);
   }
   step.log(unit.id, `committed by hand, ${move} · any verdicts are void, and the new head is verified`);
-  closeWorkers(step, unit, 'a person committed');
-  step.emit({ type: 'unit/verdicts-voided', unit: unit.id });
-  step.emit({ type: 'unit/head-pinned', unit: unit.id, head: personsHead(step.run, unit, sha) });
-  step.move(unit, 'verifying');
+  verifyHead(step, unit, personsHead(step.run, unit, sha), 'a person committed');
   if (needsGrant(step.run, unit)) grantOneMore(step, unit, `a commit by hand, ${shortSha(sha)}`, 'a person');
   if (unit.park) unpark(step, unit, 'a person committed');
 }

@@ -1,12 +1,11 @@
 import type { InputOf } from '../inputs.ts';
 import { isLanding } from '../queue/state.ts';
-import type { Head } from '../records.ts';
-import type { Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 import { shortSha } from '../text.ts';
 import { isPinned } from '../unit/states.ts';
 import { committedByHand } from './by-hand.ts';
 import { closeWorkers } from './ending.ts';
+import { verifyAgain } from './heads.ts';
 import { raiseIncident, withdrawIncidents } from './incidents.ts';
 import { markMerged } from './merged.ts';
 import { spend } from './routing.ts';
@@ -63,16 +62,4 @@ function regainMerges(step: Step): void {
     closeWorkers(step, unit, 'BASE has its unit again');
     markMerged(step, unit, lost.commit, 'now that BASE is back');
   }
-}
-
-export function verifyAgain(step: Step, unit: Unit, sha: string, why: string): void {
-  closeWorkers(step, unit, why);
-  step.emit({ type: 'unit/verdicts-voided', unit: unit.id });
-  const { byHand, ...said }: Omit<Head, 'sha'> = unit.head ?? { summary: '', claims: [] };
-  step.emit({
-    type: 'unit/head-pinned',
-    unit: unit.id,
-    head: { ...said, sha, ...(byHand && sha === unit.head?.sha && { byHand }) },
-  });
-  step.move(unit, 'verifying');
 }

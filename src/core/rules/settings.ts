@@ -5,7 +5,7 @@ import { isLanding } from '../queue/state.ts';
 import type { Cap } from '../records.ts';
 import type { Step } from '../step.ts';
 import { hasEnded, isPinned } from '../unit/states.ts';
-import { verifyAgain } from './drift.ts';
+import { verifyAgain } from './heads.ts';
 import { describeCap, isSameCap } from './slots.ts';
 
 /** A changed cap applies at once. A lowered one closes nothing: it only keeps new panes from starting. */

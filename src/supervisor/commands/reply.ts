@@ -18,7 +18,7 @@ import { typeInto } from './talk.ts';
 import { taskFrom } from './tasks.ts';
 /** A person's words, by whichever way reaches the unit's builder in the state that it is in. */
 export async function reply(active: ActiveRun, command: CommandOf<'reply'>, asker: Asker): Promise<Said> {
-  const { paths, store } = active;
+  const { store } = active;
   const { unit: id, text } = command;
   unitOf(store.run, id);
   if (store.hasDone(asker.id)) return stateReply(store, id);
@@ -26,37 +26,7 @@ export async function reply(active: ActiveRun, command: CommandOf<'reply'>, aske
   await store.until((run) => !isInPassing(run, run.units.get(id)));
   const unit = unitOf(store.run, id);
   const way = replyWay(unit);
-  if (way === 'follow-up') {
-    const next = numbered(
-      store.run,
-      id.replace(/-\d+$/, (end) => (unit.after.includes(id.slice(0, -end.length)) ? '' : end)),
-    );
-    const task = taskFrom(paths, followUpPrompt(unit, readPrompt(paths, unit.task.prompt), text));
-    const { model } = unit.task;
-    const whole = {
-      ...task,
-      listed: acceptanceCriteria(text),
-      given: [],
-      fix: false,
-      verification: [],
-      ...(model && { model }),
-    };
-    active.settings.adopt(active.settings.latest(), { units: [next] });
-    asker.put({
-      type: 'add',
-      unit: next,
-      agent: unit.agent ?? undefined,
-      after: [id],
-      task: whole,
-      dispatch: true,
-    });
-    const { status, message } = await awaitStarted(store, [next]);
-    return {
-      status: unlessHeld(status),
-      message: `${id} is merged, so ${next} follows it.\n${message}`,
-      about: [next],
-    };
-  }
+  if (way === 'follow-up') return followUp(active, unit, text, asker);
   const builder = workersOf(unit).find(converses);
   // Typing at a dialog would pick from it. A conversation is closed and opened again instead.
   const isInTheWay = builder?.conversation && (builder.stall?.kind === 'dialog' || builder.stall?.limit);
@@ -76,6 +46,41 @@ export async function reply(active: ActiveRun, command: CommandOf<'reply'>, aske
         question &&
         `That answers its ${asking?.role ?? 'worker'}: ${oneLine(question, 200)}`;
   return { status: unlessHeld(status), message: [taken, message].filter(Boolean).join('\n') };
+}
+
+/** What is said to a merged unit becomes a new one that follows it. */
+async function followUp(active: ActiveRun, unit: Unit, text: string, asker: Asker): Promise<Said> {
+  const { paths, store } = active;
+  const { id } = unit;
+  const next = numbered(
+    store.run,
+    id.replace(/-\d+$/, (end) => (unit.after.includes(id.slice(0, -end.length)) ? '' : end)),
+  );
+  const task = taskFrom(paths, followUpPrompt(unit, readPrompt(paths, unit.task.prompt), text));
+  const { model } = unit.task;
+  const whole = {
+    ...task,
+    listed: acceptanceCriteria(text),
+    given: [],
+    fix: false,
+    verification: [],
+    ...(model && { model }),
+  };
+  active.settings.adopt(active.settings.latest(), { units: [next] });
+  asker.put({
+    type: 'add',
+    unit: next,
+    agent: unit.agent ?? undefined,
+    after: [id],
+    task: whole,
+    dispatch: true,
+  });
+  const { status, message } = await awaitStarted(store, [next]);
+  return {
+    status: unlessHeld(status),
+    message: `${id} is merged, so ${next} follows it.\n${message}`,
+    about: [next],
+  };
 }
 
 /** The words are kept, so a script has nothing to try again. */
