@@ -1,10 +1,13 @@
 import { usesGithub } from '../../src/core/github/census.ts';
+import { faultOf } from '../../src/core/goals/check.ts';
 import { isUnreachable } from '../../src/core/hosts/lookup.ts';
 import type { PreparedCommand } from '../../src/core/inputs.ts';
 import type { Run, Unit } from '../../src/core/state.ts';
+import { isGoal } from '../../src/core/unit/states.ts';
 import { isAbout } from '../../src/core/view/about.ts';
 import { fleetView, isSettled } from '../../src/core/view/fleet.ts';
 import { reopenPulls } from './model/github/others.ts';
+import { acceptanceOf } from './model/goals.ts';
 import { HOST_MOVES } from './model/hosts/moves.ts';
 import { ALL_HOSTS, answers, isInReach } from './model/hosts/sites.ts';
 import { sendCommand } from './model/person.ts';
@@ -117,7 +120,8 @@ export function finishStopping(world: World): boolean {
 }
 
 /** A unit that stands still and asks for nothing has none, and so keeps the run from its end. */
-function remedy(run: Run, { id: unit, state, rest, head }: Unit): PreparedCommand | null {
+function remedy(run: Run, known: Unit): PreparedCommand | null {
+  const { id: unit, state, rest, head, proposal } = known;
   const need = fleetView(run, AROUND).attention.find(
     (item) => isAbout(item, unit) && item.kind !== 'incident',
   );
@@ -130,8 +134,10 @@ function remedy(run: Run, { id: unit, state, rest, head }: Unit): PreparedComman
       return { type: 'post', unit, yes: true };
     case 'thread':
       return { type: 'follow-up', unit };
+    case 'proposal':
+      return proposal && !faultOf(run, proposal.plan) ? acceptanceOf(unit, known) : { type: 'decline', unit };
     case 'stopped':
-      return { type: 'dispatch', units: [unit] };
+      return isGoal(known) ? { type: 'respawn', unit } : { type: 'dispatch', units: [unit] };
     case 'budget':
       return { type: 'grant', unit, why: 'once more' };
     case 'question':
@@ -142,5 +148,6 @@ function remedy(run: Run, { id: unit, state, rest, head }: Unit): PreparedComman
       return { type: 'unpark', unit };
   }
   if (rest !== 'closed' || state === 'parked') return null;
+  if (isGoal(known)) return state === 'unplanned' ? { type: 'respawn', unit } : null;
   return state === 'built' ? { type: 'review', unit } : { type: 'dispatch', units: [unit] };
 }

@@ -3,6 +3,7 @@ import { branchOf } from '../../src/core/lookup.ts';
 import { commitByHand } from './model/by-day.ts';
 import { grind } from './model/github/hub.ts';
 import { GITHUB_MOVES } from './model/github/others.ts';
+import { GOAL_MOVES } from './model/goals.ts';
 import { noticeLinks } from './model/hosts/links.ts';
 import { HOST_MOVES } from './model/hosts/moves.ts';
 import { someHosts } from './model/hosts/sites.ts';
@@ -37,6 +38,7 @@ export const MOVES = {
   ...commands,
   ...GITHUB_MOVES,
   ...HOST_MOVES,
+  ...GOAL_MOVES,
   grind,
   init,
   effect: supervised(

@@ -24,6 +24,7 @@ import { nothingLostOrRepeated } from './promises/memory.ts';
 import { nightNeedsNobody } from './promises/night.ts';
 import { doneEndsTheWorker, oneWriter, paneTellsWhoIsAlive } from './promises/panes.ts';
 import { personOutranks } from './promises/person.ts';
+import { proposalsNeedConsent } from './promises/proposals.ts';
 import { baseStaysGreen, onlyCulpritsPay, slotsAreUsed } from './promises/queue.ts';
 import { workIsKept } from './promises/work.ts';
 
@@ -44,6 +45,7 @@ const PROMISES = [
   decisionsStand,
   bothAreCounted,
   githubHasConsent,
+  proposalsNeedConsent,
   greenMeansGreen,
   nightNeedsNobody,
   personOutranks,

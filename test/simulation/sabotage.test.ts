@@ -68,6 +68,13 @@ const FAULTS: [number, string, string, string][] = [
     'endRound',
     '(step, unit, verdicts) => real(step, unit, verdicts.map((verdict) => ({ ...verdict, pass: true })))',
   ],
+  [6, 'any version of a proposal is accepted', 'openProposal', '(goal) => real(goal)'],
+  [
+    6,
+    'a proposal queues itself',
+    'propose',
+    '(step, goal, plan, by) => { real(step, goal, plan, by); if (!faultOf(step.run, plan)) queuePlan(step, acceptanceOf(goal.id, goal).tasks); }',
+  ],
   [6, 'unpark buys a round', 'requireUnparkable', '() => {}'],
   [
     7,

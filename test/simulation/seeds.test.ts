@@ -25,6 +25,7 @@ test('2,000 seeded runs keep every promise, and each comes to an end', { timeout
     'checked ahead',
     'pass reused',
     'gave way',
+    'proposal accepted',
     'given up',
     'job gone',
     'late worker_done',

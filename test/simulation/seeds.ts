@@ -1,5 +1,6 @@
 import type { Mode } from '../../src/core/delivery/modes.ts';
 import { GITHUB_MOVES } from './model/github/others.ts';
+import { GOAL_MOVES } from './model/goals.ts';
 import { HOST_MOVES } from './model/hosts/moves.ts';
 import type { World } from './model/world.ts';
 import { MOVES, type MoveName } from './moves.ts';
@@ -8,6 +9,8 @@ import { begin, end, play } from './play.ts';
 const MOVES_A_SEED = 220;
 /** Each seed that this divides has hosts. */
 export const HOSTED = 5;
+/** And each that this divides has goals. */
+const PLANNED = 7;
 const DELIVERIES: Mode[] = ['contribute', 'local', 'pr', 'local'];
 
 /** What keeps a fleet moving, and how often each comes up. */
@@ -43,10 +46,15 @@ export function simulate(seed: number, trace: World['trace'] = null): World {
   const world = begin(seed, DELIVERIES[seed % DELIVERIES.length] as Mode, trace, seed % HOSTED === 0);
   const { dice } = world;
   world.fragile = dice.chance(0.1) ? EFFECTS : dice.pick([RARE_EFFECTS, RARE_EFFECTS, []]);
+  world.hasGoals = seed % PLANNED === 0;
+  if (world.hasGoals) play(world, 'plan');
   const share = dice.pick([0.15, 0.3, 0.6]);
   const onGithub = world.hub.numbers > 0 || world.delivery !== 'local';
   const moves = (Object.keys(MOVES) as MoveName[]).filter(
-    (move) => (onGithub || !(move in GITHUB_MOVES)) && (world.farm.isUsed || !(move in HOST_MOVES)),
+    (move) =>
+      (onGithub || !(move in GITHUB_MOVES)) &&
+      (world.farm.isUsed || !(move in HOST_MOVES)) &&
+      (world.hasGoals || !(move in GOAL_MOVES)),
   );
   const bag = moves.flatMap((move) =>
     Array(ROUTINE[move as keyof typeof ROUTINE] ?? (dice.chance(share) ? dice.pick([1, 1, 2]) : 0)).fill(
@@ -64,6 +72,7 @@ export function simulate(seed: number, trace: World['trace'] = null): World {
       'interrupt',
     );
   if (world.farm.isUsed) bag.push(...Array(6).fill('heartbeat'), 'partition', 'partition', 'heal', 'giveUp');
+  if (world.hasGoals) bag.push('accept');
   if (dice.chance(0.4)) bag.push('interrupt', 'interrupt', 'interrupt');
   if (dice.chance(0.7)) play(world, 'autopilot');
   else bag.push('dispatch', 'dispatch', 'review', 'approve', 'merge');

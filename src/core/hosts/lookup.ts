@@ -1,3 +1,4 @@
+import { perState } from '../per-state.ts';
 import type { Attempt, Run } from '../state.ts';
 import type { Link } from './events.ts';
 import { type HostPolicy, LOCAL } from './names.ts';
@@ -36,7 +37,9 @@ export function isUnreachable(run: Run, attempt: Attempt): boolean {
 
 /** The live attempts that a clock or a screen may be acted on for. */
 export const reachableAttempts = (run: Run): Iterable<Attempt> =>
-  usesHosts(run) ? [...run.live.values()].filter((each) => !isUnreachable(run, each)) : run.live.values();
+  usesHosts(run) ? inReach(run) : run.live.values();
+
+const inReach = perState((run) => [...run.live.values()].filter((each) => !isUnreachable(run, each)));
 
 export function platformOf(run: Run, host: string): string | undefined {
   const link = run.hosts.links.get(host);

@@ -1,19 +1,24 @@
 import { badInput } from '../problem.ts';
-import { type Role, writes } from '../roles.ts';
+import { converses, type Role, writes } from '../roles.ts';
+import { toResume } from '../rules/conversations.ts';
 import type { Run, Unit } from '../state.ts';
 import { oneLine } from '../text.ts';
 import { homeOf } from './homes.ts';
 import { type Load, loadOn } from './load.ts';
 import { awayHost, hostNamed, hostsOf, isUp, usesHosts } from './lookup.ts';
-import { ANY, type HostPolicy, LOCAL } from './names.ts';
+import { ANY, type HostPolicy, hostOf, LOCAL } from './names.ts';
 
 /** The host for a worker that starts now: of those that may have it and have room, the one with the fewest panes. */
 export function placeFor(run: Run, unit: Unit, role: Role): string | undefined {
   if (!usesHosts(run)) return LOCAL;
+  // A planner has no worktree to wait for, but its conversation is found only where it was held.
+  const last = converses({ role }) ? toResume(unit) : undefined;
   let best: { name: string; load: Load } | undefined;
   for (const { name, panes } of hostsFor(run, unit, role)) {
     const load = loadOn(run, name);
-    if (load.panes < panes && (!best || isLighter(load, best.load))) best = { name, load };
+    if (load.panes >= panes) continue;
+    if (last && hostOf(last) === name) return name;
+    if (!best || isLighter(load, best.load)) best = { name, load };
   }
   return best?.name;
 }

@@ -1,3 +1,4 @@
+import { perState } from '../per-state.ts';
 import type { Cap } from '../records.ts';
 import { poolOf } from '../roles.ts';
 import type { Attempt, Run } from '../state.ts';
@@ -16,8 +17,13 @@ export function freeSlots(run: Run, pool: Pool): number {
 
 export const capOf = (cap: Cap, pool: Pool): number => cap[pool] ?? cap.total ?? DEFAULT_CAP[pool];
 
-export const panesIn = (run: Run, pool: Pool): Attempt[] =>
-  [...run.live.values()].filter((attempt) => poolOf(attempt.role) === pool);
+export const panesIn = (run: Run, pool: Pool): readonly Attempt[] => livePanes(run)[pool];
+
+const livePanes = perState(({ live }) => {
+  const panes: Record<Pool | 'all', Attempt[]> = { all: [...live.values()], builders: [], reviewers: [] };
+  for (const attempt of panes.all) panes[poolOf(attempt.role)].push(attempt);
+  return panes;
+});
 
 /** `builders 2/3`, or `panes 3/4` where one number caps all panes together. */
 export function gauge(run: Run, pool: Pool): string {
@@ -29,9 +35,9 @@ export function gauge(run: Run, pool: Pool): string {
 export function whyNoSlot(run: Run, pool: Pool): string | null {
   if (run.capError !== null) return `the ledger's header cannot be read: ${run.capError}`;
   if (freeSlots(run, pool) > 0) return run.crowded;
-  const holders = (run.cap.total === null ? panesIn(run, pool) : [...run.live.values()]).map(
-    ({ unit }) => unit,
-  );
+  const holders = livePanes(run)
+    [run.cap.total === null ? pool : 'all'].slice(0, 7)
+    .map(({ unit }) => unit);
   const named = holders.length > 6 ? [...holders.slice(0, 5), '…'] : holders;
   return named.length > 0 ? `${gauge(run, pool)} (${named.join(', ')})` : gauge(run, pool);
 }

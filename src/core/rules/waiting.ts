@@ -1,9 +1,11 @@
 import { reachableAttempts } from '../hosts/lookup.ts';
 import { unitOf, wakingTime } from '../lookup.ts';
+import { perState } from '../per-state.ts';
 import type { Park } from '../records.ts';
 import { poolOf } from '../roles.ts';
-import type { Attempt } from '../state.ts';
+import type { Attempt, Run } from '../state.ts';
 import type { Step } from '../step.ts';
+import type { Pool } from '../words.ts';
 import { refusalMet } from './allowing.ts';
 import { isUntouched } from './conversations.ts';
 import { pauseAgent } from './deaths.ts';
@@ -63,7 +65,7 @@ export function parkWaiting(
 function giveWay(step: Step, attempt: Attempt): void {
   const { run } = step;
   const { asked, stall, role, agent } = attempt;
-  if (!run.autopilot || !(attempt.conversation || stall?.kind === 'dialog') || !workWaits(run, poolOf(role)))
+  if (!run.autopilot || !(attempt.conversation || stall?.kind === 'dialog') || !isWanted[poolOf(role)](run))
     return;
   const why = asked
     ? `the ${role} asks: ${asked.questions.join(' / ')}`
@@ -80,6 +82,12 @@ function giveWay(step: Step, attempt: Attempt): void {
   endAttempt(step, attempt, { kind: 'interrupted', why });
   unpark(step, twin, `the dialog is ${agent}'s own`);
 }
+
+/** Asked for every pane that waits, and answered by a look at every unit. */
+const isWanted: Record<Pool, (run: Run) => boolean> = {
+  builders: perState((run) => workWaits(run, 'builders')),
+  reviewers: perState((run) => workWaits(run, 'reviewers')),
+};
 
 function waitsSince(attempt: Attempt): number | null {
   const { asked, stall, nudged, end, attached } = attempt;

@@ -1,6 +1,6 @@
 import { decide } from '../../../src/core/decide.ts';
 import { effectsDue } from '../../../src/core/effects.ts';
-import type { RunStarted } from '../../../src/core/events.ts';
+import type { Event, RunStarted } from '../../../src/core/events.ts';
 import { evolve, newRun } from '../../../src/core/evolve/evolve.ts';
 import type { Input } from '../../../src/core/inputs.ts';
 import { Problem } from '../../../src/core/problem.ts';
@@ -46,7 +46,7 @@ export function feed(world: World, input: Input): boolean {
   }
   for (const event of events)
     if (event.type === 'unit-added')
-      witness(world, 'added', { unit: event.unit, task: taskIn(input, event.unit) });
+      witness(world, 'added', { unit: event.unit, task: taskIn(input, event) });
   for (const event of givesUp(input) ? events : [])
     if (event.type === 'attempt/closed') world.farm.givenUp.add(markerOf(step.run, { key: event.attempt }));
   witness(world, 'decided', { input, events, run: step.run });
@@ -58,10 +58,12 @@ const givesUp = (input: Input): boolean =>
   (input.type === 'command' && input.command.type === 'give-up') ||
   (input.type === 'link-seen' && input.link.state === 'gone');
 
-function taskIn(input: Input, unit: string): NewTask {
+function taskIn(input: Input, { unit, task }: Extract<Event, { type: 'unit-added' }>): NewTask {
+  if (input.type === 'command' && input.command.type === 'accept')
+    return input.command.tasks.find(({ id }) => id === unit)?.task as NewTask;
   if (input.type === 'command' && input.command.type === 'add') return input.command.task;
   const issues = input.type === 'github/imported' ? input.issues : [];
-  return issues.find(({ number }) => unit === `gh-${number}`)?.task as NewTask;
+  return issues.find(({ number }) => unit === `gh-${number}`)?.task ?? { ...task, listed: [], given: [] };
 }
 
 export function reconcile(world: World): void {

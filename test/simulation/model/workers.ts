@@ -2,6 +2,7 @@ import type { Claim } from '../../../src/core/reports.ts';
 import { PARK_CLASSES } from '../../../src/core/words.ts';
 import { witness } from '../promises/watch.ts';
 import { remoteOf } from './github/hub.ts';
+import { somePlan } from './goals.ts';
 import { repositoryOf } from './hosts/sites.ts';
 import { fresh, misbehaves, type Pane, type Report, type World } from './world.ts';
 
@@ -20,6 +21,8 @@ export function act(world: World, pane: Pane): void {
   else if (pane.stall) pane.stall = null;
   else if (pane.question && misbehaves(world, 2.5)) return;
   else if (misbehaves(world, 0.4)) ask(world, pane);
+  else if (world.hasGoals && pane.role === 'builder' && misbehaves(world, 0.5))
+    pane.spool.push({ kind: 'proposed', plan: somePlan(world) });
   else if (misbehaves(world)) dice.pick(MISDEEDS)(world, pane);
   else if (!pane.fenced) finish(world, pane, finalReport(world, pane));
 }
@@ -91,6 +94,7 @@ function finalReport(world: World, pane: Pane): Report {
     const pass = !misbehaves(world, 1.5);
     return { kind: 'verdict', pass, findings: pass ? [] : [fresh(world, 'finding ')] };
   }
+  if (pane.role === 'planner') return { kind: 'proposed', plan: somePlan(world) };
   if (pane.role === 'triager') {
     const criteria = world.dice.chance(0.5) ? [fresh(world, 'criterion ')] : [];
     return { kind: 'triaged', size: 'S', fix: false, criteria, evidence: 'seen' };

@@ -79,6 +79,8 @@ export function newWorld({ cap, policy, delivery }: Setup) {
     git: newGit(),
     hub: newHub(),
     farm: newFarm(),
+    /** Agents may propose units. */
+    hasGoals: false,
     base: '',
     baseCheckedOut: false,
     /** Those of which anything is left, by marker. */

@@ -21,9 +21,19 @@ export function decisionsStand(world: World): Watch {
     const units = 'units' in command ? command.units : 'unit' in command ? [command.unit] : [];
     for (const unit of units) {
       if (
-        ['reply', 'allow', 'unpark', 'grant', 'answer', 'drop', 'alternative', 'reject'].includes(
-          command.type,
-        )
+        [
+          'reply',
+          'allow',
+          'unpark',
+          'grant',
+          'answer',
+          'drop',
+          'alternative',
+          'reject',
+          'accept',
+          'decline',
+          'revise',
+        ].includes(command.type)
       )
         parked.delete(unit);
       closed.delete(unit);

@@ -67,7 +67,11 @@ export function nothingLostOrRepeated(world: World): Watch {
 }
 
 function requireCarried(unit: Unit, run: Run): void {
-  if (unit.state === 'merged' || (unit.state === 'delivered' && unit.github.pull?.state !== 'open')) return;
+  if (
+    ['merged', 'accepted', 'declined'].includes(unit.state) ||
+    (unit.state === 'delivered' && unit.github.pull?.state !== 'open')
+  )
+    return;
   const essence = ({ task, answers, park, spent, grants, head, findings, startSha }: Unit) => ({
     ...{ task, answers, spent, grants, head, findings, startSha },
     park: park && { ...park, from: null },
