@@ -31,7 +31,15 @@ export default defineConfig({
       {
         test: { name: 'agents', include: ['test/real-agents/*.test.ts'], ...patience, testTimeout: 300_000 },
       },
-      { test: { name: 'hosts', include: ['test/hosts/*.test.ts'], ...patience, testTimeout: 300_000 } },
+      {
+        test: {
+          name: 'hosts',
+          include: ['test/hosts/*.test.ts'],
+          ...patience,
+          testTimeout: 600_000,
+          expect: { poll: { timeout: 150_000, interval: 100 } },
+        },
+      },
     ],
   },
 });

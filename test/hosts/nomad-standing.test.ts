@@ -10,7 +10,7 @@ const standing = (allocations, known = undefined) =>
   standingOf({ jobs: [job], allocations, blocked: [] }, 'job', known);
 
 test.each([
-  ['pending', 'pending'],
+  ['pending', 'starting'],
   ['running', 'running'],
   ['unknown', 'away'],
   ['a status of a later Nomad', 'away'],

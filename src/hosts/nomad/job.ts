@@ -10,6 +10,9 @@ import { execArgs, nomadReach } from './reach.ts';
 import type { Standing } from './standing.ts';
 import { MARK_TIDY } from './task.ts';
 
+/** Every job takes a moment to start, and only one that takes longer is said to be pending. */
+const STARTING_MS = 20_000;
+
 export type Job = ReturnType<typeof followJob>;
 
 /** One state for a job, out of what Nomad says and what its link does. `lookAgain` has Nomad asked. */
@@ -21,6 +24,7 @@ export function followJob(
   lookAgain: () => void,
 ) {
   const changes = new EventEmitter().setMaxListeners(0);
+  const since = performance.now();
   let standing: Standing | undefined;
   let state: JobState | undefined;
   let remote: RemoteWorkplace | undefined;
@@ -96,6 +100,8 @@ export function followJob(
       }
       if (seen.is === 'absent') absent();
       else if (seen.is === 'gone' || seen.is === 'pending') become({ is: seen.is, why: seen.why });
+      else if (seen.is === 'starting' && performance.now() - since > STARTING_MS)
+        become({ is: 'pending', why: seen.why });
       else if (!entry.allocation) linked({ is: 'connecting' });
       else {
         remote ??= connect(entry.allocation);

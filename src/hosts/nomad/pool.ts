@@ -157,7 +157,7 @@ export function nomadPool(options: PoolOptions): Pool {
       if (!fitsNowhere() && recovery.state()?.is !== 'gone') return reached(recovery);
       const { nodeName, berth } = recovery.entry.place ?? {};
       options.owner.note(
-        `no job can fetch what ${name} left on ${nodeName}; it may still be there, in ~/.local/state/panefleet/pools/${book.id}/${berth}`,
+        `no job can fetch what ${name} left on ${nodeName}; it may still be there, in ~/panefleet-hosts/pools/${book.id}/${berth}`,
       );
       return null;
     },

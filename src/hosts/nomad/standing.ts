@@ -4,9 +4,9 @@ import { TASK, TASK_EXITS } from './task.ts';
 
 /** With `fitsNowhere`, no node would take it even if all were empty of work. */
 export type Standing =
-  | { is: 'pending'; why: string; fitsNowhere?: boolean }
+  | { is: 'pending'; why: string; fitsNowhere: boolean }
   | { is: 'running'; allocation: Allocation }
-  | { is: 'away' | 'gone'; why: string }
+  | { is: 'starting' | 'away' | 'gone'; why: string }
   | { is: 'absent' };
 
 /** What Nomad's lists say of a job. Only its first allocation counts: one that replaces it has none of its work. */
@@ -20,7 +20,7 @@ export function standingOf({ jobs, allocations, blocked }: Survey, id: string, k
   if (allocation) return standingOn(allocation);
   if (known || job.Status === 'dead') return { is: 'gone', why: 'Nomad no longer has its allocation' };
   const shortage = blocked.find(({ JobID }) => JobID === id)?.FailedTGAllocs?.[TASK];
-  if (!shortage) return { is: 'pending', why: 'Nomad is placing it' };
+  if (!shortage) return { is: 'starting', why: 'Nomad has not placed it yet' };
   const fitsNowhere = shortage.NodesExhausted === 0 && !shortage.QuotaExhausted?.length;
   return { is: 'pending', why: whyUnplaced(shortage), fitsNowhere };
 }
@@ -34,7 +34,7 @@ function standingOn(allocation: Allocation): Standing {
   if (status === 'running') return { is: 'running', allocation };
   if (status === 'pending')
     return {
-      is: 'pending',
+      is: 'starting',
       why: [`it is starting on ${node}`, events.at(-1)?.DisplayMessage ?? []].flat().join(': '),
     };
   if (!['complete', 'failed', 'lost'].includes(status))

@@ -49,7 +49,7 @@ export const MARK_TIDY = ['/bin/sh', '-c', ': >"$NOMAD_TASK_DIR/tidy"'];
 // Nomad would expand a dollar with braces itself, so there are none. A berth goes to whoever removes its
 // `.free`. That mark lapses a day before the berth does, so nobody takes one that is being deleted.
 const SCRIPT = `pool=$1 new=$2 wished=$3 holds=$4 lease=$5
-pools=$HOME/.local/state/panefleet/pools
+pools=$HOME/panefleet-hosts/pools
 (umask 077; mkdir -p "$pools/$pool") && cd "$pools/$pool" || exit 71
 find "$pools" -mindepth 2 -maxdepth 2 -name '*.free' -mtime +28 -exec rm -f {} +
 berth=$new
