@@ -1,6 +1,7 @@
 import { availableParallelism, cpus, loadavg } from 'node:os';
 import { Argument, InvalidArgumentError, program } from 'commander';
 import { benchCrowded } from './bench/crowded.mjs';
+import { benchFleets } from './bench/fleets.mjs';
 import { benchHook } from './bench/hook.mjs';
 import { benchLarge } from './bench/large.mjs';
 import { benchManyHosts } from './bench/many-hosts.mjs';
@@ -16,6 +17,7 @@ import { benchThroughput } from './bench/throughput.mjs';
 const SECTIONS = {
   panes: benchPanes,
   crowded: benchCrowded,
+  fleets: benchFleets,
   hook: benchHook,
   sandbox: benchSandbox,
   missions: benchMissions,

@@ -16,7 +16,7 @@ export const TROUBLE_WORDS = {
 export const SILENT: Trouble = {
   kind: 'silent',
   message:
-    'Its supervisor does not answer, so this is as it was last known. To look into it: panefleet doctor',
+    'Its supervisor does not answer, so this is as it was last known. To look into it, run there: panefleet doctor',
 };
 
 export const GONE: Trouble = {

@@ -1,6 +1,9 @@
+import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { onJsonLines } from '../../src/protocol/json-lines.ts';
 import { BINARY, makeFleet } from '../support/fleet.ts';
 import { scratch } from '../support/repo.ts';
 import { openTerminal } from '../support/terminal.ts';
@@ -46,8 +49,12 @@ test('one dashboard answers questions in three repositories, whose units have th
     await screen.shows(`Which port for ${name}?`, `${name}/login`);
   }
   await screen.shows('Needs you: 3');
-  expect(await fleets.api.ok('status', '--all', '--line')).toMatch(
-    /^3 need you \(.*shop.*\) · 3 live · 0\/3 done$/,
+  await expect
+    .poll(() => fleets.api.ok('status', '--all', '--line'))
+    .toMatch(/^3 need you \(.*shop.*\) · 3 live · 0\/3 done$/);
+
+  expect(await fleets.api.ok('status', '--all')).toContain(
+    `panefleet -C ${fleets.shop.repo.dir} answer login`,
   );
 
   for (const name of Object.keys(fleets)) {
@@ -68,7 +75,6 @@ test('each key acts on the repository under the cursor, which keeps its own envi
     await fleet.add('task', 'echo "pane of $PROJECT"; gate go; commit "$PROJECT.txt"; "$PANEFLEET" done');
   }
   const screen = user.open({ PROJECT: 'another', SHELL: '/bin/sh' });
-  for (const name of ['api', 'web']) await screen.shows(name, ' ');
   await screen.shows('of 2');
   const turnTo = (name) => screen.click(` ${name} `).shows(`${name}/task`, 'Do task');
 
@@ -115,6 +121,8 @@ test('fleets that are frozen, stopped, damaged, newer or gone are shown as that,
   );
   for (const fleet of [fine, frozen, resting]) await fleet.add('task');
   await Promise.all([resting, damaged, future, lost].map((fleet) => fleet.ok('stop')));
+  for (const { paths } of [resting, damaged, future, lost])
+    await expect.poll(() => existsSync(paths.socket)).toBe(false);
   writeFileSync(damaged.paths.journal('test'), 'not a journal\n');
   const journal = future.paths.journal('test');
   writeFileSync(journal, readFileSync(journal, 'utf8').replace(/"version":\d+/, '"version":99'));
@@ -150,13 +158,45 @@ test('fleets that are frozen, stopped, damaged, newer or gone are shown as that,
   process.kill(pid, 'SIGCONT');
   await screen.hides('frozen · not answering');
   await screen.press('q').exited;
-  expect(existsSync(resting.paths.socket)).toBe(false);
+  expect((await resting.status()).run.supervisorPid).toBe(null);
 
   const moved = `${resting.repo.dir}-moved`;
   renameSync(resting.repo.dir, moved);
   const listed = await fine.ok('status', '--all', { cwd: moved });
   expect(listed).toContain(`== ${resting.repo.dir} (moved or deleted)`);
   expect(listed).toContain(`== ${moved}\nRun test`);
+});
+
+test.each([
+  [0, 'older', 'earlier version'],
+  [99, 'newer', 'newer version'],
+])('a supervisor of protocol %i is asked for nothing but its views', async (protocol, condition, words) => {
+  const user = makeUser();
+  const fleet = await user.start('shop');
+  await fleet.ok('stop');
+  await expect.poll(() => existsSync(fleet.paths.socket)).toBe(false);
+  const asked = new Set();
+  const supervisor = createServer((socket) => {
+    onJsonLines(
+      socket.on('error', () => {}),
+      ({ type }) => {
+        asked.add(type);
+        const answer = { query: { value: {} }, subscribe: { type: 'view' } }[type];
+        if (answer) socket.write(`${JSON.stringify({ ...answer, protocol })}\n`);
+      },
+    );
+  });
+  await once(supervisor.listen(fleet.paths.socket), 'listening');
+  onTestFinished(() => void supervisor.close());
+
+  const screen = user.open();
+  await screen.shows(`shop · ${words}`);
+  await expect
+    .poll(async () => JSON.parse(await fleet.ok('status', '--all', '--json')).fleets)
+    .toMatchObject([{ condition }]);
+  await expect.poll(() => fleet.ok('status', '--line')).toBe(words);
+  await screen.press('q').exited;
+  expect([...asked]).not.toContain('command');
 });
 
 test('-C stands before or after the command, and later paths count from there', async () => {
@@ -171,7 +211,7 @@ test('-C stands before or after the command, and later paths count from there', 
   await fleet.ok('-C', dirname(dir), 'add', 'two', '--prompt', '-C', '-C', dir, '-C', '', away);
   const { units } = JSON.parse(await fleet.ok('-C', dir, 'status', '--json', away));
   expect(units.map(({ title }) => title)).toEqual(['From the notes', '-C']);
-  expect(await fleet.ok('status', '--line', '-C', dir, away)).toBe('0/2 done');
+  await expect.poll(() => fleet.ok('status', '--line', '-C', dir, away)).toBe('0/2 done');
   expect(await fleet.ok('complete', '--', '-C', dir, 'dispatch', 'o', away)).toMatch(/^one\t/);
 
   const refusals = [
@@ -182,8 +222,9 @@ test('-C stands before or after the command, and later paths count from there', 
   for (const [args, message] of refusals)
     expect(await fleet.run(...args)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
 
-  await fleet.ok('park', 'one', '--why', 'Undecided');
+  await fleet.ok('park', 'one', '--class', 'needs-human', '--why', 'Undecided');
   await fleet.ok('stop');
+  await expect.poll(() => existsSync(fleet.paths.socket)).toBe(false);
   expect(await fleet.ok('status', '--line')).toBe('1 needs you · stopped · 0/2 done');
   expect(await fleet.ok('status', '--line', '--all', away)).toBe('1 needs you (shop ##[fg=red]##(id))');
   expect(existsSync(fleet.paths.socket)).toBe(false);

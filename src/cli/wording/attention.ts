@@ -3,11 +3,14 @@ import { oneLine, plainText, shortSha } from '../../core/text.ts';
 import type { Attention, FleetView } from '../../core/view/types.ts';
 
 /** What needs a person, each thing with the command that deals with it. */
-export function attentionLines({ attention, units }: Pick<FleetView, 'attention' | 'units'>): string[] {
+export function attentionLines(
+  { attention, units }: Pick<FleetView, 'attention' | 'units'>,
+  program = 'panefleet',
+): string[] {
   const heads = new Map(units.map((unit) => [unit.id, unit.headSha]));
   const unchecked = new Set(units.flatMap((unit) => (unit.unchecked ? unit.id : [])));
   return attention.flatMap((item) => {
-    const commands = remedies(item, heads.get(item.unit ?? '')).map((remedy) => `panefleet ${remedy}`);
+    const commands = remedies(item, heads.get(item.unit ?? '')).map((remedy) => `${program} ${remedy}`);
     const who = item.unit
       ? `${item.units?.join(', ') ?? item.unit}${unchecked.has(item.unit) ? ' (unchecked)' : ''}: `
       : '';

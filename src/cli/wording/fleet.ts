@@ -6,18 +6,23 @@ import { cost, dollars, gauges } from './figures.ts';
 import { hostLines } from './hosts.ts';
 import { section, table } from './table.ts';
 
-/** The whole fleet for a person: the run, what needs them, then every unit. `isExplained` where they have been told why it is from the journal. */
-export function fleetText(view: FleetView, now: number, width?: number, isExplained = false): string {
+/** The whole fleet for a person: the run, what needs them, then every unit. `program` begins each command to type. */
+export function fleetText(
+  view: FleetView,
+  now: number,
+  width?: number,
+  { program = 'panefleet', hasTrouble = false } = {},
+): string {
   const panes = new Map<string, PaneView[]>();
   for (const pane of view.panes) panes.set(pane.unit, [...(panes.get(pane.unit) ?? []), pane]);
   const rows = view.units.map((unit) => unitRow(unit, panes.get(unit.id) ?? [], now));
   const units =
     rows.length > 0
       ? table([['UNIT', 'STATE', 'FOR', 'PANE', 'COST', 'TASK'], ...rows], width)
-      : ['No units yet. To add one: panefleet add ID --prompt TEXT'];
+      : [`No units yet. To add one: ${program} add ID --prompt TEXT`];
   return [
-    ...runLines(view, isExplained),
-    ...section('Needs you', attentionLines(view)),
+    ...runLines(view, program, hasTrouble),
+    ...section('Needs you', attentionLines(view, program)),
     ...section(
       'The change of panefleet.json that waits',
       (view.run.configChange?.diff ?? []).map((line) => oneLine(line)),
@@ -28,7 +33,7 @@ export function fleetText(view: FleetView, now: number, width?: number, isExplai
   ].join('\n');
 }
 
-function runLines({ run, wip }: FleetView, isExplained: boolean): string[] {
+function runLines({ run, wip }: FleetView, program: string, hasTrouble: boolean): string[] {
   const facts = [
     `Run ${run.id} on ${run.base}`,
     gauges(wip),
@@ -40,8 +45,8 @@ function runLines({ run, wip }: FleetView, isExplained: boolean): string[] {
     facts.filter(Boolean).join(' · '),
     run.supervisorPid === null &&
       !run.outcome &&
-      !isExplained &&
-      'No supervisor runs, so this is as it was last recorded. To go on: panefleet resume',
+      !hasTrouble &&
+      `No supervisor runs, so this is as it was last recorded. To go on: ${program} resume`,
     !run.checks && 'There are no checks, so all work is unchecked. Set "checks" in panefleet.json.',
     ...run.limits.map((limit) => `${describeLimit(limit)}. Its work then goes on by itself.`),
     run.github.frozen && `New pull requests are frozen: ${oneLine(run.github.frozen)}`,

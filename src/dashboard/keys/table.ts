@@ -24,6 +24,7 @@ import { diffPage } from '../diff/page.ts';
 import { hasComments } from '../diff/verdict.ts';
 import { GOAL_KEYS } from '../graph/keys.ts';
 import { erase, type Field, moveAcross, moveToEdge } from '../model/field.ts';
+import { inboxOf } from '../model/fleets.ts';
 import { TABS } from '../model/page.ts';
 import { currentItems, currentPane, currentUnit, readerOf, targets } from '../model/selection.ts';
 import type { State } from '../model/state.ts';
@@ -67,7 +68,7 @@ export const KEY_GROUPS: KeyGroup[] = [
     { keys: ['d'], in: UNIT, help: 'Dispatch a builder', run: units.dispatch, hint: 'dispatch', rank: 'first', when: is('queued', 'rejected') },
     { keys: ['Enter'], in: UNIT, help: 'Attach (Ctrl-q returns), reopening a finished conversation; with none, details', run: enterUnit, hint: (state) => (currentPane(state) ? 'attach' : 'reopen'), when: (state) => currentPane(state) ?? is('built', 'reviewed', 'answered')(state) },
     { keys: ['x'], in: UNIT, help: "Close the unit's panes", run: units.close, hint: 'close', when: currentPane },
-    { keys: ['Tab', 'Shift-Tab'], in: VIEWS, help: 'Next and previous thing that needs you', run: move.nextWaiting, hint: 'next', when: (state) => !diffPage(state) && state.fleet?.attention.length },
+    { keys: ['Tab', 'Shift-Tab'], in: VIEWS, help: 'Next and previous thing that needs you', run: move.nextWaiting, hint: 'next', when: (state) => !diffPage(state) && inboxOf(state).length },
     { keys: ['/'], in: LISTS, help: 'Filter the units by id, state, title or agent', run: find.startFinding, hint: 'filter', rank: 'last' },
     { keys: ['Esc'], in: ALL, help: 'Back; or clear the search, the marks, the filter', run: move.back, hint: 'back', rank: 'always', when: isDetour },
     { keys: ['?'], in: ALL, help: 'Help', run: (app) => dialog.showHelp(app, KEY_GROUPS), hint: 'help', rank: 'always' },

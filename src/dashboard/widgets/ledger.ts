@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { oneLine } from '../../core/text.ts';
 import { parseEntry, startsEntry } from '../../ledger/entry.ts';
+import { signed } from '../model/fleets.ts';
 import { rememberLast } from '../model/remember.ts';
 import type { Document } from '../model/scroll.ts';
 import type { State } from '../model/state.ts';
@@ -8,10 +9,10 @@ import { type Line, span } from '../text/line.ts';
 import { expandTabs } from '../text/wrap.ts';
 import type { Widget } from './widget.ts';
 
-export const ledgerTail: Widget = ({ fleet, ledgerTail: lines }, { width, height }) => ({
+export const ledgerTail: Widget = (state, { width, height }) => ({
   title: [span('Ledger', 'bold', { kind: 'tab', tab: 'ledger' })],
-  corner: [span(oneLine(basename(fleet?.run.ledger ?? '')), 'dim')],
-  rows: lines.slice(-height).map((line) => ledgerLine(line.slice(0, 2 * width))),
+  corner: [span(oneLine(signed(state, basename(state.fleet?.run.ledger ?? ''))), 'dim')],
+  rows: state.ledgerTail.slice(-height).map((line) => ledgerLine(line.slice(0, 2 * width))),
 });
 
 export function ledgerDocument({ ledger }: State): Document {
