@@ -1,5 +1,5 @@
 import { oneLine } from '../core/text.ts';
-import { hasEnded } from '../core/unit/states.ts';
+import { isFinished } from '../core/unit/states.ts';
 import { pathsToLookAt, TROUBLE_WORDS } from '../protocol/trouble.ts';
 import { hasRun, listedFleets } from '../storage/fleet-list.ts';
 import { type Sighting, sight } from './all-fleets.ts';
@@ -33,7 +33,7 @@ export function statusLine(sightings: Sighting[], all: boolean): string {
     ...[...troubles].map((kind) => `${TROUBLE_WORDS[kind]}${where(({ trouble }) => trouble?.kind === kind)}`),
     !all && troubles.size === 0 && views[0]?.run.supervisorPid === null && 'stopped',
     live > 0 && `${live} live`,
-    units.length > 0 && `${units.filter(hasEnded).length}/${units.length} done`,
+    units.length > 0 && `${units.filter(isFinished).length}/${units.length} done`,
   ]
     .filter(Boolean)
     .join(' · ');

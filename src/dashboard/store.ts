@@ -35,8 +35,11 @@ export function openStore(blank: State, onChange: () => void) {
       return state;
     },
     set(key: string, change: Partial<State>): void {
-      for (const field of SHARED) if (field in change) Object.assign(shared, { [field]: change[field] });
-      if (change.dialog) asker = key;
+      // A slow supervisor's answer must not put its dialog under keys that are meant for another repository's.
+      const held = shared.dialog && key !== asker ? 'dialog' : null;
+      for (const field of SHARED)
+        if (field in change && field !== held) Object.assign(shared, { [field]: change[field] });
+      if (change.dialog && !held) asker = key;
       const state = own.get(key);
       if (state) own.set(key, { ...state, ...change });
       changed();

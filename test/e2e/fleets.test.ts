@@ -138,6 +138,8 @@ test('fleets that are frozen, stopped, damaged, newer or gone are shown as that,
   await screen.shows('damaged · journal unreadable');
   await screen.shows('future · newer version');
   await screen.shows('lost · moved or deleted');
+  await screen.click(' frozen ').shows('frozen/task');
+  await screen.press('d').shows('dispatch…');
   await screen.click(' fine ').shows('fine/task');
   await screen.press('d').shows('task waits');
 
@@ -157,6 +159,7 @@ test('fleets that are frozen, stopped, damaged, newer or gone are shown as that,
 
   process.kill(pid, 'SIGCONT');
   await screen.hides('frozen · not answering');
+  await frozen.reaches('task', 'building');
   await screen.press('q').exited;
   expect((await resting.status()).run.supervisorPid).toBe(null);
 
