@@ -51,7 +51,7 @@ function taskOf(issue: Issue): ReadTask {
     dependencies.flatMap(({ type, depends_on_id }) =>
       types.includes(type || 'blocks') ? depends_on_id : [],
     );
-  const status = issue.status || 'open';
+  const status = issue.status?.trim().toLowerCase() || 'open';
   const after = linked(...BLOCKING);
   const isReady = status === 'open' || status === 'in_progress' || (status === 'blocked' && after.length > 0);
   const done = status === 'closed' || status === 'tombstone';

@@ -14,6 +14,7 @@ import { readTaskMaster, tagsIn } from './task-master.ts';
 export function readSource(source: Source): Reading {
   const { name, text } = source;
   const opening = text.trimStart();
+  if (!opening) throw badInput(`${name} is empty.\nWrite the tasks in it and try again.`);
   if (
     name.endsWith('.jsonl') ||
     /^\{(?=.*"(issue_type|status)")(?!.*"(tasks|userStories)"\s*:).*\}[ \t]*$/.test(

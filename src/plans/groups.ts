@@ -1,5 +1,5 @@
 import type { ReadTask } from '../core/plan.ts';
-import { orderPlan } from '../core/plans/order.ts';
+import { indexed, orderPlan } from '../core/plans/order.ts';
 import { joined, titled } from './prose.ts';
 import { link } from './waves.ts';
 
@@ -8,11 +8,15 @@ import { link } from './waves.ts';
  * for it waits for them.
  */
 export function flattenGroups(tasks: ReadTask[]): ReadTask[] {
-  const byId = new Map(tasks.map((task) => [task.id, task]));
+  const byId = indexed(tasks);
   const parentOf = ({ parent }: ReadTask) => byId.get(parent ?? '');
-  // This refuses an id that is used twice, and a task that is a part of itself.
+  // This refuses a task that is a part of itself.
   orderPlan(
-    tasks.map((task) => ({ id: task.id, at: task.at, after: parentOf(task) ? [task.parent ?? ''] : [] })),
+    [...byId.values()].map((task) => ({
+      id: task.id,
+      at: task.at,
+      after: parentOf(task) ? [task.parent ?? ''] : [],
+    })),
   );
 
   const groups = new Set(tasks.flatMap((task) => parentOf(task) ?? []));

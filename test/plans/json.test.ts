@@ -5,7 +5,7 @@ const job = (id, more = {}) => ({ id, title: `Job ${id}`, status: 'pending', ...
 
 test("task-master's subtasks are the units, and stand in for their task", () => {
   const tasks = [
-    job(1, { status: 'cancelled', subtasks: [job(1)] }),
+    job(1, { status: 'cancelled', subtasks: [job(1), job(1)] }),
     job(2, {
       dependencies: [1, 3],
       details: 'Use a queue',

@@ -16,7 +16,7 @@ export function orderPlan<Task extends GraphTask>(
 ): Task[] {
   const byId = indexed(tasks);
   const ordered = new Set<Task>();
-  for (const first of tasks) {
+  for (const first of byId.values()) {
     // Not by recursion: a chain may be thousands long.
     const path = [{ task: first, next: 0 }];
     const onPath = new Set([first]);
@@ -43,11 +43,14 @@ export function orderPlan<Task extends GraphTask>(
   return [...ordered];
 }
 
-function indexed<Task extends GraphTask>(tasks: Task[]): Map<string, Task> {
+/** Trackers leave twins behind among finished tasks, where they do no harm. */
+export function indexed<Task extends GraphTask>(tasks: Task[]): Map<string, Task> {
   const byId = new Map<string, Task>();
   for (const task of tasks) {
     const twin = byId.get(task.id);
-    if (twin) throw badInput(`${named(task)} has the same id as ${named(twin)}.\nGive one of them another.`);
+    if (twin && task.done) continue;
+    if (twin && !twin.done)
+      throw badInput(`${named(task)} has the same id as ${named(twin)}.\nGive one of them another.`);
     byId.set(task.id, task);
   }
   return byId;

@@ -1,7 +1,7 @@
 import type { ReadPlan, ReadTask } from '../plan.ts';
 import type { Memory } from './memory.ts';
 import { unitNamer } from './naming.ts';
-import { orderPlan } from './order.ts';
+import { indexed, orderPlan } from './order.ts';
 import { recognise, titlePin } from './recognise.ts';
 import type { Imported } from './records.ts';
 
@@ -26,7 +26,7 @@ export function placePlan(plan: ReadPlan, memory: Memory, isTaken?: (id: string)
   const units = new Set(memory.units);
   const dropped = new Set(memory.dropped);
   const unfinished = new Set(memory.unfinished);
-  const recognised = recognise(plan, memory.imported);
+  const recognised = recognise({ ...plan, tasks: [...indexed(plan.tasks).values()] }, memory.imported);
   const matched = new Set(recognised.values());
   const gone = memory.imported.filter((task) => !matched.has(task));
   const goneById = new Map(gone.map((task) => [task.id, task]));
