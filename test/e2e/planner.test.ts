@@ -33,12 +33,14 @@ test('a goal is planned, edited and accepted from the dashboard, across a crash'
 
   await screen.shows(/▸ goal-/, '◇ proposed');
   await screen.shows('2 units proposed: lexer, parser');
-  await screen.press('a').shows('2 units in 2 waves', /parser +Write the parser · after lexer/);
+  await screen.press('a').shows('2 units in 2 waves');
+  await screen.shows(/parser +Write the parser · after lexer/);
   await screen.press('e').shows(/grammar +Write the grammar · after lexer/);
   expect((await fleet.status()).units).toHaveLength(2);
   await screen.press('A').shows('Accept the proposal');
   await screen.press('y').shows('2 units queued');
-  await screen.press('W').shows('What waits for what', /grammar +○ queued .* after lexer/);
+  await screen.press('W').shows('What waits for what');
+  await screen.shows(/grammar +○ queued .* after lexer/);
 
   await fleet.ok('dispatch', 'lexer');
   await fleet.reaches('lexer', 'built');
