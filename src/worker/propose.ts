@@ -13,7 +13,7 @@ export async function proposeUnits(worker: Worker, args: string[]): Promise<void
   const text = await readInput(file, MOST_REPORT_BYTES / 2);
   const { parseProposal } = await import('../core/goals/parse.ts');
   try {
-    const plan = parseProposal(text, file === '-' ? 'The standard input' : file);
+    const { plan } = parseProposal(text, file === '-' ? 'The standard input' : file);
     requireProposable(plan, ids);
     if (role === 'planner') await finish(worker, { kind: 'proposed', plan });
     report(worker, { kind: 'proposed', plan });

@@ -47,8 +47,15 @@ test('a goal is planned, edited and accepted from the dashboard, across a crash'
   expect(fleet.staged('lexer.builder.1.prompt')).toContain('> Compile sums');
   expect((await fleet.run('accept', 'lexer-further')).stderr).toContain('needs --version');
   const file = join(fleet.stage, 'units.json');
-  writeFileSync(file, `\uFEFF${JSON.stringify({ tasks: [task('bench', 'grammar')] })}\r\n`);
+  const shown = JSON.parse(await fleet.ok('proposal', 'lexer-further', '--json'));
+  writeFileSync(
+    file,
+    `\uFEFF${JSON.stringify({ ...shown, plan: { tasks: [task('bench', 'grammar')] } })}\r\n`,
+  );
   await fleet.ok('revise', 'lexer-further', '--file', file);
+  expect((await fleet.run('revise', 'lexer-further', '--file', file)).stderr).toContain(
+    `not ${shown.version}`,
+  );
   const [, version] = /--version (\w+)/.exec(await fleet.ok('proposal', 'lexer-further'));
   await fleet.ok('accept', 'lexer-further', '--version', version);
   expect(await fleet.ok('graph')).toMatch(/3 ─ bench +queued · Write the bench · after grammar/);

@@ -112,7 +112,7 @@ async function revise(unit: string, options: JsonOption & { file?: string }): Pr
   const { file } = options;
   if (file !== undefined)
     return sendCommand(
-      { type: 'revise', unit, plan: parseProposal(await readText(file), nameOf(file)) },
+      { type: 'revise', unit, ...parseProposal(await readText(file), nameOf(file)) },
       options,
     );
   const { plan: shown, version } = (await proposalOf(unit)).proposal;
@@ -122,7 +122,7 @@ async function revise(unit: string, options: JsonOption & { file?: string }): Pr
     if (draft === before && !options.json) return print('Nothing was changed.');
     try {
       return await sendCommand(
-        { type: 'revise', unit, version, plan: parseProposal(draft, 'Your text') },
+        { type: 'revise', unit, version, plan: parseProposal(draft, 'Your text').plan },
         options,
       );
     } catch (error) {

@@ -81,7 +81,7 @@ async function edit(app: App, page: ProposalPage, text: string): Promise<void> {
       type: 'revise',
       unit,
       version: proposal.version,
-      plan: parseProposal(draft, 'Your text'),
+      plan: parseProposal(draft, 'Your text').plan,
     });
   } catch (error) {
     return confirm(app, 'Go on editing?', prose(messageOf(error)), () => edit(app, page, draft));

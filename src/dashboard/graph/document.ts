@@ -24,7 +24,7 @@ const STYLES: Record<ProposalLine['is'], string> = {
 
 /** What waits for what among the run's units, as they are now. */
 export const graphDocument = (state: State, selected: string): Document =>
-  documentOf(runLines(state.fleet?.units, selected, widthIn(state)), 6);
+  documentOf(runLines(state.fleet?.units, selected, widthIn(state)));
 
 /** The version that was opened. A newer one never takes its place unasked, since a key accepts what is shown. */
 export function proposalDocument(state: State, { unit, proposal }: ProposalPage): Document {
@@ -34,7 +34,7 @@ export function proposalDocument(state: State, { unit, proposal }: ProposalPage)
       ? 'Its planner is at work on the next version.'
       : goal && goal.version !== proposal.version && 'There is a newer version. Press a to see it.';
   const lines = shownLines(proposal, widthIn(state));
-  return documentOf(outdated ? [[span(outdated, 'warn')], ...lines] : lines, 4);
+  return documentOf(outdated ? [[span(outdated, 'warn')], ...lines] : lines);
 }
 
 const runLines = rememberLast((all: UnitView[] = [], selected: string, width: number): Line[] => {
@@ -57,9 +57,10 @@ const shownLines = rememberLast((proposal: ProposalPage['proposal'], width: numb
 
 const widthIn = ({ size }: State): number => size.width - BORDER - PADDING;
 
-const documentOf = (lines: Line[], indent: number): Document => ({
+const documentOf = (lines: Line[]): Document => ({
   count: lines.length,
   text: (index) => lines[index]?.map(({ text }) => text).join('') ?? '',
   at: (index) => [lines[index] ?? []],
-  indent,
+  // Clear of the waves' brackets and of the ids, so that a row that runs on is not taken for a unit.
+  indent: 10,
 });
