@@ -40,7 +40,9 @@ export function readKiro(source: Source, lines: Line[]): Reading {
       const numbers = cited.find((each) => each.length > 0) ?? [];
       for (const number of numbers)
         if (!task.done && criteriaAt(parts, number).length === 0) unknown.add(number);
-      const wholes = new Set(numbers.map((number) => parts.get(number.split('.')[0] ?? '')?.text));
+      // One that cites none may bear on any.
+      const bearing = numbers.length > 0 ? numbers : [...parts.keys()];
+      const wholes = new Set(bearing.map((number) => parts.get(number.split('.')[0] ?? '')?.text));
       task.description = joined(task.description, ...wholes);
       return [
         task,

@@ -18,20 +18,20 @@ export function orderedTasks(
     entries.map(({ id }) => id),
     idForm,
   );
+  const groups = new Set(entries.map((entry) => parentOf?.(entry)));
   const tasks = entries.map((entry): ReadTask => {
     const { item, id, title } = entry;
     return {
       id,
       title,
       at: `${name}:${item.first.number}`,
-      description: joined(written(item.details, item.first.indent + 2), aboutPlace(item)),
+      description: joined(written(item.details, item.first.indent + 2), !groups.has(id) && aboutPlace(item)),
       criteria: item.details.flatMap(({ box, text }) => (box === ' ' && text ? text : [])),
       after: dependenciesIn(textOf(item)).filter((other) => other !== id),
       done: isTicked(item),
       parent: parentOf?.(entry),
     };
   });
-  const groups = new Set(tasks.map(({ parent }) => parent));
   const waves: ReadTask[][] = [];
   let last: Entry | undefined;
   for (const [at, entry] of entries.entries()) {

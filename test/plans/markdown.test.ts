@@ -156,6 +156,8 @@ ${indent}  - _Requirements: 2, 9.1_
   expect(graph).toEqual(['2.1', '2.2', '3 < 2.1 < 2.2']);
   expect([task('2.1').criteria, task('2.2').criteria]).toEqual([['It writes', 'It syncs'], ['It reads']]);
   expect(prompt('2.1')).toMatch(/Use one file.*Store seeds.*It locks.*A seed bank.*One table/s);
+  expect(prompt('2.1')).not.toContain('It reads');
+  expect(prompt('3')).toMatch(/It writes.*It reads/s);
   expect(notes.join()).toContain('9.1');
 });
 
