@@ -3,6 +3,7 @@ import { Argument, InvalidArgumentError, program } from 'commander';
 import { benchCrowded } from './bench/crowded.mjs';
 import { benchFleets } from './bench/fleets.mjs';
 import { benchHook } from './bench/hook.mjs';
+import { benchHosts } from './bench/hosts.mjs';
 import { benchLarge } from './bench/large.mjs';
 import { benchManyHosts } from './bench/many-hosts.mjs';
 import { benchMcp } from './bench/mcp.mjs';
@@ -23,6 +24,7 @@ const SECTIONS = {
   missions: benchMissions,
   plans: benchPlans,
   throughput: benchThroughput,
+  hosts: benchHosts,
   large: benchLarge,
   mcp: benchMcp,
   pipeline: benchPipeline,
@@ -39,6 +41,7 @@ program
   .option('--seconds <n>', 'panes: the length of each CPU measurement', count, 15)
   .option('--samples <n>', 'how many times each delay is measured', count, 11)
   .option('--units <n,…>', 'throughput: the sizes of backlog', counts, [50, 500])
+  .option('--host-units <n>', 'hosts: the units in the check-bound run', count, 24)
   .option('--large-units <n>', 'large, plans: the units in the run', count, 2000)
   .option('--files <n>', 'large, pipeline: the files in the large repository', count, 50_000)
   .option('--parts <name,…>', 'pipeline: what to run', parts, Object.keys(PARTS))

@@ -6,7 +6,7 @@ import { until } from './timing.mjs';
 
 export const STAND_IN = join(import.meta.dirname, 'stand-in.sh');
 
-const RULES = [
+export const RULES = [
   { name: 'dialog', activity: 'needs-input', screen: '^Do you want to proceed\\?' },
   { name: 'spinner', activity: 'working', screen: 'esc to interrupt' },
   { name: 'prompt', activity: 'idle', screen: '^> ?$', lastLines: 1 },

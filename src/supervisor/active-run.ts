@@ -1,5 +1,7 @@
 import { isSandboxed } from '../agents/sandbox/choice.ts';
 import { wasAtWork } from '../core/config-change.ts';
+import { hostNamed } from '../core/hosts/lookup.ts';
+import { LOCAL } from '../core/hosts/names.ts';
 import type { Problem } from '../core/problem.ts';
 import { describeFound } from '../core/project.ts';
 import type { Run } from '../core/state.ts';
@@ -84,8 +86,11 @@ export async function activateRun(services: Services, id: string, onChange: () =
   async function lookAtSandbox() {
     // It asks the project's tools, which may run what the repository says.
     if (settings.untrusted().length > 0) return undefined;
+    const here = hostNamed(store.run, LOCAL);
+    const isUsed = here?.panes !== 0 || here.checks !== 0;
     const before = noSandbox?.why;
-    noSandbox = await services.workplace.prepareSandbox({ config: settings.config(), env: settings.env() });
+    const setting = { config: settings.config(), env: settings.env() };
+    noSandbox = isUsed ? await services.workplace.prepareSandbox(setting) : undefined;
     if (noSandbox?.why !== before) onChange();
     return noSandbox;
   }

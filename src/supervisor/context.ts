@@ -55,12 +55,13 @@ const MOST_NAMED = 8;
 
 /** For a line that failed: the credentials that it did not get, first those that it speaks of. */
 export function withheldNote({ settings, host }: Job, unit: string | null, { command, tail }: Ran): string {
-  if (host && !settings.config().hosts?.[host]?.secrets)
-    return `. It ran on ${host}, which has its own environment and no "copy" files unless its "secrets" is true`;
+  const { hosts, passEnv, copy } = settings.config();
+  if (host && !hosts?.[host]?.secrets)
+    return passEnv.length + copy.length > 0
+      ? `. It ran on ${host}, which gets neither "passEnv" nor "copy" unless its "secrets" is true`
+      : `. It ran on ${host}`;
   const isMentioned = (name: string) => Number(`${command} ${tail}`.includes(name));
-  const names = withheldFrom(settings.env(unit), settings.config().passEnv).sort(
-    (a, b) => isMentioned(b) - isMentioned(a),
-  );
+  const names = withheldFrom(settings.env(unit), passEnv).sort((a, b) => isMentioned(b) - isMentioned(a));
   return names.length > 0
     ? `. It did not get ${someOf(names, MOST_NAMED)}; if it needs one, list it under "passEnv"`
     : '';

@@ -87,6 +87,7 @@ async function main([root = '', commonDir = '']: string[]): Promise<void> {
     if (leaving) return;
     leaving = true;
     clearInterval(looking);
+    if (why === 'stop') await supervisor.current.now()?.stopHosts();
     await supervisor.close().catch((error) => logTrouble('closing the run', error));
     await afterClosing?.().catch((error) => logTrouble('moving the checkouts', error));
     if (why === 'stop')

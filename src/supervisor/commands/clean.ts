@@ -1,5 +1,4 @@
 import { hostsOf, isUp } from '../../core/hosts/lookup.ts';
-import { LOCAL } from '../../core/hosts/names.ts';
 import { messageOf } from '../../core/problem.ts';
 import { unitsWithWorktrees } from '../../core/rules/retirement.ts';
 import { oneLine } from '../../core/text.ts';
@@ -7,14 +6,13 @@ import { branchHeads } from '../../git/branches.ts';
 import { Unreachable } from '../../hosts/interface.ts';
 import type { WorktreeRef } from '../../workplace/interface.ts';
 import type { Context } from '../context.ts';
-import { isConnecting } from '../hosts/lookup.ts';
 import type { Said } from './asker.ts';
 import { awaitClean } from './outcomes.ts';
 
 /** Retires the current run's worktrees by its rules, then those that earlier runs left, and says what still takes disk. */
 export async function clean(context: Context, ask: () => void): Promise<Said> {
   const { store } = context;
-  await store.until((run) => !isConnecting(run));
+  await context.sites.tried();
   const hadOwn = unitsWithWorktrees(store.run).length > 0;
   const own = await awaitClean(store, ask);
   const names = hostsOf(store.run).flatMap(({ name, kind }) => (kind === 'nomad' ? [] : name));
@@ -44,7 +42,6 @@ async function cleanMachine(context: Context, host: string) {
     taken: [],
   });
   if (!workplace) return unseen('it cannot be reached');
-  const prefix = host === LOCAL ? '' : `${host}:`;
   try {
     for (const worktree of workplace.worktrees()) {
       const { units, dropped, id, hosts } = store.run;
@@ -56,7 +53,7 @@ async function cleanMachine(context: Context, host: string) {
       if (!isOwn) earlier.push(await retireEarlier({ ...context, workplace }, worktree));
     }
     const hadCache = await workplace.emptyCache();
-    const taken = (await workplace.diskTaken()).map(({ path, bytes }) => ({ path: prefix + path, bytes }));
+    const taken = await workplace.diskTaken();
     return { earlier, hadCache, taken };
   } catch (error) {
     if (error instanceof Unreachable) return unseen(error.why);

@@ -1,11 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isUp } from '../../core/hosts/lookup.ts';
+import { isUnreachable, isUp } from '../../core/hosts/lookup.ts';
 import { hostOf } from '../../core/hosts/names.ts';
 import type { Run } from '../../core/state.ts';
 import { counted } from '../../core/text.ts';
 import { logTrouble } from '../../storage/log.ts';
 import type { ActiveRun } from '../active-run.ts';
-import { isConnecting, isCutOff } from '../hosts/lookup.ts';
 import type { Said } from './asker.ts';
 
 /** What is not salvaged by then stays on its host for the next supervisor. */
@@ -19,15 +18,15 @@ export async function stopRun(active: ActiveRun | null, by: string): Promise<Sai
     active?.windDown();
     active?.workers.tick();
     active?.store.feed({ type: 'command', command: { type: 'stop' }, by });
+    await active?.sites.tried();
     await active?.store.until(
-      (run) =>
-        !run.landing && !isConnecting(run) && live().every((each) => each.stuck || isCutOff(run, each)),
+      (run) => !run.landing && live().every((each) => each.stuck || isUnreachable(run, each)),
     );
     if (active) await Promise.race([active.store.until(isSalvaged), sleep(SALVAGE_MS, null, { ref: false })]);
   } catch (error) {
     logTrouble('stopping', error);
   }
-  const away = live().filter((attempt) => active && isCutOff(active.store.run, attempt));
+  const away = live().filter((attempt) => active && isUnreachable(active.store.run, attempt));
   await active?.stopHosts();
   if (away.length > 0) {
     const hosts = [...new Set(away.map(hostOf))].join(', ');

@@ -113,8 +113,7 @@ export async function perform(context: Performer, effect: Effect): Promise<void>
         .retire({ ...worktreeRef(unit), safe, copy: settings.config().copy })
         .catch(unlessCutOff((error) => ({ why: messageOf(error), failed: false })));
       const text = !kept && (await workplace.setAside(worktreeRef(unit)));
-      if (text)
-        report({ type: 'noted', unit: unit.id, text: effect.host ? `on ${effect.host}, ${text}` : text });
+      if (text) report({ type: 'noted', unit: unit.id, text });
       if (effect.host && !kept) await noteSeen(context.paths.root, branchOf(unit), null);
       return report({ type: 'retired', unit: unit.id, kept });
     }

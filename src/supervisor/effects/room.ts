@@ -24,7 +24,7 @@ export async function givenRoom<Result>(job: Job, step: () => Promise<Result>): 
       if (error instanceof Unreachable) throw error;
       const folder = error instanceof NoRoom ? error.folder : await workplace.fullDisk(messageOf(error));
       if (!folder || signal.aborted) throw error;
-      const text = `the disk of ${folder}${job.host ? ` on ${job.host}` : ''} is full. What failed for that is tried again when there is room`;
+      const text = `the disk of ${folder} is full. What failed for that is tried again when there is room`;
       if (began === undefined)
         store.insist({ type: 'incident', breach: { unit: null, cause: 'disk-full', of: folder, text } });
       began ??= now();

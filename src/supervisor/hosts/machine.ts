@@ -7,7 +7,7 @@ import { sshReach } from '../../hosts/ssh.ts';
 import { logTrouble } from '../../storage/log.ts';
 import type { Base } from '../context.ts';
 import { watchDevServers } from '../visits.ts';
-import { keptOn, ownerFor } from './shared.ts';
+import { firstTry, keptOn, ownerFor } from './shared.ts';
 import { type Greeter, machineSite, type Site } from './site.ts';
 
 const AGAIN_MS = 5000;
@@ -22,7 +22,12 @@ export function openMachine(
   let spell = new AbortController();
   let isClosed = false;
   let swept: Promise<unknown> = Promise.resolve();
-  const say = (link: Link) => store.insist({ type: 'host-seen', host: name, link });
+  const { tried, heard } = firstTry();
+
+  function say(link: Link): void {
+    store.insist({ type: 'host-seen', host: name, link });
+    heard();
+  }
 
   function onLink(state: LinkState): void {
     spell.abort();
@@ -52,14 +57,15 @@ export function openMachine(
   }
 
   const reach = sshReach(paths, name, ssh, settings.latest);
-  const remote = remoteWorkplace({ paths, name, reach, secrets, owner: ownerFor(context, name), onLink });
-  return machineSite(
-    remote,
-    () => swept,
-    (options) => {
+  const remote = remoteWorkplace({ paths, name, reach, secrets, owner: ownerFor(context), onLink });
+  return machineSite(remote, {
+    tried,
+    swept: () => swept,
+    close(options) {
       isClosed = true;
       spell.abort();
+      heard();
       return remote.disconnect(options);
     },
-  );
+  });
 }

@@ -9,7 +9,7 @@ import type { JobState, PoolState } from '../../hosts/nomad/interface.ts';
 import { nomadPool } from '../../hosts/nomad/pool.ts';
 import { logTrouble } from '../../storage/log.ts';
 import type { Base } from '../context.ts';
-import { keptOn, ownerFor } from './shared.ts';
+import { firstTry, keptOn, ownerFor } from './shared.ts';
 import { type Greeter, jobOf, type Site } from './site.ts';
 
 const AGAIN_MS = 5000;
@@ -26,16 +26,23 @@ export function openPool(
   let isKnown = false;
   const attempts = () => [...store.run.live.values()].filter(({ host }) => host === name);
   const kept = () => keptOn(store.run, name).map(({ run, key }) => jobOf(run, key));
-  const say = ({ key }: Attempt, link: Link | { state: 'gone'; why: string }) =>
-    store.insist({ type: 'link-seen', attempt: key, link });
+  const { tried, heard } = firstTry();
+  const unheard = new Set(attempts().map(({ key }) => key));
   const complain = (error: unknown) =>
     error instanceof Unreachable || logTrouble(`ending jobs of ${name}`, error);
+
+  function say({ key }: Attempt, link: Link | { state: 'gone'; why: string }): void {
+    store.insist({ type: 'link-seen', attempt: key, link });
+    unheard.delete(key);
+    if (isKnown && unheard.size === 0) heard();
+  }
 
   function onPool(state: PoolState): void {
     if (isClosed) return;
     if (state.is === 'up' && !isKnown) settleUnheard();
     const link: Link = state.is === 'up' ? { state: 'up' } : { state: 'down', why: state.why };
     store.insist({ type: 'host-seen', host: name, link });
+    if (state.is === 'down' || unheard.size === 0) heard();
   }
 
   /** An attempt of which Nomad knows nothing is still to be launched, or lacks only the record of its closure. */
@@ -73,29 +80,35 @@ export function openPool(
     }
   }
 
-  for (const attempt of attempts()) say(attempt, UNHEARD);
+  for (const attempt of unheard) store.insist({ type: 'link-seen', attempt, link: UNHEARD });
   const pool = nomadPool({
     paths,
     name,
     secrets,
-    owner: ownerFor(context, name),
+    owner: ownerFor(context),
     settings: () => settings.config().hosts?.[name]?.nomad ?? nomad,
     env: settings.latest,
     onPool,
     onJob,
   });
   store.onEntry(({ events }) => {
-    for (const event of events) if (event.type === 'attempt/closed') spells.delete(event.attempt);
+    for (const event of events) {
+      if (event.type !== 'attempt/closed') continue;
+      spells.delete(event.attempt);
+      if (unheard.delete(event.attempt) && unheard.size === 0) heard();
+    }
   });
 
   return {
     lasting: null,
+    tried,
     start: pool.start,
     find: pool.find,
     recover: pool.recover,
     end: pool.end,
     async close({ stop = false } = {}) {
       isClosed = true;
+      heard();
       for (const spell of spells.values()) spell.abort();
       if (stop) await pool.sweep(kept()).catch(complain);
       await pool.close();

@@ -10,8 +10,17 @@ export const keptOn = ({ id, live, hosts }: Run, name: string): { run: string; k
   ),
 ];
 
-export const ownerFor = ({ settings, store }: Base, name: string): Owner => ({
+export const ownerFor = ({ settings, store }: Base): Owner => ({
   config: settings.config,
   env: settings.env,
-  note: (text) => store.insist({ type: 'noted', unit: null, text: `on ${name}, ${text}` }),
+  note: (text) => store.insist({ type: 'noted', unit: null, text }),
 });
+
+/** `tried` settles at the first call of `heard`. */
+export function firstTry(): { tried: Promise<void>; heard(): void } {
+  let heard = () => {};
+  const tried = new Promise<void>((resolve) => {
+    heard = resolve;
+  });
+  return { tried, heard };
+}

@@ -10,6 +10,8 @@ import type { Workplace } from '../../workplace/interface.ts';
 export type Site = {
   /** The workplace that keeps worktrees from one attempt to the next. A pool has none. */
   lasting: Workplace | null;
+  /** Settles once the rules have heard how the first try to reach it went. */
+  tried: Promise<unknown>;
   start(job: string, wish: JobWish): Promise<Workplace>;
   /** `null` where a pool has no such job running. */
   find(job: string): Promise<Workplace | null>;
@@ -25,6 +27,8 @@ export type Sites = {
   /** With no host, this machine's. Throws `Unreachable` if no link to it is open. */
   of(host: string | undefined): Site;
   find(host: string | undefined): Site | undefined;
+  /** Until it settles, a host may be down only on the word of an earlier supervisor. */
+  tried(): Promise<void>;
 };
 
 /** What is to be done when a link has come up, or anything of it has changed. */
@@ -41,9 +45,9 @@ export const isRemote = (workplace: Workplace): workplace is RemoteWorkplace => 
 /** `swept` settles once the checks of an earlier supervisor or link are cleared away, whose names a new one may take. */
 export const machineSite = (
   workplace: Workplace,
-  swept: () => Promise<unknown>,
-  close: Site['close'],
+  { swept, tried, close }: Pick<Site, 'tried' | 'close'> & { swept(): Promise<unknown> },
 ): Site => ({
+  tried,
   lasting: workplace,
   async start(_, { check }) {
     if (check) await swept();

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { UNHEARD } from '../../core/hosts/lookup.ts';
 import { LOCAL } from '../../core/hosts/names.ts';
 import type { HostSettings } from '../../core/hosts/settings.ts';
@@ -9,10 +10,13 @@ import type { Base } from '../context.ts';
 import { keptOn } from './shared.ts';
 import { type Greeter, machineSite, type Site } from './site.ts';
 
+/** A little over ssh's own wait. A host that takes longer hangs, or is still being installed on. */
+const FIRST_TRY_MS = 20_000;
+
 /** The site of each host of the config in force. What the journal says of a link is not believed until it is heard again. */
 export function holdSites(context: Base) {
   const { settings, store, workplace } = context;
-  const here = machineSite(workplace, nothing, nothing);
+  const here = machineSite(workplace, { swept: nothing, tried: nothing(), close: nothing });
   const sites = new Map<string, Site>();
   /** By host, the settings that its site was asked for with. */
   const asked = new Map<string, string>();
@@ -61,6 +65,11 @@ export function holdSites(context: Base) {
   return {
     follow,
     find,
+    async tried(): Promise<void> {
+      await Promise.all(changes);
+      const all = Promise.all([...sites.values()].map(({ tried }) => tried));
+      await Promise.race([all, sleep(FIRST_TRY_MS, null, { ref: false })]);
+    },
     begin(given: Greeter): void {
       greeter = given;
       follow();
