@@ -101,7 +101,7 @@ describe('a crash names the file and line in src/', () => {
     );
     expect(exitCode).toBe(1);
     expect(stderr).toMatch(/^Error: broken\n/);
-    expect(stderr).toContain(placeOf('src/git/repository.ts', 'process.getuid'));
+    expect(stderr).toContain(placeOf('src/storage/paths.ts', 'process.getuid'));
   });
 
   test('in the dashboard, on the screen that it has given back', async () => {
