@@ -51,6 +51,7 @@ const bundles = [
   { entry: 'src/agents/usage/price-table.ts', name: 'prices.cjs', ...cached },
   { entry: 'src/hosts/side/main.ts', name: 'host.cjs', ...cached },
   { entry: 'src/hosts/side/start.ts', name: 'host-start.cjs', ...script },
+  { entry: 'src/trying/escort.ts', name: 'escort.cjs', ...script },
   { entry: 'src/files/bundles/launch.ts', name: 'launch.cjs', ...script },
   { entry: 'src/cli/main.ts', name: 'panefleet.cjs', ...script, banner: { js: '#!/usr/bin/env node' } },
 ];

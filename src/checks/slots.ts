@@ -79,7 +79,7 @@ const fileOf = (paths: Places, { number }: { number: number }): string => join(f
 const textFor = (paths: Places, { checkout, unit, port, owed }: Stored): string =>
   JSON.stringify({ checkout: relative(paths.checkouts(''), checkout), unit, port, owed });
 
-const claimsOf = ({ sockets }: Places) => ({
+export const claimsOf = ({ sockets }: Places) => ({
   folder: join(sockets, 'ports'),
   holds: (owner: string, port: number) => read(owner)?.port === port,
 });

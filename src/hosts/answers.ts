@@ -98,6 +98,26 @@ export const ANSWERS = {
   usualLine: textOrNull,
   startDev: z.union([devView, devEnd]),
   stopDev: texts,
+  stay: nothing,
+  change: z.object({
+    files: z.array(
+      z.object({
+        path: text,
+        renamedFrom: textOrNull,
+        status: z.enum(['added', 'deleted', 'modified', 'renamed']),
+        added: number.nullable(),
+        removed: number.nullable(),
+        generated: flag,
+        uncommitted: flag,
+        patch: textOrNull,
+        cut: flag,
+      }),
+    ),
+    fileCount: number,
+    uncommitted: flag,
+    leftOut: texts,
+  }),
+  tunnel: nothing,
   stop: nothing,
 } satisfies Record<Name, z.ZodType>;
 

@@ -3,6 +3,7 @@ import type { FleetPaths } from '../storage/paths.ts';
 import type { Workplace, WorktreeRef } from '../workplace/interface.ts';
 import type { Owner } from '../workplace/places.ts';
 import type { Reach } from './reach.ts';
+import type { Visits } from './visits/visit.ts';
 
 /** The link is down, or broke before the answer came. The host may or may not have done what was asked. */
 export class Unreachable extends Problem {
@@ -14,7 +15,7 @@ export class Unreachable extends Problem {
   }
 }
 
-/** What a host says of itself. `root` is the fleet's repository there, and `program` with `attach MARKER` shows a pane. */
+/** What a host says of itself. `root` is the fleet's repository there, and `program` with `visit` receives a person. */
 export type HostFacts = {
   /** As `linux-x64`. */
   platform: string;
@@ -53,6 +54,7 @@ export type RemoteOptions = {
  */
 export type RemoteWorkplace = Workplace & {
   link(): LinkState;
+  visits: Visits;
   /** Gives the host the commits that it lacks. It costs nothing if it has them all. */
   send(shas: string[]): Promise<void>;
   /** Brings a commit into the user's repository, and moves no ref. */

@@ -11,8 +11,6 @@ export type Reach = {
   argv(remote: string[], options?: { tty?: boolean; holds?: boolean }): Argv;
   /** The environment of that command, asked for at each start. None of it travels. */
   env(): Env;
-  /** The local command that leads a loopback port here to one there, until it is ended. */
-  forward?(here: number, there: number): Argv;
   /** Where the host's side keeps its things, if not in its user's state folder. It may begin with a `$VARIABLE` of the host. */
   folder?: string;
 };

@@ -13,6 +13,8 @@ import { mirrorLogs, withNamedLogs } from './link/logs.ts';
 import { observeOver } from './link/observe.ts';
 import type { Given, Sent } from './requests.ts';
 import { travelling } from './travelling.ts';
+import { forwardDevServers } from './visits/forwards.ts';
+import { visitsOver } from './visits/over.ts';
 
 /** Returns at once, and connects meanwhile. */
 export function remoteWorkplace(options: RemoteOptions): RemoteWorkplace {
@@ -22,6 +24,7 @@ export function remoteWorkplace(options: RemoteOptions): RemoteWorkplace {
   const { send, fetch, fetched } = carryCommits(link, options);
   const furnish = furnisher(link, options);
   const { observe, closing } = observeOver(link, fetch);
+  const forwards = forwardDevServers(link, paths, name);
   const streams = new Set<(connection: Connection) => void>();
   let worktrees: WorktreeRef[] = [];
   link.onUp((connection) => {
@@ -46,12 +49,14 @@ export function remoteWorkplace(options: RemoteOptions): RemoteWorkplace {
 
   return {
     link: link.state,
+    visits: visitsOver(link, options.reach, send),
     send,
     fetch,
     tip: async (branch) => fetched(await ask('tip', { branch })),
     salvage: async (worktree) => fetched(await ask('salvage', worktree)),
     abandon: async (worktree) => ask('abandon', { worktree, given: givenFor(worktree.unit) }),
-    disconnect: ({ stop } = {}) => link.leave(stop ? ({ ask }) => ask('stop', null) : undefined),
+    disconnect: ({ stop } = {}) =>
+      link.leave(stop ? ({ ask }) => ask('stop', null) : undefined).finally(forwards.close),
 
     async requireReady(agent, setting) {
       // What the checkout will need travels meanwhile.
@@ -143,6 +148,6 @@ export function remoteWorkplace(options: RemoteOptions): RemoteWorkplace {
     },
 
     visitor: (worktree) => ask('visitor', worktree),
-    dev: devOver(link, paths, (env) => travelling({ config: owner.config(), env }, secrets).env),
+    dev: devOver(link, paths, forwards, (env) => travelling({ config: owner.config(), env }, secrets).env),
   };
 }

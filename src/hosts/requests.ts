@@ -1,6 +1,7 @@
 import type { Config } from '../core/config.ts';
 import type { Unit } from '../core/state.ts';
 import type { Env } from '../core/words.ts';
+import type { ChangeRequest } from '../git/change.ts';
 import type { Identity } from '../git/identity.ts';
 import type { Held } from '../git/packs.ts';
 import type {
@@ -75,6 +76,10 @@ export type Requests = {
   usualLine: UnitRef;
   startDev: { worktree: UnitRef; line: string; env: Env };
   stopDev: { worktree?: UnitRef };
+  stay: { id: string };
+  change: { worktree: UnitRef; request: Omit<ChangeRequest, 'checkout'> };
+  /** One connection to a loopback port there. Its body goes in, and its parts come out. */
+  tunnel: { port: number };
   stop: null;
 };
 

@@ -36,14 +36,12 @@ export function sshReach(paths: FleetPaths, name: string, ssh: string | string[]
     env,
     argv: (remote, { tty, holds } = {}) =>
       command(
-        [`ControlMaster=${holds ? 'auto' : 'no'}`, 'ClearAllForwardings=yes'],
+        [
+          `ControlMaster=${holds ? 'auto' : 'no'}`,
+          'ClearAllForwardings=yes',
+          ...(tty ? ['LogLevel=QUIET'] : []),
+        ],
         ['-S', socket, tty ? '-tt' : '-T', '--', remote.map(shellQuote).join(' ')],
-      ),
-    // A forward that is asked of the link would outlast this command.
-    forward: (here, there) =>
-      command(
-        ['ExitOnForwardFailure=yes'],
-        ['-S', 'none', '-N', '-L', `127.0.0.1:${here}:localhost:${there}`],
       ),
   };
 }

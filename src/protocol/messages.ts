@@ -5,6 +5,7 @@ import { describeIssues, flag, text, texts, typed } from '../core/schema.ts';
 import type { Query } from '../core/view/queries.ts';
 import type { FleetView, UnitView } from '../core/view/types.ts';
 import { ACTOR_KINDS, PROTOCOL_VERSION } from './sender.ts';
+import { wishSchema } from './visits.ts';
 
 const querySchema = z.discriminatedUnion('type', [
   typed('status', {}),
@@ -30,6 +31,7 @@ const bodySchema = z.discriminatedUnion('type', [
   }),
   typed('query', { query: querySchema }),
   typed('peek', { unit: text, colour: flag }),
+  typed('visit', { unit: text, wish: wishSchema }),
   typed('subscribe', {}),
   /** On a subscription: the attempts whose screens are wanted from now on. */
   typed('screens', { attempts: texts }),

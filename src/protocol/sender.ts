@@ -14,12 +14,12 @@ export const ACTOR_KINDS = ['person', 'coordinator', 'worker'] as const;
 export type Actor = { kind: (typeof ACTOR_KINDS)[number]; name: string };
 
 /** Who speaks, as far as an environment shows. */
-export function actorIn(env: NodeJS.ProcessEnv, { state }: FleetPaths): Actor {
+export function actorIn(env: NodeJS.ProcessEnv, { state }: Pick<FleetPaths, 'state'>): Actor {
   if (env.PANEFLEET?.startsWith(`${state}/`)) return { kind: 'worker', name: env.PANEFLEET_UNIT ?? '' };
   if (env.PANEFLEET_COORDINATOR) return { kind: 'coordinator', name: env.PANEFLEET_COORDINATOR };
   return { kind: 'person', name: env.USER ?? env.LOGNAME ?? userInfo().username };
 }
 
 /** The line that carries a message. */
-export const lineFor = <Body extends object>(fleet: FleetPaths, body: Body): string =>
+export const lineFor = <Body extends object>(fleet: Pick<FleetPaths, 'state'>, body: Body): string =>
   `${JSON.stringify({ protocol: PROTOCOL_VERSION, actor: actorIn(process.env, fleet), ...body })}\n`;

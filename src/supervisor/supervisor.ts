@@ -82,6 +82,9 @@ export function supervise(services: Services, leave: (why: Leaving) => void) {
         return active
           ? peek(active, message.unit, message.colour)
           : lastTranscript(services.paths, message.unit);
+      case 'visit':
+        if (!active) throw failed('The run is not open.\nTo see why: panefleet status');
+        return (await import('./hosts/visits.ts')).serveVisit(active, message.unit, message.wish, socket);
       case 'subscribe':
         socket.on('close', () => streams.get(socket)?.());
         return publisher.add(socket);

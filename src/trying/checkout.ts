@@ -9,12 +9,17 @@ import type { Env } from '../core/words.ts';
 import { type Hold, takeHold } from '../panes/holds.ts';
 import type { FleetPaths } from '../storage/paths.ts';
 
-export function checkoutOf({ id, worktree, state, branch, flags }: UnitView): string {
-  if (worktree && existsSync(worktree)) return worktree;
+/** Its folder, on whichever machine has it. Throws if it has none. */
+export function checkoutOf({ id, worktree, host, state, branch, flags, headSha }: UnitView): string {
+  if (worktree && (host || existsSync(worktree))) return worktree;
   if (worktree)
     throw failed(`The checkout of ${id} was deleted from ${worktree}.\nIts commits are on ${branch}.`);
   if (flags.WT_CLEAN)
     throw failed(`${id} is ${state}, and its checkout was retired.\nIts commits are on ${branch}.`);
+  if (headSha)
+    throw failed(
+      `${id} is ${state}, and has no checkout now.\nIts commits are on ${branch}. To go on with its builder: panefleet attach ${id}`,
+    );
   const next =
     state === 'queued' ? `To start it: panefleet dispatch ${id}` : 'It gets one when its builder starts.';
   throw failed(`${id} has no checkout yet: it is ${state}.\n${next}`);
@@ -36,15 +41,20 @@ export async function runHolding(
   place: Place,
 ): Promise<number> {
   const letGo = await takeHold(fleet.state, { pid: process.pid, checkout: place.cwd, what });
+  const { status, signal, error } = await ignoringInterrupts(() =>
+    spawnSync(file, args, { ...place, stdio: 'inherit' }),
+  ).finally(letGo);
+  if (error) throw failed(`Your ${what}, ${file}, could not be run: ${error.message}\nIs $SHELL right?`);
+  return status ?? 128 + (signal ? constants.signals[signal] : 0);
+}
+
+/** A child that shares the terminal with a running Node loses keys to it, so `run` has to block. */
+export async function ignoringInterrupts<Result>(run: () => Result): Promise<Result> {
   const ignore = (): void => {};
   process.on('SIGINT', ignore).on('SIGQUIT', ignore);
   try {
-    // A child that shares the terminal with a running Node loses keys to it, so this one blocks.
-    const { status, signal, error } = spawnSync(file, args, { ...place, stdio: 'inherit' });
-    if (error) throw failed(`Your ${what}, ${file}, could not be run: ${error.message}\nIs $SHELL right?`);
-    return status ?? 128 + (signal ? constants.signals[signal] : 0);
+    return run();
   } finally {
-    letGo();
     // A Ctrl-c that was meant for the program is delivered here too, a turn of the event loop later.
     await setImmediate().then(setImmediate);
     process.off('SIGINT', ignore).off('SIGQUIT', ignore);

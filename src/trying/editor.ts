@@ -1,13 +1,12 @@
-import { spawn } from 'node:child_process';
+import { type SpawnOptions, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { failed } from '../core/problem.ts';
 import type { UnitView } from '../core/view/types.ts';
 import { takeHold } from '../panes/holds.ts';
 import type { FleetPaths } from '../storage/paths.ts';
-import { placeOf, runHolding } from './checkout.ts';
-import { type Editor, editCommand, editorIn } from './editors.ts';
+import { checkoutOf, placeOf, runHolding } from './checkout.ts';
+import { type Editor, editCommand, editorIn, overSsh, pathsIn } from './editors.ts';
 
 /** Hands the terminal to a program for as long as that runs. */
 export type Lend = (use: () => Promise<number>) => Promise<number>;
@@ -22,25 +21,53 @@ export async function openEditor(
   lend: Lend,
   files: string[] = [],
 ): Promise<string | null> {
-  const place = await placeOf(fleet, unit);
   const editor = editorIn(process.env);
-  const targets = files.length === 0 && editor.opensFolders ? ['.'] : files;
-  const argv = editCommand(
-    editor,
-    targets.map((file) => resolve(place.cwd, file)),
-  );
+  if (unit.host) return openOnHost(fleet, unit, editor, lend, files);
+  const place = await placeOf(fleet, unit);
+  const argv = editCommand(editor, pathsIn(place.cwd, editor, files));
   if (!editor.window) {
     requireSuccess(editor, await lend(() => runHolding(fleet, 'editor', argv, place)));
     return null;
   }
+  await openWindow(editor, argv, place, (pid) =>
+    takeHold(fleet.state, { pid, checkout: place.cwd, what: 'editor' }),
+  );
+  return `${unit.id} is open in ${editor.name}.`;
+}
 
-  const child = spawn(argv[0], argv.slice(1), { ...place, detached: true, stdio: 'ignore' });
+async function openOnHost(fleet: FleetPaths, unit: UnitView, editor: Editor, lend: Lend, files: string[]) {
+  const { id, host } = unit;
+  checkoutOf(unit);
+  const { placeOnHost, runOnHost } = await import('./on-host.ts');
+  if (!editor.window) {
+    const status = await lend(() => runOnHost(fleet, id, { for: 'editor', line: editor.line, files }));
+    if (status === 127)
+      throw failed(`${host} has neither ${editor.name} nor an editor of its own.\nInstall one there.`);
+    requireSuccess(editor, status);
+    return null;
+  }
+  const { path, destination } = await placeOnHost(fleet, id);
+  const args = destination && overSsh(editor, destination, pathsIn(path, editor, files));
+  if (!args)
+    throw failed(
+      `The checkout of ${id} is on ${host}, at ${path}, where ${editor.name} cannot be sent.\nFor an editor in this terminal: VISUAL=vi panefleet open ${id}`,
+    );
+  await openWindow(editor, editCommand(editor, args), {});
+  return `${id} is open in ${editor.name}, on ${host}.`;
+}
+
+async function openWindow(
+  editor: Editor,
+  [file, ...args]: [string, ...string[]],
+  place: SpawnOptions,
+  hold?: (pid: number) => Promise<unknown>,
+): Promise<void> {
+  const child = spawn(file, args, { ...place, detached: true, stdio: 'ignore' });
   const exit = once(child, 'exit');
   child.unref();
-  if (child.pid) await takeHold(fleet.state, { pid: child.pid, checkout: place.cwd, what: 'editor' });
+  if (child.pid) await hold?.(child.pid);
   const [status] = await Promise.race([exit, sleep(START_MS, [0])]);
   requireSuccess(editor, status);
-  return `${unit.id} is open in ${editor.name}.`;
 }
 
 function requireSuccess({ line }: Editor, status: number): void {

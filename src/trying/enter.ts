@@ -34,8 +34,15 @@ export async function paneToEnter(
   throw failed(`The builder of ${id} ended as soon as it was reopened.\n${toPeek}`);
 }
 
+/** An agent's pane, or a dev server's. */
+export type Shown = Pick<PaneView, 'unit' | 'marker' | 'host'>;
+
 /** What to run on the person's terminal to show a pane. */
-export async function attachProgram(fleet: FleetPaths, marker: string) {
+export async function attachProgram(fleet: FleetPaths, { unit, marker, host }: Shown) {
+  if (host) {
+    const { programOnHost } = await import('./on-host.ts');
+    return { ...(await programOnHost(fleet, unit, { for: 'pane', marker })), isEstranged: false };
+  }
   const server = await mendServer(fleet);
   return { ...attachCommand(fleet.tmuxSocket, marker), isEstranged: Boolean(server?.isEstranged) };
 }

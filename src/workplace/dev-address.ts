@@ -11,14 +11,17 @@ export type Address = { url: string; isOwn: boolean };
  * ignores PORT is taken at its first word. The output is of an agent's code, so only addresses of this machine count.
  */
 export async function findAddress(output: string, port: string | undefined): Promise<Address | null> {
-  const printed = [...output.matchAll(LOCAL_ADDRESS)].map(([, scheme, host = '', number, path = '']) => ({
-    url: `${scheme}://${host.replace(/^(0\.0\.0\.0|\[::\])$/, 'localhost')}:${number}${path.replace(/\.+$/, '')}`,
-    isOwn: number === port,
-  }));
+  const printed = findLocalAddresses(output).map(({ url, port: own }) => ({ url, isOwn: own === port }));
   if (port && (await answers(Number(port))))
     return printed.find(({ isOwn }) => isOwn) ?? { url: `http://localhost:${port}`, isOwn: true };
   return printed.find(({ isOwn }) => !isOwn) ?? null;
 }
+
+export const findLocalAddresses = (text: string): { url: string; port: string }[] =>
+  [...text.matchAll(LOCAL_ADDRESS)].map(([, scheme, host = '', port = '', path = '']) => ({
+    url: `${scheme}://${host.replace(/^(0\.0\.0\.0|\[::\])$/, 'localhost')}:${port}${path.replace(/\.+$/, '')}`,
+    port,
+  }));
 
 async function answers(port: number): Promise<boolean> {
   const knock = (host: string) =>

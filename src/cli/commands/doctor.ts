@@ -7,7 +7,7 @@ export function registerDoctor(program: Command): void {
   defineReporting(
     program,
     'doctor',
-    'Checks tmux, git, the config, the agents and the run, and says how to mend each. Exits 1 if one fails.',
+    'Checks tmux, git, the config, the agents, the hosts and the run, and says how to mend each. Exits 1 if one fails.',
     ['doctor'],
   )
     .summary('Checks the set-up, and says how to mend it.')

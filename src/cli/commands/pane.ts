@@ -5,7 +5,7 @@ import { plainText } from '../../core/text.ts';
 import { peek } from '../../protocol/client.ts';
 import { ESTRANGED } from '../../protocol/server-record.ts';
 import type { FleetPaths } from '../../storage/paths.ts';
-import { attachProgram, paneToEnter } from '../../trying/enter.ts';
+import { attachProgram, paneToEnter, type Shown } from '../../trying/enter.ts';
 import { hasTerminal, needTerminal } from '../dashboard.ts';
 import { define, defineReporting } from '../define.ts';
 import { currentFleet, livePaneOf } from '../fleet.ts';
@@ -40,12 +40,12 @@ export async function attach(unit: string): Promise<void> {
   // With no terminal to enter it from, nothing is reopened.
   if (!hasTerminal()) await livePaneOf(fleet, unit);
   needTerminal('attach', `peek ${unit}`);
-  const { marker } = await paneToEnter(fleet, unit, () => warn(`Waiting for the pane of ${unit}.`));
-  await showPane(fleet, marker);
+  const pane = await paneToEnter(fleet, unit, () => warn(`Waiting for the pane of ${unit}.`));
+  await showPane(fleet, pane);
 }
 
-export async function showPane(fleet: FleetPaths, marker: string): Promise<void> {
-  const { argv, env, isEstranged } = await attachProgram(fleet, marker);
+export async function showPane(fleet: FleetPaths, pane: Shown): Promise<void> {
+  const { argv, env, isEstranged } = await attachProgram(fleet, pane);
   // tmux draws on its input. All that it prints is a parting line with its own name for the pane.
   const { status, error } = spawnSync(argv[0], argv.slice(1), {
     env,

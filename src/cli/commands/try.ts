@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { failed } from '../../core/problem.ts';
 import type { UnitView } from '../../core/view/types.ts';
 import { command } from '../../protocol/client.ts';
 import type { FleetPaths } from '../../storage/paths.ts';
@@ -37,11 +38,19 @@ export function registerTry(program: Command): void {
     .option('--stop', 'end it')
     .action(dev);
   defineReporting(program, 'path <unit>', "Prints the folder of a unit's checkout.", ['path retry']).action(
-    async (id: string, options: JsonOption) => {
-      const [, unit] = await find(id);
-      show(options, { unit: id, path: checkoutOf(unit) }, ({ path }) => path);
-    },
+    printPath,
   );
+}
+
+async function printPath(id: string, options: JsonOption): Promise<void> {
+  const [fleet, unit] = await find(id);
+  const shown = checkoutOf(unit);
+  if (!unit.host) return show(options, { unit: id, path: shown }, ({ path }) => path);
+  const { host, path } = await (await import('../../trying/on-host.ts')).placeOnHost(fleet, id);
+  // Whoever takes a bare path would use it on this machine.
+  if (!options.json)
+    throw failed(`The checkout of ${id} is on ${host}, at ${path}.\nTo go there: panefleet shell ${id}`);
+  show(options, { unit: id, host, path }, () => path);
 }
 
 async function find(id: string): Promise<[FleetPaths, UnitView]> {
@@ -61,6 +70,6 @@ async function dev(id: string, options: JsonOption & { attach?: boolean; stop?: 
   await queryRun(fleet, { type: 'status' });
   const reply = await command(fleet, { type: 'dev', unit: id, stop: options.stop });
   showReply(reply, options);
-  const marker = reply.units[0]?.dev?.marker;
-  if (options.attach && marker) await showPane(fleet, marker);
+  const { dev: server, host } = reply.units[0] ?? {};
+  if (options.attach && server) await showPane(fleet, { unit: id, marker: server.marker, host });
 }

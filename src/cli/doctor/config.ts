@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { baseConfig, configFile, readConfig, readUserConfig, userConfigFile } from '../../config/read.ts';
 import { lineOf } from '../../core/check-lines.ts';
 import type { SavedConfig } from '../../core/config.ts';
+import { LOCAL } from '../../core/hosts/names.ts';
 import { failed } from '../../core/problem.ts';
 import { describeFound, NO_LINES, withLines } from '../../core/project.ts';
 import { linesAt } from '../../git/project.ts';
@@ -46,8 +47,11 @@ async function checksOf(saved: SavedConfig, root: string): Promise<string> {
 }
 
 async function examineWorkers(config: SavedConfig, root?: string): Promise<Finding[]> {
+  const agents = await examineAgents(config, root);
+  // With no panes, this machine can do without them.
+  const isNeeded = config.hosts?.[LOCAL]?.panes !== 0;
   return [
     await finding('sandbox', () => describeSandbox(config), 'note'),
-    ...(await examineAgents(config, root)),
+    ...agents.map((each): Finding => (isNeeded || each.result === 'ok' ? each : { ...each, result: 'note' })),
   ];
 }

@@ -14,6 +14,7 @@ import { currentFleet } from '../fleet.ts';
 import { tryCheckout } from './checkout.ts';
 import { examineConfig } from './config.ts';
 import { type Finding, finding } from './finding.ts';
+import { examineHosts } from './hosts.ts';
 
 /** Looks at everything that a fleet needs. It leaves nothing behind, and one fault hides no other. */
 export async function examine(): Promise<Finding[]> {
@@ -32,8 +33,15 @@ export async function examine(): Promise<Finding[]> {
   const all = findings.flat();
   // Without these it would only fail for the same cause.
   const isPossible =
-    fleet && !all.some(({ name, result }) => result === 'fail' && ['git', 'HEAD', 'config'].includes(name));
-  return isPossible ? [...all, await finding('checkout', () => tryCheckout(fleet))] : all;
+    fleet &&
+    !all.some(
+      ({ name, result }) => result === 'fail' && ['git', 'HEAD', 'config', 'your config'].includes(name),
+    );
+  if (!isPossible) return all;
+  return [
+    ...all,
+    ...(await Promise.all([finding('checkout', () => tryCheckout(fleet)), examineHosts(fleet)])).flat(),
+  ];
 }
 
 async function asARunWouldHaveIt(fleet: FleetPaths): Promise<FleetPaths> {

@@ -1,5 +1,6 @@
 import { refused } from '../../core/problem.ts';
-import type { PaneView, UnitView } from '../../core/view/types.ts';
+import type { UnitView } from '../../core/view/types.ts';
+import type { Shown } from '../../trying/enter.ts';
 import { currentPane, currentUnit, panesOf } from '../model/selection.ts';
 import type { Action, App } from '../model/state.ts';
 import { attach } from '../terminal/attach.ts';
@@ -27,8 +28,8 @@ export const enterUnit: Action = (app) => {
   return choose(app, `Attach to which pane of ${unit.id}?`, [], choices, at);
 };
 
-export const attachTo = (app: App, { marker }: Pick<PaneView, 'marker'>): Promise<void> =>
-  app.terminal.lend(async (recalled) => attach(await app.data.attachProgram(marker), recalled));
+export const attachTo = (app: App, pane: Shown): Promise<void> =>
+  app.terminal.lend(async (recalled) => attach(await app.data.attachProgram(pane), recalled));
 
 async function reopen(app: App, { id, flags }: UnitView): Promise<void> {
   if (await app.data.refusal({ of: 'reopen', unit: id })) return showDetail(app);

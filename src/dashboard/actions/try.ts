@@ -25,10 +25,13 @@ export const openEditor: Action = async (app) => {
 
 /** Starts the unit's dev server; of one that runs, it offers the output and the end. */
 export function runDev(app: App): void {
-  const { id: unit, dev } = current(app);
+  const { id: unit, dev, host } = current(app);
   if (!dev) return send(app, { type: 'dev', unit });
   return choose(app, `The dev server of ${unit}`, prose(dev.address ?? 'It has no address yet.'), [
-    { label: [span('Show its output (Ctrl-q returns)')], pick: () => attachTo(app, dev) },
+    {
+      label: [span('Show its output (Ctrl-q returns)')],
+      pick: () => attachTo(app, { unit, marker: dev.marker, host }),
+    },
     { label: [span('Stop it')], pick: () => send(app, { type: 'dev', unit, stop: true }) },
   ]);
 }

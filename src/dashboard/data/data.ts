@@ -10,7 +10,7 @@ import { reachSupervisor } from '../../protocol/start.ts';
 import { lastLooked, markLooked } from '../../storage/looked.ts';
 import type { FleetPaths } from '../../storage/paths.ts';
 import { type Lend, openEditor } from '../../trying/editor.ts';
-import { attachProgram, paneToEnter } from '../../trying/enter.ts';
+import { attachProgram, paneToEnter, type Shown } from '../../trying/enter.ts';
 import { openShell } from '../../trying/shell.ts';
 import { diffData } from '../diff/data.ts';
 import { followOutputs, lastLinesOf, ledgerLines, promptOf, withExcerpt } from './files.ts';
@@ -50,7 +50,7 @@ export function dataOf(fleet: FleetPaths, { query, subscribe, origin }: Reach) {
       watchLead(fleet, branch, base, tell),
     followOutputs,
     followLedger: ledgerLines,
-    attachProgram: (marker: string) => attachProgram(fleet, marker),
+    attachProgram: (pane: Shown) => attachProgram(fleet, pane),
     paneToEnter: (unit: string) => paneToEnter(fleet, unit, undefined, origin),
     openShell: (unit: UnitView) => openShell(fleet, unit),
     openEditor: (unit: UnitView, lend: Lend, files: string[]) => openEditor(fleet, unit, lend, files),

@@ -4,9 +4,10 @@ import { oneLine } from '../../core/text.ts';
 import { awaits } from '../../core/unit/states.ts';
 import type { RunView, UnitDetail } from '../../core/view/types.ts';
 import { branchHead, findCommit } from '../../git/branches.ts';
-import { type ChangedFile, readChange } from '../../git/change.ts';
+import type { ChangedFile } from '../../git/change.ts';
 import { someOf } from '../../git/naming.ts';
 import type { FleetPaths } from '../../storage/paths.ts';
+import { catchUp, readWhereItIs } from './on-host.ts';
 import { readPatch } from './patch.ts';
 import type { Diff, DiffFile } from './state.ts';
 import { commentStore } from './store.ts';
@@ -22,9 +23,12 @@ export const diffData = (fleet: FleetPaths) => ({
 
   /** One file of a diff by itself, open. */
   async file({ request }: Diff, file: DiffFile, whole: boolean): Promise<DiffFile> {
-    const change = await readChange(fleet, {
+    const change = await readWhereItIs(fleet, {
       ...request,
-      only: { file, context: whole ? ALL_LINES : undefined },
+      only: {
+        file: { path: file.path, renamedFrom: file.renamedFrom },
+        context: whole ? ALL_LINES : undefined,
+      },
     });
     const found = change.files.find(({ path }) => path === file.path);
     if (!found) throw failed(`${oneLine(file.path)} is no longer changed. v loads the diff again.`);
@@ -37,6 +41,8 @@ export const isUnfinished = (unit: UnitDetail): boolean =>
   awaits(unit, 'worker') || unit.state === 'stopped' || unit.headSha === null;
 
 async function diffOf(fleet: FleetPaths, unit: UnitDetail, run: RunView, wanted: Wanted): Promise<Diff> {
+  const isThere = Boolean(unit.host && unit.worktree);
+  const unseen = isThere && (wanted.uncommitted || isUnfinished(unit)) ? await catchUp(fleet, unit.id) : null;
   const sha = isUnfinished(unit) ? await branchHead(fleet.root, unit.branch) : unit.headSha;
   if (!sha) throw failed(`${unit.id} has no work to show yet.`);
   const since = wanted.sinceReview ? unit.lastReviewedSha : null;
@@ -48,12 +54,14 @@ async function diffOf(fleet: FleetPaths, unit: UnitDetail, run: RunView, wanted:
     base: before ?? run.baseSha,
     head: sha,
     since,
-    checkout: wanted.uncommitted && !unit.host ? unit.worktree : null,
+    checkout: wanted.uncommitted && !unseen ? unit.worktree : null,
+    onHost: isThere ? unit.id : undefined,
   };
-  const { files, fileCount, uncommitted, leftOut } = await readChange(fleet, request);
+  const { files, fileCount, uncommitted, leftOut } = await readWhereItIs(fleet, request);
 
   const evidence = sha === unit.headSha ? unit.evidence : null;
   const cautions = [
+    ...(unseen ? [`This is only what was fetched: ${oneLine(unseen)}`] : []),
     ...(evidence?.checks === 0 ? ['This work is unchecked: no check has run on it.'] : []),
     ...cautionsOf(evidence).flatMap(([heading, lines]) => [
       `${heading}:`,

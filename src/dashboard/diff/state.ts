@@ -1,4 +1,5 @@
-import type { ChangedFile, ChangeRequest } from '../../git/change.ts';
+import type { ChangedFile } from '../../git/change.ts';
+import type { UnitChange } from './on-host.ts';
 import type { DiffLine } from './patch.ts';
 
 /** `lines` is `null` for a file that did not fit, until it is opened. `whole` says that no unchanged line is left out. */
@@ -16,7 +17,7 @@ export type Diff = {
   head: string | null;
   /** The name of BASE. */
   base: string;
-  request: ChangeRequest;
+  request: UnitChange;
   cautions: string[];
   files: DiffFile[];
   /** How many files there are besides. */

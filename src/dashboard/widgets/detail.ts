@@ -40,7 +40,9 @@ const detailLines = rememberLast((unit: UnitDetail, attention: Attention[] = [])
   ...labelled('Pull', [joined([pullMark(unit, 'long'), said(unit.github.pull?.url)], DOT)]),
   ...labelled('Rivals', [said(unit.github.rivals.map((number) => `#${number}`).join(', '))]),
   ...labelled('Branch', unit.kind === 'goal' ? [] : [said(unit.branch)]),
-  ...labelled('Worktree', [said(unit.worktree)]),
+  ...labelled('Worktree', [
+    said(unit.worktree && (unit.host ? `${unit.host}:${unit.worktree}` : unit.worktree)),
+  ]),
   ...labelled('Running at', [said(unit.dev?.address)]),
   ...labelled('Agent', [said([unit.agent, unit.model].filter(Boolean).join(', '))]),
   ...labelled('Kind', [said(unit.fix ? 'fix' : unit.kind)]),

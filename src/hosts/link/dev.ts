@@ -1,17 +1,20 @@
 import { existsSync } from 'node:fs';
-import type { DevView } from '../../core/view/types.ts';
 import type { Env } from '../../core/words.ts';
 import { PRIVATE, replaceFile } from '../../files/replace.ts';
 import { mask } from '../../secrets/known.ts';
 import type { FleetPaths } from '../../storage/paths.ts';
 import type { DevEnd, DevListener, DevServers, UnitRef } from '../../workplace/visiting.ts';
+import type { Forwards } from '../visits/forwards.ts';
 import type { Link } from './link.ts';
 
-/** A host's dev servers. Their addresses are the host's own. `sendable` gives what may travel of an environment. */
-export function devOver(link: Link, paths: FleetPaths, sendable: (env: Env) => Env): DevServers {
-  let servers: (UnitRef & { view: DevView })[] = [];
+/** A host's dev servers. `sendable` gives what may travel of an environment. */
+export function devOver(
+  link: Link,
+  paths: FleetPaths,
+  forwards: Forwards,
+  sendable: (env: Env) => Env,
+): DevServers {
   let listener: DevListener | undefined;
-  const of = (ref: UnitRef) => servers.find(({ home, unit }) => home === ref.home && unit === ref.unit)?.view;
 
   function mirrored(
     { home, unit }: UnitRef,
@@ -25,20 +28,22 @@ export function devOver(link: Link, paths: FleetPaths, sendable: (env: Env) => E
   link.onNews((news) => {
     if (news.type === 'dev-ended') listener?.ended(news.worktree.unit, mirrored(news.worktree, news.end));
     if (news.type !== 'dev-servers') return;
-    servers = news.servers;
-    listener?.changed();
+    void forwards.follow(news.servers).then(() => listener?.changed());
   });
 
   return {
-    of,
+    of: forwards.of,
     async adopt(given) {
       listener = given;
     },
     usualLine: (worktree) => link.ask('usualLine', worktree),
     async start(worktree, line, env) {
       const server = await link.ask('startDev', { worktree, line, env: sendable(env) });
-      return 'output' in server ? mirrored(worktree, server) : server;
+      await forwards.settled();
+      return 'output' in server
+        ? mirrored(worktree, server)
+        : (forwards.of(worktree) ?? { ...server, address: null });
     },
-    stop: (worktree) => link.ask('stopDev', { worktree }),
+    stop: (worktree) => link.ask('stopDev', { worktree }).finally(forwards.settled),
   };
 }

@@ -33,7 +33,11 @@ const FIND_NODE = [
 export type Dialled = { child: ChildProcessWithoutNullStreams; ended: Promise<string>; hangUp(): void };
 
 /** Starts the host's side, installing it first if need be. `ended` gives the last words of the command that reached it. */
-export async function dial(options: RemoteOptions, terms: Terms, signal: AbortSignal): Promise<Dialled> {
+export async function dial(
+  options: Pick<RemoteOptions, 'paths' | 'name' | 'reach' | 'bundles'>,
+  terms: Terms | 'examine',
+  signal: AbortSignal,
+): Promise<Dialled> {
   const { paths, name, reach, bundles = import.meta.dirname } = options;
   requirePrivate(paths.sockets);
   const build = buildIn(bundles);
@@ -46,10 +50,9 @@ export async function dial(options: RemoteOptions, terms: Terms, signal: AbortSi
     build.start,
     place,
     build.id,
-    'link',
-    JSON.stringify(terms),
+    ...(terms === 'examine' ? [terms] : ['link', JSON.stringify(terms)]),
   ];
-  const [program, ...args] = reach.argv(remote, { holds: true });
+  const [program, ...args] = reach.argv(remote, { holds: terms !== 'examine' });
   // In a session of its own it has no terminal to ask on, and can be ended with its proxy command.
   const child = spawn(program, args, { env: reach.env(), cwd: paths.root, detached: true });
   let said = '';

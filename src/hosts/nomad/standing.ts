@@ -44,7 +44,7 @@ function standingOn(allocation: Allocation): Standing {
   return { is: 'gone', why: [`its allocation on ${node} is ${status}`, cause || []].flat().join(': ') };
 }
 
-function whyUnplaced({
+export function whyUnplaced({
   NodesEvaluated,
   ConstraintFiltered,
   DimensionExhausted,

@@ -26,7 +26,7 @@ const allocationSchema = z.object({
     .nullish(),
 });
 
-const shortageSchema = z.object({
+export const shortageSchema = z.object({
   NodesEvaluated: z.number(),
   NodesExhausted: z.number(),
   ConstraintFiltered: counts,

@@ -11,6 +11,7 @@ import type { Setting } from '../../workplace/interface.ts';
 import { leaveSlot } from '../../workplace/teardown.ts';
 import type { Sent } from '../requests.ts';
 import { forWatching } from '../travelling.ts';
+import { visitHandlers } from '../visits/hosting.ts';
 import { type Host, lastOf, withOutput } from './host.ts';
 import { mirroringLogs } from './logs.ts';
 import {
@@ -149,6 +150,7 @@ export function handlersFor(host: Host, stop: () => Promise<void>): Handlers {
     diskTaken: workplace.diskTaken,
     fullDisk: ({ said }) => workplace.fullDisk(said),
 
+    ...visitHandlers(paths),
     visitor: workplace.visitor,
     usualLine: workplace.dev.usualLine,
     async startDev({ worktree, line, env }) {

@@ -1,9 +1,6 @@
-import { spawnSync } from 'node:child_process';
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../../core/problem.ts';
-import { attachCommand } from '../../panes/attach.ts';
-import { mendServer } from '../../protocol/server-record.ts';
 import { fleetPaths } from '../../storage/paths.ts';
 import { GREETING } from '../wire.ts';
 import { takeLoginEnvironment } from './login.ts';
@@ -16,13 +13,13 @@ async function main([place = '', mode, argument = '']: string[]): Promise<void> 
   await takeLoginEnvironment();
   const paths = pathsFor('');
   if (mode === 'link') return (await import('./relay.ts')).relay(paths, place, JSON.parse(argument));
-  await mendServer(paths);
-  const { argv, env } = attachCommand(paths.tmuxSocket, argument);
-  process.exit(spawnSync(argv[0], argv.slice(1), { env, stdio: 'inherit' }).status ?? 1);
+  if (mode === 'examine') return (await import('../visits/examined.ts')).beExamined(paths);
+  process.exit(await (await import('../visits/there.ts')).receiveVisit(paths, argument));
 }
 
 main(process.argv.slice(2)).catch((error) => {
   const why = messageOf(error);
-  console.log(process.argv[3] === 'link' ? `\n${GREETING} refuses ${JSON.stringify(why)}` : why);
+  if (process.argv[3] === 'visit') console.error(why);
+  else console.log(process.argv[3] === 'serve' ? why : `\n${GREETING} refuses ${JSON.stringify(why)}`);
   process.exit(1);
 });

@@ -5,6 +5,7 @@ import { mask } from '../../secrets/known.ts';
 import type { ActiveRun } from '../active-run.ts';
 import { worktreeRef } from '../context.ts';
 import { homeWorkplace } from '../hosts/lookup.ts';
+import { isRemote } from '../hosts/site.ts';
 import { howItEnded } from '../visits.ts';
 import { type Asker, done, type Said } from './asker.ts';
 
@@ -19,6 +20,7 @@ export async function dev(active: ActiveRun, command: CommandOf<'dev'>, { env }:
     return done(stopped ? `The dev server of ${id} is stopped.` : `${id} has no dev server running.`);
   }
 
+  if (isRemote(workplace)) await (await import('../hosts/visits.ts')).catchUp(active, workplace, unit);
   const line = settings.config().dev ?? (await workplace.dev.usualLine(worktreeRef(unit)));
   if (unit.worktree !== 'present') throw failed(`${id} has no checkout to run in: it is ${unit.state}.`);
   if (panesOf(unit).some(({ sha, pane }) => sha === null && !pane))

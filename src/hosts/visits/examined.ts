@@ -1,0 +1,27 @@
+import { examineAgents } from '../../cli/doctor/agents.ts';
+import { type Finding, finding } from '../../cli/doctor/finding.ts';
+import { describeSandbox } from '../../cli/doctor/sandbox.ts';
+import { checkGit } from '../../git/version.ts';
+import { checkTmux } from '../../panes/client.ts';
+import type { FleetPaths } from '../../storage/paths.ts';
+import type { Given } from '../requests.ts';
+import { GREETING, readLineFrom } from '../wire.ts';
+
+/** `agents` are those that would run there. */
+export type Examination = Given & { agents: string[] };
+
+/** Answers `doctor` on a host, by the same looks as it takes at home. It starts nothing, and disturbs no link. */
+export async function beExamined({ root }: FleetPaths): Promise<void> {
+  console.log(`\n${GREETING} ready`);
+  const { config, env, agents }: Examination = JSON.parse((await readLineFrom(process.stdin)) ?? '');
+  Object.assign(process.env, env);
+  const isUsed = ({ name }: Finding) => agents.some((agent) => name.endsWith(` ${agent}`));
+  const findings = await Promise.all([
+    finding('Node', () => `${process.versions.node} on ${process.platform}-${process.arch}`),
+    finding('git', checkGit),
+    finding('tmux', checkTmux),
+    finding('sandbox', () => describeSandbox(config), 'note'),
+    examineAgents(config, root).then((all) => all.filter(isUsed)),
+  ]);
+  process.stdout.write(`${JSON.stringify(findings.flat())}\n`, () => process.exit(0));
+}
