@@ -50,7 +50,7 @@ test("doctor leaves alone the hosts of someone else's config, and uses a run's c
   expect((await doctor(fleet))['host box']).toMatch(/^note: It was not tried/);
   expect(relay.accepted()).toBe(0);
 
-  await fleet.ok('trust', '--yes');
+  await fleet.ok('trust');
   await expect.poll(async () => (await fleet.status()).hosts?.[0].state).toBe('up');
   expect((await doctor(fleet))['host box, Node']).toMatch(/^ok/);
   expect(relay.accepted()).toBe(1);
