@@ -60,3 +60,17 @@ export async function commitsAmong(cwd: string, shas: string[]): Promise<string[
 
 export const shallowCommits = (commonDir: string): string[] =>
   readLine(join(commonDir, 'shallow'))?.match(/\w+/g) ?? [];
+
+export type Tag = { ref: string; id: string };
+
+/** The tags in the history of these commits. Many builds take their version from them. */
+export async function tagsBehind(cwd: string, shas: string[]): Promise<Tag[]> {
+  const merged = shas.map((sha) => `--merged=${sha}`);
+  const listing = await git(cwd, [
+    'for-each-ref',
+    '--format=%(objectname) %(refname)',
+    ...merged,
+    'refs/tags/',
+  ]);
+  return [...listing.matchAll(/^(\w+) (.+)$/gm)].map(([, id = '', ref = '']) => ({ ref, id }));
+}

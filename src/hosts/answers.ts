@@ -63,7 +63,8 @@ export const ANSWERS = {
   launch: z.object({ pane: paneSchema, conversation: textOrNull, account: accountSchema.optional() }),
   adopt: z.object({
     found: z.array(z.object({ pane: paneSchema.optional(), fenced: flag })),
-    strays: z.array(paneSchema),
+    // A stray's transcript is named after its marker.
+    strays: z.array(paneSchema.extend({ marker: fileName })),
   }),
   observe: nothing,
   stance: nothing,

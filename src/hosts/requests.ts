@@ -3,7 +3,7 @@ import type { Unit } from '../core/state.ts';
 import type { Env } from '../core/words.ts';
 import type { ChangeRequest } from '../git/change.ts';
 import type { Identity } from '../git/identity.ts';
-import type { Held } from '../git/packs.ts';
+import type { Held, Tag } from '../git/packs.ts';
 import type {
   AttemptRef,
   CheckoutSpec,
@@ -33,7 +33,7 @@ export type Stance = { quietMinutes: number | null; autopilot: boolean; isLive: 
 export type Requests = {
   hello: null;
   /** Its body is the pack. */
-  takeCommits: { shas: string[]; shallow: string[] };
+  takeCommits: { shas: string[]; shallow: string[]; tags: Tag[] };
   giveCommits: { sha: string; held: Held };
   /** They take the place of those sent before. */
   takeFiles: { files: Carried[] };

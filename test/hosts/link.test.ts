@@ -1,6 +1,14 @@
 import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { appendFileSync, cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Unreachable } from '../../src/hosts/interface.ts';
@@ -8,6 +16,7 @@ import { checkoutAt, makeRepo, scratch } from '../support/repo.ts';
 import { COMMIT, DIST, makeLink, waitFor } from './support/link.ts';
 
 const DONE = `${COMMIT} && "$PANEFLEET" done --summary Finished`;
+const NOTE = '"$PANEFLEET" checkpoint --file -';
 const check = (workplace, link, more) =>
   workplace.check({ run: 'run', name: 'check', sha: link.head(), own: [] }, link.setting(more));
 
@@ -63,12 +72,8 @@ test.for(['cut', 'freeze'])(
   'with the link %s, done fences and closes, and is heard once on return',
   async (fault) => {
     const link = await makeLink({ config: { checks: [`echo >/tmp/checking; ${waitFor('never')}`] } });
-    const { workplace, launch, becomes } = link.connect({ silenceMs: 5000 });
-    const note = (text) => `"$PANEFLEET" checkpoint ${text}`;
-    const a = await launch(
-      'a',
-      `echo one | ${note('-')}; ${waitFor('go')}; echo two | ${note('-')}; ${DONE}`,
-    );
+    const { workplace, launch, becomes } = link.connect();
+    const a = await launch('a', `echo one | ${NOTE}; ${waitFor('go')}; echo two | ${NOTE}; ${DONE}`);
     const b = await launch('b', `${waitFor('speak')}; echo still here; ${waitFor('end')}`);
     const frames = [];
     workplace.streamScreens([b.ref], (_, text) => frames.push(text));
@@ -107,7 +112,7 @@ test.for(['cut', 'freeze'])(
 test('an upgrade takes over live panes, and what they reported with no supervisor', async () => {
   const link = await makeLink();
   const old = link.connect();
-  const script = `${waitFor('go')}; echo one | "$PANEFLEET" checkpoint -; echo >/tmp/noted; ${waitFor('end')}; ${DONE}`;
+  const script = `${waitFor('go')}; echo one | ${NOTE}; echo >/tmp/noted; ${waitFor('end')}; ${DONE}`;
   const { ref, pane } = await old.launch('a', script);
   const oldProgram = old.workplace.link().program[2];
   await old.workplace.disconnect();
@@ -130,6 +135,34 @@ test('an upgrade takes over live panes, and what they reported with no superviso
   await expect.poll(link.host.processes).toEqual([]);
   await link.connect({ bundles }).becomes({ is: 'up' });
   expect(await link.host.sh(`test -e ${oldProgram} || echo gone`)).toBe('gone');
+});
+
+test('a host whose side is killed while cut off still closes a pane that is done, and its large commit comes', async () => {
+  const link = await makeLink();
+  const { launch } = link.connect();
+  const many = 'for n in $(seq 150); do head -c 100000 /dev/urandom >$n.bin; done; git add .';
+  const { reports } = await launch('a', `${waitFor('go')}; ${many}; ${DONE}`);
+  link.host.relay.cut();
+  const [daemon] = link.running(/^\S*node .* serve/);
+  process.kill(daemon.pid, 'SIGKILL');
+  link.open('go');
+  await expect.poll(link.host.processes).toEqual([]);
+
+  link.host.relay.heal();
+  await expect.poll(() => reports).toMatchObject([{ kind: 'done', is: 'commit' }]);
+  expect(link.repo.git('ls-tree', reports[0].sha).split('\n')).toHaveLength(152);
+  link.repo.git('fsck', '--no-dangling');
+});
+
+test('a commit that git finds malformed is not fetched, and its report does not count', async () => {
+  const link = await makeLink();
+  const commit = `printf 'tree %s\\nparent %s\\nauthor nobody\\ncommitter nobody\\n\\nWork\\n' $(git write-tree) $(git rev-parse HEAD)`;
+  const script = `${COMMIT}; git reset -q $(${commit} | git hash-object -t commit -w --literally --stdin)`;
+  const { launch } = link.connect();
+  const { reports } = await launch('a', `${script}; "$PANEFLEET" done --summary Finished`);
+  await expect
+    .poll(() => reports)
+    .toMatchObject([{ kind: 'bad', why: expect.stringContaining('missingEmail') }]);
 });
 
 test('after a host has lost power its panes went with the server, and their work can be saved', async () => {
@@ -202,7 +235,10 @@ test('a folder of a shallow clone works on a host, inside its sandbox and behind
   execFileSync('git', ['clone', '-q', '--depth=1', `file://${origin.dir}`, root]);
   const repo = checkoutAt(root);
   for (const key of ['name', 'email']) repo.git('config', `user.${key}`, origin.git('config', `user.${key}`));
-  const checks = ['cat main.txt && git log --oneline && ! touch "$HOME/escaped"'];
+  repo.git('tag', '-a', 'v1', '-m', 'One');
+  const checks = [
+    'cat main.txt && git log --oneline && test "$(git describe)" = v1 && ! touch "$HOME/escaped"',
+  ];
   const link = await makeLink({ repo, folder: 'app', config: { checks, sandbox: true } });
   const { workplace, launch } = link.connect();
   expect((await check(workplace, link)).ran).toMatchObject([{ outcome: 'passed' }]);
@@ -214,12 +250,15 @@ test('a folder of a shallow clone works on a host, inside its sandbox and behind
 
 test('a host that cannot be used says why, and is used once that is mended', async () => {
   const bin = '/home/worker/bin';
-  const link = await makeLink({ hostEnv: { PATH: bin } });
+  const which = (name) => execFileSync('sh', ['-c', `command -v ${name}`], { encoding: 'utf8' }).trim();
+  // These start the machine, which does not see their folder.
+  const outside = scratch();
+  for (const name of ['unshare', 'bwrap']) symlinkSync(which(name), join(outside, name));
+  const link = await makeLink({ hostEnv: { PATH: `${bin}:${outside}` } });
   const { host, repo } = link;
   const here = (name) => join(host.home, 'bin', name);
   const give = (name, line) => writeFileSync(here(name), `#!/bin/sh\n${line}\n`, { mode: 0o755 });
-  const real = (name) =>
-    `exec ${execFileSync('sh', ['-c', `command -v ${name}`], { encoding: 'utf8' }).trim()} "$@"`;
+  const real = (name) => `exec ${which(name)} "$@"`;
   mkdirSync(here(''));
   for (const name of ['sh', 'tail', 'printenv']) give(name, real(name));
   writeFileSync(join(host.home, '.profile'), `PATH=${bin}\n`);

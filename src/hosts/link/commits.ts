@@ -2,7 +2,7 @@ import { PassThrough } from 'node:stream';
 import { failed } from '../../core/problem.ts';
 import { serially } from '../../core/serially.ts';
 import { shortSha } from '../../core/text.ts';
-import { commitsAmong, shallowCommits, takePack, writePack } from '../../git/packs.ts';
+import { commitsAmong, type Held, shallowCommits, tagsBehind, takePack, writePack } from '../../git/packs.ts';
 import type { RemoteOptions } from '../interface.ts';
 import type { Link } from './link.ts';
 import { requirePortable } from './portable.ts';
@@ -11,6 +11,9 @@ const MOST_FETCHED_BYTES = 2 * 1024 ** 3;
 
 /** Commits both ways, in one round trip: each connection knows what the host holds. */
 export function carryCommits(link: Link, { paths, name }: RemoteOptions) {
+  /** Tags take long to list, so they go only with a connection's first commits. */
+  const tagged = new WeakSet<Held>();
+
   async function send(shas: string[]): Promise<void> {
     const { ask, held, state } = await link.connection();
     const lacking = () => [...new Set(shas)].filter((sha) => !held.commits.includes(sha));
@@ -21,12 +24,17 @@ export function carryCommits(link: Link, { paths, name }: RemoteOptions) {
       if (wanted.length === 0) return;
       const shallow = shallowCommits(paths.commonDir);
       const over = new AbortController();
-      await requirePortable(paths, wanted);
+      const [tags] = await Promise.all([
+        tagged.has(held) ? [] : tagsBehind(paths.root, wanted),
+        requirePortable(paths, wanted),
+      ]);
+      const objects = [...wanted, ...tags.map(({ id }) => id)];
       await ask(
         'takeCommits',
-        { shas: wanted, shallow },
-        { body: (into) => writePack(paths.root, { wanted, held, into, signal: over.signal }) },
+        { shas: wanted, shallow, tags },
+        { body: (into) => writePack(paths.root, { wanted: objects, held, into, signal: over.signal }) },
       ).finally(() => over.abort());
+      tagged.add(held);
       held.commits.push(...wanted);
       held.shallow = [...new Set([...held.shallow, ...shallow])];
     });

@@ -107,6 +107,11 @@ export function keepAttempts({ paths, workplace, panes, tell }: Parts) {
   return {
     close,
     forget,
+    /** Drops those whose end a supervisor has heard, though its word of that was lost. */
+    sweep(live: string[]): void {
+      for (const [marker, { watched, state }] of attempts)
+        if (!live.includes(watched.key) && (state.isClosed || !launched.has(marker))) forget(marker);
+    },
     isClosing: (): boolean => closing > 0,
     launched(request: Requests['observe']): void {
       forget(request.watched.marker);

@@ -141,6 +141,7 @@ export function handlersFor(host: Host, stop: () => Promise<void>): Handlers {
     },
     sweep({ live, given }) {
       host.take(given);
+      attempts.sweep(live);
       return workplace.sweep(live);
     },
     fastForward: ({ worktree, sha }) => workplace.fastForward(worktree, sha),

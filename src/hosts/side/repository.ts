@@ -28,7 +28,11 @@ export async function held(paths: FleetPaths): Promise<Held> {
   return { commits: [...new Set(tips.match(/\w+/g))], shallow: shallowCommits(paths.commonDir) };
 }
 
-export async function takeCommits(paths: FleetPaths, { shas, shallow }: Requests['takeCommits'], call: Call) {
+export async function takeCommits(
+  paths: FleetPaths,
+  { shas, shallow, tags }: Requests['takeCommits'],
+  call: Call,
+) {
   await takePack(paths.root, call.body, { strict: false, signal: call.signal });
   await serially(SENT, async () => {
     const ends = new Set([...shallowCommits(paths.commonDir), ...(await commitsAmong(paths.root, shallow))]);
@@ -36,6 +40,7 @@ export async function takeCommits(paths: FleetPaths, { shas, shallow }: Requests
     const merged = shas.map((sha) => `--merged=${sha}`);
     const behind = await git(paths.root, ['for-each-ref', '--format=%(objectname)', ...merged, SENT]);
     const lines = [
+      ...tags.map(({ ref, id }) => `update ${ref} ${id}\n`),
       ...shas.map((sha) => `update ${SENT}${sha} ${sha}\n`),
       ...(behind.match(/\w+/g) ?? []).flatMap((sha) => (shas.includes(sha) ? [] : `delete ${SENT}${sha}\n`)),
     ];
