@@ -39,8 +39,6 @@ export type RemoteOptions = {
   owner: Owner;
   /** Hears of each change. After `up`, `adopt` says what became of launches that the break cut off. */
   onLink(state: LinkState): void;
-  /** A link that carries no byte for this long is down. */
-  silenceMs?: number;
   /** The folder of the bundles to install, if not this program's own. */
   bundles?: string;
 };

@@ -18,7 +18,7 @@ import type { UnitRef } from '../workplace/visiting.ts';
 // What a supervisor sends. The host takes it as it is: its sender may run any command there.
 
 /** What the host's side has to be. One that is something else makes way. */
-export type Terms = { folder: string; objectFormat: string; silenceMs: number };
+export type Terms = { folder: string; objectFormat: string };
 
 /** `env` is only what may travel, and goes over the host's own. */
 export type Given = { config: Config; env: Env };

@@ -5,6 +5,7 @@ export const GREETING = 'panefleet-link';
 
 /** A transcript is the longest message. */
 const MOST_LINE = 64 * 1024 * 1024;
+const SILENCE_MS = 15_000;
 const BEATS = 5;
 
 export type Wire<Out> = {
@@ -13,7 +14,7 @@ export type Wire<Out> = {
   close(why: string): void;
 };
 
-type Ends = { silenceMs: number; receive(message: unknown): void; onClose(why: string): void };
+type Ends = { receive(message: unknown): void; onClose(why: string): void };
 
 /** Lines of JSON both ways. An empty line is a heartbeat, and a message that `receive` throws on ends the wire. */
 export function openWire<Out>(input: Readable, output: Writable, ends: Ends): Wire<Out> {
@@ -22,9 +23,9 @@ export function openWire<Out>(input: Readable, output: Writable, ends: Ends): Wi
   let isOpen = true;
   // Beats are counted, not timed, so that a machine that wakes gives the other its chance.
   const beating = setInterval(() => {
-    if (++silentBeats > BEATS) close(`nothing came from it for ${ends.silenceMs / 1000} s`);
+    if (++silentBeats > BEATS) close(`nothing came from it for ${SILENCE_MS / 1000} s`);
     else output.write('\n');
-  }, ends.silenceMs / BEATS);
+  }, SILENCE_MS / BEATS);
 
   function close(why: string): void {
     if (!isOpen) return;

@@ -9,7 +9,6 @@ import { dial } from './dial.ts';
 import { requirePortable } from './portable.ts';
 import { type Ask, openSession } from './session.ts';
 
-const SILENCE_MS = 15_000;
 const FIRST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 10_000;
 /** Many servers ban an address whose logins keep failing. */
@@ -23,7 +22,7 @@ export type Link = ReturnType<typeof holdLink>;
 
 /** Keeps one connection to a host, and makes another whenever that breaks. */
 export function holdLink(options: RemoteOptions) {
-  const { paths, name: host, silenceMs = SILENCE_MS } = options;
+  const { paths, name: host } = options;
   const leaving = new AbortController();
   const listeners = { up: [] as ((connection: Connection) => void)[], news: [] as ((news: News) => void)[] };
   let state: LinkState = { is: 'connecting' };
@@ -49,12 +48,11 @@ export function holdLink(options: RemoteOptions) {
     const objectFormat = await git(paths.root, ['rev-parse', '--show-object-format']);
     await requirePortable(paths, ['HEAD']);
     leaving.signal.throwIfAborted();
-    const dialled = await dial(options, { folder: paths.folder, objectFormat, silenceMs }, leaving.signal);
+    const dialled = await dial(options, { folder: paths.folder, objectFormat }, leaving.signal);
     await new Promise<void>((resolve) => {
       let isBroken = false;
       const { ask, close } = openSession(dialled, {
         host,
-        silenceMs,
         onNews(news) {
           for (const listener of listeners.news) guarded(`hearing the host ${host}`, listener)(news);
         },

@@ -17,16 +17,15 @@ export type Asking = {
 
 export type Ask = <N extends Name>(name: N, args: Requests[N], asking?: Asking) => Promise<Answer<N>>;
 
-type Ends = { host: string; silenceMs: number; onNews(news: News): void; onBreak(why: string): void };
+type Ends = { host: string; onNews(news: News): void; onBreak(why: string): void };
 type Waiting = { onPart?(part: Part): void; answer(value: unknown): void; fail(error: unknown): void };
 
 /** Calls over one connection. `onBreak` comes before any call fails for the break. */
-export function openSession({ child, ended, hangUp }: Dialled, { host, silenceMs, onNews, onBreak }: Ends) {
+export function openSession({ child, ended, hangUp }: Dialled, { host, onNews, onBreak }: Ends) {
   const waiting = new Map<number, Waiting>();
   let calls = 0;
   let broken: Unreachable | undefined;
   const wire = openWire<ToHost>(child.stdout, child.stdin, {
-    silenceMs,
     receive(message) {
       const { data, error } = fromHostSchema.safeParse(message);
       if (error) throw failed(describeIssues(error));

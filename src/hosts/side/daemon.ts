@@ -49,7 +49,7 @@ export async function serve(paths: FleetPaths, place: string): Promise<void> {
     if (opening.build !== basename(import.meta.dirname) || opening.folder !== paths.folder) return leave(0);
     host.greet(opening);
     socket.write('\n');
-    sessions.open(socket, opening.silenceMs, handlers);
+    sessions.open(socket, handlers);
   });
   rmSync(paths.socket, { force: true });
   await once(server.listen(paths.socket), 'listening');

@@ -30,12 +30,11 @@ export function holdSessions() {
   let current: Wire<FromHost> | undefined;
   const underWay = new Set<Promise<unknown>>();
 
-  function open(socket: Socket, silenceMs: number, handlers: Handlers): void {
+  function open(socket: Socket, handlers: Handlers): void {
     current?.close('another link came');
     const earlier = Promise.allSettled(underWay);
     const calls = new Map<number, { abort: AbortController; body: PassThrough }>();
     const wire = openWire<FromHost>(socket, socket, {
-      silenceMs,
       receive: (message) => receive(message as ToHost),
       onClose() {
         if (current === wire) current = undefined;
