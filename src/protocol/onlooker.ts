@@ -13,8 +13,9 @@ import { GONE, SILENT, type Trouble, unreadable, versionTrouble } from './troubl
 
 export type Onlooker = Omit<Listener, 'problem'> & { trouble(trouble: Trouble): void };
 
-/** A supervisor that has said nothing for this many ticks is asked for a sign of life, and has as many to give one. */
-const PATIENCE = 2;
+/** After so many ticks with no word, a supervisor is asked for a sign of life; and taken not to answer. */
+const ASK_AT = 5;
+const SILENT_AT = ASK_AT + 2;
 
 /**
  * Follows a fleet that nobody has named: it starts and upgrades nothing, and tells what is wrong instead.
@@ -53,7 +54,7 @@ export function lookOn(fleet: FleetPaths, listener: Onlooker): Subscription & { 
   }
 
   function follow(connected: Socket): void {
-    [socket, phase, quiet, latest] = [connected, 'following', PATIENCE, undefined];
+    [socket, phase, quiet, latest] = [connected, 'following', ASK_AT, undefined];
     const build = viewBuilder();
     connected.on('close', () => {
       socket = null;
@@ -62,7 +63,7 @@ export function lookOn(fleet: FleetPaths, listener: Onlooker): Subscription & { 
     onJsonLines(connected, (value) => {
       const said = value as Update | typeof PING;
       if (phase !== 'following') return;
-      if (quiet >= 2 * PATIENCE && latest !== undefined) listener.view(latest);
+      if (quiet >= SILENT_AT && latest !== undefined) listener.view(latest);
       quiet = 0;
       if (said.type === 'ping') return;
       if (said.type === 'screen') return listener.screen?.(said.attempt, said.text);
@@ -85,8 +86,8 @@ export function lookOn(fleet: FleetPaths, listener: Onlooker): Subscription & { 
       if (phase === 'stopped' || phase === 'gone') void connect();
       if (phase !== 'following') return;
       quiet++;
-      if (quiet === PATIENCE) socket?.write(`${JSON.stringify(PING)}\n`);
-      if (quiet === 2 * PATIENCE) latest ? listener.trouble(SILENT) : showStored(SILENT);
+      if (quiet === ASK_AT) socket?.write(`${JSON.stringify(PING)}\n`);
+      if (quiet === SILENT_AT) latest ? listener.trouble(SILENT) : showStored(SILENT);
     },
     watchScreens(attempts) {
       screens = attempts;
