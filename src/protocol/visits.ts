@@ -13,7 +13,7 @@ const errand = z.discriminatedUnion('for', [
 /** What a client asks about a unit on a host. A `marker` means the host of that pane, and not of the worktree. */
 export const wishSchema = z.discriminatedUnion('type', [
   typed('way', { visit: z.object({ id, errand, terminal: z.record(text, text).nullable() }) }),
-  /** It is answered only by the problem that ends it. */
+  /** As `catch-up`, once the visit's program has ended. */
   typed('stay', { id, marker: text.optional() }),
   /** Answered once the host has been heard from, and its commits are here. */
   typed('catch-up', { marker: text.optional() }),

@@ -39,7 +39,8 @@ export const surroundings = (paths: FleetPaths, run: Run): Surroundings => ({
   ledger: ledgerOf(paths, run),
   supervisorPid: null,
   tmuxSocket: paths.tmuxSocket,
-  worktree: ({ home, id }) => worktreeOf(paths, { home, unit: id }),
+  // Only a host that answers can say where it keeps them.
+  worktree: ({ home, id, host }) => (host ? `…/${home}/${id}` : worktreeOf(paths, { home, unit: id })),
   marker: (attempt) => markerOf(paths, attempt),
   prompt: (name) => promptFile(paths, name),
   transcript: (key) => paths.transcript(run.id, key),

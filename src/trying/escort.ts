@@ -46,7 +46,8 @@ async function escort({ fleet, unit, argv, id, marker, hasTerminal, complaints }
 
   // As tmux does, a pane is drawn on the terminal that is the input.
   const screen = marker ? 0 : 1;
-  const child = spawn(argv[0], argv.slice(1), { stdio: [0, screen, 2] });
+  const child = spawn(argv[0], argv.slice(1), { stdio: [hasTerminal ? 0 : 'pipe', screen, 2] });
+  if (child.stdin) process.stdin.on('error', () => {}).pipe(child.stdin.on('error', () => {}));
   let interrupt: NodeJS.Signals | undefined;
   function end(): void {
     child.kill();
@@ -57,12 +58,13 @@ async function escort({ fleet, unit, argv, id, marker, hasTerminal, complaints }
       interrupt = name;
       end();
     });
-  void verdict.then(end);
+  // With no terminal, `nomad alloc exec` outlasts its program until its input ends.
+  void verdict.then((why) => (why === null ? child.stdin?.destroy() : end()));
   const [status] = await once(child, 'exit');
   if (interrupt) return 128 + constants.signals[interrupt];
 
-  // ssh and nomad fail with statuses that a program may have too, so the link is asked.
-  tell({ type: 'catch-up', marker });
+  // ssh and nomad fail with statuses that a program may have too, and perhaps before there was one.
+  if (socket.writable) tell({ type: 'catch-up', marker });
   const why = await Promise.race([verdict, sleep(PATIENCE_MS, 'its host does not answer')]);
   if (why === null || (status === 0 && !child.killed)) return status ?? 1;
   if (hasTerminal) writeSync(screen, RESET);

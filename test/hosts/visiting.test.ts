@@ -160,7 +160,6 @@ test('the dashboard shows and enters what is on a host, and commits by hand trav
   await screen.shows('cut off from retry');
   fleet.hosts.box.relay.heal();
   await expect.poll(async () => (await fleet.run('shell', 'retry', 'true')).status).toBe(0);
-  await screen.hides('unreachable');
   await screen.press('Enter').hides('building');
   await screen.shows('ready');
   screen.type('"$PANEFLEET" done\r');

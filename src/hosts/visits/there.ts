@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { constants } from 'node:os';
 import { personsEnvironment } from '../../checks/persons-environment.ts';
 import { failed } from '../../core/problem.ts';
@@ -10,7 +10,7 @@ import { findProgram } from '../../files/find-program.ts';
 import { PRIVATE, replaceFile } from '../../files/replace.ts';
 import { attachCommand } from '../../panes/attach.ts';
 import { takeHold } from '../../panes/holds.ts';
-import { signal, startTimeOf } from '../../panes/processes.ts';
+import { signal } from '../../panes/processes.ts';
 import { hasTerminfo } from '../../panes/terminfo.ts';
 import { mendServer } from '../../protocol/server-record.ts';
 import type { FleetPaths } from '../../storage/paths.ts';
@@ -29,9 +29,7 @@ export async function receiveVisit(paths: FleetPaths, packed: string): Promise<n
   const { id, errand, terminal, worktree } = visit;
   const own = { ...process.env, ...terminal } as Env;
   if (own.TERM && !hasTerminfo(own.TERM, own)) own.TERM = 'xterm-256color';
-  const file = visitFile(paths, id);
-  replaceFile(file, JSON.stringify({ pid: process.pid, startedAt: await startTimeOf(process.pid) }), PRIVATE);
-  process.on('exit', () => rmSync(file, { force: true }));
+  replaceFile(visitFile(paths, id), String(process.pid), PRIVATE);
 
   if (errand.for === 'pane') {
     await mendServer(paths);

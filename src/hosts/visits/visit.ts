@@ -18,7 +18,7 @@ export type Way = { host: string; argv: Argv; path: string; cluster?: string; de
 export type Visits = {
   /** The local command that makes a visit. */
   command(worktree: UnitRef, visit: Visit): Promise<Argv>;
-  /** Lasts until it is called off or the link breaks. Either ends the visit's program. */
+  /** Lasts as long as the visit's program, which is ended if this is called off or the link breaks. */
   stay(id: string, signal: AbortSignal): Promise<void>;
   /** A unit's work with the files of its worktree as they are now. */
   change(worktree: UnitRef, request: Omit<ChangeRequest, 'checkout'>): Promise<Change>;

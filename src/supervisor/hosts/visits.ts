@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import { awayHost, awayLink, hostNamed } from '../../core/hosts/lookup.ts';
-import { hostOf } from '../../core/hosts/names.ts';
+import { hostOf, LOCAL } from '../../core/hosts/names.ts';
 import { branchOf, panesOf, unitOf } from '../../core/lookup.ts';
 import { failed, Problem, unhandled } from '../../core/problem.ts';
 import { writes } from '../../core/roles.ts';
@@ -29,17 +29,21 @@ export async function serveVisit(
   const about = wish.type === 'way' ? wish.visit.errand : wish;
   const marker = 'marker' in about ? about.marker : undefined;
   const paneIn = (run: Run) => panesOf(unitOf(run, id)).find((each) => refOf(active, each).marker === marker);
+  const host = hostOf(paneIn(store.run) ?? unitOf(store.run, id));
+  const { ssh, nomad } = settings.config().hosts?.[host] ?? {};
+  if (host !== LOCAL && !ssh && !nomad)
+    throw failed(
+      `${id} is on ${host}, which the config no longer has.\nTo go there, put it back under "hosts".`,
+    );
   // A supervisor that this very visit has started is still making its links.
   await store.until((run) => awayOf(run, unitOf(run, id), paneIn(run))?.state !== 'connecting');
   const [unit, pane] = [unitOf(store.run, id), paneIn(store.run)];
-  const host = hostOf(pane ?? unit);
   const remote = await remoteOf(active, unit, pane);
   const worktree = worktreeRef(unit);
 
   switch (wish.type) {
     case 'way': {
       if (!marker) await catchUp(active, remote, unit);
-      const { ssh, nomad } = settings.config().hosts?.[host] ?? {};
       return {
         host,
         argv: await remote.visits.command(worktree, wish.visit),
@@ -50,10 +54,12 @@ export async function serveVisit(
     }
     case 'stay': {
       const job = hostNamed(store.run, host)?.kind === 'nomad' ? (pane ?? builderOf(unit)) : undefined;
-      return remote.visits.stay(wish.id, left.signal).catch((error) => {
+      await remote.visits.stay(wish.id, left.signal).catch((error) => {
         const isOver = job && store.run.live.get(job.key)?.end !== null;
         throw isOver ? failed(`the job of ${job.key} has ended`) : error;
       });
+      if (!marker) await catchUp(active, remote, unit);
+      return null;
     }
     case 'catch-up':
       await Promise.all([remote.visitor(worktree), marker || catchUp(active, remote, unit)]);
