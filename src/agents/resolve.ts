@@ -39,11 +39,15 @@ export function resolveAgent(name: string, { agents }: Pick<Config, 'agents'>): 
       `The agent "${name}" does not say what to run.\nGive it "use" or "command" in panefleet.json.`,
     );
   }
-  const known = [...new Set([...BUILT_IN_AGENTS, ...Object.keys(agents)])].join(', ');
+  const known = agentNames({ agents }).join(', ');
   throw badInput(
     `There is no agent "${name}".\nChoose one of ${known}, or add it to "agents" in panefleet.json.`,
   );
 }
+
+export const agentNames = ({ agents }: Pick<Config, 'agents'>): string[] => [
+  ...new Set([...BUILT_IN_AGENTS, ...Object.keys(agents)]),
+];
 
 /** The first built-in agent that is installed. */
 export const defaultBuilder = (path: string | undefined): BuiltInAgent | null =>

@@ -5,6 +5,7 @@ import { placePlan } from '../core/plans/place.ts';
 import { describeImport } from '../core/plans/wording.ts';
 import { Problem } from '../core/problem.ts';
 import { loadBundle } from '../files/bundles/load.ts';
+import { isPlanIn } from '../files/plan-file.ts';
 import { checkoutRoot } from '../git/history.ts';
 import type * as Plans from '../plans/read.ts';
 import { command, query } from '../protocol/client.ts';
@@ -28,8 +29,8 @@ export async function importPlan(file: string, options: PlanOptions): Promise<vo
     const reply = await command(fleet, { type: 'import-plan', plan });
     return showReply({ ...reply, message: [reply.message, ...notes].join('\n') }, options);
   }
-  const placed = placePlan(plan, memory ?? NOTHING);
-  const { fresh, finished, known, later } = placed;
+  const placed = placePlan(plan, memory ?? NOTHING, { isThere: isPlanIn(fleet.root) });
+  const { fresh, finished, known, later, delayed } = placed;
   const tasks = fresh.map(({ id, source, title, after, criteria = [], agent = null, at }) => ({
     id,
     source,
@@ -39,7 +40,7 @@ export async function importPlan(file: string, options: PlanOptions): Promise<vo
     agent,
     at,
   }));
-  show(options, { format, name: plan.name, tasks, finished, known, later, notes }, () =>
+  show(options, { format, name: plan.name, tasks, finished, known, later, delayed, notes }, () =>
     [...graphLines(fresh), describeImport(`${plan.name} (${format})`, placed, true), ...notes].join('\n'),
   );
 }

@@ -1,3 +1,4 @@
+import { realpathSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { MOST_TASKS, type ReadPlan } from '../core/plan.ts';
 import { badInput } from '../core/problem.ts';
@@ -37,8 +38,18 @@ export function readPlan(asked: Asked): { format: Format; plan: ReadPlan; notes:
 }
 
 function reading({ path, text, checkout, tag }: Asked, name: string): Reading {
+  /** What lies beside a plan goes into prompts unasked, so a link in a cloned repository must not fetch a key. */
+  const near = (folder: string, other: string): string | null => {
+    const file = join(folder, other);
+    const found = textIfThere(file);
+    const isInside = (top: string) => realpathSync(file).startsWith(`${realpathSync(top)}/`);
+    if (found === null || [checkout, dirname(file)].some(isInside)) return found;
+    throw badInput(
+      `${nameOf(file, checkout)} is a link to a file outside the repository.\nPut a copy in its place, if builders are to read it.`,
+    );
+  };
   if (path !== null && (text === null || isBacklogTask(text))) {
-    const inside = text === null ? textIfThere(join(path, 'tasks.md')) : null;
+    const inside = text === null ? near(path, 'tasks.md') : null;
     if (inside !== null) return within({ path: join(path, 'tasks.md'), text: inside, checkout, tag });
     const root = backlogRoot(text === null ? path : dirname(path));
     return readBacklog(root, nameOf(root, checkout), text === null ? undefined : path);
@@ -46,9 +57,7 @@ function reading({ path, text, checkout, tag }: Asked, name: string): Reading {
   // A copy called old-tasks.md goes with old-spec.md.
   const prefix = /^(.+)tasks\.md$/.exec(basename(path ?? ''))?.[1] ?? '';
   const beside = (other: string) =>
-    path === null
-      ? null
-      : (textIfThere(join(dirname(path), prefix + other)) ?? textIfThere(join(dirname(path), other)));
+    path === null ? null : (near(dirname(path), prefix + other) ?? near(dirname(path), other));
   try {
     return readSource({ name, text: (text ?? '').replace(/\r\n?/g, '\n'), beside, tag });
   } catch (error) {

@@ -187,9 +187,9 @@ export function holdConfig(paths: FleetPaths, env: () => Env, onChange: () => vo
     },
     /**
      * Starting a run is choosing the file as it is, or the defaults if there is none; but not one that waits as a worker's, or is someone else's.
-     * Returns what does that, for its BASE.
+     * A coordinator does not choose its own powers. Returns what does that, for its BASE.
      */
-    afresh(): { config: SavedConfig; take(sha: string): Promise<void> } {
+    afresh(byCoordinator = false): { config: SavedConfig; take(sha: string): Promise<void> } {
       const reading = watcher.refresh();
       if ('problem' in reading) throw badInput(reading.problem);
       const { config, isSaved: wasSaved, sources } = reading;
@@ -201,6 +201,14 @@ export function holdConfig(paths: FleetPaths, env: () => Env, onChange: () => vo
           const known = chosen?.config ?? baseConfig();
           const asksMore = differs(chosen, next, 'own') && needsTrust(known, config);
           const author = asksMore && (await otherAuthorOf(root, file, env()));
+          if (!author && byCoordinator && addsPowers(known, config)) {
+            [waiting, judged] = [
+              { next, why: `${NAME} was saved where a coordinator could have done it` },
+              stamp(),
+            ];
+            const kept = { config: { ...config, mcp: known.mcp }, sources: chosen?.sources };
+            return choose({ ...next, ...kept, doubted: savedAt(files.own) }, sha);
+          }
           [waiting, judged] = [author ? { next, why: `${NAME} was changed by git` } : null, stamp()];
           await choose(author ? { config: known, wasSaved: false, author } : next, sha);
         });

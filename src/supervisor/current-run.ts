@@ -51,7 +51,7 @@ export function holdCurrentRun(services: Services, { onOpen, onChange }: Listene
     open: () => change(open),
     start: (init: Init, cause: string) => change(() => start(init, cause)),
     /** The run, or a new one with defaults if there is none. */
-    ensure: (cwd: string) => change(async () => (await open()) ?? start({ cwd })),
+    ensure: (init: Init) => change(async () => (await open()) ?? start(init)),
     close: () => change(() => close()),
   };
 }

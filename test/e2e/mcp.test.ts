@@ -49,6 +49,22 @@ test('a coordinator works within the cap, hears each thing once, and approves on
   await expect.poll(fleet.ledger).toContain('passed by coordinator desk');
 });
 
+test('a coordinator that starts the first run does not choose its own powers, over a restart too', async () => {
+  const fleet = makeFleet();
+  fleet.configure({ mcp: { allow: ['wip', 'trust'] } });
+  const { call } = await coordinate(fleet);
+  expect((await call('add', { unit: 'a', prompt: 'Do a' })).outcome).toBe('done');
+  expect(await call('wip', { builders: 9 })).toMatchObject({
+    outcome: 'refused',
+    messageMayQuoteWorkers: expect.stringContaining('panefleet trust'),
+  });
+  await fleet.crash();
+  for (const [name, input] of [['trust'], ['wip', { builders: 9 }]])
+    expect((await call(name, input)).outcome).toBe('refused');
+  await fleet.ok('trust');
+  expect((await call('wip', { builders: 9 })).outcome).toBe('done');
+});
+
 test('a worker that starts the server gets no tools, even with none of its variables', async () => {
   const fleet = makeFleet();
   const hello = { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'w', version: '1' } };

@@ -15,6 +15,7 @@ test('a goal is planned, edited and accepted from the dashboard, across a crash'
       { echo '{"tasks": [{"id": "a"}]}' | "$PANEFLEET" propose-units --file -; echo "exit $?"
         ${propose(task('old'))}
         ${propose(task('a', 'nobody'))}
+        ${propose({ ...task('a'), agent: 'ghost' })}
       } >"$STAGE/refusals" 2>&1
       ${propose(task('lexer'), task('parser', 'lexer'))}`,
     'lexer.builder': `${propose(task('fuzzer', 'lexer'))} && build`,
@@ -28,7 +29,9 @@ test('a goal is planned, edited and accepted from the dashboard, across a crash'
   await screen.press('B').shows('New goal');
   screen.type('Compile sums\r');
   await fleet.reaches('goal-compile-sums', 'proposed');
-  expect(fleet.staged('refusals')).toMatch(/tasks\.0\.title.*exit 3.*old is taken.*after nobody/s);
+  expect(fleet.staged('refusals')).toMatch(
+    /tasks\.0\.title.*exit 3.*old is taken.*after nobody.*agent "ghost"/s,
+  );
   await fleet.crash();
 
   await screen.shows(/▸ goal-/, '◇ proposed');
@@ -46,6 +49,10 @@ test('a goal is planned, edited and accepted from the dashboard, across a crash'
   await fleet.reaches('lexer', 'built');
   expect(fleet.staged('lexer.builder.1.prompt')).toContain('> Compile sums');
   expect((await fleet.run('accept', 'lexer-further')).stderr).toContain('needs --version');
+  const haunted = { input: JSON.stringify({ tasks: [{ ...task('a'), agent: 'ghost' }] }) };
+  expect((await fleet.run('revise', 'lexer-further', '--file', '-', haunted)).stderr).toContain(
+    'no agent "ghost"',
+  );
   const file = join(fleet.stage, 'units.json');
   const shown = JSON.parse(await fleet.ok('proposal', 'lexer-further', '--json'));
   writeFileSync(

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import Ajv from 'ajv';
 import { expect, test } from 'vitest';
@@ -44,6 +44,15 @@ test('a plan is imported once, through merges, drops and a new run', async () =>
   const cwd = join(fleet.repo.dir, 'a');
   await Promise.all([1, 2].map(() => fleet.ok('import', 'plan', 'tasks.md', { cwd })));
   expect(await graphOf(fleet)).toEqual(['T002', 'T001-2', 'T004 < T002']);
+
+  renameSync(cwd, join(fleet.repo.dir, 'c'));
+  fleet.repo.write({ 'c/tasks.md': `${tasks}- [ ] T005 Water\n- [ ] T004 Reap\n` });
+  expect(await fleet.ok('import', 'plan', 'c')).toContain('was imported as a/tasks.md');
+  expect(await graphOf(fleet)).toEqual(['T002', 'T001-2', 'T004 < T002 < T005', 'T005 < T002']);
+
+  writeFileSync(join(fleet.stage, 'key'), 'private');
+  symlinkSync(join(fleet.stage, 'key'), join(fleet.repo.dir, 'b/spec.md'));
+  expect((await fleet.run('import', 'plan', 'b')).stderr).toContain('b/spec.md is a link to a file outside');
 });
 
 test('our own JSON comes from standard input, whole or not at all', async () => {

@@ -57,6 +57,40 @@ test('a dropped task stays dropped, and what would wait for it waits for what ca
   expect(placed).toMatchObject({ graph: ['T003 Reap < T001'], missed: ['T002'] });
 });
 
+test('units that have not begun wait for a task that was put before them, unless that makes a cycle', () => {
+  const before = list('T001 Dig', 'T002 Sow', 'T003 Reap');
+  const after = list('T001 Dig', 'T004 Rake', 'T002 Sow', 'T003 Reap');
+  const [sow, reap] = [
+    { id: 'T002', after: ['T001'] },
+    { id: 'T003', after: ['T002'] },
+  ];
+  expect(again('a.md', before, after, { unbegun: [sow, reap] })).toMatchObject({
+    delayed: [{ id: 'T002', after: ['T004'] }],
+    ahead: [],
+  });
+  expect(again('a.md', before, after, { unbegun: [reap] })).toMatchObject({
+    delayed: [{ id: 'T003', after: ['T004'] }],
+    ahead: ['T002'],
+  });
+  const turned = list('T001 Dig', 'T003 Reap', 'T004 Rake', 'T002 Sow');
+  expect(again('a.md', before, turned, { unbegun: [sow, reap] })).toMatchObject({
+    delayed: [],
+    ahead: ['T002'],
+  });
+});
+
+test('a file that was moved is the same plan, and a copy or one with few of its titles is another', () => {
+  const { imported } = reading({ 'old.md': list('Dig', 'Sow', 'Reap') });
+  const memory = { ...NOTHING, others: [{ name: 'old.md', imported }] };
+  const fresh = (text, ...there) =>
+    placePlan(reading({ 'new.md': text }).plan, memory, {
+      isThere: (name) => there.includes(name),
+    }).fresh.map(({ id }) => id);
+  expect(fresh(list('Dig', 'Sow', 'Sail'), 'new.md')).toEqual(['sail']);
+  expect(fresh(list('Dig', 'Sow'), 'new.md', 'old.md')).toEqual(['dig', 'sow']);
+  expect(fresh(list('Dig', 'Sail'), 'new.md')).toEqual(['dig', 'sail']);
+});
+
 test('a task that was split after its import is not built twice', () => {
   const placed = again('a.md', list('1. Dig'), list('1. Dig', '1.1 Left', '1.2 Right', '2. Sow'));
   expect(placed.graph).toEqual(['2 Sow < 1']);

@@ -13,8 +13,11 @@ export function permit(command: Command, run: Run | undefined, allowed: Power[])
   const lacking = needsOf(command, run).filter((power) => !allowed.includes(power));
   if (lacking.length === 0) return;
   const names = lacking.map((power) => `"${power}"`).join(' and ');
+  const [why, remedy] = run?.configChange?.diff.some(isOfPowers)
+    ? ['the mcp.allow that is in force', 'that command, or to accept the new list: panefleet trust']
+    : ['mcp.allow in panefleet.json', 'that command.'];
   throw refused(
-    `This ${command.type} is a person's decision: it takes ${names}, which mcp.allow in panefleet.json does not list.\nAsk yours to run that command.`,
+    `This ${command.type} is a person's decision: it takes ${names}, which ${why} does not list.\nAsk yours to run ${remedy}`,
   );
 }
 

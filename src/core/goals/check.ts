@@ -7,23 +7,27 @@ import { oneLine } from '../text.ts';
 import { isGoal } from '../unit/states.ts';
 import { MOST_CRITERIA } from '../words.ts';
 
-/** The units that a proposed one may come after, and the other ids that it may not have. */
-export type Ids = { units: string[]; reserved: string[] };
+/** The units that a proposed one may come after, the other ids that it may not have, and who can build it. */
+export type Ids = { units: string[]; reserved: string[]; agents?: string[] };
 
 /** Throws unless the plan could be queued exactly as it is written, ids and all. */
-export function requireProposable({ tasks }: Plan, { units, reserved }: Ids): void {
+export function requireProposable({ tasks }: Plan, { units, reserved, agents }: Ids): void {
   if (tasks.every(({ done }) => done))
     throw badInput('The proposal has no task to do.\nList at least one under "tasks".');
   const known = new Set(units);
   orderPlan(tasks, (id) => known.has(id));
   // Branch and folder names that differ only in case collide on macOS.
   const taken = new Set([...units, ...reserved].map((id) => id.toLowerCase()));
-  for (const { id, criteria = [] } of tasks) {
+  for (const { id, agent, criteria = [] } of tasks) {
     if (asUnitId(id) !== id)
       throw badInput(`"${oneLine(id, 80)}" cannot be a unit's id.\nUse one such as ${asUnitId(id)}.`);
     if (taken.has(id.toLowerCase())) throw badInput(`The id ${id} is taken.\nGive that task another.`);
     if (criteria.length > MOST_CRITERIA)
       throw badInput(`${id} has ${criteria.length} criteria, and the limit is ${MOST_CRITERIA}.\nSplit it.`);
+    if (agent !== undefined && agents && !agents.includes(agent))
+      throw badInput(
+        `${id} names the agent "${oneLine(agent, 80)}", and there is none.\nLeave "agent" out, or choose one of ${agents.join(', ')}.`,
+      );
     taken.add(id.toLowerCase());
   }
 }

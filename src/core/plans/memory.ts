@@ -1,20 +1,35 @@
+import { writes } from '../roles.ts';
 import type { Run, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 import { hasEnded, isFinished, type UnitState } from '../unit/states.ts';
 import type { Imported } from './records.ts';
 
 /** What a run knows that bears on importing one plan. */
-export type Memory = { imported: Imported[]; units: string[]; unfinished: string[]; dropped: string[] };
+export type Memory = {
+  imported: Imported[];
+  units: string[];
+  unfinished: string[];
+  dropped: string[];
+  /** The units that no builder has begun. */
+  unbegun?: { id: string; after: string[] }[];
+  /** The other plans, if this one is not known by its name. */
+  others?: { name: string; imported: Imported[] }[];
+};
 
 export function memoryOf(run: Run, plan: string): Memory {
   const units = [...run.units.values()];
+  const imported = run.plans.get(plan) ?? [];
   return {
-    imported: run.plans.get(plan) ?? [],
+    imported,
     units: units.map(({ id }) => id),
     unfinished: units.flatMap((unit) => (hasEnded(unit) ? [] : unit.id)),
     dropped: [...run.dropped.keys()],
+    unbegun: units.filter(isUnbegun).map(({ id, after }) => ({ id, after })),
+    others: imported.length > 0 ? [] : [...run.plans].map(([name, imported]) => ({ name, imported })),
   };
 }
+
+const isUnbegun = (unit: Unit): boolean => !unit.head && !isFinished(unit) && !unit.attempts.some(writes);
 
 /** The missions that this run has, and those that earlier ones finished. */
 export const missionsOf = (run: Run): { id: string; state: UnitState }[] => [

@@ -1,9 +1,11 @@
 import type { ReadPlan, ReadTask } from '../plan.ts';
+import { Problem } from '../problem.ts';
 import type { Memory } from './memory.ts';
+import { type IsThere, movedFrom } from './moved.ts';
 import { unitNamer } from './naming.ts';
 import { indexed, orderPlan } from './order.ts';
 import { recognise, titlePin } from './recognise.ts';
-import type { Imported } from './records.ts';
+import type { Delay, Imported } from './records.ts';
 
 /** What an import does with each task. The lists of ids are of tasks that are not queued. */
 export type Placed = {
@@ -17,25 +19,37 @@ export type Placed = {
   overtaken: string[];
   /** Units that were dropped, and that a new task would have waited for. */
   missed: string[];
+  /** Units that the plan now has after a new task. Those `ahead` cannot wait for it any more. */
+  delayed: Delay[];
+  ahead: string[];
+  /** The name under which the plan was imported before, if it has another now. */
+  moved?: string;
   /** All of the plan that will have been imported. */
   imported: Imported[];
 };
 
+/** `isTaken` is asked of a unit's id. */
+type World = { isTaken?: (id: string) => boolean; isThere?: IsThere };
+
 /** Sorts a plan's tasks into the new and the rest. Throws where its graph is not sound. */
-export function placePlan(plan: ReadPlan, memory: Memory, isTaken?: (id: string) => boolean): Placed {
+export function placePlan(plan: ReadPlan, memory: Memory, { isTaken, isThere }: World = {}): Placed {
+  const moved = isThere && movedFrom(plan, memory, isThere);
+  const { imported } = moved ?? memory;
   const units = new Set(memory.units);
   const dropped = new Set(memory.dropped);
   const unfinished = new Set(memory.unfinished);
-  const recognised = recognise({ ...plan, tasks: [...indexed(plan.tasks).values()] }, memory.imported);
+  const recognised = recognise({ ...plan, tasks: [...indexed(plan.tasks).values()] }, imported);
   const matched = new Set(recognised.values());
-  const gone = memory.imported.filter((task) => !matched.has(task));
+  const gone = imported.filter((task) => !matched.has(task));
   const goneById = new Map(gone.map((task) => [task.id, task]));
   const name = unitNamer([...units, ...dropped], isTaken);
 
   const placed: Placed = {
     ...{ fresh: [], finished: [], known: [], later: [] },
-    ...{ retitled: [], overtaken: [], missed: [], imported: [] },
+    ...{ retitled: [], overtaken: [], missed: [], delayed: [], ahead: [], imported: [] },
   };
+  const fresh = new Set<string>();
+  const unbegun = new Set(memory.unbegun?.map(({ id }) => id));
   const later = new Set<string>();
   /** The units that whatever comes after a task has to wait for. */
   const standIns = new Map<string, string[]>();
@@ -64,7 +78,15 @@ export function placePlan(plan: ReadPlan, memory: Memory, isTaken?: (id: string)
     const before = [...new Set(after.flatMap(unitsFor))];
     if (earlier) {
       placed.known.push(id);
-      standIns.set(id, unit && units.has(unit) ? [unit] : before);
+      const inserted = before.filter((other) => fresh.has(other));
+      if (!unit || !units.has(unit)) standIns.set(id, before);
+      else if (unbegun.has(unit)) {
+        standIns.set(id, [unit]);
+        if (inserted.length > 0) placed.delayed.push({ id: unit, after: inserted });
+      } else {
+        standIns.set(id, [unit, ...inserted]);
+        if (inserted.length > 0 && unfinished.has(unit)) placed.ahead.push(unit);
+      }
       if (unit && dropped.has(unit)) missing.set(id, unit);
     } else if (task.later || after.some((other) => later.has(other))) {
       later.add(id);
@@ -74,12 +96,29 @@ export function placePlan(plan: ReadPlan, memory: Memory, isTaken?: (id: string)
       placed.imported.push({ id, title, unit: named });
       placed.missed.push(...after.flatMap((other) => missing.get(other) ?? []));
       standIns.set(id, [named]);
+      fresh.add(named);
     }
   }
+  if (placed.delayed.length > 0 && makesCycle(placed, memory))
+    placed.ahead.push(...placed.delayed.splice(0).map(({ id }) => id));
   return {
     ...placed,
+    moved: moved?.name,
     later: [...later],
     missed: [...new Set(placed.missed)],
     imported: [...placed.imported, ...gone],
   };
+}
+
+/** Units keep the order that they have, which the plan may have turned round since. */
+function makesCycle({ fresh, delayed }: Placed, { unbegun = [] }: Memory): boolean {
+  const waits = new Map(unbegun.map(({ id, after }) => [id, after]));
+  for (const { id, after } of delayed) waits.set(id, [...(waits.get(id) ?? []), ...after]);
+  try {
+    orderPlan([...[...waits].map(([id, after]) => ({ id, after })), ...fresh], () => true);
+    return false;
+  } catch (error) {
+    if (error instanceof Problem) return true;
+    throw error;
+  }
 }

@@ -7,9 +7,14 @@ import type { GraphTask } from './order.ts';
 export const importedSchema = z.object({ id: text, title: text, unit: textOrNull });
 export type Imported = z.infer<typeof importedSchema>;
 
-/** `tasks` are the new ones, and `imported` is all that will have been imported. */
+/** A unit that the run has, and the new ones that it is to wait for too. */
+export type Delay = { id: string; after: string[] };
+
+/** `tasks` are the new ones, `imported` is all that will have been imported, and `moved` is the plan's former name. */
 export type PlanImport = {
   plan: string;
   tasks: (GraphTask & { task: NewTask; agent?: string })[];
   imported: Imported[];
+  delayed: Delay[];
+  moved?: string;
 };

@@ -4,7 +4,7 @@ import type { Placed } from './place.ts';
 
 /** What an import did, or with `isDry` would do. */
 export function describeImport(name: string, placed: Placed, isDry = false): string {
-  const { fresh, finished, known, later, retitled, overtaken, missed } = placed;
+  const { fresh, finished, known, later, retitled, overtaken, missed, delayed, ahead, moved } = placed;
   const left = [
     finished.length > 0 && `${finished.length} finished`,
     known.length > 0 && `${known.length} imported before`,
@@ -18,6 +18,11 @@ export function describeImport(name: string, placed: Placed, isDry = false): str
       : `${isDry ? 'Would queue' : 'Queued'} ${counted(fresh.length, 'unit')} ${from}: ${ids}.`;
   return [
     queued,
+    moved !== undefined && `It is the plan that was imported as ${oneLine(moved, 200)}.`,
+    delayed.length > 0 &&
+      `${isDry ? 'Would wait' : 'Waiting'} for a new unit too: ${someOf(delayed.map(({ id }) => id))}.`,
+    ahead.length > 0 &&
+      `After a new task in the plan, but begun or ordered otherwise here, and not waiting for it: ${someOf(ahead)}.`,
     left.length > 0 && `Left out: ${left.join(', ')}.`,
     retitled.length > 0 &&
       `The plan has another title now for ${someOf(retitled)}. To rewrite a unit: panefleet edit ${retitled[0]}`,

@@ -1,4 +1,5 @@
 import { patternedBranch, unitOf } from '../lookup.ts';
+import { someOf } from '../plans/lines.ts';
 import { unitNamer } from '../plans/naming.ts';
 import { orderPlan } from '../plans/order.ts';
 import type { PlanImport } from '../plans/records.ts';
@@ -35,8 +36,23 @@ export function queuePlan(step: Step, tasks: PreparedTask[]): string[] {
   return [...units.values()];
 }
 
-export function importPlan(step: Step, { plan, tasks, imported }: PlanImport, by: string): void {
+export function importPlan(
+  step: Step,
+  { plan, tasks, imported, delayed, moved }: PlanImport,
+  by: string,
+): void {
   const units = queuePlan(step, tasks);
+  for (const { id, after } of delayed) {
+    const unit = unitOf(step.run, id);
+    step.emit({
+      type: 'unit/replanned',
+      unit: id,
+      agent: unit.agent,
+      after: [...new Set([...unit.after, ...after])],
+    });
+    step.log(id, `now also after ${someOf(after)}, as ${plan} has it`);
+  }
+  if (moved !== undefined) step.emit({ type: 'plan-imported', plan: moved, tasks: [] });
   if (units.length > 0) step.log(null, `${counted(units.length, 'task')} of ${plan} imported by ${by}`);
   if (JSON.stringify(imported) !== JSON.stringify(step.run.plans.get(plan) ?? []))
     step.emit({ type: 'plan-imported', plan, tasks: imported });

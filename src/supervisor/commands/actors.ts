@@ -20,3 +20,9 @@ export function requirePermitted(
     );
   permit(command, run, settings.hasConfig() ? settings.config().mcp.allow : []);
 }
+
+/** Whoever starts a run chooses these, and may not have been the one who saved them. */
+export function aboutPowers({ settings }: Pick<Services, 'settings'>): string[] {
+  const { allow } = settings.config().mcp;
+  return allow.length > 0 ? [`By mcp.allow, a coordinating agent may also: ${allow.join(', ')}.`] : [];
+}

@@ -7,7 +7,7 @@ import { tieBetween } from '../../git/ties.ts';
 import type { FleetPaths } from '../../storage/paths.ts';
 
 /** `cwd` is where the command was typed. */
-export type Init = Omit<CommandOf<'init'>, 'type'> & { cwd: string };
+export type Init = Omit<CommandOf<'init'>, 'type'> & { cwd: string; byCoordinator?: boolean };
 export type Base = { base: string; baseSha: string; defaultBranch: string; cutFrom?: string | null };
 
 /** The units whose work the old run's BASE has, and the new one does not. */

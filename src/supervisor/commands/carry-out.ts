@@ -21,6 +21,7 @@ import { importPlan } from './import-plan.ts';
 import { requireCommitted } from './land.ts';
 import { awaitClosed, awaitMerge, awaitResumed, awaitStarted, capReply, stateReply } from './outcomes.ts';
 
+import { requireAgents } from './plan-tasks.ts';
 import { reply } from './reply.ts';
 import { pick, send } from './talk.ts';
 import { prepareAdd, taskFrom } from './tasks.ts';
@@ -121,7 +122,6 @@ async function act(active: ActiveRun, command: RunCommand, asker: Asker): Promis
     case 'allow-leaks':
     case 'answer':
     case 'read':
-    case 'revise':
     case 'grant':
     case 'unpark':
       put(command);
@@ -130,6 +130,10 @@ async function act(active: ActiveRun, command: RunCommand, asker: Asker): Promis
       ledger.setCap(changedCap(store.run.cap, command));
       active.refresh();
       return capReply(store.run, command);
+    case 'revise':
+      requireAgents(active, command.plan.tasks);
+      put(command);
+      return stateReply(store, command.unit);
     case 'send':
       return send(active, command, asker);
     case 'pick':

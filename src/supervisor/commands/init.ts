@@ -36,7 +36,7 @@ export async function planRun(
 ): Promise<(cause?: string) => string> {
   const { paths, settings } = services;
   await checkGit();
-  const { config, take } = settings.afresh();
+  const { config, take } = settings.afresh(init.byCoordinator);
   const named = init.ledger ?? (init.run === undefined ? undefined : usualLedger(paths, init.run));
   if (init.run !== undefined) requireId('run', init.run);
   const adopted = named && existsSync(named) && statSync(named).size > 0 ? readHeader(named) : null;

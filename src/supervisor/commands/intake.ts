@@ -14,7 +14,7 @@ import { actorIn } from '../../protocol/sender.ts';
 import { ledgerOf, markerOf } from '../../storage/places.ts';
 import type { Services } from '../context.ts';
 import type { CurrentRun } from '../current-run.ts';
-import { requirePermitted } from './actors.ts';
+import { aboutPowers, requirePermitted } from './actors.ts';
 import { carryOut, unitsNamedIn } from './carry-out.ts';
 import { aboutTarget } from './local-base.ts';
 import { stopRun } from './stop.ts';
@@ -55,14 +55,15 @@ export async function takeCommand(
   };
   permit();
   noteEnvironment(services, current.now()?.store.run, command, env);
+  const starter = { cwd, byCoordinator: actor.kind === 'coordinator' };
   if (command.type === 'init') {
-    const started = await current.start({ ...command, cwd }, id);
+    const started = await current.start({ ...command, ...starter }, id);
     const { run } = started.store;
     return startedReply(services, run, await aboutTarget(services.paths, run), await started.lookAtSandbox());
   }
 
   const isFirst = !current.now();
-  const active = await current.ensure(cwd);
+  const active = await current.ensure(starter);
   const { store } = active;
   permit();
   if (command.type !== 'trust') services.settings.requireTrusted();
@@ -78,7 +79,12 @@ export async function takeCommand(
   const found = services.settings.foundChecks() ? [`${describeFound(services.settings.config())}.`] : [];
   return {
     ...reply,
-    message: [reply.message, ...(await aboutTarget(services.paths, store.run)), ...found].join('\n'),
+    message: [
+      reply.message,
+      ...(await aboutTarget(services.paths, store.run)),
+      ...found,
+      ...aboutPowers(services),
+    ].join('\n'),
   };
 }
 
@@ -115,6 +121,7 @@ function startedReply({ paths, settings }: Services, run: Run, target: string[],
       ? [`${describeFound(settings.config())}.`]
       : []),
     ...settings.untrusted(),
+    ...aboutPowers({ settings }),
     ...(run.policy.checks === null && settings.foundSetup() && settings.untrusted().length === 0
       ? ['No test command was found, so work will be unchecked. Name yours as "checks" in panefleet.json.']
       : []),

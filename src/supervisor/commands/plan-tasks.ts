@@ -11,8 +11,7 @@ export async function prepareTasks(
   tasks: PlanTask[],
   background = '',
 ): Promise<PreparedTask[]> {
-  for (const agent of new Set(tasks.flatMap((task) => task.agent ?? [])))
-    resolveAgent(agent, settings.config());
+  requireAgents({ settings }, tasks);
   const openings = tasks.map(({ title, description }) =>
     description ? `${title}\n\n${description}` : title,
   );
@@ -28,4 +27,9 @@ export async function prepareTasks(
       verification: [],
     },
   }));
+}
+
+export function requireAgents({ settings }: Pick<Context, 'settings'>, tasks: PlanTask[]): void {
+  for (const agent of new Set(tasks.flatMap((task) => task.agent ?? [])))
+    resolveAgent(agent, settings.config());
 }

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { agentNames } from '../../agents/resolve.ts';
 import { idsOf } from '../../core/goals/check.ts';
 import { branchOf, unitOf } from '../../core/lookup.ts';
 import { continuation } from '../../core/prompts/builder.ts';
@@ -35,7 +36,7 @@ export async function launchAttempt(job: Performer, attempt: Attempt): Promise<v
     startSha: unit.startSha ?? store.run.baseSha,
     criteria: unit.task.criteria.map(({ id }) => id),
     kind: writes(attempt) && unit.task.kind !== 'goal' ? unit.task.kind : undefined,
-    ids: converses(attempt) ? idsOf(store.run) : undefined,
+    ids: converses(attempt) ? { ...idsOf(store.run), agents: agentNames(job.settings.config()) } : undefined,
     merges: unit.task.merges && true,
     reopened: attempt.reopened,
   };
