@@ -95,6 +95,7 @@ export const ANSWERS = {
   visitor: textOrNull,
   tip: sha.nullable(),
   salvage: sha.nullable(),
+  putBack: nothing,
   abandon: nothing,
   usualLine: textOrNull,
   startDev: z.union([devView, devEnd]),

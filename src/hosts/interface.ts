@@ -61,6 +61,8 @@ export type RemoteWorkplace = Workplace & {
   tip(branch: string): Promise<string | null>;
   /** A commit, fetched, with all that a closed pane left in its worktree, committed or not. `null` with no branch there. */
   salvage(worktree: WorktreeRef): Promise<string | null>;
+  /** Gives a new worktree the uncommitted files of such a commit. */
+  putBack(worktree: WorktreeRef, sha: string): Promise<void>;
   /** Removes a worktree and its branch there, whatever they hold. */
   abandon(worktree: WorktreeRef): Promise<void>;
   /** Lets go for good. Panes work on, unless it is told to `stop`: that ends all that runs there, if the link is up. */

@@ -54,6 +54,7 @@ export function remoteWorkplace(options: RemoteOptions): RemoteWorkplace {
     fetch,
     tip: async (branch) => fetched(await ask('tip', { branch })),
     salvage: async (worktree) => fetched(await ask('salvage', worktree)),
+    putBack: (worktree, sha) => send([sha]).then(() => ask('putBack', { worktree, sha })),
     abandon: async (worktree) => ask('abandon', { worktree, given: givenFor(worktree.unit) }),
     disconnect: ({ stop } = {}) =>
       link.leave(stop ? ({ ask }) => ask('stop', null) : undefined).finally(forwards.close),

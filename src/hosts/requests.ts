@@ -72,6 +72,7 @@ export type Requests = {
   visitor: UnitRef;
   tip: { branch: string };
   salvage: WorktreeRef;
+  putBack: { worktree: WorktreeRef; sha: string };
   abandon: { worktree: WorktreeRef; given: Given };
   usualLine: UnitRef;
   startDev: { worktree: UnitRef; line: string; env: Env };

@@ -47,7 +47,7 @@ export function allocationGone(step: Step, attempt: Attempt, reason: string): vo
   if (!attempt.host) return;
   const unit = unitOf(step.run, attempt.unit);
   const why = oneLine(reason, 400);
-  fenceOff(step, attempt, `its job on ${attempt.host} is gone: ${why}`, true);
+  fenceOff(step, attempt, `lost its job on ${attempt.host}: ${why}`, true);
   const own = unit.attempts.filter(({ role, closedAt }) => role === attempt.role && closedAt !== null);
   const running = own.length - 1 - own.findLastIndex(({ end }) => end?.kind !== 'given-up' || !end.gone);
   const most = step.run.policy.limits.attempts;

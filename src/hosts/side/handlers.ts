@@ -5,6 +5,7 @@ import { finished } from 'node:stream/promises';
 import { PRIVATE, replaceFile } from '../../files/replace.ts';
 import { branchHead } from '../../git/branches.ts';
 import { writePack } from '../../git/packs.ts';
+import { putBack } from '../../git/unfinished.ts';
 import { mask } from '../../secrets/known.ts';
 import { worktreeOf } from '../../storage/places.ts';
 import type { Setting } from '../../workplace/interface.ts';
@@ -54,6 +55,7 @@ export function handlersFor(host: Host, stop: () => Promise<void>): Handlers {
     takeSettings: (args) => takeSettings(paths, args),
     tip: ({ branch }) => branchHead(paths.root, branch),
     salvage: (worktree) => salvage(paths, worktree),
+    putBack: ({ worktree, sha }) => putBack(worktreeOf(paths, worktree), sha),
     async abandon({ worktree, given }) {
       await workplace.dev.stop(worktree);
       host.take(given);

@@ -7,6 +7,7 @@ import { gitIdentity } from '../../git/identity.ts';
 import type { CheckoutSpec, Setting } from '../../workplace/interface.ts';
 import { type Context, type Job, refOf, withheldNote, worktreeRef } from '../context.ts';
 import { isRemote } from '../hosts/site.ts';
+import { goOnFromLastJob } from '../hosts/unfinished.ts';
 import { checkOutThere } from '../hosts/worktrees.ts';
 
 /** `log` is relative to the fleet's folder. The message names no checkout, so that equal failures read alike. */
@@ -32,6 +33,7 @@ export async function prepareCheckout(context: Job, attempt: Attempt, setting: S
   for (const text of warnings) store.feed({ type: 'noted', unit: attempt.unit, text });
   const failure =
     isNew && failureIn(await workplace.setUp({ ...refOf(context, attempt), cwd: path }, setting));
+  if (!failure && worktree) await goOnFromLastJob(context, unitOf(store.run, attempt.unit));
   if (!failure) return path;
   const what = describeFailure({ ...failure, tail: failure.tail.replaceAll(path, '.') });
   throw new SetupFailure(

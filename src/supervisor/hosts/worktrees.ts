@@ -31,7 +31,7 @@ export async function checkOutThere(
       `The branch ${branch} already exists, at ${shortSha(sha)}, from earlier work. Rename that branch, or give the unit another id.`,
     );
 
-  const isBehind = isThere && (await readMirror(paths.root, branch)).seen !== sha;
+  const isBehind = isThere && ((await readMirror(paths.root, branch)).seen ?? sha) !== sha;
   if (isBehind && !(await remote.fastForward(worktree, sha))) {
     const ref = await saveWork(context, remote, worktree, `${jobOf(store.run.id, key)}.before`);
     await remote.abandon(worktree);
