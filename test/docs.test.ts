@@ -1,19 +1,18 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { parse } from 'unbash';
 import { expect, test } from 'vitest';
+import { withoutFolders } from '../src/cli/folder.ts';
+import { ALL_LOADERS } from '../src/cli/loaders/all.ts';
+import { buildProgram } from '../src/cli/program.ts';
+import { asksForDashboard } from '../src/cli/show-dashboard.ts';
 import { readConfig } from '../src/config/read.ts';
 import { configSchema } from '../src/core/config.ts';
 import { ROOT } from './support/fresh-clone.ts';
-import { readPage as read } from './support/manual.ts';
+import { blocksIn, PAGES, patternOf, readPage as read } from './support/manual.ts';
 import { checkoutAt, scratch } from './support/repo.ts';
 
-const pages = [
-  'README.md',
-  'CONTRIBUTING.md',
-  ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`),
-].filter((page) => page.endsWith('.md'));
-
-test.each(pages)('every link of %s leads somewhere', (page) => {
+test.each(PAGES)('every link of %s leads somewhere', (page) => {
   const anchorsOf = (file) =>
     (read(file).match(/(?<=^#+ ).*/gm) ?? []).map((title) =>
       title
@@ -31,9 +30,9 @@ test.each(pages)('every link of %s leads somewhere', (page) => {
 
 test('every config that the manual shows is valid', () => {
   const isConfig = (value) => Object.keys(value).some((key) => key in configSchema.shape);
-  const shown = pages
-    .flatMap((page) => read(page).match(/(?<=```json\n)\{[^`]*(?=```)/g) ?? [])
-    .filter((text) => !text.includes('…') && isConfig(JSON.parse(text)));
+  const shown = PAGES.flatMap(
+    (page) => read(page).match(/(?<=```json(?: file=\S+)?\n)\{[^`]*(?=```)/g) ?? [],
+  ).filter((text) => !text.includes('…') && isConfig(JSON.parse(text)));
   expect(shown.length).toBeGreaterThan(3);
   for (const text of shown) {
     const { dir, write } = checkoutAt(scratch());
@@ -57,3 +56,53 @@ test('the table of config keys is made from the schema', async () => {
   const [written] = read('docs/configuration.md').split(/(?<=--update -->\n)/);
   await expect(`${written}\n${table.join('\n')}\n`).toMatchFileSnapshot('../docs/configuration.md');
 });
+
+test('every symptom of troubleshooting.md is worded as in the source', () => {
+  const source = readdirSync(join(ROOT, 'src'), { recursive: true })
+    .filter((file) => /\.tsx?$/.test(file))
+    .map((file) => read(`src/${file}`))
+    .join('');
+  const symptoms = read('docs/troubleshooting.md')
+    .match(/^\| `.*? \|/gm)
+    .flatMap((cell) => [...cell.matchAll(/`(.+?)`/g)].map(([, words]) => words));
+  expect(symptoms.length).toBeGreaterThan(20);
+  expect(symptoms.filter((words) => !patternOf(words).test(source))).toEqual([]);
+});
+
+// The examples of commands.md are parsed where that page is made.
+test.each(PAGES.filter((page) => page !== 'docs/commands.md'))('every command of %s parses', async (page) => {
+  const text = read(page);
+  const whole = blocksIn(text).flatMap(({ kind, body }) => (kind === 'sh' ? callsIn(parse(body)) : []));
+  const inProse = [...text.replace(/^```.*?^```$/gms, '').matchAll(/`(panefleet\s[^`]+)`/g)].flatMap(
+    ([, line]) => callsIn(parse(line.replace(/\s+/g, ' ').replace(/[[\]]/g, ''))),
+  );
+  const faults = [];
+  for (const words of [...whole, ...inProse]) {
+    const fault = await faultOf(words, { mayBeCutShort: inProse.includes(words) });
+    if (fault) faults.push(`panefleet ${words.join(' ')}: ${fault}`);
+  }
+  expect(faults).toEqual([]);
+});
+
+/** The arguments of each `panefleet` in a parsed script, in pipes and substitutions too. */
+function callsIn(node) {
+  if (!node || typeof node !== 'object') return [];
+  const own = node.name?.value === 'panefleet' ? [node.suffix.map(({ value }) => value)] : [];
+  return [...own, ...[...new Set([...Object.values(node), node.parts])].flatMap(callsIn)];
+}
+
+/** Prose may name a command with no arguments, or with a capital word in place of one. */
+async function faultOf(args, { mayBeCutShort }) {
+  const { words } = withoutFolders(args);
+  if (asksForDashboard(args) || words.includes('--help')) return null;
+  const program = await buildProgram(ALL_LOADERS, words[0]);
+  const disarm = (command) => {
+    command.configureOutput({ outputError() {}, writeErr() {} });
+    if (command.commands.length === 0) command.action(() => {});
+    command.commands.forEach(disarm);
+  };
+  disarm(program);
+  const { code, message } = await program.parseAsync(words, { from: 'user' }).catch((error) => error);
+  const isCutShort = /missing|optionMissing|help/i.test(code) || /'[A-Z]+'/.test(message);
+  return code && !(mayBeCutShort && isCutShort) ? message : null;
+}

@@ -13,19 +13,14 @@ test('a move that the table does not have is refused, and nothing is emitted', (
   expect(step.events).toEqual([]);
 });
 
-test("the manual's diagram and its rare moves are made from the table", async () => {
+test("the manual's diagram is made from the table", async () => {
   const states = Object.entries(STATES);
-  const names = (list) => list.map((state) => `\`${state}\``).join(', ');
   const made = [
     '```mermaid',
     'stateDiagram-v2',
     '  [*] --> queued',
     ...states.flatMap(([from, { usual }]) => usual.map((to) => `  ${from} --> ${to}`)),
     '```',
-    '',
-    '| From | More rarely to |',
-    '|---|---|',
-    ...states.flatMap(([from, { rare }]) => (rare.length > 0 ? `| \`${from}\` | ${names(rare)} |` : [])),
   ];
   const page = readPage('docs/runs.md').replace(/(?<=--update -->\n\n).*?(?=\n\n<!-- End)/s, made.join('\n'));
   await expect(page).toMatchFileSnapshot('../../docs/runs.md');

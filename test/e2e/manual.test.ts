@@ -1,61 +1,158 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { BINARY, makeFleet, scripted } from '../support/fleet.ts';
+import { makeFleet, scripted } from '../support/fleet.ts';
 import { githubFleet } from '../support/github/fleet.ts';
-import { examplesOn } from '../support/manual.ts';
+import { examplesOn, readPage, sectionsOf } from '../support/manual.ts';
+import { readerOf, standIn } from '../support/reader.ts';
+import { PYTHON } from './green/projects.ts';
 
-/** A fleet with `panefleet` on its PATH, and a way to type a page's examples into it. */
-function reader(fleet = makeFleet()) {
-  const bin = join(fleet.stage, 'bin');
-  mkdirSync(bin);
-  symlinkSync(BINARY, join(bin, 'panefleet'));
-  const env = { ...fleet.env, PATH: `${bin}:${fleet.env.PATH}` };
-  return {
-    ...fleet,
-    type: (lines) => execa('sh', ['-ec', lines], { cwd: fleet.repo.dir, env, extendEnv: false }),
-  };
-}
+const manifest = (more) => JSON.stringify({ private: true, scripts: { test: 'true' }, ...more });
+const MAKE = { Makefile: 'test:\n\t@true\n' };
+const project = (files = MAKE) => standIn(makeFleet({ files }), scripted());
+const filesOf = (fleet, branch = 'main') =>
+  fleet.repo.git('ls-tree', '-r', '--name-only', branch).split('\n');
 
-test('the example of runs.md sets up a run', async () => {
-  const fleet = reader();
-  const { stdout } = await fleet.type(examplesOn('docs/runs.md').join(''));
-  expect(stdout).toMatch(/builders 0\/4[\s\S]*docs +queued/);
+test('the tutorial leads to four merged units', async () => {
+  const fleet = project();
+  const id = 'test-one-untested';
+  fleet.script({ [`${id}.builder`]: 'echo Working; gate "wait.$PANEFLEET_ATTEMPT"; build' });
+  let waits = 0;
+  const follow = readerOf(fleet, { meanwhile: () => fleet.open(`wait.${++waits}`) });
+  // The install is run with the real agents.
+  const [, ...steps] = Object.values(sectionsOf('docs/tutorial.md'));
+  await follow(steps.join(''));
+
+  expect(fleet.staged(`${id}.builder.2.prompt`)).toContain('Cover an empty input too');
+  expect(filesOf(fleet, 'try-panefleet')).toEqual(
+    ['Makefile', 'comments', 'howto', 'link', id].map((name, place) => (place ? `${name}.txt` : name)),
+  );
+  expect(filesOf(fleet)).toEqual(['Makefile']);
 });
+
+const propose = (...tasks) => `echo '${JSON.stringify({ tasks })}' | "$PANEFLEET" propose-units --file -`;
+const [model, numbers] = ['model', 'numbers'].map((id) => ({ id, title: `Write the ${id}` }));
+
+/** The part of the world and of the agents in each recipe. */
+const RECIPES = {
+  async "A night's backlog"(recipe) {
+    const fleet = project();
+    const criteria = [{ id: 'C1', status: 'met', evidence: 'UP-1.txt' }];
+    fleet.script({
+      'UP-1.builder': `echo '${JSON.stringify({ criteria })}' | build --manifest -`,
+      'UP-2.builder.1': '"$PANEFLEET" park --class needs-human --why "Which size?"',
+    });
+    expect(await readerOf(fleet)(recipe)).toContain('Which size?');
+    expect(filesOf(fleet)).toEqual(['Makefile', 'UP-1.txt', 'UP-2.txt', 'UP-3.txt']);
+  },
+
+  async "A day's pairing"(recipe) {
+    const fleet = project({ 'package.json': manifest() });
+    fleet.script({ 'titles.builder.1': 'echo "Cut at 80" | "$PANEFLEET" plan --file - && build' });
+    expect(await readerOf(fleet)(recipe)).toContain('Cut at 80');
+    expect(fleet.repo.git('show', 'main:titles.txt')).toBe('titles 2');
+  },
+
+  async 'A plan'(recipe) {
+    const fleet = project();
+    fleet.script({
+      'invoices.planner.1': propose(model, numbers, {
+        id: 'pdf',
+        title: 'Render it',
+        after: ['model', 'numbers'],
+      }),
+      planner: propose(model, numbers),
+    });
+    await readerOf(fleet)(recipe);
+    expect(filesOf(fleet)).toEqual(['Makefile', 'model.txt', 'numbers.txt']);
+  },
+
+  async 'Pull requests'(recipe) {
+    const { fleet, issues } = await githubFleet('pr', { init: false });
+    const all = [...issues(1, { labels: ['agent'] }), ...issues(1)];
+    await readerOf(standIn(fleet, scripted(), { github: { pollSeconds: 0.5 } }))(recipe);
+    expect(all.map(({ state }) => state)).toEqual(['closed', 'open']);
+  },
+
+  async 'A Python project'(recipe) {
+    const fleet = project({
+      'sums.py': 'def mean(all):\n    return sum(all) / len(all)\n',
+      'tests/test_mean.py': 'from sums import mean\ndef test_mean(): assert mean([1, 3]) == 2\n',
+    });
+    mkdirSync(join(fleet.stage, 'bin'));
+    symlinkSync(PYTHON, join(fleet.stage, 'bin/python3'));
+    fleet.script({
+      builder: `commit tests/test_empty.py 'import pytest, sums
+def test_empty(): pytest.raises(ValueError, sums.mean, [])'
+        commit sums.py 'from statistics import mean' && "$PANEFLEET" done`,
+    });
+    await readerOf(fleet)(recipe);
+    expect(filesOf(fleet)).toContain('tests/test_empty.py');
+  },
+
+  async 'A monorepo'(recipe) {
+    const workspaces = ['apps/*'];
+    const packages = {
+      '': { workspaces },
+      'apps/web': {},
+      'node_modules/web': { resolved: 'apps/web', link: true },
+    };
+    const fleet = project({
+      'package.json': manifest({ workspaces, scripts: { test: 'false' } }),
+      'package-lock.json': JSON.stringify({ lockfileVersion: 3, packages }),
+      'apps/web/package.json': manifest({ name: 'web' }),
+    });
+    await readerOf(fleet)(recipe);
+    expect(filesOf(fleet)).toContain('apps/web/banner.txt');
+  },
+};
+
+// test/hosts/manual.test.ts has the one that needs a network of its own.
+const { 'A second machine': _, ...recipes } = sectionsOf('docs/recipes.md');
+test.for(Object.keys(recipes))('recipe: %s', (title) => RECIPES[title](recipes[title]));
 
 test('the example of agents.md tries a rule on a saved screen', async () => {
   const mine = { ...scripted(), rules: [{ name: 'waits', activity: 'idle', screen: 'waits$' }] };
-  const fleet = reader(makeFleet({ config: { agents: { mine } } }));
+  const fleet = makeFleet({ config: { agents: { mine } } });
   await fleet.add('my-unit');
   await fleet.ok('dispatch', 'my-unit');
   await expect.poll(() => fleet.ok('peek', 'my-unit')).toContain('waits');
-  expect((await fleet.type(examplesOn('docs/agents.md').join(''))).stdout).toMatch(/idle.*waits/);
+  expect(await readerOf(fleet)(readPage('docs/agents.md'))).toMatch(/idle.*waits/);
 });
 
-test('the example of guard.md is refused', async () => {
-  await expect(reader().type(examplesOn('docs/guard.md').join(''))).rejects.toMatchObject({ exitCode: 3 });
+test('the example of git-wall.md is refused', async () => {
+  expect(await readerOf(makeFleet())(readPage('docs/git-wall.md'))).toContain('background');
+});
+
+test('the example of team.md promotes into two branches', async () => {
+  const fleet = makeFleet();
+  fleet.repo.git('switch', '-c', 'checkout-redesign');
+  const sha = fleet.repo.commit({ 'cart.js': '' });
+  await readerOf(fleet)(readPage('docs/team.md'));
+  expect(fleet.repo.git('branch', '--list', 'main', '--contains', sha)).toContain('main');
 });
 
 test('the examples of missions.md finish a mission, and run one in a fleet', async () => {
-  const manifest = (test) => JSON.stringify({ private: true, scripts: { test } });
   const [alone, inFleet] = examplesOn('docs/missions.md');
-  const fleet = reader(makeFleet({ files: { 'package.json': manifest('true'), 'upload.js': '' } }));
+  const fleet = makeFleet({ files: { 'package.json': manifest(), 'upload.js': '' } });
+  const follow = readerOf(fleet);
   fleet.repo.git('add', 'panefleet.json');
   fleet.repo.write({ '../stage/checkpoint.md': '## NEXT EXACT ACTION\n\nCommit.\n' });
-  const [setUp, work] = alone.replace('/tmp/', `${fleet.stage}/`).split(/(?=npm run swe:start)/);
-  await fleet.type(setUp);
-  fleet.repo.git('commit', '-am', 'Add the scripts');
-  await fleet.type(work.replace('git commit', 'echo retry >upload.js; git commit'));
+  await follow(
+    alone
+      .replace('/tmp/', `${fleet.stage}/`)
+      .replace('git commit', 'echo retry >upload.js; $&')
+      .replace('npm run swe:start', 'git commit -am "Add the scripts"; $&'),
+  );
   expect(await fleet.ok('mission', 'status', '007-retry')).toContain('DONE');
 
-  await fleet.type(inFleet);
-  expect((await fleet.unit('007-retry')).state).toBe('building');
+  await follow(inFleet);
+  expect((await fleet.unit('008-limit')).state).toBe('building');
 });
 
 test('the examples of github.md import an issue, assist its rival, and ask for an alternative', async () => {
   const { fleet, upstream, issues } = await githubFleet('contribute');
-  const { type } = reader(fleet);
+  const follow = readerOf(fleet);
   const [importing, deciding, posting] = examplesOn('docs/github.md');
   issues(11);
   issues(1, { labels: ['bug'] });
@@ -64,9 +161,9 @@ test('the examples of github.md import an issue, assist its rival, and ask for a
     reviewer: `"$PANEFLEET" verdict fail --finding 'port.js:1: \`const port = Number(text) || 80;\` Port 0 is lost.'`,
   });
 
-  await expect(type(importing)).rejects.toMatchObject({ exitCode: 3 });
-  expect((await type(posting)).stdout).toContain('Port 0 is lost');
+  await follow(importing);
+  expect(await follow(posting)).toContain('Port 0 is lost');
   await expect.poll(() => rival.comments.length).toBe(1);
-  await type(deciding);
+  await follow(deciding);
   expect(fleet.ledger()).toContain('Theirs has stalled');
 });
