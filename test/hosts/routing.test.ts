@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { makeFleetWithHosts } from './support/fleet.ts';
+import { makeFleetWithHosts, scripted } from './support/fleet.ts';
 
 const land = async (fleet, unit) => fleet.run('land', unit, '--sha', (await fleet.unit(unit)).headSha);
 const ONLY_THERE = { hosts: { local: { panes: 0 } } };
@@ -122,4 +122,46 @@ test('what a builder in a pool had not committed comes home, and its successor i
   await land(fleet, 'one');
   expect(fleet.repo.git('ls-tree', '--name-only', 'test/integration')).toContain('first.txt');
   expect(fleet.repo.git('show', 'test/integration:one.txt')).toBe('draft');
+});
+
+test('work follows the config: to a host that it gains, and off one that it loses', async () => {
+  const fleet = await makeFleetWithHosts({ ssh: { box: { panes: 2 } } });
+  const { box } = fleet.hosts;
+  const trust = async (hosts) => {
+    fleet.repo.write({
+      'panefleet.json': JSON.stringify({ builder: 'scripted', agents: { scripted: scripted() }, hosts }),
+    });
+    await fleet.ok('trust');
+  };
+  fleet.configure({ hosts: { box: undefined } });
+  await fleet.init();
+  fleet.script({
+    'one.builder.1': 'commit here.txt; mark here; stay',
+    'one.builder.2': 'echo "at work there"; mark there; gate finish; build',
+  });
+  await fleet.add('one');
+  await fleet.ok('dispatch', 'one');
+  await fleet.marked('here');
+  await fleet.ok('close', 'one');
+
+  await trust({ box: { ssh: 'box', panes: 1 }, local: { panes: 0 } });
+  await fleet.run('dispatch', 'one');
+  await fleet.marked('there');
+  expect(fleet.ranOn('one', 'builder', 2)).toBe('box');
+
+  // Its pane is taken over by the new link.
+  await trust({ box: { ssh: box.ssh, panes: 1 }, local: { panes: 0 } });
+  await expect.poll(() => box.relay.accepted()).toBe(2);
+  fleet.open('finish');
+  await fleet.reaches('one', 'built');
+  await land(fleet, 'one');
+  expect(fleet.repo.git('ls-tree', '--name-only', 'test/integration')).toBe('README.md\nhere.txt\none.txt');
+
+  await trust(undefined);
+  await expect.poll(box.processes).toEqual([]);
+  await fleet.add('two', 'build');
+  await fleet.ok('dispatch', 'two');
+  await fleet.reaches('two', 'built');
+  expect(fleet.ranOn('two')).toBe('local');
+  expect(fleet.ledger()).not.toContain('INCIDENT');
 });
