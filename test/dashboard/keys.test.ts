@@ -27,9 +27,11 @@ test('no key has two meanings in one place, and each does something', () => {
 });
 
 test('every key is pressed by an end-to-end test', () => {
-  const files = readdirSync(path('../e2e'), { recursive: true }).filter((name) => name.endsWith('.test.ts'));
+  const files = readdirSync(path('..'), { recursive: true }).filter((name) =>
+    /^(e2e|hosts)\/.*\.test\.ts$/.test(name),
+  );
   const presses = files.flatMap(
-    (name) => readFileSync(path(`../e2e/${name}`), 'utf8').match(/\.press\([^)]*\)/g) ?? [],
+    (name) => readFileSync(path(`../${name}`), 'utf8').match(/\.press\([^)]*\)/g) ?? [],
   );
   const keys = bindings.flatMap(({ keys }) => keys).filter((key) => !/[5-9]/.test(key));
   expect(keys.filter((key) => !presses.some((press) => press.includes(`'${key}'`)))).toEqual([]);

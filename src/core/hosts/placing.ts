@@ -39,9 +39,10 @@ export const boundTo = (unit: Unit, role: Role): string | null =>
 export function whyNoHost(run: Run, unit: Unit, role: Role): string | null {
   if (placeFor(run, unit, role)) return null;
   const bound = boundTo(unit, role);
-  const blocking = writes({ role }) ? unsalvagedOn(run, unit) : [];
-  if (blocking.includes(bound ?? LOCAL) || blocking.includes(LOCAL))
-    return `its old worktree on ${blocking.includes(LOCAL) ? LOCAL : bound} is still to be salvaged`;
+  // Of a host that is away, that is the thing to say.
+  const blocking = writes({ role }) ? unsalvagedOn(run, unit).filter((host) => isUp(run, host)) : [];
+  const old = blocking.find((host) => host === LOCAL || host === bound);
+  if (old) return `its old worktree on ${old} is still to be salvaged`;
   if (bound) {
     const tie = bound === unit.task.host ? 'it is pinned to' : 'its worktree is on';
     return `${tie} ${bound}, which ${standingOf(run, bound)}`;
