@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { forMarked } from '../../src/dashboard/actions/fleets.ts';
 import { inboxOf, listOf } from '../../src/dashboard/model/fleets.ts';
 import { startingState } from '../../src/dashboard/model/state.ts';
 import { openStore } from '../../src/dashboard/store.ts';
@@ -11,7 +12,14 @@ function storeOf(repositories) {
   for (const [key, [ids, waits = []]] of Object.entries(repositories)) {
     const units = ids.map((id) => ({ id, state: 'queued', title: '' }));
     const attention = waits.map((since) => ({ key: `${since}`, unit: ids[0], since }));
-    store.add({ ...blank, key, root: `/${key}`, fleet: { units, attention }, selected: ids[0] ?? null });
+    store.add({
+      ...blank,
+      key,
+      repository: key,
+      root: `/${key}`,
+      fleet: { units, attention },
+      selected: ids[0] ?? null,
+    });
   }
   return { ...store, shown: () => store.get(store.front()) };
 }
@@ -28,6 +36,22 @@ test('the cursor stops at each unit, and at a repository that has none', () => {
   expect(listOf(store.shown())).toMatchObject({ cursor: 5, count: 6, place: '3 of 3' });
   store.set('web', { filter: 'two' });
   expect(listOf(store.shown()).rows(0, 9).map(nameOf)).toEqual(['api/', 'api/two', 'web/', 'web/one']);
+  store.set('web', { filter: 'api/o', selected: null });
+  expect(listOf(store.shown()).rows(0, 9).map(nameOf)).toEqual(['api/', 'api/one']);
+});
+
+test('what a key refuses for marked units is said of their repository', async () => {
+  const store = storeOf({ api: [['one']], web: [['one']] });
+  const of = (key) => ({
+    get state() {
+      return store.get(key);
+    },
+    set: (change) => store.set(key, change),
+    of,
+  });
+  store.set('web', { marked: new Set(['one']) });
+  await forMarked(of('api'), () => Promise.reject(new Error('one has no head')));
+  expect(store.shown().notice.text).toBe('web: one has no head');
 });
 
 test('the inbox has the longest wait first, wherever it is', () => {

@@ -1,6 +1,6 @@
 import { oneLine } from '../../core/text.ts';
 import { everyFleet } from '../model/fleets.ts';
-import { isReading, matcher, readerOf, searchOf, unitById } from '../model/selection.ts';
+import { isReading, matcher, prefixOf, readerOf, searchOf, unitById } from '../model/selection.ts';
 import type { Action, App } from '../model/state.ts';
 
 import { graphemes } from '../text/line.ts';
@@ -43,11 +43,13 @@ function search(app: App, text: string): void {
 
 function filter(app: App, text: string): void {
   const { fleet, selected } = app.state;
-  const passes = matcher(text);
+  const passes = matcher(text, prefixOf(app.state));
   const current = unitById(fleet, selected);
   const unit = current && passes(current) ? current : fleet?.units.find(passes);
   app.set({ filter: text, selected: unit?.id ?? null, focus: null });
   if (unit || !text) return;
-  const elsewhere = everyFleet(app.state).find((other) => other.fleet?.units.some(passes));
+  const elsewhere = everyFleet(app.state).find((other) =>
+    other.fleet?.units.some(matcher(text, prefixOf(other))),
+  );
   if (elsewhere) filter(turnTo(app, elsewhere.key), text);
 }

@@ -35,7 +35,12 @@ export async function forMarked(app: App, action: Action): Promise<void> {
   const takeIn = async ([key, ...later]: string[]): Promise<void> => {
     if (key === undefined) return;
     const own = turnTo(app, key);
-    await action(own);
+    try {
+      await action(own);
+    } catch (error) {
+      // It is about this repository's units, wherever the key was pressed.
+      return complain(own, error);
+    }
     if (!own.state.dialog) return takeIn(later);
     // Keys must go on to the dialog meanwhile.
     void own

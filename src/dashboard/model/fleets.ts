@@ -1,6 +1,6 @@
 import type { Attention, PaneView, UnitView } from '../../core/view/types.ts';
 import { rememberLast } from './remember.ts';
-import { currentUnit, shownUnits } from './selection.ts';
+import { currentUnit, prefixOf, shownUnits } from './selection.ts';
 import type { State } from './state.ts';
 
 /** What belongs to the screen. Every other field of a state is its repository's own. */
@@ -26,8 +26,7 @@ export const markedFleets = (state: State): State[] =>
   everyFleet(state).filter(({ marked }) => marked.size > 0);
 
 /** A unit's name, with its repository's where there may be several. */
-export const qualified = ({ fleets, repository }: State, name: string): string =>
-  fleets ? `${repository}/${name}` : name;
+export const qualified = (state: State, name: string): string => prefixOf(state) + name;
 
 /** A title or a message, likewise. */
 export const signed = ({ fleets, repository }: State, text: string): string =>

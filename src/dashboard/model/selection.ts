@@ -8,27 +8,34 @@ import type { State } from './state.ts';
 import { stateWord } from './words.ts';
 
 /** The units that the filter lets through. The selected one stays, whatever becomes of it. */
-export function shownUnits({ fleet, filter, selected, key, front }: State): UnitView[] {
+export function shownUnits(state: State): UnitView[] {
+  const { fleet, filter, selected, key, front } = state;
   if (!fleet) return [];
-  return filter ? filtered(fleet.units)(filter, key === front ? selected : null) : fleet.units;
+  return filter
+    ? filtered(fleet.units)(filter, prefixOf(state), key === front ? selected : null)
+    : fleet.units;
 }
 
 const filtered = rememberEach(
   (units: UnitView[]) =>
-    rememberLast((filter: string, selected: string | null) => {
-      const passes = matcher(filter);
+    rememberLast((filter: string, prefix: string, selected: string | null) => {
+      const passes = matcher(filter, prefix);
       return units.filter((unit) => unit.id === selected || passes(unit));
     }),
   [],
 );
 
-/** Every word must be found in the id, the state, the title or the agent. */
-export function matcher(filter: string): (unit: UnitView) => boolean {
+/** What stands before a unit's id in its name, where there may be several repositories. */
+export const prefixOf = ({ fleets, repository }: State): string => (fleets ? `${repository}/` : '');
+
+/** Every word must be found in the id, the state, the title or the agent; one with a slash, also in the whole name. */
+export function matcher(filter: string, prefix: string): (unit: UnitView) => boolean {
   const words = filter.toLowerCase().split(' ');
   return (unit) => {
     const text =
       `${unit.id} ${unit.state} ${stateWord(unit)} ${unit.title} ${unit.agent ?? ''}`.toLowerCase();
-    return words.every((word) => text.includes(word));
+    const name = `${prefix}${unit.id}`.toLowerCase();
+    return words.every((word) => text.includes(word) || (word.includes('/') && name.includes(word)));
   };
 }
 
