@@ -14,9 +14,10 @@ const filesOf = (fleet, branch = 'main') =>
   fleet.repo.git('ls-tree', '-r', '--name-only', branch).split('\n');
 
 test('the tutorial leads to four merged units', async () => {
-  const fleet = project();
+  const rules = [{ name: 'busy', activity: 'working', screen: 'Thinking' }];
+  const fleet = standIn(makeFleet({ files: MAKE }), { ...scripted(), rules });
   const id = 'test-one-untested';
-  fleet.script({ [`${id}.builder`]: 'echo Working; gate "wait.$PANEFLEET_ATTEMPT"; build' });
+  fleet.script({ [`${id}.builder`]: 'echo Thinking; gate "wait.$PANEFLEET_ATTEMPT"; build' });
   let waits = 0;
   const follow = readerOf(fleet, { meanwhile: () => fleet.open(`wait.${++waits}`) });
   // The install is run with the real agents.
@@ -43,7 +44,7 @@ const RECIPES = {
       'UP-2.builder.1': '"$PANEFLEET" park --class needs-human --why "Which size?"',
     });
     expect(await readerOf(fleet)(recipe)).toContain('Which size?');
-    expect(filesOf(fleet)).toEqual(['Makefile', 'UP-1.txt', 'UP-2.txt', 'UP-3.txt']);
+    expect(filesOf(fleet)).toEqual(['Makefile', 'TODO.md', 'UP-1.txt', 'UP-2.txt', 'UP-3.txt']);
   },
 
   async "A day's pairing"(recipe) {
@@ -121,7 +122,7 @@ test('the example of agents.md tries a rule on a saved screen', async () => {
 });
 
 test('the example of git-wall.md is refused', async () => {
-  expect(await readerOf(makeFleet())(readPage('docs/git-wall.md'))).toContain('background');
+  expect(await readerOf(makeFleet())(readPage('docs/git-wall.md'))).toContain('Background');
 });
 
 test('the example of team.md promotes into two branches', async () => {
