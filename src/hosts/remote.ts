@@ -57,7 +57,7 @@ export function remoteWorkplace(options: RemoteOptions): RemoteWorkplace {
     putBack: (worktree, sha) => send([sha]).then(() => ask('putBack', { worktree, sha })),
     abandon: async (worktree) => ask('abandon', { worktree, given: givenFor(worktree.unit) }),
     disconnect: ({ stop } = {}) =>
-      link.leave(stop ? ({ ask }) => ask('stop', null) : undefined).finally(forwards.close),
+      link.leave(stop ? ({ ask }) => ask('stop', null) : undefined).finally(() => forwards.close(stop)),
 
     async requireReady(agent, setting) {
       // What the checkout will need travels meanwhile.

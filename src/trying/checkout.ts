@@ -18,7 +18,7 @@ export function checkoutOf({ id, worktree, host, state, branch, flags, headSha }
     throw failed(`${id} is ${state}, and its checkout was retired.\nIts commits are on ${branch}.`);
   if (headSha)
     throw failed(
-      `${id} is ${state}, and has no checkout now.\nIts commits are on ${branch}. To go on with its builder: panefleet attach ${id}`,
+      `${id} is ${state}, and has no checkout now.\nIts commits are on ${branch}. A builder gets one: panefleet reply ${id} TEXT`,
     );
   const next =
     state === 'queued' ? `To start it: panefleet dispatch ${id}` : 'It gets one when its builder starts.';

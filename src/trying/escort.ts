@@ -28,7 +28,7 @@ export type Escorted = {
 /** What a program there had no chance to undo: the other screen, the mouse, focus, paste, key modes and the cursor. */
 const RESET =
   '\x1b7\x1b[?1049l\x1b7\x1b[r\x1b8\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1006l\x1b[?1004l\x1b[?2004l\x1b[>4m\x1b[?1l\x1b>\x1b[0m\x1b[?25h\r\n';
-const PATIENCE_MS = 20_000;
+const PATIENCE_MS = 60_000;
 const KILL_AFTER_MS = 1000;
 
 async function escort({ fleet, unit, argv, id, marker, hasTerminal, complaints }: Escorted): Promise<number> {
@@ -65,7 +65,7 @@ async function escort({ fleet, unit, argv, id, marker, hasTerminal, complaints }
 
   // ssh and nomad fail with statuses that a program may have too, and perhaps before there was one.
   if (socket.writable) tell({ type: 'catch-up', marker });
-  const why = await Promise.race([verdict, sleep(PATIENCE_MS, 'its host does not answer')]);
+  const why = await Promise.race([verdict, sleep(PATIENCE_MS, 'the supervisor does not answer')]);
   if (why === null || (status === 0 && !child.killed)) return status ?? 1;
   if (hasTerminal) writeSync(screen, RESET);
   const next = marker ? `To see how it stands: panefleet status ${unit}` : 'What you ran there is ended.';

@@ -12,6 +12,17 @@ const SERVER = `require('http').createServer((request, response) => {
   else response.end(process.env.PORT);
 }).listen(process.env.PORT, '127.0.0.1', () => console.log('serving'));`;
 const LISTENS = 'echo ready; while read -r line; do echo "heard $line"; eval "$line"; done';
+/** Keeps a conversation where Claude Code does. */
+const STAND_IN = `#!/bin/sh
+for word; do
+  case $last in
+    --session-id) mkdir -p ~/.claude/projects/all; echo '{"type":"user"}' >~/.claude/projects/all/$word.jsonl ;;
+    --resume) echo "resumed on $(hostname)"; exec sleep 3600 ;;
+  esac
+  last=$word
+done
+echo work >work.txt && git add work.txt && git commit -qm Work && "$PANEFLEET" done
+`;
 const config = { dev: 'node -e "$(cat "$STAGE/server.js")"', checks: ['echo "checked on $MACHINE"'] };
 
 async function start(kind, builder = LISTENS) {
@@ -23,7 +34,7 @@ async function start(kind, builder = LISTENS) {
   await fleet.init();
   await fleet.add('retry', builder);
   await fleet.ok('dispatch', 'retry');
-  await expect.poll(() => fleet.ranOn('retry'), { timeout: 90_000 }).not.toBe('');
+  await expect.poll(() => fleet.ranOn('retry')).not.toBe('');
   await expect.poll(async () => (await fleet.pane('retry'))?.id).toBeTruthy();
   const network = kind === 'ssh' ? fleet.hosts.box.relay : fleet.cluster.api;
   return {
@@ -38,10 +49,7 @@ async function start(kind, builder = LISTENS) {
         env: fleet.env,
         columns: 160,
       }),
-    isBack: () =>
-      expect
-        .poll(async () => (await fleet.run('shell', 'retry', 'true')).status, { timeout: 90_000 })
-        .toBe(0),
+    isBack: () => expect.poll(async () => (await fleet.run('shell', 'retry', 'true')).status).toBe(0),
   };
 }
 
@@ -130,7 +138,7 @@ test.each(['ssh', 'nomad'])(
     await isBack();
     await expect.poll(answer).toBe(machine);
     await fleet.crash();
-    await expect.poll(answer, { timeout: 90_000 }).toBe(machine);
+    await expect.poll(answer).toBe(machine);
     await expect.poll(async () => (await fleet.unit('retry')).dev?.address).toBe(address);
 
     await isBack();
@@ -197,20 +205,32 @@ test('the dashboard shows and enters what is on a host, and commits by hand trav
   expect(await fleet.ok('shell', 'retry', 'pwd')).toBe(path);
 });
 
-test.each(['ssh', 'nomad'])('by %s, attach reopens a finished builder', async (kind) => {
-  const { fleet, terminal } = await start(kind, 'gate go; build');
-  fleet.script({ 'retry.builder.2': 'echo "again with $(ls retry.txt)"; stay' });
+test('attach reopens a finished conversation on its host', async () => {
+  const fleet = await makeFleetWithHosts({
+    ssh: { box: { panes: 1 } },
+    config: { builder: 'claude', sandbox: false, hosts: { local: { panes: 0 } } },
+  });
+  const bin = join(fleet.hosts.box.home, 'bin');
+  mkdirSync(bin);
+  writeFileSync(join(bin, 'claude'), STAND_IN, { mode: 0o755 });
+  await fleet.init();
+  await fleet.add('retry');
+  await fleet.ok('dispatch', 'retry');
+  await fleet.reaches('retry', 'built');
+  await expect.poll(() => fleet.pane('retry')).toBe(undefined);
+
+  const argv = [process.execPath, BINARY, 'attach', 'retry'];
+  const pane = openTerminal({ argv, cwd: fleet.repo.dir, env: fleet.env });
+  await pane.shows('resumed on box');
+  expect((await pane.press('Ctrl-q').exited).exitCode).toBe(0);
+});
+
+test('a shell in a pool ends with its job, and says so', async () => {
+  const { fleet, terminal } = await start('nomad', 'gate go; build');
   const shell = terminal('shell', 'retry');
   await shell.shows('You are in');
   fleet.open('go');
-  await expect.poll(async () => (await fleet.unit('retry')).evidence?.checks, { timeout: 90_000 }).toBe(1);
+  await shell.shows('cut off from retry', 'job', 'has ended');
   await expect.poll(() => fleet.pane('retry')).toBe(undefined);
-  if (kind === 'nomad') {
-    await shell.shows('cut off from retry', 'job', 'has ended');
-    expect((await fleet.run('shell', 'retry', 'true')).stderr).toContain('panefleet attach retry');
-  } else await shell.type('echo "still $((1 + 1))"\r').shows('still 2');
-
-  const pane = terminal('attach', 'retry');
-  await expect.poll(pane.text, { timeout: 90_000 }).toContain('again with retry.txt');
-  expect((await pane.press('Ctrl-q').exited).exitCode).toBe(0);
+  expect((await fleet.run('shell', 'retry', 'true')).stderr).toContain('panefleet reply retry');
 });

@@ -29,7 +29,10 @@ export async function examineMachine(
   config: SavedConfig,
 ): Promise<Finding[]> {
   const ssh = host.ssh ?? name;
-  const login = ['ssh', ssh].flat().map(shellQuote).join(' ');
+  const login = ['ssh', ssh]
+    .flat()
+    .map((word) => (/^[\w@%=:,./+-]+$/.test(word) ? word : shellQuote(word)))
+    .join(' ');
   const reach = sshReach(paths, name, ssh, () => process.env as Env);
   const patience = AbortSignal.timeout(PATIENCE_MS);
   try {

@@ -16,13 +16,14 @@ export function forwardDevServers(link: Link, paths: FleetPaths, host: string) {
   const forwards = new Map<string, Forward>();
   let servers = new Map<string, DevView>();
   let isClosed = false;
+  let arePortsKept = false;
   const nameOf = ({ home, unit }: UnitRef): string => `${host} ${home} ${unit}`;
   const addressOf = (name: string) => findLocalAddresses(servers.get(name)?.address ?? '')[0];
   const inTurn = (work: () => Promise<void>) => serially(`forwards of ${host}`, work);
 
   async function follow(name: string): Promise<void> {
     if (!addressOf(name)) {
-      forwards.get(name)?.close({ forgotten: !isClosed });
+      forwards.get(name)?.close({ forgotten: !arePortsKept });
       forwards.delete(name);
     } else if (!forwards.has(name))
       forwards.set(name, await openForward(link, paths, name, () => Number(addressOf(name)?.port)));
@@ -44,8 +45,9 @@ export function forwardDevServers(link: Link, paths: FleetPaths, host: string) {
       const url = there && here && there.url.replace('[::1]', 'localhost').replace(/:\d+/, `:${here.port}`);
       return view && { ...view, address: url ?? null };
     },
-    close(): Promise<void> {
-      isClosed = true;
+    /** Servers that run on keep their ports for the next supervisor. */
+    close(areStopped = false): Promise<void> {
+      [isClosed, arePortsKept] = [true, !areStopped];
       return followAll([]);
     },
   };
