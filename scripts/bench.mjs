@@ -41,7 +41,7 @@ program
   .option('--seconds <n>', 'panes: the length of each CPU measurement', count, 15)
   .option('--samples <n>', 'how many times each delay is measured', count, 11)
   .option('--units <n,…>', 'throughput: the sizes of backlog', counts, [50, 500])
-  .option('--host-units <n>', 'hosts: the units in the check-bound run', count, 24)
+  .option('--host-units <n>', 'hosts: the units in the check-bound run', count, 48)
   .option('--large-units <n>', 'large, plans: the units in the run', count, 2000)
   .option('--files <n>', 'large, pipeline: the files in the large repository', count, 50_000)
   .option('--parts <name,…>', 'pipeline: what to run', parts, Object.keys(PARTS))

@@ -12,7 +12,7 @@ import { openDashboard } from './terminal.mjs';
 import { dither, median, timed, until } from './timing.mjs';
 
 const ROUND_TRIP_MS = 50;
-const CHECK_SECONDS = 10;
+const CHECK_SECONDS = 5;
 const BUILD = 'echo new >"$PANEFLEET_UNIT" && git add . && git commit -qm Work && exec "$PANEFLEET" done';
 
 /** The hosts need a network with only loopback, so this runs again inside one. */

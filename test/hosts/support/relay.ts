@@ -2,13 +2,16 @@ import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { onTestFinished } from 'vitest';
 
-/** A loopback port that nothing listens on. */
+const PORTS_A_WORKER = 500;
+let taken = 0;
+
+/**
+ * A loopback port for a program that binds it later. The system could give one of its own range to any socket
+ * meanwhile, so each test worker has a block below that.
+ */
 export async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
+  const port = 10_000 + Number(process.env.VITEST_POOL_ID ?? 0) * PORTS_A_WORKER + (taken++ % PORTS_A_WORKER);
+  return (await listens(port)) ? freePort() : port;
 }
 
 /** The network between here and a loopback port. Its own `port` leads there. */
