@@ -79,6 +79,7 @@ export function isSettled(run: Run): boolean {
     (run.policy.limits.questionMinutes === null && (attempt.asked !== null || needsPerson(attempt)));
   return (
     [...run.live.values()].every(waitsForEver) &&
+    run.crowded === null &&
     !githubIsBusy(run) &&
     !awaitsReset(run) &&
     !expectsHost(run) &&
