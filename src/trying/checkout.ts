@@ -10,16 +10,14 @@ import { type Hold, takeHold } from '../panes/holds.ts';
 import type { FleetPaths } from '../storage/paths.ts';
 
 /** Its folder, on whichever machine has it. Throws if it has none. */
-export function checkoutOf({ id, worktree, host, state, branch, flags, headSha }: UnitView): string {
+export function checkoutOf({ id, worktree, host, state, branch, flags, reply }: UnitView): string {
   if (worktree && (host || existsSync(worktree))) return worktree;
   if (worktree)
     throw failed(`The checkout of ${id} was deleted from ${worktree}.\nIts commits are on ${branch}.`);
+  // In a pool it goes with each builder's job.
+  const again = reply === 'continue' ? ` A builder gets a new one: panefleet reply ${id} TEXT` : '';
   if (flags.WT_CLEAN)
-    throw failed(`${id} is ${state}, and its checkout was retired.\nIts commits are on ${branch}.`);
-  if (headSha)
-    throw failed(
-      `${id} is ${state}, and has no checkout now.\nIts commits are on ${branch}. A builder gets one: panefleet reply ${id} TEXT`,
-    );
+    throw failed(`${id} is ${state}, and its checkout was retired.\nIts commits are on ${branch}.${again}`);
   const next =
     state === 'queued' ? `To start it: panefleet dispatch ${id}` : 'It gets one when its builder starts.';
   throw failed(`${id} has no checkout yet: it is ${state}.\n${next}`);
