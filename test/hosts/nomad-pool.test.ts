@@ -113,6 +113,25 @@ test('a job outlasts a silent server and a silent node, and what a stopped one l
   await isEmpty();
 });
 
+test('a job whose node reboots goes back to its work', async () => {
+  const { cluster, repo, open, build, becomes, isEmpty } = await stage();
+  const pool = open();
+  await pool.start('earlier', { signal });
+  await pool.end('earlier');
+  const { remote, path } = await build(pool, 'job');
+  writeFileSync(join(path, 'draft'), 'half done');
+
+  await cluster.nodes.node.kill();
+  await becomes('job', { is: 'down' });
+  cluster.nodes.node.start();
+  await becomes('job', { is: 'up' });
+  expect(repo.git('show', `${await remote.salvage(worktree)}:draft`)).toBe('half done');
+  await pool.end('job');
+  expect((await build(pool, 'next')).path).toBe(path);
+  await pool.end('next');
+  await isEmpty();
+});
+
 test('what a job left on a node that takes no more jobs is named, and not waited for', async () => {
   const { cluster, open, build, becomes, heard, running, isEmpty } = await stage();
   const pool = open();

@@ -48,12 +48,18 @@ export const MARK_TIDY = ['/bin/sh', '-c', ': >"$NOMAD_TASK_DIR/tidy"'];
 
 // Nomad would expand a dollar with braces itself, so there are none. A berth goes to whoever removes its
 // `.free`. That mark lapses a day before the berth does, so nobody takes one that is being deleted.
+// After its node has rebooted, Nomad runs the task again, and it goes back to the berth that it had.
 const SCRIPT = `pool=$1 new=$2 wished=$3 holds=$4 lease=$5
 pools=$HOME/panefleet-hosts/pools
 (umask 077; mkdir -p "$pools/$pool") && cd "$pools/$pool" || exit 71
 find "$pools" -mindepth 2 -maxdepth 2 -name '*.free' -mtime +28 -exec rm -f {} +
 berth=$new
-if [ "$holds" = recovery ]; then
+taken=$NOMAD_TASK_DIR/berth
+if [ -s "$taken" ]; then
+  read -r berth <"$taken"
+  rm -f "${FOLDER}"
+  : >"$NOMAD_TASK_DIR/link"
+elif [ "$holds" = recovery ]; then
   berth=$wished
   [ -d "$berth" ] || exit 72
 else
@@ -61,15 +67,15 @@ else
     if rm -- "$mark" 2>/dev/null; then berth=$(basename "$mark" .free); break; fi
   done
 fi
-mkdir -p "$berth" && touch "$berth" || exit 71
+mkdir -p "$berth" && touch "$berth" && echo "$berth" >"$taken" || exit 71
 find "$pools" -mindepth 2 -maxdepth 2 -type d -mtime +29 -exec rm -rf {} + &
 
 leave() {
   rm -f "${FOLDER}"
   kill $! 2>/dev/null
-  if [ -e "$NOMAD_TASK_DIR/tidy" ]; then : >"$berth.free"
+  if [ -e "$NOMAD_TASK_DIR/tidy" ]; then rm "$taken"; : >"$berth.free"
   elif [ "$holds" = recovery ]; then :
-  elif [ ! -e "$NOMAD_TASK_DIR/link" ]; then : >"$berth.free"
+  elif [ ! -e "$NOMAD_TASK_DIR/link" ]; then rm "$taken"; : >"$berth.free"
   elif [ "$holds" = nothing ]; then rm -rf "$berth"
   fi
   exit $1
