@@ -112,13 +112,15 @@ def test_empty(): pytest.raises(ValueError, sums.mean, [])'
 const { 'A second machine': _, ...recipes } = sectionsOf('docs/recipes.md');
 test.for(Object.keys(recipes))('recipe: %s', (title) => RECIPES[title](recipes[title]));
 
-test('the example of agents.md tries a rule on a saved screen', async () => {
+test('the examples of troubleshooting.md and agents.md look at a live unit', async () => {
   const mine = { ...scripted(), rules: [{ name: 'waits', activity: 'idle', screen: 'waits$' }] };
   const fleet = makeFleet({ config: { agents: { mine } } });
-  await fleet.add('my-unit');
-  await fleet.ok('dispatch', 'my-unit');
-  await expect.poll(() => fleet.ok('peek', 'my-unit')).toContain('waits');
-  expect(await readerOf(fleet)(readPage('docs/agents.md'))).toMatch(/idle.*waits/);
+  await fleet.add('retry');
+  await fleet.ok('dispatch', 'retry');
+  await expect.poll(() => fleet.ok('peek', 'retry')).toContain('waits');
+  const follow = readerOf(fleet);
+  expect(await follow(readPage('docs/troubleshooting.md'))).toContain('retry waits');
+  expect(await follow(readPage('docs/agents.md'))).toMatch(/idle.*waits/);
 });
 
 test('the example of git-wall.md is refused', async () => {
