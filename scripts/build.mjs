@@ -2,6 +2,7 @@ import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { build } from 'esbuild';
+import { cachedInk } from './build/cached-ink.mjs';
 import { lazyMarkdown } from './build/lazy-markdown.mjs';
 import { licences } from './build/licences.mjs';
 import { loadSource, root } from './build/source.mjs';
@@ -20,19 +21,16 @@ const script = {
 // For `loadBundle`. Code from V8's cache cannot use import(), so that becomes require().
 const cached = { ...script, supported: { 'dynamic-import': false } };
 
-// The dashboard is a module because Ink's layout engine uses top-level await.
-const module = {
-  format: 'esm',
-  banner: {
-    js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
-  },
+const withInk = {
+  ...cached,
   define: {
+    ...cached.define,
     // React's development build is slow, and leaks.
     'process.env.NODE_ENV': '"production"',
     // Yoga would load its own inlined wasm through fetch, which starts Node's HTTP client.
     fetch: 'undefined',
   },
-  plugins: [{ name: 'no-devtools', setup: leaveOutDevtools }],
+  plugins: [cachedInk],
 };
 
 // One bundle for each process, so that each loads only what it runs.
@@ -41,8 +39,8 @@ const bundles = [
   { entry: 'src/supervisor/main.ts', name: 'supervisor.cjs', ...cached },
   { entry: 'src/demo/worker/main.ts', name: 'demo-worker.cjs', ...script },
   { entry: 'src/sandbox/network/main.ts', name: 'gate.cjs', ...cached },
-  { entry: 'src/dashboard/main.tsx', name: 'dashboard.mjs', ...module },
-  { entry: 'src/dashboard/diff/syntax/main.ts', name: 'syntax.mjs', format: 'esm' },
+  { entry: 'src/dashboard/main.tsx', name: 'dashboard.cjs', ...withInk },
+  { entry: 'src/dashboard/diff/syntax/main.ts', name: 'syntax.cjs', ...cached },
   { entry: 'src/cli/everyday.ts', name: 'everyday.cjs', ...cached },
   { entry: 'src/cli/full.ts', name: 'commands.cjs', ...cached },
   { entry: 'src/plans/read.ts', name: 'plans.cjs', ...cached },
@@ -102,11 +100,6 @@ function buildId(files) {
       .reduce((sum, file) => (names.includes(basename(file.path)) ? crc32(file.contents, sum) : sum), 0)
       .toString(36);
   return `${sumOf(['supervisor.cjs'])}-${sumOf(['worker.cjs', 'gate.cjs', 'prices.cjs', 'host.cjs', 'host-start.cjs'])}`;
-}
-
-/** Ink reaches for React's devtools when DEV is set, and they are not installed. */
-function leaveOutDevtools(esbuild) {
-  esbuild.onLoad({ filter: /[/\\]ink[/\\]build[/\\]devtools\.js$/ }, () => ({ contents: '' }));
 }
 
 async function configJsonSchema() {

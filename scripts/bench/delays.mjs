@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { standIn } from './stand-ins.mjs';
 import { openDashboard } from './terminal.mjs';
@@ -79,6 +79,22 @@ export async function dispatchAndDoneMs(fleet, units) {
     subscription.close();
   }
   return { dispatch: middle(dispatches), closure: middle(closures) };
+}
+
+/** From `do`, with a task that the fleet has not seen, to its agent's first act. */
+export async function doMs(fleet, samples) {
+  const { panes } = await fleet.query({ type: 'status' });
+  await fleet.cli('wip', '--builders', String(panes.length + samples));
+  const started = () => readdirSync(fleet.dir).filter((name) => name.endsWith('.running')).length;
+  return median(samples, async (sample) => {
+    await dither();
+    const before = started();
+    const [running] = await Promise.all([
+      timed(() => until('the agent to run', () => started() > before)),
+      fleet.cli('do', `Task number ${sample}`),
+    ]);
+    return running;
+  });
 }
 
 const VIEWS = [

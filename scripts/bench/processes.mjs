@@ -49,6 +49,16 @@ export const megabytes = (pids) =>
   sum(pids.map((pid) => Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]))) /
   1024;
 
+/** Proportional memory: a page that several processes share is divided among them. */
+export const pssMegabytes = (pids) =>
+  sum(
+    pids.map((pid) => Number(/^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))[1])),
+  ) / 1024;
+
+export const parentOf = (pid) => Number(statOf(pid)[1]);
+
+export const commandOf = (pid) => readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0');
+
 export const withChildren = (pid) => [
   pid,
   ...readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean).map(Number),

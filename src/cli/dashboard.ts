@@ -1,14 +1,10 @@
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { badInput } from '../core/problem.ts';
 import type * as Dashboard from '../dashboard/main.tsx';
-
-/** `import()`, as `loadBundle` hands it to a bundle. */
-declare const importModule: (url: string) => Promise<typeof Dashboard>;
+import { loadBundle } from '../files/bundles/load.ts';
 
 /** The dashboard is a bundle of its own, so that no other command pays for React. */
-export const loadDashboard = (): Promise<typeof Dashboard> =>
-  importModule(pathToFileURL(join(import.meta.dirname, 'dashboard.mjs')).href);
+export const loadDashboard = (): typeof Dashboard => loadBundle(join(import.meta.dirname, 'dashboard.cjs'));
 
 export const hasTerminal = (): boolean => Boolean(process.stdin.isTTY && process.stdout.isTTY);
 

@@ -13,6 +13,9 @@ export function enterFolders(folders: string[]): void {
   }
 }
 
+export const asksForDashboard = (args: string[]): boolean =>
+  withoutFolders(args).words.every((word) => word === '--all');
+
 /** Sets each `-C DIR` apart, for the words up to a command's name, among which no other option takes a value. */
 export function withoutFolders(args: string[]): { folders: string[]; words: string[] } {
   const at = args.indexOf('-C');

@@ -1,11 +1,11 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { withoutFolders } from './folder.ts';
+import { asksForDashboard, withoutFolders } from './folder.ts';
 import { allowFolders } from './folder-option.ts';
 import { addHelp } from './help.ts';
 import { PARTS, type Part, partWith } from './outline.ts';
 import { warn } from './output.ts';
-import { asksForDashboard, showDashboard } from './show-dashboard.ts';
+import { showDashboard } from './show-dashboard.ts';
 
 export type Loaders = Partial<Record<Part, () => Promise<(program: Command) => void>>>;
 

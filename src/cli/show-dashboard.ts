@@ -4,9 +4,6 @@ import { loadDashboard, needTerminal } from './dashboard.ts';
 import { currentFleet } from './fleet.ts';
 import { enterFolders, withoutFolders } from './folder.ts';
 
-export const asksForDashboard = (args: string[]): boolean =>
-  withoutFolders(args).words.every((word) => word === '--all');
-
 /** Of the repository that it is typed in; with `--all`, or outside any, of every fleet. */
 export async function showDashboard(args: string[]): Promise<void> {
   const { folders, words } = withoutFolders(args);
@@ -18,6 +15,5 @@ export async function showDashboard(args: string[]): Promise<void> {
     : currentFleet().catch((error: unknown) => {
         if (!(error instanceof OutsideRepository)) throw error;
       });
-  const [fleet, { openDashboard }] = await Promise.all([finding, loadDashboard()]);
-  await openDashboard(fleet ?? 'all');
+  await loadDashboard().openDashboard((await finding) ?? 'all');
 }

@@ -1,12 +1,13 @@
 import { constants } from 'node:os';
 import { basename } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { setFlagsFromString } from 'node:v8';
 import { refused } from '../core/problem.ts';
 import type { FleetPaths } from '../storage/paths.ts';
+import { loadLayoutEngine } from './components/yoga.ts';
 import { type Data, dataOf } from './data/data.ts';
 import { asOneOfAll, asOwn } from './data/reach.ts';
 import { follow } from './follow.ts';
+import { keepHeapSmall } from './heap.ts';
 import { inputQueue } from './keys/queue.ts';
 import { everyFleet, inboxOf, signed } from './model/fleets.ts';
 import { type App, type State, startingState } from './model/state.ts';
@@ -33,8 +34,8 @@ export async function openDashboard(
   shown: FleetPaths | 'all',
   options: { banner?: string } = {},
 ): Promise<void> {
-  // Each frame leaves short-lived garbage, for which V8 would come to keep 32 MB.
-  setFlagsFromString('--semi-space-growth-factor=1');
+  keepHeapSmall();
+  await loadLayoutEngine();
   const size = terminalSize();
   const starting = (name: string): State => startingState(size, options.banner ?? null, name);
   const members = new Map<string, Member>();

@@ -39,7 +39,7 @@ async function open(stage: Stage): Promise<FleetPaths> {
 }
 
 async function playWatched(fleet: FleetPaths, stage: Stage, ledger: string): Promise<void> {
-  const { openDashboard } = await loadDashboard();
+  const { openDashboard } = loadDashboard();
   const left = new AbortController();
   // Whoever watches may take the story somewhere else, and the fleet is then simply theirs.
   playPerson(fleet, stage, ledger, left.signal).catch(() => {});

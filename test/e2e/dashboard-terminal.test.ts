@@ -166,6 +166,8 @@ test.for([
   await screen.shows('Needs you: 1');
 
   await screen.press('?').shows('Everyday');
+  if (rows >= 24) await screen.shows('Show every key of this view');
+  await screen.press('Space').shows('Help: all keys');
   await screen.shows('more lines');
   await screen.press('j', 'j', 'k').hides('Everyday');
   await screen.press('PgDn', 'PgDn', 'PgDn', 'PgDn', 'PgDn').shows('Suspend, until fg');

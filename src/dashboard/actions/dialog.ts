@@ -9,8 +9,25 @@ export const confirm = (app: App, title: string, text: Line[], yes: Action): voi
 export const choose = (app: App, title: string, text: Line[], choices: Choice[], at = 0): void =>
   app.set({ dialog: { kind: 'choice', title, text, top: 0, choices, at } });
 
-/** Lists the keys that work in the view. */
+/** Each by the first key of its binding. They fit a screen of 80x24. */
+const EVERYDAY = ['j', 'N', 'd', 'Enter', 'x', 'Tab', 'a', 'v', 'L', 's', 'Esc', 'q'];
+
+/** Lists those of a day's keys that work in the view. */
 export function showHelp(app: App, table: KeyGroup[]): void {
+  const view = viewOf(app.state);
+  const bindings = table
+    .flatMap((group) => group.bindings)
+    .filter((binding) => binding.in.includes(view) && EVERYDAY.includes(binding.keys[0]))
+    .sort((a, b) => EVERYDAY.indexOf(a.keys[0]) - EVERYDAY.indexOf(b.keys[0]));
+  const groups = [
+    { title: 'Everyday', bindings },
+    { title: 'More', bindings: [{ keys: ['Space'], help: 'Show every key of this view' }] },
+  ];
+  app.set({ dialog: { kind: 'help', title: 'Help: keys', text: [], top: 0, groups } });
+}
+
+/** Lists the keys that work in the view. */
+export function showAllKeys(app: App, table: KeyGroup[]): void {
   const view = viewOf(app.state);
   const groups = table
     .map(({ title, bindings }) => ({
@@ -18,7 +35,7 @@ export function showHelp(app: App, table: KeyGroup[]): void {
       bindings: bindings.filter((binding) => binding.in.includes(view)),
     }))
     .filter(({ bindings }) => bindings.length > 0);
-  app.set({ dialog: { kind: 'help', title: 'Help: keys', text: [], top: 0, groups } });
+  app.set({ dialog: { kind: 'help', title: 'Help: all keys', text: [], top: 0, groups } });
 }
 
 export const closeDialog: Action = (app) => app.set({ dialog: null });

@@ -1,3 +1,5 @@
+import { join } from 'node:path';
+import { loadBundle } from '../../files/bundles/load.ts';
 import { type DiffLine, isCode } from './patch.ts';
 import type { DiffFile } from './state.ts';
 import type { colour, Tint } from './syntax/main.ts';
@@ -10,8 +12,8 @@ let loading: Promise<void> | undefined;
 export function loadColours(): Promise<void> {
   if (process.env.NO_COLOR) return Promise.resolve();
   loading ??= new Promise((resolve) => setImmediate(resolve))
-    .then(async () => {
-      syntax = await import(new URL('./syntax.mjs', import.meta.url).href);
+    .then(() => {
+      syntax = loadBundle(join(import.meta.dirname, 'syntax.cjs'));
     })
     .catch(() => {});
   return loading;

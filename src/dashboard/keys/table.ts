@@ -155,6 +155,7 @@ export const KEY_GROUPS: KeyGroup[] = [
     { keys: ['1', '2', '3', '4', '5', '6', '7', '8', '9'], in: ['choice'], help: 'Pick by number', run: (app, _, key) => dialog.pickChoice(Number(key) - 1)(app) },
     { keys: ['j', 'k', '↓', '↑'], in: TEXTS, help: 'Scroll', run: (app, by) => dialog.scrollDialog(app, by, 'rows') },
     { keys: ['PgDn', 'PgUp'], in: [...TEXTS, 'choice', 'form'], help: 'Scroll by a page', run: (app, by) => dialog.scrollDialog(app, by, 'pages') },
+    { keys: ['Space'], in: ['help'], help: 'In the help, show every key of the view', run: (app) => dialog.showAllKeys(app, KEY_GROUPS), hint: 'all keys' },
     { keys: ['Esc', 'q', '?'], in: ['help', 'message', 'choice'], help: 'Close', run: dialog.closeDialog, hint: 'close', rank: 'always' },
     { keys: ['Enter'], in: ['help', 'message'], help: 'Close the help or a message', run: dialog.closeDialog },
   ] },

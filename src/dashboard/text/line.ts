@@ -1,5 +1,5 @@
-import stringWidth from 'string-width';
 import { plainText } from '../../core/text.ts';
+import { ONE_CELL_EACH, textWidth } from '../../files/text-width.ts';
 import type { Target } from '../model/target.ts';
 
 /** A run of text in one style: names from the palette, or SGR parameters, with spaces between them. */
@@ -76,21 +76,23 @@ export const listRow = (line: Line, width: number, selected: boolean, click?: Ta
 /** The characters of a text as a person counts them. */
 export function graphemes(text: string): string[] {
   if (ONE_CELL_EACH.test(text)) return text.split('');
-  return Array.from(segmenter.segment(text), ({ segment }) => segment);
+  return Array.from(segmentsOf(text), ({ segment }) => segment);
 }
 
-const segmenter = new Intl.Segmenter();
+let segmenter: Intl.Segmenter | undefined;
 
-// Latin, punctuation, arrows, box drawing and spinners: nearly all that is drawn, and slow to segment.
-const ONE_CELL_EACH =
-  /^[ -~\xa0-\xac\xae-\u02ff\u2010-\u2027\u2190-\u21ff\u2500-\u25fc\u2713-\u2727\u2729-\u274b\u2800-\u28ff]*$/;
+/** Made on first use: it is slow to make, and most screens need none. */
+function segmentsOf(text: string): Intl.Segments {
+  segmenter ??= new Intl.Segmenter();
+  return segmenter.segment(text);
+}
 
 const measured = new Map<string, number>();
 
 function measure(text: string): number {
-  if (text.length > 400) return stringWidth(text);
+  if (text.length > 400) return textWidth(text);
   if (measured.size > 2000) measured.clear();
-  const width = measured.get(text) ?? stringWidth(text);
+  const width = measured.get(text) ?? textWidth(text);
   measured.set(text, width);
   return width;
 }
@@ -99,7 +101,7 @@ function cut(part: Span, from: number, to: number): Span {
   if (ONE_CELL_EACH.test(part.text)) return { ...part, text: part.text.slice(from, to), width: to - from };
   let text = '';
   let start = 0;
-  for (const { segment } of segmenter.segment(part.text)) {
+  for (const { segment } of segmentsOf(part.text)) {
     if (start >= to) break;
     const end = start + measure(segment);
     if (start >= from && end <= to) text += segment;

@@ -5,7 +5,7 @@ import { crc32 } from 'node:zlib';
 import { replaceFile } from '../replace.ts';
 
 /** By then a process has compiled what it needs to start, and V8 has dropped none of it as unused. */
-const WARM_MS = 1000;
+export const WARM_MS = 1000;
 
 /**
  * Runs a CommonJS bundle and returns its exports. V8's compiled code is kept beside it, to spare the next
@@ -17,19 +17,12 @@ export function loadBundle<Exports>(file: string): Exports {
   // V8 compares only the length of the source, and crashes on a cache that is damaged.
   const seed = crc32(source, crc32(process.execPath));
   const cachedData = readCache(cacheFile, seed);
-  const wrapped = `(function (module, exports, require, __dirname, importModule) {\n${source}\n})`;
+  const wrapped = `(function (module, exports, require, __dirname) {\n${source}\n})`;
   const script = new Script(wrapped, { filename: file, lineOffset: -1, cachedData });
   if (!cachedData || script.cachedDataRejected) whenWarm(() => writeCache(cacheFile, seed, script));
 
   const module = { exports: {} };
-  // Code that comes from a cache cannot use import() itself.
-  script.runInThisContext()(
-    module,
-    module.exports,
-    requireLazily,
-    dirname(file),
-    (name: string) => import(name),
-  );
+  script.runInThisContext()(module, module.exports, requireLazily, dirname(file));
   return module.exports as Exports;
 }
 
