@@ -109,8 +109,7 @@ test('what a builder in a pool had not committed comes home, and its successor i
   await fleet.init();
   fleet.script({
     'one.builder.1': 'commit first.txt; echo draft >one.txt; mark one; stay',
-    'one.builder.2':
-      '$(grep -o "git merge --squash [0-9a-f]*" "$PANEFLEET_PROMPT_FILE") && git commit -qm Finish && "$PANEFLEET" done',
+    'one.builder.2': 'git add one.txt && git commit -qm Finish && "$PANEFLEET" done',
   });
   await fleet.add('one');
   await fleet.run('dispatch', 'one');
@@ -120,6 +119,7 @@ test('what a builder in a pool had not committed comes home, and its successor i
   await fleet.run('dispatch', 'one');
   await fleet.reaches('one', 'built');
   await land(fleet, 'one');
+  expect(fleet.staged('one.builder.2.prompt')).not.toContain('git merge --squash');
   expect(fleet.repo.git('ls-tree', '--name-only', 'test/integration')).toContain('first.txt');
   expect(fleet.repo.git('show', 'test/integration:one.txt')).toBe('draft');
 });

@@ -5,6 +5,7 @@ import type { Attempt, Unit } from '../../core/state.ts';
 import { findCommit, HEADS, isAncestor } from '../../git/branches.ts';
 import { commitTree } from '../../git/merge.ts';
 import { askGit } from '../../git/run.ts';
+import { unfinishedOn } from '../../git/unfinished.ts';
 import type { Workplace } from '../../workplace/interface.ts';
 import type { Context } from '../context.ts';
 import { isRemote, jobOf } from './site.ts';
@@ -34,10 +35,12 @@ async function commitFor(root: string, sha: string): Promise<string | null> {
   return type === 'commit' ? sha : null;
 }
 
-/** For a builder whose last forerunner was on a host: the commit in which that one's work is saved, if any is. */
+/** For a builder whose last forerunner was on a host: the commit in which that one's work is saved, if its worktree lacks any. */
 export async function savedWork({ paths, store }: Context, unit: Unit, attempt: Attempt): Promise<string> {
   const last = unit.attempts.findLast((each) => writes(each) && each.pane && each.key !== attempt.key);
   const sha = last?.host && (await findCommit(paths.root, salvageRef({ id: jobOf(store.run.id, last.key) })));
   if (!sha || (await isAncestor(paths.root, sha, HEADS + branchOf(unit)))) return '';
+  const wasPutBack = last?.end?.kind !== 'given-up' && (await unfinishedOn(paths.root, branchOf(unit), sha));
+  if (wasPutBack) return '';
   return `\n# Saved work\n\nThe last builder worked on another machine, and left work that your branch lacks. To take it into your worktree: \`git merge --squash ${sha}\`\n`;
 }
