@@ -118,9 +118,10 @@ async function measureFleet(count, { seconds, samples }) {
     node: await bareNodeMs(samples),
   };
   await dashboard.close();
+  // The cursor opens on what needs a person, which by now is a spare.
   return {
     ...found,
-    firstFrame: await firstFrameMs(fleet, units[0], samples),
+    firstFrame: await firstFrameMs(fleet, 'x0', samples),
     do: await doMs(fleet, samples),
   };
 }
