@@ -87,7 +87,7 @@ test.each(PAGES.filter((page) => page !== 'docs/commands.md'))('every command of
 function callsIn(node) {
   if (!node || typeof node !== 'object') return [];
   const own = node.name?.value === 'panefleet' ? [node.suffix.map(({ value }) => value)] : [];
-  return [...own, ...[...new Set([...Object.values(node), node.parts])].flatMap(callsIn)];
+  return [...own, ...Object.values(node.toJSON?.() ?? node).flatMap(callsIn)];
 }
 
 /** Prose may name a command with no arguments, or with a capital word in place of one. */
