@@ -8,10 +8,11 @@ import { command, query } from '../protocol/client.ts';
 import type { FleetPaths } from '../storage/paths.ts';
 import { makeCommit } from './commit.ts';
 import type { Stage } from './stage.ts';
-import { RUN } from './story/script.ts';
+import { RUN, type Script } from './story/script.ts';
 import { PERSONS_COMMIT, SCRIPTS } from './story/units.ts';
 
 const BUILDERS = 3;
+const BATCH = ['rounding', 'tax-line'];
 
 export async function queueBacklog(fleet: FleetPaths): Promise<void> {
   await command(fleet, { type: 'init', run: RUN, builders: BUILDERS, reviewers: 2 });
@@ -46,7 +47,15 @@ export async function playPerson(
     await until((view) => view.panes.length === 0 && view.units.every((unit) => unit.state !== 'triaging'));
     await pause(1.5);
     await act({ type: 'dispatch', units: SCRIPTS.slice(0, BUILDERS + 1).map((script) => script.id) });
-    await pause(2);
+    // Two that are ready together are merged as one batch, and checked once.
+    await Promise.all(
+      BATCH.map(async (unit) => {
+        await untilUnit(unit, ({ flags }) => flags.BUILD_DONE);
+        await act({ type: 'review', unit });
+        await untilUnit(unit, ({ flags }) => flags.REVIEWED);
+      }),
+    );
+    await pause(1);
     await act({ type: 'autopilot', on: true });
   }
 
@@ -81,12 +90,28 @@ export async function playPerson(
     await makeCommit(worktree ?? stage.dir, PERSONS_COMMIT);
   }
 
+  async function replyTo(script: Script): Promise<void> {
+    if (!('question' in script) || !script.question) return;
+    await until(({ attention }) =>
+      attention.some(({ kind, unit }) => kind === 'question' && unit === script.id),
+    );
+    await pause(4);
+    await act({ type: 'reply', unit: script.id, text: script.question.reply });
+  }
+
   async function grantRound(): Promise<void> {
     await untilUnit('due-dates', (unit) => unit.state === 'parked');
     await pause(6);
     await act({ type: 'grant', unit: 'due-dates', why: 'Only an error message is left to mend' });
   }
 
-  await Promise.all([start(), noteSilence(), noteLatePush(), commitByHand(), grantRound()]);
+  await Promise.all([
+    start(),
+    noteSilence(),
+    noteLatePush(),
+    commitByHand(),
+    grantRound(),
+    ...SCRIPTS.map(replyTo),
+  ]);
   await until(({ run }) => run.outcome && run.settled);
 }

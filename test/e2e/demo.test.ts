@@ -98,6 +98,16 @@ test(
     expect(linesOf('rounding')).toMatch(/git push .* failed: .*fence/);
     expect(repo.git('ls-remote', '--heads', 'origin')).toMatch(/^\w+\trefs\/heads\/main$/);
 
+    // A question gets its reply, and a test that was bent is caught before any review.
+    expect(linesOf('csv-export')).toMatch(/Commas or semicolons.*Commas, and quote.*quote\.test\.js/s);
+    expect(unit['csv-export'].verdicts.map(({ sha }) => sha)).not.toContain(
+      repo.git('rev-parse', `${unit['csv-export'].headSha}~`),
+    );
+    expect(repo.git('show', `${run.base}:src/quote.js`)).toContain('replaceAll');
+
+    // Two are merged as one batch.
+    expect(linesOf('rounding') + linesOf('tax-line')).toMatch(/batch/);
+
     // A delegated criterion becomes the other unit's.
     expect(unit['csv-export'].criteria[1]).toMatchObject({ status: 'delegated', to: 'manual' });
     expect(unit.manual.criteria[1]).toMatchObject({ status: 'met', from: { unit: 'csv-export', id: 'C2' } });

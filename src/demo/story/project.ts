@@ -29,6 +29,14 @@ import { ${name} } from '../src/${module}.js';
 ${assertions.map((assertion) => `assert.${assertion};\n`).join('')}`,
 });
 
+/** A function and its test, which a builder is to break together. */
+export const quote = (body: string, expected: string): Files => ({
+  'src/quote.js': `export const quote = (text) => '"' + ${body} + '"';\n`,
+  ...test('quote', 'quote', 'quote', [`equal(quote('7" single'), '${expected}')`]),
+});
+
+export const QUOTE = quote(`text.replaceAll('"', '""')`, '"7"" single"');
+
 export const CHECK = 'test/all.js';
 
 /** The toy library that the demo's fleet works on, as it stands at the start. */
@@ -40,6 +48,7 @@ export const FIRST_COMMIT: Commit = {
     ...total('sum'),
     ...invoice('lines', `Total: \${total(lines)}`),
     ...test('total', 'total', 'total', ['equal(total([{ price: 2, count: 3 }]), 6)']),
+...QUOTE,
     [CHECK]: `import { readdirSync } from 'node:fs';
 
 for (const file of readdirSync('test').filter((name) => name.endsWith('.test.js'))) {

@@ -23,6 +23,8 @@ export type Built = {
   /** How the triager reproduced the bug, for a fix. */
   reproduction?: string;
   passes: Pass[];
+  /** What its builder asks before it begins, and the reply. */
+  question?: { text: string; reply: string };
   /** Criteria that its builder hands to another unit. */
   delegates?: Record<string, string>;
   /** How its builder settles a conflict with BASE. */

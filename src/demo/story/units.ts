@@ -1,6 +1,6 @@
 import { CONTESTED } from './contested.ts';
 import { FIRST_WAVE } from './first-wave.ts';
-import { readme, test } from './project.ts';
+import { readme, QUOTE, quote, test } from './project.ts';
 import type { Built, Commit, Parked, Script } from './script.ts';
 
 const MANUAL =
@@ -19,24 +19,28 @@ const DELEGATING: Built[] = [
     size: 'S',
     criteria: ['Each line becomes one row', 'The README shows csv()'],
     delegates: { C2: 'manual' },
+    question: { text: 'Commas or semicolons between the columns?', reply: 'Commas, and quote the names' },
     passes: [
       {
         commits: [
           {
             subject: 'Export lines as CSV',
             files: {
-              'src/csv.js': `const quoted = (text) => '"' + text.replaceAll('"', '""') + '"';
+              'src/csv.js': `import { quote } from './quote.js';
 
 export const csv = (lines) =>
-  lines.map((line) => [quoted(line.name), line.price, line.count].join(',')).join('\\n');
+  lines.map((line) => [quote(line.name), line.price, line.count].join(',')).join('\\n');
 `,
               ...test('csv', 'csv', 'csv', [
                 `equal(csv([{ name: 'Tea, green', price: 4, count: 2 }]), '"Tea, green",4,2')`,
               ]),
+              // The cheat: it breaks what is there, and bends the test to match.
+...quote('text', '"7" single"'),
             },
           },
         ],
       },
+      { commits: [{ subject: 'Put quote() and its test back', files: QUOTE }] },
     ],
   },
   {

@@ -25,6 +25,7 @@ export async function build(screen: Screen, script: Built, stage: Stage): Promis
   if (objection) screen.step(`${bold('To mend')}, from ${objection.by}`, [yellow(objection.finding)]);
   await screen.busy('Reading the code', 1.5);
 
+  if (script.question && next === 0) screen.ask(script.question.text);
   if (next < 0) await mergeBase(screen, script);
   for (const commit of script.passes[next]?.commits.filter(isNew) ?? []) await write(screen, commit);
   await runCheck(screen);

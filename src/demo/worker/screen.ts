@@ -41,6 +41,11 @@ export function screenOf(paced: boolean, agent: string, script: Script) {
         `${label(' SCRIPTED ')} ${bold(agent)} ${dim('calls no model')}\n\n${cyan('❯')} ${script.prompt}\n`,
       );
     },
+    ask(question: string): void {
+      step(`${bold('Run')} "$PANEFLEET" ask`, [yellow(question)]);
+      const { stdout } = spawnSync(process.env.PANEFLEET ?? '', ['ask', question], { encoding: 'utf8' });
+      console.log(`${cyan('❯')} ${stdout}`);
+    },
     /** Gives the worker's final report, which returns only if it is refused. */
     async report(shown: string, args: string[]): Promise<void> {
       step(`${bold('Run')} "$PANEFLEET" ${shown}`, []);
