@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
+import type { Finding } from '../../doctor/finding.ts';
 import { defineReporting } from '../define.ts';
-import type { Finding } from '../doctor/finding.ts';
 import { type JsonOption, show } from '../output.ts';
 
 export function registerDoctor(program: Command): void {

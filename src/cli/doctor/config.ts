@@ -5,11 +5,11 @@ import type { SavedConfig } from '../../core/config.ts';
 import { LOCAL } from '../../core/hosts/names.ts';
 import { failed } from '../../core/problem.ts';
 import { describeFound, NO_LINES, withLines } from '../../core/project.ts';
+import { examineAgents } from '../../doctor/agents.ts';
+import { type Finding, finding } from '../../doctor/finding.ts';
+import { describeSandbox } from '../../doctor/sandbox.ts';
 import { linesAt } from '../../git/project.ts';
-import { examineAgents } from './agents.ts';
-import { type Finding, finding } from './finding.ts';
 import { describePrices } from './prices.ts';
-import { describeSandbox } from './sandbox.ts';
 
 /** panefleet.json and the agents. Outside a repository, the agents that the defaults would use. */
 export async function examineConfig(root: string | undefined): Promise<Finding[]> {

@@ -1,6 +1,7 @@
 import { homeAt, worktreesAsked } from '../../config/home.ts';
 import { failed } from '../../core/problem.ts';
 import { counted, shortSha } from '../../core/text.ts';
+import { type Finding, finding } from '../../doctor/finding.ts';
 import { headState } from '../../git/head.ts';
 import { gitIdentity } from '../../git/identity.ts';
 import { checkGit } from '../../git/version.ts';
@@ -13,7 +14,6 @@ import { type FleetPaths, fleetPaths } from '../../storage/paths.ts';
 import { currentFleet } from '../fleet.ts';
 import { tryCheckout } from './checkout.ts';
 import { examineConfig } from './config.ts';
-import { type Finding, finding } from './finding.ts';
 import { examineHosts } from './hosts.ts';
 
 /** Looks at everything that a fleet needs. It leaves nothing behind, and one fault hides no other. */

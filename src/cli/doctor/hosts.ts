@@ -4,12 +4,12 @@ import { baseConfig, configFile, readConfig, userConfigFile } from '../../config
 import type { SavedConfig } from '../../core/config.ts';
 import { isSame, needsTrust } from '../../core/config-change.ts';
 import { LOCAL } from '../../core/hosts/names.ts';
+import { type Finding, finding } from '../../doctor/finding.ts';
 import { otherAuthorOf } from '../../git/writer.ts';
 import { requirePortable } from '../../hosts/link/portable.ts';
 import { storedChoice } from '../../storage/choice.ts';
 import { currentRun } from '../../storage/files.ts';
 import type { FleetPaths } from '../../storage/paths.ts';
-import { type Finding, finding } from './finding.ts';
 import { examineMachine } from './machine.ts';
 import { examinePool } from './pool.ts';
 

@@ -6,13 +6,13 @@ import { failed, messageOf } from '../../core/problem.ts';
 import { NO_LINES, withLines } from '../../core/project.ts';
 import { plainText, shellQuote } from '../../core/text.ts';
 import type { Env } from '../../core/words.ts';
+import type { Finding } from '../../doctor/finding.ts';
 import { dial } from '../../hosts/link/dial.ts';
 import { sshReach } from '../../hosts/ssh.ts';
 import { travelling } from '../../hosts/travelling.ts';
 import type { Examination } from '../../hosts/visits/examined.ts';
 import { readLineFrom } from '../../hosts/wire.ts';
 import type { FleetPaths } from '../../storage/paths.ts';
-import type { Finding } from './finding.ts';
 
 const PATIENCE_MS = 45_000;
 

@@ -4,11 +4,11 @@ import type { NomadSettings } from '../../core/hosts/nomad-settings.ts';
 import { failed, messageOf } from '../../core/problem.ts';
 import { oneLine } from '../../core/text.ts';
 import type { Env } from '../../core/words.ts';
+import { type Finding, finding } from '../../doctor/finding.ts';
 import { askNomad, clusterOf, Refusal, runNomad } from '../../hosts/nomad/api.ts';
 import { jobSpec } from '../../hosts/nomad/job-spec.ts';
 import { whyUnplaced } from '../../hosts/nomad/standing.ts';
 import { shortageSchema } from '../../hosts/nomad/survey.ts';
-import { type Finding, finding } from './finding.ts';
 
 const planSchema = z.object({ FailedTGAllocs: z.record(z.string(), shortageSchema).nullish() });
 

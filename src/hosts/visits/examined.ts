@@ -1,6 +1,6 @@
-import { examineAgents } from '../../cli/doctor/agents.ts';
-import { type Finding, finding } from '../../cli/doctor/finding.ts';
-import { describeSandbox } from '../../cli/doctor/sandbox.ts';
+import { examineAgents } from '../../doctor/agents.ts';
+import { type Finding, finding } from '../../doctor/finding.ts';
+import { describeSandbox } from '../../doctor/sandbox.ts';
 import { checkGit } from '../../git/version.ts';
 import { checkTmux } from '../../panes/client.ts';
 import type { FleetPaths } from '../../storage/paths.ts';

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { copilotHome, hasOwnProvider, hasSavedLogin } from '../../agents/copilot.ts';
-import { piFile } from '../../agents/pi.ts';
-import { hasFlag, homeOf, readSettings, takeFlag } from '../../agents/settings.ts';
-import { type Table, tableAt, textAt, textsAt } from '../../agents/table.ts';
-import type { BuiltInAgent, Env } from '../../core/words.ts';
-import { textOf } from '../../files/if-there.ts';
+import { copilotHome, hasOwnProvider, hasSavedLogin } from '../agents/copilot.ts';
+import { piFile } from '../agents/pi.ts';
+import { hasFlag, homeOf, readSettings, takeFlag } from '../agents/settings.ts';
+import { type Table, tableAt, textAt, textsAt } from '../agents/table.ts';
+import type { BuiltInAgent, Env } from '../core/words.ts';
+import { textOf } from '../files/if-there.ts';
 import { claudeState, codexConfig, type Place, xdg } from './places.ts';
 
 /** `found` names where the login is, never what it is. With `mayBeUnseen`, it could be somewhere that is not read. */

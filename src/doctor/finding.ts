@@ -1,4 +1,4 @@
-import { messageOf } from '../../core/problem.ts';
+import { messageOf } from '../core/problem.ts';
 
 /** A `note` is something missing that a fleet can do without. */
 export type Finding = { name: string; result: 'ok' | 'note' | 'fail'; detail: string };

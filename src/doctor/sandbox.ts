@@ -1,9 +1,9 @@
-import { sandboxOf, sandboxUsers } from '../../agents/sandbox/choice.ts';
-import type { SavedConfig } from '../../core/config.ts';
-import { failed } from '../../core/problem.ts';
-import { lackText } from '../../core/sandbox/explain.ts';
-import type { Env } from '../../core/words.ts';
-import { sandboxLack } from '../../sandbox/available.ts';
+import { sandboxOf, sandboxUsers } from '../agents/sandbox/choice.ts';
+import type { SavedConfig } from '../core/config.ts';
+import { failed } from '../core/problem.ts';
+import { lackText } from '../core/sandbox/explain.ts';
+import type { Env } from '../core/words.ts';
+import { sandboxLack } from '../sandbox/available.ts';
 
 /** Who is sandboxed under this config, and who is not. */
 export function describeSandbox(config: SavedConfig): string {

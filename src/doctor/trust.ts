@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { copilotSettings } from '../../agents/copilot.ts';
-import { trustOf, userSettings } from '../../agents/gemini.ts';
-import { piFile, piTrust } from '../../agents/pi.ts';
-import { hasFlag } from '../../agents/settings.ts';
-import { textAt, textsAt, valueAt } from '../../agents/table.ts';
-import { isWithin } from '../../core/paths.ts';
-import type { BuiltInAgent } from '../../core/words.ts';
-import { realPath } from '../../git/layout.ts';
+import { copilotSettings } from '../agents/copilot.ts';
+import { trustOf, userSettings } from '../agents/gemini.ts';
+import { piFile, piTrust } from '../agents/pi.ts';
+import { hasFlag } from '../agents/settings.ts';
+import { textAt, textsAt, valueAt } from '../agents/table.ts';
+import { isWithin } from '../core/paths.ts';
+import type { BuiltInAgent } from '../core/words.ts';
+import { realPath } from '../git/layout.ts';
 import { claudeState, codexConfig, type Place } from './places.ts';
 
 /** pi asks only about a project that has one of these. */

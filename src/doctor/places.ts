@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { homeOf, readSettings } from '../../agents/settings.ts';
-import type { Table } from '../../agents/table.ts';
-import type { Env } from '../../core/words.ts';
+import { homeOf, readSettings } from '../agents/settings.ts';
+import type { Table } from '../agents/table.ts';
+import type { Env } from '../core/words.ts';
 
 /** An agent as its pane would start it. `run` is what a person types to start it under the same account. */
 export type Place = { env: Env; args: string[]; root: string; run: string };
