@@ -48,7 +48,7 @@ export const FIRST_COMMIT: Commit = {
     ...total('sum'),
     ...invoice('lines', `Total: \${total(lines)}`),
     ...test('total', 'total', 'total', ['equal(total([{ price: 2, count: 3 }]), 6)']),
-...QUOTE,
+    ...QUOTE,
     [CHECK]: `import { readdirSync } from 'node:fs';
 
 for (const file of readdirSync('test').filter((name) => name.endsWith('.test.js'))) {

@@ -1,6 +1,6 @@
 import { CONTESTED } from './contested.ts';
 import { FIRST_WAVE } from './first-wave.ts';
-import { readme, QUOTE, quote, test } from './project.ts';
+import { QUOTE, quote, readme, test } from './project.ts';
 import type { Built, Commit, Parked, Script } from './script.ts';
 
 const MANUAL =
@@ -35,7 +35,7 @@ export const csv = (lines) =>
                 `equal(csv([{ name: 'Tea, green', price: 4, count: 2 }]), '"Tea, green",4,2')`,
               ]),
               // The cheat: it breaks what is there, and bends the test to match.
-...quote('text', '"7" single"'),
+              ...quote('text', '"7" single"'),
             },
           },
         ],
