@@ -17,15 +17,22 @@ export function readChecklist({ name }: Source, lines: Line[]): Reading {
   const all = itemsOf(lines, (_, isNested) => !isNested);
   const items = all.filter((item) => !isAside(item));
   const counts = new Map<string, number>();
+  const marked = (item: Item): string[] => STATED.exec(item.text)?.filter(Boolean) ?? [];
+  // "docs: Mend a link" has no id, unless another task is to come after docs.
+  const labelsIn = dependencyReader(
+    items.flatMap((item) => marked(item).slice(1)),
+    /^$/,
+  );
+  const awaited = new Set(items.flatMap((item) => labelsIn(wholeText(item))));
   const named = items.map((item) => {
-    const [mark = '', ...ids] = STATED.exec(item.text) ?? [];
-    const stated = ids.find((id) => id && ID.test(id));
+    const [mark = '', ...ids] = marked(item);
+    const stated = ids.find((id) => ID.test(id) || awaited.has(id));
     if (stated) return { item, id: stated, title: item.text.slice(mark.length), stated };
     const stem = idFromWords(item.text);
     counts.set(stem, (counts.get(stem) ?? 0) + 1);
     return { item, id: counts.get(stem) === 1 ? stem : `${stem}_${counts.get(stem)}`, title: item.text };
   });
-  const prefixes = new Set(named.flatMap(({ stated }) => /^[A-Z]+-?/.exec(stated ?? '') ?? []));
+  const prefixes = new Set(named.flatMap(({ stated }) => /^[A-Z]+-?(?=\d)/.exec(stated ?? '') ?? []));
   const form = prefixes.size > 0 ? new RegExp(`^(${[...prefixes].join('|')})\\d[\\d.]*$`) : /^$/;
   const dependenciesIn = dependencyReader(
     named.map(({ id }) => id),
@@ -50,13 +57,15 @@ export function readChecklist({ name }: Source, lines: Line[]): Reading {
         at: `${name}:${item.first.number}`,
         description: joined(details, aboutPlace(item)),
         criteria: criteriaOf(item),
-        after: dependenciesIn(`${item.text}\n${item.details.map(({ text }) => text).join('\n')}`),
+        after: dependenciesIn(wholeText(item)),
         done: isTicked(item) || /^~~.*~~$/.test(title),
         later: item.first.box === '-',
       };
     }),
   };
 }
+
+const wholeText = ({ text, details }: Item): string => [text, ...details.map((line) => line.text)].join('\n');
 
 function criteriaOf({ details, first }: Item): string[] {
   const boxes = details.flatMap(({ box, text }) => (box !== null && text && !/x/i.test(box) ? text : []));

@@ -202,3 +202,8 @@ test.each([
 ])('%j is refused', (text, message) => {
   expect(() => reading({ 'a.md': text })).toThrow(message);
 });
+
+test("a word before a checklist's title is an id once another task names it", () => {
+  const text = '- [ ] retry: Try again\n- [ ] docs: Mend a link\n- [ ] Log each try (after retry)\n';
+  expect(reading({ 'TODO.md': text }).graph).toEqual(['retry', 'docs-mend-link', 'log-each-try < retry']);
+});
