@@ -1,3 +1,4 @@
+import { isTrustedBy } from '../agents/trust.ts';
 import { oneLine } from '../core/text.ts';
 import { PRIVATE, replaceFile } from '../files/replace.ts';
 import { commitsAmong } from '../git/packs.ts';
@@ -86,7 +87,8 @@ export function remoteWorkplace(options: RemoteOptions): RemoteWorkplace {
     async launch(spec, setting) {
       const { ask, state } = await link.connection();
       const request = { ...withNamedLogs(paths, spec, state), setting: sent(setting, spec.agent) };
-      return ask('launch', request, { signal: setting.signal });
+      const isTrusted = isTrustedBy(spec.agent, setting, [paths.main, paths.root]);
+      return ask('launch', { ...request, isTrusted }, { signal: setting.signal });
     },
     async adopt(attempts) {
       const { found, strays } = await ask('adopt', { attempts });

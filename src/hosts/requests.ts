@@ -37,14 +37,14 @@ export type Requests = {
   giveCommits: { sha: string; held: Held };
   /** They take the place of those sent before. */
   takeFiles: { files: Carried[] };
-  takeSettings: { identity: Identity | null; exclude: string };
+  takeSettings: { identity: Identity | null; exclude: string; hooksPath: string | null };
   requireReady: { agent: string; setting: Sent };
   prepareSandbox: Given;
   checkout: { spec: CheckoutSpec; setting: Sent };
   setUp: { spec: AttemptRef & { cwd: string }; setting: Sent };
   gitState: { path: string; since: string | null; aside?: string[] };
-  /** `logs` are those that its prompt names, by their place in the fleet's folder. */
-  launch: { spec: LaunchSpec; setting: Sent; logs: Record<string, string> };
+  /** `logs` are those that its prompt names, by their place in the fleet's folder. `isTrusted` is the person's answer to its CLI. */
+  launch: { spec: LaunchSpec; setting: Sent; logs: Record<string, string>; isTrusted: boolean };
   adopt: { attempts: AttemptRef[] };
   observe: { watched: Watched; stance: Stance };
   stance: { marker: string; stance: Stance };

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { defaultBuilder } from '../../agents/resolve.ts';
+import { isTrustedBy } from '../../agents/trust.ts';
 import type { SavedConfig } from '../../core/config.ts';
 import type { HostSettings } from '../../core/hosts/settings.ts';
 import { failed, messageOf } from '../../core/problem.ts';
@@ -37,7 +38,7 @@ export async function examineMachine(
   const patience = AbortSignal.timeout(PATIENCE_MS);
   try {
     const { child, ended, hangUp } = await dial({ paths, name, reach }, 'examine', patience);
-    child.stdin.write(`${JSON.stringify(examinationOf(config, host))}\n`);
+    child.stdin.write(`${JSON.stringify(examinationOf(paths, config, host))}\n`);
     const line = await readLineFrom(child.stdout);
     hangUp();
     if (line === null) throw failed(await ended);
@@ -54,7 +55,11 @@ export async function examineMachine(
   }
 }
 
-function examinationOf(saved: SavedConfig, { panes, secrets = false }: HostSettings): Examination {
+function examinationOf(
+  paths: FleetPaths,
+  saved: SavedConfig,
+  { panes, secrets = false }: HostSettings,
+): Examination {
   const config = {
     ...withLines(saved, NO_LINES),
     builder: saved.builder ?? defaultBuilder(process.env.PATH) ?? undefined,
@@ -66,7 +71,8 @@ function examinationOf(saved: SavedConfig, { panes, secrets = false }: HostSetti
   const agents = panes === 0 ? [] : [...new Set(named)];
   const given = { config, env: process.env as Env };
   const env = Object.assign({}, ...agents.map((agent) => travelling(given, secrets, agent).env));
-  return { config: travelling(given, secrets).config, env, agents };
+  const trusted = agents.filter((agent) => isTrustedBy(agent, given, [paths.main, paths.root]));
+  return { config: travelling(given, secrets).config, env, agents, trusted };
 }
 
 function faultOf(why: string, login: string): Finding {

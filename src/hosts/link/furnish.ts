@@ -1,10 +1,11 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync, type Stats, statSync } from 'node:fs';
-import { join, normalize } from 'node:path';
+import { isAbsolute, join, normalize } from 'node:path';
 import { refused } from '../../core/problem.ts';
 import { serially } from '../../core/serially.ts';
 import { textOf } from '../../files/if-there.ts';
 import { checkCopySources } from '../../git/copies.ts';
 import { gitIdentity } from '../../git/identity.ts';
+import { askGit } from '../../git/run.ts';
 import type { RemoteOptions } from '../interface.ts';
 import type { Carried, Given } from '../requests.ts';
 import { GITHUB_TOKEN } from '../travelling.ts';
@@ -28,8 +29,13 @@ export function furnisher(link: Link, { paths, name, secrets }: RemoteOptions) {
   }
 
   async function giveSettings({ env }: Given): Promise<void> {
-    const identity = await gitIdentity(paths.root, env).catch(() => null);
-    const settings = { identity, exclude: textOf(join(paths.commonDir, 'info', 'exclude')) };
+    const [identity, hooks] = await Promise.all([
+      gitIdentity(paths.root, env).catch(() => null),
+      askGit(paths.root, ['config', '--type=path', 'core.hooksPath'], { env }),
+    ]);
+    // Hooks that lie in the checkout travel with its commits, or are made by its setup.
+    const hooksPath = hooks && !isAbsolute(hooks) && !normalize(hooks).startsWith('../') ? hooks : null;
+    const settings = { identity, hooksPath, exclude: textOf(join(paths.commonDir, 'info', 'exclude')) };
     await whenChanged('settings', settings, (ask) => ask('takeSettings', settings));
   }
 

@@ -13,6 +13,7 @@ import type { FleetPaths } from '../../storage/paths.ts';
 import { readLineFrom } from '../wire.ts';
 import { handlersFor } from './handlers.ts';
 import { openHost } from './host.ts';
+import { occupy } from './occupant.ts';
 import type { Opening } from './relay.ts';
 import { holdSessions } from './sessions.ts';
 
@@ -34,6 +35,7 @@ export async function serve(paths: FleetPaths, place: string): Promise<void> {
   await recordServer(paths, tmux).catch((error) => logTrouble('recording the tmux server', error));
   const panes = await listPanes(tmux);
   if (panes.length === 0) removeOtherBuilds(paths);
+  const vacate = occupy(paths);
   const sessions = holdSessions();
   const host = await openHost({ paths, tmux, panes, place, tell: sessions.tell });
   const handlers = handlersFor(host, stop);
@@ -62,7 +64,10 @@ export async function serve(paths: FleetPaths, place: string): Promise<void> {
     host.attempts.tick();
     const isIdle = sessions.isIdle() && !host.attempts.isClosing() && (await listPanes(tmux)).length === 0;
     idleLooks = isIdle && sessions.isIdle() ? idleLooks + 1 : 0;
-    if (idleLooks >= IDLE_LOOKS) await leave(0);
+    if (idleLooks >= IDLE_LOOKS) {
+      vacate();
+      await leave(0);
+    }
   }
   setInterval(() => isStopped || look().catch((error) => logTrouble('looking round', error)), LOOK_EVERY_MS);
 
@@ -71,6 +76,7 @@ export async function serve(paths: FleetPaths, place: string): Promise<void> {
     isStopped = true;
     const closing = (await listPanes(tmux).catch(() => [])).map(({ marker }) => closePane(tmux, { marker }));
     await Promise.allSettled(closing);
+    vacate();
     setImmediate(leave, 0);
   }
 

@@ -2,11 +2,13 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { Writable } from 'node:stream';
 import { finished } from 'node:stream/promises';
+import { extendTrust } from '../../agents/trust.ts';
 import { PRIVATE, replaceFile } from '../../files/replace.ts';
 import { branchHead } from '../../git/branches.ts';
 import { writePack } from '../../git/packs.ts';
 import { putBack } from '../../git/unfinished.ts';
 import { mask } from '../../secrets/known.ts';
+import { logTrouble } from '../../storage/log.ts';
 import { worktreeOf } from '../../storage/places.ts';
 import type { Setting } from '../../workplace/interface.ts';
 import { leaveSlot } from '../../workplace/teardown.ts';
@@ -88,11 +90,17 @@ export function handlersFor(host: Host, stop: () => Promise<void>): Handlers {
       mirroringLogs(call, (onLine) => workplace.check(spec, settingOf(setting, call, onLine))),
     gitState: ({ path, since, aside }) => workplace.gitState(path, since, aside),
 
-    async launch({ spec, setting, logs }, call) {
+    async launch({ spec, setting, logs, isTrusted }, call) {
       for (const [name, text] of Object.entries(logs)) replaceFile(join(paths.state, name), text, PRIVATE);
       const { run, key, marker, agent, autopilot } = spec;
       const { config } = setting;
-      const launched = await workplace.launch(spec, settingOf(setting, call));
+      const here = settingOf(setting, call);
+      // Failing that, its dialog goes to the inbox.
+      if (isTrusted)
+        await extendTrust(agent, here, paths.root).catch((error) =>
+          logTrouble(`telling ${agent} of your trust`, error),
+        );
+      const launched = await workplace.launch(spec, here);
       // The link may break before the supervisor asks for it.
       attempts.launched({
         watched: { run, key, marker, agent, since: Date.now(), config: forWatching(config) },

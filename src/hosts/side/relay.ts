@@ -16,6 +16,7 @@ import type { FleetPaths } from '../../storage/paths.ts';
 import type { HostFacts } from '../interface.ts';
 import type { Terms } from '../requests.ts';
 import { GREETING, readLineFrom } from '../wire.ts';
+import { requireUnoccupied } from './occupant.ts';
 
 /** A relay's first line to the daemon, which answers with a line of its own or makes way. */
 export type Opening = Terms & { build: string; env: Env; versions: HostFacts['versions'] };
@@ -55,6 +56,7 @@ async function reachDaemon(paths: FleetPaths, place: string, opening: Opening): 
 
 async function startDaemon(paths: FleetPaths, place: string, { folder }: Terms): Promise<void> {
   const server = await mendServer(paths);
+  if (!server) requireUnoccupied(paths);
   if (server?.isEstranged)
     throw failed(
       `tmux was upgraded there, and the old one is gone.\nEnd its server there: kill ${server.pid}`,

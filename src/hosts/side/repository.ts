@@ -9,7 +9,7 @@ import { discard } from '../../git/discard.ts';
 import { leftoverGitDir, linkedGitDir } from '../../git/layout.ts';
 import { NO_HOOKS } from '../../git/no-hooks.ts';
 import { commitsAmong, type Held, shallowCommits, takePack } from '../../git/packs.ts';
-import { git } from '../../git/run.ts';
+import { git, tryGit } from '../../git/run.ts';
 import { ignoringSetup } from '../../git/setup-changes.ts';
 import { tipsOf } from '../../git/uncommitted.ts';
 import type { FleetPaths } from '../../storage/paths.ts';
@@ -48,10 +48,15 @@ export async function takeCommits(
   });
 }
 
-export async function takeSettings(paths: FleetPaths, { identity, exclude }: Requests['takeSettings']) {
+export async function takeSettings(
+  paths: FleetPaths,
+  { identity, exclude, hooksPath }: Requests['takeSettings'],
+) {
   replaceFile(join(paths.commonDir, 'info', 'exclude'), exclude, PRIVATE);
   for (const [key, value] of Object.entries(identity ?? {}))
     await git(paths.root, ['config', '--', `user.${key}`, value]);
+  if (hooksPath) await git(paths.root, ['config', '--', 'core.hooksPath', hooksPath]);
+  else await tryGit(paths.root, ['config', '--unset', 'core.hooksPath']);
 }
 
 export function takeFiles(paths: FleetPaths, { files }: Requests['takeFiles']): void {

@@ -18,12 +18,13 @@ export async function makeFleetWithHosts({
   ssh = {},
   nomad = {},
   cluster: clusterOptions = {},
+  share = [],
   config = {},
   env = {},
   ...options
 } = {}) {
   const stage = scratch();
-  const shared = { share: [stage], env: { STAGE: stage } };
+  const shared = { share: [stage, ...share], env: { STAGE: stage } };
   const hosts = {};
   const entries = {};
   // What is made first is removed last, so the hosts are still there when the fleet stops.
