@@ -88,7 +88,7 @@ export async function dropStaleBranch(paths: FleetPaths, worktree: WorktreeRef):
 export async function salvage(paths: FleetPaths, worktree: WorktreeRef): Promise<string | null> {
   const path = worktreeOf(paths, worktree);
   const tip = await branchHead(paths.root, worktree.branch);
-  const tips = await tipsOf(path).catch(() => []);
+  const tips = await tipsOf(path);
   const gitDir = linkedGitDir(paths, path);
   if (!gitDir || tips.length === 0) return tip;
   const index = join(gitDir, 'panefleet-salvage');
