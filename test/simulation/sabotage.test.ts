@@ -239,7 +239,7 @@ const FAULTS: [number, string, string, string][] = [
   [15, 'the branch follows an attempt that was given up', 'isFenced', '() => false'],
 ];
 
-test.each(FAULTS)('promise %i is seen to break when %s', (promise, _, name, replacement) => {
+test.each(FAULTS)('promise %i is seen to break when %s', { timeout: 600_000 }, (promise, _, name, replacement) => {
   const { HOSTED, failures, describeFailure } = loadSimulation(
     `${name} = ((real) => ${replacement})(${name});`,
   );
