@@ -239,16 +239,20 @@ const FAULTS: [number, string, string, string][] = [
   [15, 'the branch follows an attempt that was given up', 'isFenced', '() => false'],
 ];
 
-test.each(FAULTS)('promise %i is seen to break when %s', { timeout: 600_000 }, (promise, _, name, replacement) => {
-  const { HOSTED, failures, describeFailure } = loadSimulation(
-    `${name} = ((real) => ${replacement})(${name});`,
-  );
-  let said = '';
-  // One fault can break several promises, and a seed stops at the first.
-  for (const failure of promise === 15 ? failures(HOSTED, 2000, new Set(), HOSTED) : failures(1, 5000)) {
-    said = describeFailure(failure);
-    if (said.includes(`promise ${promise} is broken`)) break;
-  }
+test.each(FAULTS)(
+  'promise %i is seen to break when %s',
+  { timeout: 600_000 },
+  (promise, _, name, replacement) => {
+    const { HOSTED, failures, describeFailure } = loadSimulation(
+      `${name} = ((real) => ${replacement})(${name});`,
+    );
+    let said = '';
+    // One fault can break several promises, and a seed stops at the first.
+    for (const failure of promise === 15 ? failures(HOSTED, 2000, new Set(), HOSTED) : failures(1, 5000)) {
+      said = describeFailure(failure);
+      if (said.includes(`promise ${promise} is broken`)) break;
+    }
 
-  expect(said).toMatch(new RegExp(`^Seed (\\d+): promise ${promise} is broken: .*--replay \\1$`, 's'));
-});
+    expect(said).toMatch(new RegExp(`^Seed (\\d+): promise ${promise} is broken: .*--replay \\1$`, 's'));
+  },
+);

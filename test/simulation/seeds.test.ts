@@ -43,12 +43,12 @@ test('a seed always tells the same story', () => {
 test('the script searches seeds, replays one, and refuses what is no number', async () => {
   const [search, replay, wrong] = await Promise.all([
     script('--seeds', '3', '--from', '10'),
-    script('--replay', '7'),
+    script('--replay', '6'),
     script('--seeds', 'many'),
   ]);
 
   expect(search.stdout).toContain('Seeds 10 to 12 keep every promise');
-  expect(replay.stdout).toMatch(/"attempt\/launched".*Seed 7 keeps every promise/s);
+  expect(replay.stdout).toMatch(/"attempt\/launched".*Seed 6 keeps every promise/s);
   expect(wrong).toMatchObject({
     exitCode: 2,
     stderr: expect.stringContaining('--seeds takes a whole number'),

@@ -1,4 +1,5 @@
 import type { Input } from '../../../src/core/inputs.ts';
+import { isUntouched } from '../../../src/core/rules/conversations.ts';
 import type { World } from '../model/world.ts';
 import { Broken, type Watch } from './watch.ts';
 
@@ -48,7 +49,9 @@ export function decisionsStand(world: World): Watch {
     const builder = [...world.panes.values()].find(
       ({ unit, role }) => unit === command.unit && role === 'builder',
     );
-    const state = world.supervisor?.run.units.get(command.unit)?.state;
+    const { state, attempts } = world.supervisor?.run.units.get(command.unit) ?? {};
+    // A conversation that was only looked at leaves its work as it was reported, and that goes on.
+    if (attempts?.some((attempt) => attempt.closedAt === null && isUntouched(attempt))) return;
     if (builder && !builder.final && (state === 'building' || state === 'stopped')) closed.add(command.unit);
   }
 
