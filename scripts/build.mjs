@@ -6,6 +6,7 @@ import { cachedInk } from './build/cached-ink.mjs';
 import { lazyMarkdown } from './build/lazy-markdown.mjs';
 import { licences } from './build/licences.mjs';
 import { loadSource, root } from './build/source.mjs';
+import { ownPlaces } from './build/source-maps.mjs';
 import { validators } from './build/validators.mjs';
 
 const dist = join(root, 'dist');
@@ -61,7 +62,8 @@ const { planSchema } = await loadSource('src/core/plan.ts');
 const planJsonSchema = { title: 'A plan for panefleet', ...planSchema.toJSONSchema({ target: 'draft-7' }) };
 
 mkdirSync(dist, { recursive: true });
-for (const file of results.flatMap((result) => result.outputFiles)) publish(basename(file.path), file.text);
+for (const file of results.flatMap((result) => result.outputFiles))
+  publish(basename(file.path), file.path.endsWith('.map') ? ownPlaces(file.text) : file.text);
 // Last of the programs, so that no copy of an earlier one is kept under the new name.
 publish('build-id', buildId(results.flatMap((result) => result.outputFiles)));
 publish('panefleet.schema.json', `${JSON.stringify(schema, null, 2)}\n`);

@@ -47,7 +47,7 @@ test('the package is small, passes publint, and holds no sources', async () => {
 
 test('the licences of the bundled libraries are shipped', () => {
   const notices = readFileSync(join(ROOT, 'dist/THIRD-PARTY-LICENSES.txt'), 'utf8');
-  for (const name of ['commander', 'zod', 'ink', 'react', 'chokidar']) {
+  for (const name of ['commander', 'zod', 'ink', 'react', 'markdown-it']) {
     expect(notices).toMatch(new RegExp(`^${name} [\\d.]+ \\(MIT\\)\\n\\n[^]{0,200}Copyright`, 'm'));
   }
 });
