@@ -5,7 +5,6 @@ import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { startRegistry, startServer } from '../sandbox/world.ts';
 import { makeFleet } from '../support/fleet.ts';
-import { readPage } from '../support/manual.ts';
 import { makeRepo } from '../support/repo.ts';
 import { refuse, startModel } from './mock/model.ts';
 import { CLI_BIN, CLIS, OUTSIDE_TEMP, offline, save } from './support/clis.ts';
@@ -122,7 +121,9 @@ test('a night of fourteen units needs nobody but for two questions', { timeout: 
   });
   save(join(account.home, '.npmrc'), `registry=${mirror.url}\naudit=false\nupdate-notifier=false\n`);
   const fleet = makeFleet({ repo, env });
-  repo.write({ 'panefleet.json': /(?<=```json\n).*"reviewers".*/.exec(readPage('README.md'))[0] });
+  repo.write({
+    'panefleet.json': JSON.stringify({ setup: ['npm ci'], checks: ['npm test'], reviewers: ['codex'] }),
+  });
   await fleet.ok('init', '--run', 'test');
   for (const unit of units)
     await fleet.ok('add', unit, '--prompt', `Add the part ${unit}.\n\nIt goes in parts/${unit}.js.`);
