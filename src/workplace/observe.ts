@@ -122,6 +122,8 @@ export function observe({ paths, tmux, watcher }: Machine, attempt: Watched, lis
     },
     async send(text, beforeTyping) {
       if (held) throw refused('it is still loading its conversation, and would answer without it');
+      // A message is followed to the model only in a known conversation, and Codex names its own in its record.
+      measure();
       await sendMessage(tmux, typist, text, beforeTyping);
     },
     nudge: (text) => nudge(tmux, typist, text),
