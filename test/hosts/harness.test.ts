@@ -35,5 +35,5 @@ test('a host is another machine, which can be cut off and killed', async () => {
   await host.kill();
   expect((await ssh('true')).exitCode).toBe(255);
   await host.start();
-  expect(host.processes()).toEqual([]);
+  await expect.poll(host.processes).toEqual([]);
 });
