@@ -1,29 +1,19 @@
-import { mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { root } from '../build/source.mjs';
+import { buildRelease, hasRelease, RELEASE } from '../build/release.mjs';
 import { CLI, findFleet, makeRepository } from './fleet.mjs';
 import { atCleanUp, run, scratch } from './processes.mjs';
-
-const RELEASE = '96703a5';
 
 /** `declares` tells whether its setup can name inputs and outputs. */
 export const THIS_BUILD = { name: 'This build', binary: CLI, declares: true };
 
-/** Builds the release from this repository's history, and removes it when the benchmark ends. */
-export async function buildRelease() {
-  const dir = mkdtempSync(join(tmpdir(), 'panefleet-release-'));
-  process.on('exit', () => rmSync(dir, { recursive: true, force: true }));
-  const archive = join(dir, 'source.tar');
-  await run('git', ['archive', '-o', archive, RELEASE, 'src', 'scripts', 'package.json', 'tsconfig.json'], {
-    cwd: root,
-  }).catch(() => {
+/** The release's build, which is removed when the benchmark ends. */
+export function releasedBuild() {
+  if (!hasRelease)
     throw new Error(`This clone lacks ${RELEASE}. Fetch the whole history, or pass --no-release.`);
-  });
-  await run('tar', ['-xf', archive], { cwd: dir });
-  symlinkSync(join(root, 'node_modules'), join(dir, 'node_modules'));
-  await run(process.execPath, [join(dir, 'scripts/build.mjs')]);
-  return { name: RELEASE, binary: join(dir, 'dist/panefleet.cjs'), declares: false };
+  const { binary, remove } = buildRelease();
+  process.on('exit', remove);
+  return { name: RELEASE, binary, declares: false };
 }
 
 /** A run of either build in a new repository. It is driven by the command alone, since the two speak different protocols. */

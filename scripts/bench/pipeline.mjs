@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { root } from '../build/source.mjs';
-import { buildRelease, startRun, THIS_BUILD } from './builds.mjs';
+import { releasedBuild, startRun, THIS_BUILD } from './builds.mjs';
 import { unitIds } from './fleet.mjs';
 import { cleanUp, run, scratch } from './processes.mjs';
 import { printTable, progress, ratio } from './table.mjs';
@@ -12,7 +12,7 @@ import { ONE_CHANGELOG, OWN_FILE, runBacklog } from './workload.mjs';
 export const PARTS = { twelve, parallel, forty, changelog, merge, npm };
 
 export async function benchPipeline({ parts, release, files }) {
-  const builds = [...(release ? [await buildRelease()] : []), THIS_BUILD];
+  const builds = [...(release ? [releasedBuild()] : []), THIS_BUILD];
   const rows = [];
   for (const name of parts) {
     progress(`pipeline: ${name}`);

@@ -1,8 +1,8 @@
 import { execa } from 'execa';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { buildRelease, hasRelease } from '../../../scripts/build/release.mjs';
 import { makeFleet } from '../../support/fleet.ts';
 import { githubFleet, PASS } from '../../support/github/fleet.ts';
-import { buildRelease, hasRelease } from '../../support/release.ts';
 import { read } from './faults.ts';
 
 describe.runIf(hasRelease)('a fleet of the last release', () => {

@@ -1,7 +1,7 @@
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
+import { buildRelease, hasRelease } from '../../../scripts/build/release.mjs';
 import { makeFleet } from '../../support/fleet.ts';
-import { buildRelease, hasRelease } from '../../support/release.ts';
 
 test.runIf(hasRelease)(
   "the release's supervisor makes way for a dashboard or a status, and its workers go on",

@@ -2,9 +2,9 @@ import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
+import { buildRelease, hasRelease } from '../../../scripts/build/release.mjs';
 import { requireId } from '../../../src/core/rules/ids.ts';
 import { makeFleet } from '../../support/fleet.ts';
-import { buildRelease, hasRelease } from '../../support/release.ts';
 
 const PASS = '"$PANEFLEET" verdict pass';
 const linesOf = (text) => text.trim().split('\n');
