@@ -8,7 +8,7 @@ import { buildProgram } from '../src/cli/program.ts';
 import { readConfig } from '../src/config/read.ts';
 import { configSchema } from '../src/core/config.ts';
 import { ROOT } from './support/fresh-clone.ts';
-import { blocksIn, PAGES, patternOf, readPage as read } from './support/manual.ts';
+import { blocksIn, examplesOn, PAGES, patternOf, readPage as read } from './support/manual.ts';
 import { checkoutAt, scratch } from './support/repo.ts';
 
 test.each(PAGES)('every link of %s leads somewhere', (page) => {
@@ -66,6 +66,14 @@ test('every symptom of troubleshooting.md is worded as in the source', () => {
     .flatMap((cell) => [...cell.matchAll(/`(.+?)`/g)].map(([, words]) => words));
   expect(symptoms.length).toBeGreaterThan(20);
   expect(symptoms.filter((words) => !patternOf(words).test(source))).toEqual([]);
+});
+
+test('each page that shows shell commands is followed by a test', () => {
+  const tests = read('test/e2e/manual.test.ts');
+  // The package's tests run the README's, the reference is only parsed, and the benchmarks take an hour.
+  const others = ['README.md', 'docs/commands.md', 'docs/performance.md'];
+  const shown = PAGES.filter((page) => examplesOn(page).length > 0 && !others.includes(page));
+  expect(shown.filter((page) => !tests.includes(`'${page}'`))).toEqual([]);
 });
 
 // The examples of commands.md are parsed where that page is made.

@@ -123,6 +123,35 @@ test('the examples of troubleshooting.md and agents.md look at a live unit', asy
   expect(await follow(readPage('docs/agents.md'))).toMatch(/idle.*waits/);
 });
 
+test('the examples of trying.md and mcp.md try a unit, and list its merge', async () => {
+  const dev = `node -e 'http.createServer((_, reply) => reply.end()).listen(process.env.PORT)'`;
+  const files = { 'package.json': manifest(), 'src/retry.ts': 'Three times\n' };
+  const fleet = makeFleet({ files, config: { dev, checks: [] }, env: { EDITOR: 'cat' } });
+  await fleet.add('retry', 'build');
+  await fleet.ok('dispatch', 'retry');
+  const { headSha } = await fleet.reaches('retry', 'built');
+  const follow = readerOf(fleet);
+  expect(await follow(readPage('docs/trying.md'))).toMatch(/Three times.*retry\.txt/s);
+
+  await fleet.ok('land', 'retry', '--sha', headSha);
+  expect(await follow(sectionsOf('docs/mcp.md').Events)).toContain('"unit":"retry"');
+});
+
+test('the examples of plans.md preview one plan and import another', async () => {
+  const fleet = makeFleet({ config: { agents: { codex: scripted() } } });
+  await readerOf(fleet)(readPage('docs/plans.md'));
+  expect((await fleet.status()).units.map(({ id }) => id)).toEqual(['SHOP-2']);
+});
+
+test('the examples of fleets.md reach a repository from another folder', async () => {
+  const fleet = makeFleet({ files: { 'task.md': 'Document the login\n' } });
+  mkdirSync(join(fleet.env.HOME, 'src'));
+  symlinkSync(fleet.repo.dir, join(fleet.env.HOME, 'src/api'));
+  await fleet.add('login');
+  const fromHome = readPage('docs/fleets.md').replace('```sh\n', '$&cd ../home\n');
+  expect(await readerOf(fleet)(fromHome)).toMatch(/login +building.*Document the login/s);
+});
+
 test('the example of git-wall.md is refused', async () => {
   expect(await readerOf(makeFleet())(readPage('docs/git-wall.md'))).toContain('Background');
 });
