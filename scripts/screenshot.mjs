@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
@@ -5,14 +6,16 @@ import xterm from '@xterm/headless';
 import { spawn } from 'node-pty';
 import { svgOf } from './screenshot-svg.mjs';
 
-// Watches the demo as a person would, and saves the manual's pictures. Run `npm run build` first.
+// Watches the demo as a person would, and saves the manual's pictures and the demo's ledger.
+// Run `npm run build` first.
 
 const size = { cols: 132, rows: 34 };
 const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 const terminal = new xterm.Terminal({ ...size, allowProposedApi: true });
 // The ledger names whoever decides.
 const env = { ...process.env, NO_COLOR: '', COLORTERM: 'truecolor', USER: 'demo', LOGNAME: 'demo' };
-const demo = spawn(process.execPath, [path('../dist/panefleet.cjs'), 'demo'], { ...size, env });
+const play = [path('../dist/panefleet.cjs'), 'demo'];
+const demo = spawn(process.execPath, play, { ...size, env });
 const ended = new Promise((resolve) => demo.onExit(resolve));
 demo.onData((output) => terminal.write(output));
 terminal.parser.registerOscHandler(11, () => demo.write('\x1b]11;rgb:1616/1818/1d1d\x07') ?? true);
@@ -38,6 +41,8 @@ try {
   demo.kill('SIGTERM');
   await ended;
 }
+const ledger = execFileSync(process.execPath, [...play, '--headless'], { env, encoding: 'utf8' });
+write('ledgers/demo.md', ledger);
 
 /** Follows the builders until one is well into its work. */
 async function pictureOfBusyPane(name) {
@@ -95,8 +100,12 @@ function press(keys, ...cues) {
 }
 
 function save(name) {
-  if (/\/(tmp|home|Users|var|private)\//.test(screen()))
-    throw new Error(`${name} shows a path of this machine:\n${screen()}`);
-  writeFileSync(path(`../docs/${name}.svg`), svgOf(terminal));
-  console.log(`docs/${name}.svg`);
+  write(`docs/${name}.svg`, svgOf(terminal), screen());
+}
+
+function write(file, content, shown = content) {
+  if (/\/(tmp|home|Users|var|private)\//.test(shown))
+    throw new Error(`${file} shows a path of this machine:\n${shown}`);
+  writeFileSync(path(`../${file}`), content);
+  console.log(file);
 }
