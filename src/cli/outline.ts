@@ -52,9 +52,20 @@ export const PARTS = Object.entries(OUTLINE).flatMap(([group, parts]) =>
 
 export const partWith = (name = '') => PARTS.find(({ names }) => names.includes(name));
 
-/** These only ask the supervisor. They have a small bundle, since one takes as long to load as it is large. */
+/** The parts that a command line can reach. Defining every command takes half as long as Node takes to start. */
+export function partsFor([first = '', ...rest]: string[]): typeof PARTS {
+  if (rest.length === 0 && ['--help', '-h', 'help', '--version', '-V'].includes(first)) return [];
+  const named = partWith(first === 'help' ? rest[0] : first);
+  if (named && (first !== 'help' || rest.length === 1)) return [named];
+  // After `complete --`, a word that others follow is whole.
+  const completed = first === 'complete' && rest[0] === '--' && rest.length > 2 && partWith(rest[1]);
+  return completed ? PARTS.filter((each) => each === completed || each.part === 'completion') : PARTS;
+}
+
+/** These need no large library. They have a small bundle, since one takes as long to load as it is large. */
 export const EVERYDAY = [
   'backlog',
+  'goals',
   'wip',
   'autopilot',
   'workers',
@@ -64,7 +75,12 @@ export const EVERYDAY = [
   'pane',
   'ledger',
   'wait',
+  'events',
   'report',
+  'try',
   'decisions',
+  'allow',
+  'trust',
+  'github',
 ] as const satisfies Part[];
 export type EverydayPart = (typeof EVERYDAY)[number];

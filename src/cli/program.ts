@@ -3,7 +3,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { asksForDashboard, withoutFolders } from './folder.ts';
 import { allowFolders } from './folder-option.ts';
 import { addHelp } from './help.ts';
-import { PARTS, type Part, partWith } from './outline.ts';
+import { type Part, partsFor, partWith } from './outline.ts';
 import { warn } from './output.ts';
 import { showDashboard } from './show-dashboard.ts';
 
@@ -12,7 +12,7 @@ export type Loaders = Partial<Record<Part, () => Promise<(program: Command) => v
 export async function runProgram(loaders: Loaders, args: string[]): Promise<void> {
   if (asksForDashboard(args)) return showDashboard(args);
   try {
-    const program = await buildProgram(loaders, withoutFolders(args).words[0]);
+    const program = await buildProgram(loaders, ...withoutFolders(args).words);
     await allowFolders(program, args).parseAsync(args, { from: 'user' });
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
@@ -21,8 +21,8 @@ export async function runProgram(loaders: Loaders, args: string[]): Promise<void
   }
 }
 
-/** With the name of a command, it may lack the others. */
-export async function buildProgram(loaders: Loaders, only?: string): Promise<Command> {
+/** Given the words of a command line, it lacks the commands that those cannot reach. */
+export async function buildProgram(loaders: Loaders, ...words: string[]): Promise<Command> {
   const program = new Command('panefleet')
     .description(
       'Runs a fleet of coding agents in tmux panes, one git worktree each. With no command, opens the dashboard.',
@@ -34,10 +34,9 @@ export async function buildProgram(loaders: Loaders, only?: string): Promise<Com
     .exitOverride()
     .configureOutput({ outputError: (message) => warn(withHint(message.trim().replaceAll('\n', ' '))) })
     .showHelpAfterError('For the commands: panefleet --help');
-  const own = partWith(only);
-  for (const { group, part } of own ? [own] : PARTS)
+  for (const { group, part } of partsFor(words))
     (await loaders[part]?.())?.(program.commandsGroup(`${group}:`));
-  return own ? program : addHelp(program);
+  return partWith(words[0]) ? program : addHelp(program);
 }
 
 function withHint(message: string): string {

@@ -3,6 +3,7 @@ import type { GitState } from '../core/resume-packet.ts';
 import { gitState } from '../git/history.ts';
 import { writeText } from './files.ts';
 import { ASIDE, pathIn } from './folder.ts';
+import { afterKilledVerify } from './killed-verify.ts';
 import {
   type OpenMission,
   pinnedContract,
@@ -13,7 +14,7 @@ import {
 } from './open.ts';
 import { report } from './report.ts';
 import { now, type State, writeState } from './state.ts';
-import { afterKilledVerify, shortfall } from './verification.ts';
+import { shortfall } from './verification.ts';
 
 type Finished = {
   id: string;

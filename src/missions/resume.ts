@@ -2,9 +2,10 @@ import { type GitState, nextAction, resumePacket } from '../core/resume-packet.t
 import { gitState } from '../git/history.ts';
 import { checkpointText, listCheckpoints } from './checkpoints.ts';
 import { ASIDE, pathIn } from './folder.ts';
+import { afterKilledVerify } from './killed-verify.ts';
 import { pinnedContract, withOpenMission } from './open.ts';
 import { type Status, writeState } from './state.ts';
-import { afterKilledVerify, describeVerification } from './verification.ts';
+import { describeVerification } from './verification.ts';
 
 type Resumed = {
   id: string;

@@ -11,10 +11,11 @@ import { learnCopies, learnEnvironment } from '../secrets/known.ts';
 import { allowedCommands } from './allowlist.ts';
 import { ASIDE, type Folder, pathIn } from './folder.ts';
 import { inFreshCheckout, uncommitted } from './fresh.ts';
+import { afterKilledVerify } from './killed-verify.ts';
 import { withLock } from './lock.ts';
 import { type OpenMission, pinnedContract, requireUnblocked, withOpenMission } from './open.ts';
 import { isOpen, now, readState, type Status, type Verification, writeState } from './state.ts';
-import { afterKilledVerify, describeVerification } from './verification.ts';
+import { describeVerification } from './verification.ts';
 
 /** `log` is relative to the checkout. */
 export type CommandResult = CheckResult & { cmd: string; ok: boolean };

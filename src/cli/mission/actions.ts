@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { badInput, failed, refused } from '../../core/problem.ts';
+import { failed, refused } from '../../core/problem.ts';
 import { plainText, shortSha } from '../../core/text.ts';
 import { checkoutRoot } from '../../git/history.ts';
 import { createMission } from '../../missions/create.ts';
@@ -9,12 +9,12 @@ import { initMissions } from '../../missions/init.ts';
 import { resumeMission } from '../../missions/resume.ts';
 import { saveCheckpoint } from '../../missions/save-checkpoint.ts';
 import { startMission } from '../../missions/start.ts';
-import { allStandings, standing } from '../../missions/status.ts';
+import { allStandings } from '../../missions/status.ts';
 import { type CommandResult, verifyMission } from '../../missions/verify.ts';
 import { readText } from '../input.ts';
 import { type JsonOption, print, show, warn } from '../output.ts';
-import { type TrueStanding, withFleet } from './in-fleet.ts';
-import { initWording, listWording, resultWording, standingWording, verifiedWording } from './wording.ts';
+import { type TrueStanding, trueStanding, withFleet } from './in-fleet.ts';
+import { initWording, resultWording, verifiedWording } from './wording.ts';
 
 type Id = string | undefined;
 
@@ -32,17 +32,6 @@ export async function create(id: string, options: JsonOption): Promise<void> {
     createMission(await here(), id),
     ({ file }) => `Wrote ${file}. Fill it in, then: panefleet mission start ${id}`,
   );
-}
-
-export async function status(id: Id, options: JsonOption): Promise<void> {
-  const checkout = await here();
-  if (id === undefined)
-    return show(options, { missions: await withFleet(allStandings(checkout)) }, ({ missions }) =>
-      listWording(missions),
-    );
-  const one = await trueStanding(checkout, id);
-  show(options, one, standingWording);
-  if (one.problems.length > 0) throw badInput(one.problems.join('\n'));
 }
 
 export async function start(id: Id, options: JsonOption): Promise<void> {
@@ -108,11 +97,6 @@ export async function finish(
 
 export async function resume(id: Id, options: JsonOption): Promise<void> {
   show(options, await resumeMission(await here(), id), ({ packet }) => packet);
-}
-
-async function trueStanding(checkout: string, id: string): Promise<TrueStanding> {
-  const own = standing(checkout, id);
-  return (await withFleet([own]))[0] ?? own;
 }
 
 async function firstQueued(checkout: string): Promise<TrueStanding> {

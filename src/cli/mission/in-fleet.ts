@@ -1,6 +1,6 @@
 import { STATES, type UnitState } from '../../core/unit/states.ts';
 import type { Status } from '../../missions/state.ts';
-import type { Standing } from '../../missions/status.ts';
+import { type Standing, standing } from '../../missions/status.ts';
 import { query } from '../../protocol/client.ts';
 import { currentFleet } from '../fleet.ts';
 
@@ -20,6 +20,11 @@ export async function withFleet(missions: Standing[]): Promise<TrueStanding[]> {
     const isFleets = mission.status === 'QUEUED' || mission.status === 'FAILED' || status === 'DONE';
     return isFleets ? { ...mission, status, unit } : mission;
   });
+}
+
+export async function trueStanding(checkout: string, id: string): Promise<TrueStanding> {
+  const own = standing(checkout, id);
+  return (await withFleet([own]))[0] ?? own;
 }
 
 function statusOf(state: UnitState): Status {

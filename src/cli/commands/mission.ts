@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { define, defineReporting } from './define.ts';
+import { define, defineReporting } from '../define.ts';
 
-const actions = () => import('./mission/actions.ts');
+const actions = () => import('../mission/actions.ts');
 
 export function registerMission(program: Command): void {
   const mission = define(
@@ -31,7 +31,7 @@ export function registerMission(program: Command): void {
     "Lists this checkout's missions, or shows one.",
     'status',
     'status 007-retry --json',
-  ).action(async (id, options) => (await actions()).status(id, options));
+  ).action(async (id, options) => (await import('../mission/status.ts')).status(id, options));
 
   command(
     'start [id]',

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import { plainText } from '../core/text.ts';
-import { defineReporting } from './define.ts';
-import { currentFleet, queryRun } from './fleet.ts';
-import { type JsonOption, show } from './output.ts';
-import { sendCommand } from './send-command.ts';
-import { text } from './values.ts';
+import { plainText } from '../../core/text.ts';
+import { defineReporting } from '../define.ts';
+import { currentFleet, queryRun } from '../fleet.ts';
+import { type JsonOption, show } from '../output.ts';
+import { sendCommand } from '../send-command.ts';
+import { text } from '../values.ts';
 
 export function registerGithub(program: Command): void {
   defineReporting(program, 'freeze', 'Holds new pull requests. Building and reviews go on.', [
