@@ -1,8 +1,9 @@
 import { OutsideRepository } from '../git/repository.ts';
 import { enlistCurrent } from './all-fleets.ts';
-import { loadDashboard, needTerminal } from './dashboard.ts';
+import { loadDashboard } from './dashboard.ts';
 import { currentFleet } from './fleet.ts';
 import { enterFolders, withoutFolders } from './folder.ts';
+import { needTerminal } from './terminal.ts';
 
 /** Of the repository that it is typed in; with `--all`, or outside any, of every fleet. */
 export async function showDashboard(args: string[]): Promise<void> {

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import * as z from 'zod';
-import { read } from '../cli/import-plan.ts';
+import { readPlanAt } from '../cli/read-plan.ts';
 import { badInput } from '../core/problem.ts';
 import { realPath } from '../git/layout.ts';
 import { carryOut } from './commands.ts';
@@ -19,7 +19,7 @@ export const importPlanTool = tool({
     // The server runs outside its client's sandbox, and must not read for it what that hides.
     if (![call.fleet.root, process.cwd()].some((top) => path.startsWith(`${realPath(top)}/`)))
       throw badInput(`${file} is outside the repository.\nCopy it in, or ask your user to import it.`);
-    const { plan, notes } = await read(path, tag);
+    const { plan, notes } = await readPlanAt(path, tag);
     return {
       ...(await carryOut({ type: 'import-plan', plan }, call)),
       untrustedWorkerText: notes.length > 0 ? few('notes', notes, 5, (note) => shortened(note, 200)) : null,

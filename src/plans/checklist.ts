@@ -2,7 +2,7 @@ import { criteriaIn } from '../core/prose/criteria.ts';
 import { type Line, linesOf } from '../core/prose/lines.ts';
 import { idFromWords } from '../core/rules/ids.ts';
 import { counted } from '../core/text.ts';
-import { aboutPlace, type Item, isAside, isTicked, itemsOf } from './items.ts';
+import { aboutPlace, type Item, isAside, isTicked, itemsOf, textOf } from './items.ts';
 import { dependencyReader } from './mentions.ts';
 import { background, joined, written } from './prose.ts';
 import type { Reading, Source } from './source.ts';
@@ -23,7 +23,7 @@ export function readChecklist({ name }: Source, lines: Line[]): Reading {
     items.flatMap((item) => marked(item).slice(1)),
     /^$/,
   );
-  const awaited = new Set(items.flatMap((item) => labelsIn(wholeText(item))));
+  const awaited = new Set(items.flatMap((item) => labelsIn(textOf(item))));
   const named = items.map((item) => {
     const [mark = '', ...ids] = marked(item);
     const stated = ids.find((id) => ID.test(id) || awaited.has(id));
@@ -57,15 +57,13 @@ export function readChecklist({ name }: Source, lines: Line[]): Reading {
         at: `${name}:${item.first.number}`,
         description: joined(details, aboutPlace(item)),
         criteria: criteriaOf(item),
-        after: dependenciesIn(wholeText(item)),
+        after: dependenciesIn(textOf(item)),
         done: isTicked(item) || /^~~.*~~$/.test(title),
         later: item.first.box === '-',
       };
     }),
   };
 }
-
-const wholeText = ({ text, details }: Item): string => [text, ...details.map((line) => line.text)].join('\n');
 
 function criteriaOf({ details, first }: Item): string[] {
   const boxes = details.flatMap(({ box, text }) => (box !== null && text && !/x/i.test(box) ? text : []));

@@ -1,6 +1,7 @@
 import { headsCriteria } from '../core/prose/criteria.ts';
 import { isInside, type Line } from '../core/prose/lines.ts';
 import { MENTION, titleIn } from '../core/prose/sections.ts';
+import { counted } from '../core/text.ts';
 import { joined, written } from './prose.ts';
 
 const MOST_PROSE = 20_000;
@@ -45,6 +46,9 @@ export function itemsOf(lines: Line[], isTask: (line: Line, isNested: boolean) =
 const isWrapped = ({ kind, opensItem, text }: Line): boolean =>
   kind === 'text' && !opensItem && !/^[*_]*[\w ]{1,30}[*_]*:/.test(text);
 
+export const textOf = ({ text, details }: Item): string =>
+  [text, ...details.map((line) => line.text)].join('\n');
+
 export const isTicked = ({ first }: Item): boolean => first.box?.toLowerCase() === 'x';
 
 export const isAside = ({ headings }: Item): boolean => headings.some((heading) => heading.isAside);
@@ -62,3 +66,11 @@ export const aboutPlace = ({ headings }: Item): string =>
         return heading.said;
       }),
   );
+
+/** The note on open items that do not begin with a task's `mark`, which is called `what`. Empty if there are none. */
+export function passedOver(items: Item[], mark: RegExp, what: string): string {
+  const unmarked = items.filter(({ text, first }) => first.box === ' ' && !mark.test(text));
+  return unmarked[0]
+    ? `Passed over ${counted(unmarked.length, 'item')} with no ${what}, from line ${unmarked[0].first.number}.`
+    : '';
+}

@@ -1,9 +1,9 @@
 import { someOf } from '../core/plans/lines.ts';
 import type { Line } from '../core/prose/lines.ts';
-import { counted } from '../core/text.ts';
+
 import { flattenGroups } from './groups.ts';
-import { itemsOf } from './items.ts';
-import { orderedTasks, shareCriteria, textOf } from './ordered.ts';
+import { itemsOf, passedOver, textOf } from './items.ts';
+import { orderedTasks, shareCriteria } from './ordered.ts';
 import { background, joined, titled } from './prose.ts';
 import type { Reading, Source } from './source.ts';
 import { documentsBeside, type Part, splitSpec } from './spec.ts';
@@ -51,7 +51,7 @@ export function readKiro(source: Source, lines: Line[]): Reading {
       ];
     }),
   );
-  const unnumbered = items.filter(({ text, first }) => first.box === ' ' && !KIRO_TASK.test(text));
+
   return {
     format: 'Kiro',
     identity: 'title-or-id',
@@ -65,9 +65,7 @@ export function readKiro(source: Source, lines: Line[]): Reading {
       unknown.size > 0
         ? `Tasks cite requirements that ${spec === null ? 'no requirements.md beside it gives' : 'have no criteria in requirements.md'}: ${someOf([...unknown])}.`
         : '',
-      unnumbered[0]
-        ? `Passed over ${counted(unnumbered.length, 'item')} with no number, from line ${unnumbered[0].first.number}.`
-        : '',
+      passedOver(items, KIRO_TASK, 'number'),
     ],
   };
 }

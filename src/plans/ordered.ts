@@ -1,5 +1,5 @@
 import type { ReadTask } from '../core/plan.ts';
-import { aboutPlace, type Item, isTicked } from './items.ts';
+import { aboutPlace, type Item, isTicked, textOf } from './items.ts';
 import { dependencyReader } from './mentions.ts';
 import { joined, written } from './prose.ts';
 import { inTurn } from './waves.ts';
@@ -43,9 +43,6 @@ export function orderedTasks(
   inTurn(waves);
   return tasks;
 }
-
-export const textOf = ({ text, details }: Item): string =>
-  [text, ...details.map((line) => line.text)].join('\n');
 
 /**
  * Gives each task the criteria of the spec that it cites. One that several tasks cite can be met by none of them

@@ -1,6 +1,6 @@
 import type { Line } from '../core/prose/lines.ts';
-import { counted } from '../core/text.ts';
-import { itemsOf } from './items.ts';
+
+import { itemsOf, passedOver } from './items.ts';
 import { orderedTasks, shareCriteria } from './ordered.ts';
 import { background, joined, titled } from './prose.ts';
 import type { Reading, Source } from './source.ts';
@@ -33,7 +33,7 @@ export function readSpecKit(source: Source, lines: Line[]): Reading {
       return [task, parts.get(story)?.criteria ?? [], isParallel];
     }),
   );
-  const unnumbered = items.filter(({ text, first }) => first.box === ' ' && !SPEC_KIT_TASK.test(text));
+
   // With no story to choose by, a builder needs them all.
   const shared = entries.some(({ story }) => story) ? rest : spec;
   return {
@@ -47,9 +47,7 @@ export function readSpecKit(source: Source, lines: Line[]): Reading {
     ),
     notes: [
       spec === null ? 'There is no spec.md beside it, so the tasks have no stories or scenarios.' : '',
-      unnumbered[0]
-        ? `Passed over ${counted(unnumbered.length, 'item')} with no task id, from line ${unnumbered[0].first.number}.`
-        : '',
+      passedOver(items, SPEC_KIT_TASK, 'task id'),
     ],
   };
 }

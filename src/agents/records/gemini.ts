@@ -4,7 +4,7 @@ import { amountAt, listAt, type Table, textAt, valueAt } from '../table.ts';
 import type { RecordReader, Start } from '../usage/meter.ts';
 import { recordReader } from '../usage/records.ts';
 import type { Entry } from './entry.ts';
-import { inputIn, questionsIn, textIn, timeOf } from './parts.ts';
+import { inputIn, newsFilter, questionsIn, textIn, timeOf } from './parts.ts';
 
 /** A chat's file ends in the first eight characters of its id. */
 const isChat = (file: string, id: string | null): boolean => file.endsWith(`-${id?.slice(0, 8)}.jsonl`);
@@ -16,9 +16,7 @@ export const hasChat = (records: string, checkout: string, id: string): boolean 
 export function geminiRecord({ at, checkout, records, conversation }: Start): RecordReader {
   const read = recordReader(/"timestamp"|"startTime"/);
   const own = new Map<string, { aside: boolean }>();
-  // A message is recorded again whenever it changes.
-  const told = new Set<string>();
-  const isNews = (key: string): boolean => !told.has(key) && Boolean(told.add(key));
+  const isNews = newsFilter();
   let chats: string | null = null;
 
   function entriesIn(file: string, record: Table): Entry[] {

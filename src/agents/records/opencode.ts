@@ -4,16 +4,14 @@ import { amountAt, type Table, tableAt, textAt } from '../table.ts';
 import type { RecordReader, Start } from '../usage/meter.ts';
 import { recordReader } from '../usage/records.ts';
 import type { Entry } from './entry.ts';
-import { inputIn, questionsIn } from './parts.ts';
+import { inputIn, newsFilter, questionsIn } from './parts.ts';
 
 /** OpenCode's own record is in a database, so the plugin copies what happens into this file. */
 export const eventsFile = (folder: AttemptFolder): string => join(folder.agent, 'events.jsonl');
 
 export function opencodeRecord(_start: Start, folder: AttemptFolder): RecordReader {
   const read = recordReader(/./);
-  // A part is recorded again whenever it changes.
-  const told = new Set<string>();
-  const isNews = (key: string): boolean => !told.has(key) && Boolean(told.add(key));
+  const isNews = newsFilter();
   return () =>
     read(eventsFile(folder)).flatMap((event) =>
       entriesOf(event, isNews).map((entry) => ({ ...entry, aside: event.aside === true })),

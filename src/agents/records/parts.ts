@@ -31,3 +31,9 @@ export function questionsIn(input: unknown): Question[] {
     }),
   }));
 }
+
+/** For a CLI that records a thing again whenever it changes. The function is true once for each key. */
+export function newsFilter(): (key: string) => boolean {
+  const told = new Set<string>();
+  return (key) => !told.has(key) && Boolean(told.add(key));
+}

@@ -2,14 +2,14 @@ import { type Command, Option } from 'commander';
 import type { RawCommand } from '../../core/commands.ts';
 import { badInput } from '../../core/problem.ts';
 import { TASK_KINDS } from '../../core/roles.ts';
-import { needTerminal } from '../dashboard.ts';
+import { command } from '../../protocol/client.ts';
 import { defineReporting } from '../define.ts';
 import { currentFleet } from '../fleet.ts';
-import { MOST_MB, readText } from '../input.ts';
+import { MOST_MB, readWords } from '../input.ts';
 import type { JsonOption } from '../output.ts';
 import { sendCommand, showReply } from '../send-command.ts';
-import { once } from '../values.ts';
-import { attach } from './pane.ts';
+import { needTerminal } from '../terminal.ts';
+import { once, text, texts } from '../values.ts';
 
 type TaskOptions = JsonOption & {
   prompt?: string;
@@ -102,7 +102,8 @@ async function startTask(said: string | undefined, options: DoOptions): Promise<
     dispatch: true,
   });
   showReply(reply, options);
-  if (options.attach && reply.status === 0 && reply.units[0]) await attach(reply.units[0].id);
+  if (options.attach && reply.status === 0 && reply.units[0])
+    await (await import('../attach.ts')).attach(reply.units[0].id);
 }
 
 function addition(prompt: string | null, options: AddOptions): Extract<RawCommand, { type: 'add' }> {
@@ -159,12 +160,5 @@ const withDetails = (command: Command): Command =>
 async function promptOf({ prompt, file }: TaskOptions, ways: string): Promise<string> {
   if (prompt !== undefined) return prompt;
   if (file === undefined) throw badInput(`No task was given.\nGive it with ${ways}.`);
-  const task = await readText(file);
-  if (/\S/.test(task)) return task;
-  throw badInput(
-    `${file === '-' ? 'The standard input' : file} is empty.\nWrite the task in it and try again.`,
-  );
+  return readWords(file, 'task');
 }
-
-import { command } from '../../protocol/client.ts';
-import { text, texts } from '../values.ts';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { hasTerminal } from '../dashboard.ts';
 import { define } from '../define.ts';
+import { hasTerminal } from '../terminal.ts';
 
 export function registerDemo(program: Command): void {
   define(program, 'demo', 'Runs a scripted fleet in a throwaway repository. Needs no key.', [

@@ -7,12 +7,12 @@ import { wavesOf } from '../../core/plans/lines.ts';
 import { badInput, messageOf, Problem, refused } from '../../core/problem.ts';
 import type { UnitDetail } from '../../core/view/types.ts';
 import { editText } from '../../trying/edit-text.ts';
-import { canAsk, saysYes } from '../ask.ts';
 import { defineReporting } from '../define.ts';
 import { currentFleet, queryRun } from '../fleet.ts';
-import { MOST_MB, readText } from '../input.ts';
+import { MOST_MB, nameOf, readText, readWords } from '../input.ts';
 import { type JsonOption, print, printJson, warn } from '../output.ts';
 import { sendCommand } from '../send-command.ts';
+import { canAsk, saysYes } from '../terminal.ts';
 import { once, text } from '../values.ts';
 
 type PlanOptions = JsonOption & { file?: string; id?: string; agent?: string; model?: string };
@@ -73,8 +73,7 @@ async function plan(said: string | undefined, options: PlanOptions): Promise<voi
   const { file, id: unit, agent, model } = options;
   if ((said === undefined) === (file === undefined))
     throw badInput('plan needs one goal.\nGive it as text in quotes, or with --file FILE.');
-  const goal = said ?? (await readText(file ?? '-'));
-  if (!/\S/.test(goal)) throw badInput(`${nameOf(file)} is empty.\nWrite the goal in it and try again.`);
+  const goal = said ?? (await readWords(file ?? '-', 'goal'));
   await sendCommand({ type: 'plan', goal, unit, agent, model }, options);
 }
 
@@ -165,5 +164,3 @@ const proposalText = (proposal: Proposal): string =>
   proposalLines(proposal, process.stdout.columns)
     .map((line) => line.text.trimEnd())
     .join('\n');
-
-const nameOf = (file = '-'): string => (file === '-' ? 'The standard input' : file);

@@ -2,12 +2,12 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { CommandOf } from '../../core/commands.ts';
 import { linesAt } from '../../git/project.ts';
-import { canAsk, saysYes } from '../ask.ts';
 import { defineReporting } from '../define.ts';
 import { currentFleet, queryRun } from '../fleet.ts';
 import type { JsonOption } from '../output.ts';
 import { print } from '../output.ts';
 import { sendCommand } from '../send-command.ts';
+import { canAsk, saysYes } from '../terminal.ts';
 import { text, wholeNumber } from '../values.ts';
 
 type Options = Omit<CommandOf<'init'>, 'type'> & JsonOption & { writeChecks?: boolean };

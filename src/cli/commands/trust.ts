@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { oneLine } from '../../core/text.ts';
 import { command, query } from '../../protocol/client.ts';
-import { canAsk, saysYes } from '../ask.ts';
 import { defineReporting } from '../define.ts';
 import { currentFleet } from '../fleet.ts';
 import { type JsonOption, print } from '../output.ts';
 import { sendCommand, showReply } from '../send-command.ts';
+import { canAsk, saysYes } from '../terminal.ts';
 
 export function registerTrust(program: Command): void {
   defineReporting(

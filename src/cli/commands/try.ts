@@ -6,12 +6,12 @@ import type { FleetPaths } from '../../storage/paths.ts';
 import { checkoutOf } from '../../trying/checkout.ts';
 import { openEditor } from '../../trying/editor.ts';
 import { openShell } from '../../trying/shell.ts';
-import { needTerminal } from '../dashboard.ts';
+import { showPane } from '../attach.ts';
 import { define, defineReporting } from '../define.ts';
 import { currentFleet, queryRun } from '../fleet.ts';
 import { type JsonOption, print, show } from '../output.ts';
 import { showReply } from '../send-command.ts';
-import { showPane } from './pane.ts';
+import { needTerminal } from '../terminal.ts';
 
 export function registerTry(program: Command): void {
   define(

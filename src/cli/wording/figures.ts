@@ -1,4 +1,5 @@
 import type { Usage } from '../../core/records.ts';
+import { duration } from '../../core/text.ts';
 import { describeCost } from '../../core/usage.ts';
 import type { FleetView, Gauge } from '../../core/view/types.ts';
 
@@ -21,3 +22,6 @@ export function cost(usage: Usage): string {
   const money = usage.usd === null ? 'dollars unknown' : dollars(usage);
   return `${money}, ${usage.tokens === null ? 'tokens unknown' : `${tokens(usage)} tokens`}`;
 }
+
+/** A duration, to a tenth of a second while it is under a minute. */
+export const exactly = (ms: number): string => (ms < 60_000 ? `${(ms / 1000).toFixed(1)} s` : duration(ms));

@@ -1,5 +1,5 @@
 import type { Hours } from '../../core/queue/view-types.ts';
-import { duration } from '../../core/text.ts';
+import { exactly } from './figures.ts';
 
 /** The blocks of the report that say where the time went. */
 export function hoursBlocks(
@@ -10,7 +10,7 @@ export function hoursBlocks(
   if (total === 0) return [];
   const rows = stages.map(({ label, ms }) => [
     label.replace(/^./, (first) => first.toUpperCase()),
-    ms < 60_000 ? `${(ms / 1000).toFixed(1)} s` : duration(ms),
+    exactly(ms),
     `${Math.round((100 * ms) / total)}%`,
   ]);
   return [

@@ -1,8 +1,8 @@
 import { testChangeLines } from '../../core/tests/account.ts';
-import { clockTime, counted, duration, oneLine, shortSha } from '../../core/text.ts';
+import { clockTime, counted, oneLine, shortSha } from '../../core/text.ts';
 import { digestParts } from '../../core/view/digest.ts';
 import type { Digest, RunReport, Waste } from '../../core/view/types.ts';
-import { cost, dollars, tokens } from './figures.ts';
+import { cost, dollars, exactly, tokens } from './figures.ts';
 import { hoursBlocks } from './hours.ts';
 import { factsOf, recordOf } from './unit.ts';
 
@@ -61,7 +61,7 @@ function unitRow(unit: ReportedUnit): string[] {
 
 function measures(totals: RunReport['totals']): string[][] {
   const wait = totals.medianDoneToVerifiedMs;
-  const exactly = (ms: number) => (ms < 60_000 ? `${(ms / 1000).toFixed(1)} s` : duration(ms));
+
   return [
     ['Attempts', String(totals.attempts)],
     ['Pane minutes', totals.minutes.toFixed(1)],
