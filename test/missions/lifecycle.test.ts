@@ -178,3 +178,12 @@ test('a mission reads as a task for the fleet', () => {
   expect(allowedArguments(p.dir, 'npm run test')).toEqual(['npm', 'run', 'test']);
   expect(() => missionTask(p.dir, 'm2')).toThrow('no verification command');
 });
+
+test('a mission is no task if the allowlist could never take a command, but the work may add a script', () => {
+  const p = project({
+    verification: ['npm run test', 'npm test'],
+    files: { 'missions/m2/mission.md': contract('m2', ['npm run later', 'node tests/later.mjs']) },
+  });
+  expect(() => missionTask(p.dir, 'm1')).toThrow('`npm test` is not an allowed verification command');
+  expect(missionTask(p.dir, 'm2').verification).toEqual(['npm run later', 'node tests/later.mjs']);
+});
