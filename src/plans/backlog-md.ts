@@ -32,16 +32,21 @@ export function backlogRoot(folder: string): string {
   return root ?? (basename(folder) === 'tasks' ? dirname(folder) : folder);
 }
 
+/** The same for one task's file. One that lies in no `tasks` belongs to no backlog that happens to be near. */
+export const backlogRootOf = (file: string): string =>
+  basename(dirname(file)) === 'tasks' ? dirname(dirname(file)) : dirname(file);
+
 /** With `only`, that one task's file and its subtasks are taken, and the rest of its backlog says what it waits for. */
 export function readBacklog(root: string, name: string, only?: string): Reading {
   const statuses = listOf(
     fieldsOf(textIfThere(join(root, 'config.yml')) ?? '', ['statuses'], `${name}/config.yml`).statuses,
   );
   const finished = new Set(['done', statuses.at(-1)?.toLowerCase()]);
-  const places = existsSync(join(root, 'tasks')) ? PLACES : { '.': {} };
+  const isLoose = only ? dirname(only) === root : !existsSync(join(root, 'tasks'));
+  const places = isLoose ? { '.': {} } : PLACES;
   const ids = new Map<string, string>();
   const tasks = Object.entries(places).flatMap(([place, standing]) => {
-    const read = filesIn(join(root, place)).flatMap((file) => {
+    const read = filesIn(join(root, place), only).flatMap((file) => {
       const text = textIfThere(file) ?? '';
       if (!isBacklogTask(text)) return [];
       return { ...taskOf(text, join(name, relative(root, file)), finished), ...standing };
@@ -57,15 +62,20 @@ export function readBacklog(root: string, name: string, only?: string): Reading 
   const resolved = (id: string) => ids.get(keyOf(id)) ?? id;
   for (const task of tasks)
     Object.assign(task, { after: task.after?.map(resolved), parent: task.parent && resolved(task.parent) });
-  const wanted = only && tasks.find(({ at }) => at.startsWith(`${join(name, relative(root, only))}:`));
+  const file = only && join(name, relative(root, only));
+  const wanted = file && tasks.find(({ at }) => at.startsWith(`${file}:`));
   const leaves = flattenGroups(tasks);
-  if (wanted) for (const task of leaves) task.later ||= task !== wanted && task.parent !== wanted.id;
-  return { format: 'Backlog.md', name, background: background(name), tasks: leaves };
+  if (only)
+    for (const task of leaves) task.later ||= !wanted || (task !== wanted && task.parent !== wanted.id);
+  // A plan is remembered by its name, so tasks that may wait for each other share one. "." would tell a reader nothing.
+  const atTop = isLoose ? (tasks.length === 1 && file) || name : 'tasks';
+  const plan = name === '.' ? atTop : name;
+  return { format: 'Backlog.md', name: plan, background: background(plan), tasks: leaves };
 }
 
-const filesIn = (folder: string): string[] =>
+const filesIn = (folder: string, named?: string): string[] =>
   (existsSync(folder) ? readdirSync(folder) : [])
-    .filter((file) => file.endsWith('.md'))
+    .filter((file) => file.endsWith('.md') || join(folder, file) === named)
     .sort(new Intl.Collator('en', { numeric: true }).compare)
     .map((file) => join(folder, file));
 

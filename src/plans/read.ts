@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { MOST_TASKS, type ReadPlan } from '../core/plan.ts';
 import { badInput } from '../core/problem.ts';
-import { backlogRoot, isBacklogTask, readBacklog } from './backlog-md.ts';
+import { backlogRoot, backlogRootOf, isBacklogTask, readBacklog } from './backlog-md.ts';
 import { textIfThere } from './files.ts';
 import { readSource } from './formats.ts';
 import type { Format, Reading } from './source.ts';
@@ -51,7 +51,7 @@ function reading({ path, text, checkout, tag }: Asked, name: string): Reading {
   if (path !== null && (text === null || isBacklogTask(text))) {
     const inside = text === null ? near(path, 'tasks.md') : null;
     if (inside !== null) return within({ path: join(path, 'tasks.md'), text: inside, checkout, tag });
-    const root = backlogRoot(text === null ? path : dirname(path));
+    const root = text === null ? backlogRoot(path) : backlogRootOf(path);
     return readBacklog(root, nameOf(root, checkout), text === null ? undefined : path);
   }
   // A copy called old-tasks.md goes with old-spec.md.

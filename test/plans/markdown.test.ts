@@ -194,6 +194,27 @@ test('a Backlog.md folder', () => {
   expect(reading(files, { file: 'backlog/tasks/job-10.1.md' }).graph).toEqual(['JOB-10.1']);
 });
 
+test.for([
+  ['alone', {}],
+  ['beside a backlog', { 'backlog/tasks/job-2.md': card('JOB-2') }],
+  ['beside a folder called tasks', { 'tasks/build.sh': '' }],
+])('a Backlog.md task at the top of the checkout, %s, is a plan of its own name', ([, others]) => {
+  const { plan, graph, later } = reading({ 'job-1.md': card('JOB-1'), ...others });
+  expect([plan.name, graph, later]).toEqual(['job-1.md', ['JOB-1'], []]);
+});
+
+test('a backlog at the top of the checkout is named after its tasks, however it is reached', () => {
+  const files = { 'tasks/job-1.md': card('JOB-1') };
+  for (const file of ['.', 'tasks', 'tasks/job-1.md'])
+    expect(reading(files, { file }).plan.name).toBe('tasks');
+});
+
+test('one file of a backlog never queues the others', () => {
+  const other = { 'backlog/tasks/job-2.md': card('JOB-2') };
+  expect(reading({ 'backlog/tasks/job-1.txt': card('JOB-1'), ...other }).graph).toEqual(['JOB-1']);
+  expect(reading({ 'backlog/tasks/old.md': card('JOB-2', 'status: Done'), ...other }).graph).toEqual([]);
+});
+
 test.each([
   ['- [ ] A-1: a (after A-2)\n- [ ] A-2: b (after A-1)', 'A-1 (a.md:1) after A-2 (a.md:2) after A-1'],
   ['\n- [ ] T001 a (depends on T009)', 'T001 (a.md:2) comes after T009, and there is no such task'],
