@@ -43,7 +43,9 @@ async function wordsOf(command: Command, begun: string, operands: number): Promi
       .map((each) => ({ word: each.name(), meaning: help.subcommandDescription(each) }));
   }
   const argument = command.registeredArguments.find((each, place) => place === operands || each.variadic);
-  return argument ? valuesOf(argument, argument.name() === 'unit') : [];
+  // The goal that `plan` may be given is a text.
+  const isId = argument?.name() === 'unit' || (argument?.name() === 'goal' && argument.required);
+  return argument ? valuesOf(argument, isId) : [];
 }
 
 async function valuesOf({ argChoices = [] }: Argument | Option, isUnit: boolean): Promise<Candidate[]> {

@@ -48,3 +48,10 @@ for (const [shell, [flags, load]] of Object.entries(SHELLS)) {
     },
   );
 }
+
+test('an id is offered where a goal is named, and none where one is written', async () => {
+  const fleet = makeFleet();
+  await fleet.add('invoices');
+  expect(await fleet.ok('complete', '--', 'proposal', 'i')).toMatch(/^invoices\t/);
+  expect(await fleet.ok('complete', '--', 'plan', 'i')).toBe('');
+});
