@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { CommandOf } from '../../core/commands.ts';
-import { linesAt } from '../../git/project.ts';
+
 import { defineReporting } from '../define.ts';
 import { currentFleet, queryRun } from '../fleet.ts';
 import type { JsonOption } from '../output.ts';
@@ -47,6 +47,7 @@ async function offerChecks(options: Pick<Options, 'json' | 'writeChecks'>): Prom
     return print('To keep them as they are, write them to panefleet.json; init --write-checks does that.');
   if (!options.writeChecks && !(await saysYes('Write them to panefleet.json?'))) return;
   const { writeLines } = await import('../../config/write.ts');
+  const { linesAt } = await import('../../git/project.ts');
   const found = await linesAt(fleet.home, run.baseSha, true);
   writeLines(fleet.home, { ...found, setup: saved.setup ? [] : found.setup });
   if (!options.json) print('They are in panefleet.json now.');

@@ -3,10 +3,6 @@ import { failed } from '../../core/problem.ts';
 import type { UnitView } from '../../core/view/types.ts';
 import { command } from '../../protocol/client.ts';
 import type { FleetPaths } from '../../storage/paths.ts';
-import { checkoutOf } from '../../trying/checkout.ts';
-import { openEditor } from '../../trying/editor.ts';
-import { openShell } from '../../trying/shell.ts';
-import { showPane } from '../attach.ts';
 import { define, defineReporting } from '../define.ts';
 import { currentFleet, queryRun } from '../fleet.ts';
 import { type JsonOption, print, show } from '../output.ts';
@@ -20,6 +16,7 @@ export function registerTry(program: Command): void {
     "Opens your shell in a unit's checkout, or runs a command there.",
     ['shell retry', 'shell retry -- npm test --watch'],
   ).action(async (id: string, words: string[]) => {
+    const { openShell } = await import('../../trying/shell.ts');
     process.exitCode = await openShell(...(await find(id)), words);
   });
   define(
@@ -44,6 +41,7 @@ export function registerTry(program: Command): void {
 
 async function printPath(id: string, options: JsonOption): Promise<void> {
   const [fleet, unit] = await find(id);
+  const { checkoutOf } = await import('../../trying/checkout.ts');
   const shown = checkoutOf(unit);
   if (!unit.host) return show(options, { unit: id, path: shown }, ({ path }) => path);
   const { host, path } = await (await import('../../trying/on-host.ts')).placeOnHost(fleet, id);
@@ -59,6 +57,7 @@ async function find(id: string): Promise<[FleetPaths, UnitView]> {
 }
 
 async function open(id: string, files: string[]): Promise<void> {
+  const { openEditor } = await import('../../trying/editor.ts');
   const lend = (use: () => Promise<number>): Promise<number> => use();
   print((await openEditor(...(await find(id)), lend, files)) ?? '');
 }
@@ -71,5 +70,6 @@ async function dev(id: string, options: JsonOption & { attach?: boolean; stop?: 
   const reply = await command(fleet, { type: 'dev', unit: id, stop: options.stop });
   showReply(reply, options);
   const { dev: server, host } = reply.units[0] ?? {};
-  if (options.attach && server) await showPane(fleet, { unit: id, marker: server.marker, host });
+  if (options.attach && server)
+    await (await import('../attach.ts')).showPane(fleet, { unit: id, marker: server.marker, host });
 }
