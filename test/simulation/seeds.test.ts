@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
+import { fits } from '../../src/storage/line-schemas.ts';
 import { loadSimulation } from './bundle.ts';
 
 const { EFFECTS, simulate, failures, describeFailure } = loadSimulation();
@@ -33,6 +34,13 @@ test('2,000 seeded runs keep every promise, and each comes to an end', { timeout
     'check cut off',
   ];
   expect(wanted.filter((what) => !reached.has(what))).toEqual([]);
+});
+
+test('the runs store only events that a journal is opened with', () => {
+  for (let seed = 1; seed <= 100; seed++) {
+    const events = simulate(seed).journal.flatMap((line) => JSON.parse(line).events ?? []);
+    expect(events.filter((event) => !fits('event', event))).toEqual([]);
+  }
 });
 
 test('a seed always tells the same story', () => {

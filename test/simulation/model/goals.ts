@@ -37,7 +37,7 @@ export function somePlan(world: World): Plan {
   const task = (id: string, after: string[]) => ({
     id,
     title: 'a task',
-    prompt: fresh(world, 'prompt '),
+    description: fresh(world, 'prompt '),
     after,
   });
   const tasks = [task(first, world.supervisor && misbehaves(world, 2) ? [some(world)] : [])];
@@ -48,7 +48,7 @@ export function acceptanceOf(
   unit: string,
   goal: Unit | undefined,
 ): Extract<PreparedCommand, { type: 'accept' }> {
-  const tasks = (goal?.proposal?.plan.tasks ?? []).map(({ id, after, prompt }) => ({
+  const tasks = (goal?.proposal?.plan.tasks ?? []).map(({ id, after, description: prompt }) => ({
     id,
     after,
     task: { prompt, title: 'a task', listed: [], given: [], fix: false, verification: [] },
