@@ -28,8 +28,6 @@ const withInk = {
     ...cached.define,
     // React's development build is slow, and leaks.
     'process.env.NODE_ENV': '"production"',
-    // Yoga would load its own inlined wasm through fetch, which starts Node's HTTP client.
-    fetch: 'undefined',
   },
   plugins: [cachedInk],
 };
@@ -40,7 +38,8 @@ const bundles = [
   { entry: 'src/supervisor/main.ts', name: 'supervisor.cjs', ...cached },
   { entry: 'src/demo/worker/main.ts', name: 'demo-worker.cjs', ...script },
   { entry: 'src/sandbox/network/main.ts', name: 'gate.cjs', ...cached },
-  { entry: 'src/dashboard/main.tsx', name: 'dashboard.cjs', ...withInk },
+  { entry: 'src/dashboard/main.tsx', name: 'dashboard.cjs', ...cached },
+  { entry: 'src/dashboard/components/main.tsx', name: 'layout.cjs', ...withInk },
   { entry: 'src/dashboard/diff/syntax/main.ts', name: 'syntax.cjs', ...cached },
   { entry: 'src/cli/everyday.ts', name: 'everyday.cjs', ...cached },
   { entry: 'src/cli/full.ts', name: 'commands.cjs', ...cached },

@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { refused } from '../core/problem.ts';
 import type { FleetPaths } from '../storage/paths.ts';
-import { loadLayoutEngine } from './components/yoga.ts';
+
 import { type Data, dataOf } from './data/data.ts';
 import { asOneOfAll, asOwn } from './data/reach.ts';
 import { follow } from './follow.ts';
@@ -35,7 +35,7 @@ export async function openDashboard(
   options: { banner?: string } = {},
 ): Promise<void> {
   keepHeapSmall();
-  await loadLayoutEngine();
+
   const size = terminalSize();
   const starting = (name: string): State => startingState(size, options.banner ?? null, name);
   const members = new Map<string, Member>();

@@ -1,12 +1,14 @@
-import { isTooSmall, shapeOf } from './components/dashboard.tsx';
-import { dashboardFrame, dialogFrame, type Frame } from './components/frame.tsx';
 import type { PlacedSlot } from './components/slot.tsx';
+import { type Frame, frameFor } from './frames/frame.ts';
 import type { Size } from './model/page.ts';
+import { isTooSmall } from './model/panels.ts';
 import { rememberLast } from './model/remember.ts';
+import { shapeOf } from './model/shape.ts';
 import type { State } from './model/state.ts';
 import { fit, gap, type Line, type Span, slice, truncate, widthOf } from './text/line.ts';
 import { dialogSize } from './widgets/dialog.ts';
 import { noticeRows } from './widgets/notice.ts';
+import { type Pace, WIDGETS } from './widgets/table.ts';
 import type { Area, Content } from './widgets/widget.ts';
 
 type Moment = Pick<Area, 'now' | 'screens'>;
@@ -36,7 +38,9 @@ export function viewportOf(state: State): Size {
   return slot ? inside(slot) : size;
 }
 
-const frameOf = rememberLast((state: State) => dashboardFrame(shapeOf(state)));
+const frameOf = rememberLast((state: State) => frameFor(shapeOf(state)));
+
+const dialogFrame = (size: Size): Frame => frameFor({ view: 'dialog', ...size });
 
 /** What is behind a dialog is neither bright nor clickable. */
 const fade = ({ text, width }: Span): Span => ({ text, width, style: 'dim' });
@@ -60,21 +64,23 @@ const stills = new WeakMap<Frame, { state: State; timeless: Line[]; second: numb
 
 /** While only the clock or panes change, everything around them is kept from the last time. */
 function filled(frame: Frame, state: State, moment: Moment): Line[] {
-  const layer = (base: Line[], isIn: (slot: PlacedSlot) => unknown): Line[] =>
+  const layer = (base: Line[], pace: Pace): Line[] =>
     patched(
       base,
-      frame.slots
-        .filter(isIn)
-        .flatMap((slot) => patchesOf(slot, slot.widget(state, { ...inside(slot), ...moment }))),
+      frame.slots.flatMap((slot) => {
+        const [widget, own] = WIDGETS[slot.widget];
+        const area = { ...inside(slot), place: slot.place ?? 0, ...moment };
+        return own === pace ? patchesOf(slot, widget(state, area)) : [];
+      }),
     );
   const second = Math.floor(moment.now / 1000);
   let still = stills.get(frame);
   if (still?.state !== state || still.second !== second) {
-    const timeless = still?.state === state ? still.timeless : layer(frame.rows, (slot) => slot.timeless);
-    still = { state, timeless, second, rows: layer(timeless, (slot) => !slot.timeless && !slot.live) };
+    const timeless = still?.state === state ? still.timeless : layer(frame.rows, 'state');
+    still = { state, timeless, second, rows: layer(timeless, 'clock') };
     stills.set(frame, still);
   }
-  return layer(still.rows, (slot) => slot.live);
+  return layer(still.rows, 'pane');
 }
 
 function patchesOf(slot: PlacedSlot, content: Content): Patch[] {

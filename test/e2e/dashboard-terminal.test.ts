@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { execa } from 'execa';
@@ -66,6 +66,26 @@ test.for([
   await end(fleet, screen);
   await expectIntact(fleet, screen, status);
   expect((await fleet.unit('one')).state).toBe('building');
+});
+
+test('a terminal of a size that was seen before gets the same screen without loading Ink', async () => {
+  const fleet = makeFleet();
+  const copy = join(scratch(), 'dist');
+  cpSync(dirname(BINARY), copy, { recursive: true, filter: (path) => !/\/\.[^/]+\.(cache|tmp)$/.test(path) });
+  // Loading a bundle leaves its code cache.
+  const trace = join(copy, `.layout.cjs.${process.version}.cache`);
+  async function look() {
+    rmSync(trace, { force: true });
+    const screen = openInShell(fleet, { binary: join(copy, 'panefleet.cjs') });
+    await screen.shows('q quit');
+    const text = screen.text();
+    await screen.press('q').shows('shell after 0');
+    return { text, loadedInk: existsSync(trace) };
+  }
+
+  const first = await look();
+  expect(first.loadedInk).toBe(true);
+  expect(await look()).toEqual({ text: first.text, loadedInk: false });
 });
 
 test.for(['with node-pty', 'without node-pty'])('Enter attaches and Ctrl-q returns, %s', async (how) => {

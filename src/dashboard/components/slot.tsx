@@ -1,14 +1,12 @@
 import { Box, type BoxProps, type DOMElement } from 'ink';
 import { createContext, type ReactNode, useContext, useLayoutEffect, useRef } from 'react';
 import type { Size } from '../model/page.ts';
-import type { Widget } from '../widgets/widget.ts';
+import type { WidgetName } from '../widgets/table.ts';
 
-type Filling = {
-  widget: Widget;
-  /** It shows a pane's screen, and is drawn again whenever one changes. */
-  live?: boolean;
-  /** It follows from the state alone, and is not drawn again for the clock. */
-  timeless?: boolean;
+export type Filling = {
+  widget: WidgetName;
+  /** Which one it is, where a view has several with this widget. */
+  place?: number;
   /** The keys that scroll and page go by its size. */
   scrolls?: boolean;
 };
@@ -19,12 +17,12 @@ export type PlacedSlot = Filling & Size & { x: number; y: number; bordered: bool
 export const PlacedSlots = createContext<PlacedSlot[]>([]);
 
 /** A box that a widget's rows are painted into. */
-export function Slot({ widget, live, timeless, scrolls, ...box }: Filling & BoxProps): ReactNode {
+export function Slot({ widget, place, scrolls, ...box }: Filling & BoxProps): ReactNode {
   const slots = useContext(PlacedSlots);
   const node = useRef<DOMElement>(null);
   useLayoutEffect(() => {
     if (node.current)
-      slots.push({ widget, live, timeless, scrolls, bordered: !!box.borderStyle, ...place(node.current) });
+      slots.push({ widget, place, scrolls, bordered: !!box.borderStyle, ...boundsOf(node.current) });
   });
   return <Box ref={node} flexShrink={0} {...box} />;
 }
@@ -34,8 +32,8 @@ export const Panel = (props: Filling & BoxProps): ReactNode => (
   <Slot borderStyle="round" borderDimColor {...props} />
 );
 
-function place(node: DOMElement): Size & { x: number; y: number } {
+function boundsOf(node: DOMElement): Size & { x: number; y: number } {
   const { left = 0, top = 0, width = 0, height = 0 } = node.yogaNode?.getComputedLayout() ?? {};
-  const parent = node.parentNode ? place(node.parentNode) : { x: 0, y: 0 };
+  const parent = node.parentNode ? boundsOf(node.parentNode) : { x: 0, y: 0 };
   return { x: parent.x + left, y: parent.y + top, width, height };
 }

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { loadBundle } from '../../files/bundles/load.ts';
+import { loadLate } from '../heap.ts';
 import { type DiffLine, isCode } from './patch.ts';
 import type { DiffFile } from './state.ts';
 import type { colour, Tint } from './syntax/main.ts';
@@ -13,7 +13,7 @@ export function loadColours(): Promise<void> {
   if (process.env.NO_COLOR) return Promise.resolve();
   loading ??= new Promise((resolve) => setImmediate(resolve))
     .then(() => {
-      syntax = loadBundle(join(import.meta.dirname, 'syntax.cjs'));
+      syntax = loadLate(join(import.meta.dirname, 'syntax.cjs'));
     })
     .catch(() => {});
   return loading;

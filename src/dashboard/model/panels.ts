@@ -1,7 +1,10 @@
+import type { Size } from './page.ts';
 import type { State } from './state.ts';
 
 /** The rows of a panel's border. */
 export const BORDER = 2;
+
+export const isTooSmall = ({ width, height }: Size): boolean => width < 40 || height < 14;
 
 export const isNarrow = (width: number): boolean => width < 72;
 

@@ -54,20 +54,18 @@ export const queueList: Widget = (state, { width, height, now }) => {
 };
 
 /** The end of the output of the running check at one place. */
-export const checkOutput =
-  (place: number): Widget =>
-  (state, { width, height, now }) => {
-    const item = watchedChecks(state)[place];
-    if (!item?.running) return { rows: [] };
-    const { command, log, since } = item.running;
-    const lines = state.outputs.get(log)?.slice(-height) ?? [];
-    const rows = lines.flatMap((line) => wrap([span(expandTabs(line.slice(0, width * height)))], width));
-    return {
-      title: [...nameOf(item), DOT, span(oneLine(command, width))],
-      corner: [span(age(now - since), 'dim')],
-      rows: lines.some(Boolean) ? rows.slice(-height) : [[span('No output yet.', 'dim')]],
-    };
+export const checkOutput: Widget = (state, { width, height, place, now }) => {
+  const item = watchedChecks(state)[place];
+  if (!item?.running) return { rows: [] };
+  const { command, log, since } = item.running;
+  const lines = state.outputs.get(log)?.slice(-height) ?? [];
+  const rows = lines.flatMap((line) => wrap([span(expandTabs(line.slice(0, width * height)))], width));
+  return {
+    title: [...nameOf(item), DOT, span(oneLine(command, width))],
+    corner: [span(age(now - since), 'dim')],
+    rows: lines.some(Boolean) ? rows.slice(-height) : [[span('No output yet.', 'dim')]],
   };
+};
 
 const nameOf = ({ kind, units }: QueueItem): Line =>
   units.length > 0
