@@ -22,7 +22,7 @@ const isGitHubs = (name: string, value: string): boolean =>
 export function travelling({ config, env }: Given, secrets: boolean, agent?: string): Given {
   const mayGo = (name: string, value: string): boolean =>
     REFERENCE.test(value) || !(isGitHubs(name, value) || (!secrets && isCredential(name, value)));
-  const sent = withEntries({ ...config, hosts: undefined, notify: undefined }, mayGo);
+  const sent = configToSend(config, mayGo);
   if (!secrets) return { config: sent, env: {} };
   const named = Object.values((agent && config.agents[agent]?.env) || {}).flatMap(
     (value) => REFERENCE.exec(value)?.[1] ?? [],
@@ -36,8 +36,7 @@ export function travelling({ config, env }: Given, secrets: boolean, agent?: str
 }
 
 /** For watching a pane, which takes none of its variables. */
-export const forWatching = (config: Config): Config =>
-  withEntries({ ...config, hosts: undefined, notify: undefined }, () => false);
+export const forWatching = (config: Config): Config => configToSend(config, () => false);
 
 /** A path goes only if the config names its variable. */
 const portable = (env: Env, passEnv: string[]): Env =>
@@ -49,8 +48,11 @@ const portable = (env: Env, passEnv: string[]): Env =>
       (passEnv.includes(name) || !PATH_HERE.test(value)),
   );
 
-const withEntries = (config: Config, keeps: (name: string, value: string) => boolean): Config => ({
+/** `keeps` picks among the variables of the agents' entries. */
+const configToSend = (config: Config, keeps: (name: string, value: string) => boolean): Config => ({
   ...config,
+  hosts: undefined,
+  notify: undefined,
   agents: Object.fromEntries(
     Object.entries(config.agents).map(([name, entry]) => [
       name,

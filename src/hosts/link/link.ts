@@ -4,6 +4,7 @@ import { oneLine } from '../../core/text.ts';
 import { git } from '../../git/run.ts';
 import { guarded } from '../../storage/log.ts';
 import type { Answer, News } from '../answers.ts';
+import { firstTry } from '../first-try.ts';
 import { type LinkState, type RemoteOptions, Unreachable } from '../interface.ts';
 import { dial } from './dial.ts';
 import { requirePortable } from './portable.ts';
@@ -27,16 +28,13 @@ export function holdLink(options: RemoteOptions) {
   const listeners = { up: [] as ((connection: Connection) => void)[], news: [] as ((news: News) => void)[] };
   let state: LinkState = { is: 'connecting' };
   let current: Connection | undefined;
-  let tried = (): void => {};
-  const firstTry = new Promise<void>((resolve) => {
-    tried = resolve;
-  });
+  const { tried, heard } = firstTry();
 
   function become(next: LinkState): void {
     const isNews = JSON.stringify(next) !== JSON.stringify(state);
     state = next;
     if (isNews && !leaving.signal.aborted) guarded(`following the host ${host}`, options.onLink)(next);
-    tried();
+    heard();
   }
 
   function fall(why: string): void {
@@ -88,7 +86,7 @@ export function holdLink(options: RemoteOptions) {
   const running = keepUp();
 
   async function connection(): Promise<Connection> {
-    await firstTry;
+    await tried;
     if (current) return current;
     throw new Unreachable(host, state.is === 'down' ? state.why : 'it is not connected');
   }

@@ -1,18 +1,16 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Link } from '../../core/hosts/events.ts';
 import { UNHEARD } from '../../core/hosts/lookup.ts';
 import type { NomadSettings } from '../../core/hosts/nomad-settings.ts';
-import { messageOf } from '../../core/problem.ts';
 import type { Attempt } from '../../core/state.ts';
+import { firstTry } from '../../hosts/first-try.ts';
 import { Unreachable } from '../../hosts/interface.ts';
 import type { JobState, PoolState } from '../../hosts/nomad/interface.ts';
 import { nomadPool } from '../../hosts/nomad/pool.ts';
 import { logTrouble } from '../../storage/log.ts';
 import type { Base } from '../context.ts';
-import { firstTry, keptOn, ownerFor } from './shared.ts';
+import { greet } from './greet.ts';
+import { keptOn, ownerFor } from './shared.ts';
 import { type Greeter, jobOf, type Site } from './site.ts';
-
-const AGAIN_MS = 5000;
 
 /** A Nomad pool. The host is up while Nomad answers, and each attempt has a link of its own. */
 export function openPool(
@@ -63,22 +61,17 @@ export function openPool(
     if (state.is !== 'up') say(attempt, { state: state.is, why: state.why });
     // Its launch is waiting for this very link, and an adoption would end its setup.
     else if (!attempt.link || ['up', 'pending'].includes(attempt.link.state)) say(attempt, { state: 'up' });
-    else greet(attempt, job, spell.signal).catch(() => {});
+    else void greet(greeting(attempt, job), spell.signal);
   }
 
-  async function greet(attempt: Attempt, job: string, signal: AbortSignal): Promise<void> {
-    try {
+  const greeting = (attempt: Attempt, job: string) => ({
+    async adopt() {
       const remote = await pool.find(job);
       if (remote) await greeter.adopt(remote, ({ key }) => key === attempt.key);
-      signal.throwIfAborted();
-      say(attempt, { state: 'up' });
-    } catch (error) {
-      signal.throwIfAborted();
-      say(attempt, { state: 'down', why: `its pane cannot be adopted: ${messageOf(error)}` });
-      await sleep(AGAIN_MS, undefined, { signal });
-      return greet(attempt, job, signal);
-    }
-  }
+    },
+    onAdopted: () => say(attempt, { state: 'up' }),
+    onFailure: (why: string) => say(attempt, { state: 'down', why: `its pane cannot be adopted: ${why}` }),
+  });
 
   for (const attempt of unheard) store.insist({ type: 'link-seen', attempt, link: UNHEARD });
   const pool = nomadPool({

@@ -15,12 +15,3 @@ export const ownerFor = ({ settings, store }: Base): Owner => ({
   env: settings.env,
   note: (text) => store.insist({ type: 'noted', unit: null, text }),
 });
-
-/** `tried` settles at the first call of `heard`. */
-export function firstTry(): { tried: Promise<void>; heard(): void } {
-  let heard = () => {};
-  const tried = new Promise<void>((resolve) => {
-    heard = resolve;
-  });
-  return { tried, heard };
-}
