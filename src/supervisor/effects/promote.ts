@@ -49,8 +49,9 @@ export async function promoteBase(job: Job, sha: string): Promise<Transfer> {
     if (!inLine) return history.commit({ tree, parents: [from, sha], messages: mergeMessages(base, into) });
     // The remote's commits are not copied, or the branch could never be pushed.
     const onto = remote && (await isAncestor(paths.root, from, remote)) ? remote : from;
-    const since = (await tieAt(onto))?.promoted ?? null;
-    return replay(paths, { sha, onto, tree, since, kin: await kinOf(onto), commit: history.commit, signal });
+    const tie = await tieAt(onto);
+    const [since, kin] = [tie?.promoted ?? null, await withKin(paths.root, onto, tie)];
+    return replay(paths, { sha, onto, tree, since, kin, commit: history.commit, signal });
   }
   const result = await promote(paths, {
     sha,
