@@ -17,6 +17,8 @@ export class Unreachable extends Problem {
 
 /** What a host says of itself. `root` is the fleet's repository there, and `program` with `visit` receives a person. */
 export type HostFacts = {
+  /** Tells the fleet's folder there from one of the same name on another machine. */
+  id: string;
   /** As `linux-x64`. */
   platform: string;
   versions: { node: string; git: string; tmux: string };
