@@ -11,6 +11,7 @@ import { interruptedUnits } from '../../core/rules/dispatch.ts';
 import { baseNeedsPerson } from '../../core/rules/red-base.ts';
 import { unitsWithWorktrees } from '../../core/rules/retirement.ts';
 import { capOf, describeCap, freeSlots, gauge } from '../../core/rules/slots.ts';
+import { wantedWorkers } from '../../core/rules/starting.ts';
 import type { Attempt, Run, Unit } from '../../core/state.ts';
 import { oneLine, shortSha } from '../../core/text.ts';
 import { isPinned } from '../../core/unit/states.ts';
@@ -53,8 +54,7 @@ export async function awaitStarted(store: Store, ids: string[]): Promise<Said> {
     const attempt = fresh(unit);
     const goesNoFurther = (each: Attempt) => each.stuck || isOutOfHand(run, each);
     if (attempt) return attempt.pane !== null || attempt.closedAt !== null || goesNoFurther(attempt);
-    const awaitsAnswer = unit.state === 'held' && isConnecting(run) && !isPlaceable(run, unit, 'builder');
-    return !awaitsAnswer && panesOf(unit).every(goesNoFurther);
+    return !awaitsAnswer(run, unit) && panesOf(unit).every(goesNoFurther);
   }
   await store.until((run) => known(run).every((unit) => isDecided(run, unit)));
 
@@ -72,6 +72,11 @@ export async function awaitStarted(store: Store, ids: string[]): Promise<Said> {
   }
   return { status, message: lines.join('\n') };
 }
+
+/** A worker of its is due, and a host that has not answered yet may be the one to take it. */
+const awaitsAnswer = (run: Run, unit: Unit): boolean =>
+  isConnecting(run) &&
+  wantedWorkers(run).some((wanted) => wanted.unit === unit && !isPlaceable(run, unit, wanted.start.role));
 
 function startReply(run: Run, unit: Unit, attempt: Attempt | undefined): Said {
   if (!attempt || (!attempt.pane && (!attempt.end || attempt.end.kind === 'given-up') && attempt.host))
