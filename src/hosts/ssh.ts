@@ -1,5 +1,5 @@
+import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
-import { crc32 } from 'node:zlib';
 import { shellQuote } from '../core/text.ts';
 import type { Env } from '../core/words.ts';
 import type { FleetPaths } from '../storage/paths.ts';
@@ -21,9 +21,10 @@ const FIXED = [
 /** `ssh` is a destination, or arguments for ssh that have one among them. */
 export function sshReach(paths: FleetPaths, name: string, ssh: string | string[], env: () => Env): Reach {
   const theirs = [ssh].flat();
+  // The ssh of a supervisor that was killed lingers on a frozen link, and whatever shared it would hang as long.
   const socket = join(
     paths.sockets,
-    `${paths.name}-${crc32(JSON.stringify([name, theirs])).toString(36)}.ssh`,
+    `${paths.name}-${name.slice(0, 8)}-${randomBytes(4).toString('hex')}.ssh`,
   );
   // Flags, unlike options, are won by the last.
   const command = (options: string[], flags: string[]): [string, ...string[]] => [

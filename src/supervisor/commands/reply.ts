@@ -11,18 +11,19 @@ import type { Run, Unit } from '../../core/state.ts';
 import { oneLine } from '../../core/text.ts';
 import { readPrompt } from '../../storage/files.ts';
 import type { ActiveRun } from '../active-run.ts';
-import { isOutOfHand } from '../hosts/lookup.ts';
+import { isBeingReached, isOutOfHand } from '../hosts/lookup.ts';
 import type { Asker, Said } from './asker.ts';
 import { awaitStarted, stateReply } from './outcomes.ts';
 import { typeInto } from './talk.ts';
 import { taskFrom } from './tasks.ts';
+
 /** A person's words, by whichever way reaches the unit's builder in the state that it is in. */
 export async function reply(active: ActiveRun, command: CommandOf<'reply'>, asker: Asker): Promise<Said> {
   const { store } = active;
   const { unit: id, text } = command;
   unitOf(store.run, id);
   if (store.hasDone(asker.id)) return stateReply(store, id);
-  // What is starting, closing or landing decides the way.
+  // What is starting, closing, landing or being reached decides the way.
   await store.until((run) => !isInPassing(run, run.units.get(id)));
   const unit = unitOf(store.run, id);
   const way = replyWay(unit);
@@ -94,5 +95,5 @@ const isInPassing = (run: Run, unit: Unit | undefined): boolean =>
         converses(attempt) &&
         !attempt.stuck &&
         !isOutOfHand(run, attempt) &&
-        (attempt.end !== null || !attempt.pane),
+        (attempt.end !== null || !attempt.pane || isBeingReached(run, attempt)),
     ));

@@ -1,8 +1,12 @@
 import type { CommandOf } from '../../core/commands.ts';
+import { awayLink } from '../../core/hosts/lookup.ts';
+import { hostOf } from '../../core/hosts/names.ts';
 import { unitOf, workersOf } from '../../core/lookup.ts';
 import { failed, messageOf, Problem, refused } from '../../core/problem.ts';
 import type { Attempt } from '../../core/state.ts';
+import { Unreachable } from '../../hosts/interface.ts';
 import type { ActiveRun } from '../active-run.ts';
+import { isBeingReached } from '../hosts/lookup.ts';
 import type { Asker, Said } from './asker.ts';
 
 export async function send(
@@ -17,6 +21,9 @@ export async function send(
       `The supervisor was restarted while it typed to ${id}, and the message is not typed again.\nTo see what arrived: panefleet peek ${id}`,
     );
   }
+  await store.until(
+    (run) => ![...run.live.values()].some((each) => each.unit === id && isBeingReached(run, each)),
+  );
   const unit = unitOf(store.run, id);
   const attempt = workersOf(unit).findLast(({ pane }) => pane);
   if (!attempt)
@@ -29,18 +36,28 @@ export async function send(
 /** `note` journals the message just before it is typed. */
 export async function typeInto(
   { store, workers }: ActiveRun,
-  { key, unit: id }: Attempt,
+  attempt: Attempt,
   text: string,
   { id: cause }: Asker,
   note: () => void,
 ): Promise<Said> {
+  const { key, unit: id } = attempt;
+  const notSent = (error: unknown) =>
+    new Problem(
+      error instanceof Problem ? error.status : 1,
+      `Not sent to ${id}: ${messageOf(error)}.\nTo look: panefleet attach ${id}`,
+    );
   const worker = workers.get(key);
-  if (!worker) throw refused(`The pane of ${id} is not being read yet.\nTry again in a moment.`);
+  if (!worker) {
+    const away = awayLink(store.run, attempt);
+    throw away
+      ? notSent(new Unreachable(hostOf(attempt), away.why))
+      : refused(`The pane of ${id} is not being read yet.\nTry again in a moment.`);
+  }
   await worker.send(text, note).catch((error) => {
     if (store.hasDone(cause))
       store.insist({ type: 'noted', unit: id, text: `that message was not delivered: ${messageOf(error)}` });
-    const status = error instanceof Problem ? error.status : 1;
-    throw new Problem(status, `Not sent to ${id}: ${messageOf(error)}.\nTo look: panefleet attach ${id}`);
+    throw notSent(error);
   });
   return { status: 0, message: `Delivered to ${id}.` };
 }

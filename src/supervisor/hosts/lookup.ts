@@ -33,6 +33,10 @@ export function worktreeShown({ paths }: Context, workplace: Workplace | undefin
 /** Its link was tried and failed, so nobody should wait for its pane. One that is still being tried may yet answer. */
 export const isCutOff = (run: Run, attempt: Attempt): boolean => awayLink(run, attempt)?.state === 'down';
 
+/** The first try of its link has still to end, as just after a restart. */
+export const isBeingReached = (run: Run, attempt: Attempt): boolean =>
+  awayLink(run, attempt)?.state === 'connecting';
+
 /** It is cut off, or its job waits for a node, which may take any time. */
 export const isOutOfHand = (run: Run, attempt: Attempt): boolean =>
   isCutOff(run, attempt) || (attempt.link?.state === 'pending' && !attempt.end);
