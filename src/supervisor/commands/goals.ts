@@ -3,7 +3,6 @@ import type { CommandOf } from '../../core/commands.ts';
 import { requireAcceptable } from '../../core/goals/deciding.ts';
 import { unitOf } from '../../core/lookup.ts';
 import { someOf } from '../../core/plans/lines.ts';
-import { freeId } from '../../core/rules/ids.ts';
 import type { Unit } from '../../core/state.ts';
 import { counted } from '../../core/text.ts';
 import { readPrompt } from '../../storage/files.ts';
@@ -11,7 +10,7 @@ import type { ActiveRun } from '../active-run.ts';
 import type { Asker, Said } from './asker.ts';
 import { awaitStarted } from './outcomes.ts';
 import { prepareTasks } from './plan-tasks.ts';
-import { taskFrom } from './tasks.ts';
+import { nameFor, taskFrom } from './tasks.ts';
 
 /** A longer goal would drown each builder's own task, and be paid for in every one. */
 const LONGEST_BACKGROUND = 20_000;
@@ -21,11 +20,8 @@ export async function planGoal(active: ActiveRun, command: CommandOf<'plan'>, as
   const { agent, model } = command;
   if (agent !== undefined) resolveAgent(agent, settings.config());
   const { prompt, title } = taskFrom(paths, command.goal);
-  // A command that is sent again after a crash has its name already.
-  const named =
-    store.hasDone(asker.id) && [...store.run.units.values()].findLast(({ task }) => task.prompt === prompt);
   // Its own tasks are likely to be named after the same words.
-  const unit = command.unit ?? (named ? named.id : freeId(store.run, `goal ${title}`));
+  const unit = command.unit ?? nameFor(store, asker.id, { prompt, title: `goal ${title}` });
   settings.adopt(settings.latest(), { units: [unit] });
   asker.put({ type: 'plan', unit, agent, task: { prompt, title, ...(model && { model }) } });
   const { status, message } = await awaitStarted(store, [unit]);

@@ -17,6 +17,7 @@ import { missionTask } from '../../missions/task.ts';
 import { storePrompt } from '../../storage/files.ts';
 import type { FleetPaths } from '../../storage/paths.ts';
 import type { Context } from '../context.ts';
+import type { Store } from '../store.ts';
 import { checkOutAdopted, findAdopted } from './adopt.ts';
 import type { Asker } from './asker.ts';
 
@@ -54,11 +55,7 @@ export async function prepareAdd(
     ...(host && host !== ANY && { host }),
     ...(adopted && { adopted: adopted.sha }),
   };
-  // A command that is sent again after a crash has its name already.
-  const named =
-    store.hasDone(cause) &&
-    [...store.run.units.values()].findLast((unit) => unit.task.prompt === task.prompt);
-  const unit = add.unit ?? (named ? named.id : freeId(store.run, task.title));
+  const unit = add.unit ?? nameFor(store, cause, task);
   const addition: Addition = { type: 'add', unit, agent, after, task, dispatch };
   const branch = patternedBranch(store.run, unit);
   const isNew = !store.run.units.has(unit) && !store.hasDone(cause);
@@ -77,6 +74,17 @@ export async function prepareAdd(
   }
   const author = await gitIdentity(paths.root, settings.latest());
   return { ...addition, adoption: { startSha: adopted.startSha, author, whole } };
+}
+
+/** For a unit that was given no id. A command that is sent again after a crash has its name already. */
+export function nameFor(
+  store: Store,
+  cause: string,
+  { prompt, title }: Pick<NewTask, 'prompt' | 'title'>,
+): string {
+  const named =
+    store.hasDone(cause) && [...store.run.units.values()].findLast(({ task }) => task.prompt === prompt);
+  return named ? named.id : freeId(store.run, title);
 }
 
 /** Stores a prompt, and reads its title and its own list of criteria. */
