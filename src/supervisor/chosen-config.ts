@@ -6,21 +6,18 @@ import { watchConfig } from '../config/watch.ts';
 import type { Config, SavedConfig } from '../core/config.ts';
 import { changedKeys, configDiff, needsTrust, safePart } from '../core/config-change.ts';
 import { addsPowers } from '../core/coordinator/powers.ts';
-import { inFolder } from '../core/in-folder.ts';
 import { pin } from '../core/pin.ts';
 import { badInput, failed, refused } from '../core/problem.ts';
-import { withLines } from '../core/project.ts';
 import type { ConfigChange } from '../core/records.ts';
 import { serially } from '../core/serially.ts';
 import { oneLine } from '../core/text.ts';
 import type { Env } from '../core/words.ts';
-import { expandCopies, globsAmong } from '../git/copies.ts';
 import { otherAuthorOf, wasWrittenByGit } from '../git/writer.ts';
 import type { Choice } from '../storage/choice.ts';
 import { storeChoice, storedChoice } from '../storage/choice.ts';
 import { logTrouble } from '../storage/log.ts';
 import type { FleetPaths } from '../storage/paths.ts';
-import { findAgain, NOT_LOOKED_FOR } from './found-lines.ts';
+import { type Resolved, resolveConfig } from './resolved-config.ts';
 
 /** The run that the config is for, as far as this needs to know it. */
 type Subject = {
@@ -28,6 +25,9 @@ type Subject = {
   /** Whether something of the run's that could write to the user's checkout was running at that time. */
   wasExposed(at: number): boolean;
 };
+
+/** A save that is not in force, and why. `judged` is the stamp that the files had then. */
+type Waiting = { next: Choice; why: string; judged: string };
 
 /** How long the files that `copy`'s globs matched are taken to be the same, unless a command comes. */
 const GLOBS_FRESH_MS = 2000;
@@ -41,11 +41,9 @@ export function holdConfig(paths: FleetPaths, env: () => Env, onChange: () => vo
   const { root, home, folder } = paths;
   const file = join(folder, NAME);
   let chosen = storedChoice(paths);
-  let waiting: { next: Choice; why: string } | null = null;
-  let found = NOT_LOOKED_FOR;
+  let waiting: Waiting | null = null;
   let subject: Subject | undefined;
-  let resolved: Config | undefined;
-  let expandedAt = Infinity;
+  let resolved: Resolved | undefined;
   const inTurn = <Result>(act: () => Promise<Result>) => serially('config', act);
   const watcher = watchConfig(
     home,
@@ -54,12 +52,8 @@ export function holdConfig(paths: FleetPaths, env: () => Env, onChange: () => vo
 
   async function choose(next: Choice, sha = subject?.baseSha()): Promise<void> {
     learnEntries(next.config, env());
-    if (next.config.checks === undefined && sha) found = await findAgain(home, sha, found);
     if (JSON.stringify(next) !== JSON.stringify(chosen)) storeChoice(paths, next);
-    const lined = inFolder(withLines(next.config, found.lines), folder);
-    const copy = await expandCopies(root, lined.copy);
-    [chosen, resolved] = [next, { ...lined, copy }];
-    expandedAt = globsAmong(root, lined.copy).length > 0 ? performance.now() : Infinity;
+    [chosen, resolved] = [next, await resolveConfig(paths, next.config, sha, resolved?.found)];
   }
 
   const review = (): Promise<void> =>
@@ -76,13 +70,16 @@ export function holdConfig(paths: FleetPaths, env: () => Env, onChange: () => vo
         waiting = null;
         const kept = next ?? chosen;
         if (kept) await choose(kept);
-      } else if (!waiting || changedKeys(waiting.next.config, next.config).length > 0 || stamp() !== judged) {
+      } else if (
+        !waiting ||
+        changedKeys(waiting.next.config, next.config).length > 0 ||
+        stamp() !== waiting.judged
+      ) {
         await judge(chosen, next);
       } else await choose(chosen);
       onChange();
     });
 
-  let judged = '';
   const files = { own: configFile(home), user: userConfigFile() };
   const savedAt = (path: string) => statSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0;
   const stamp = () => Object.values(files).map(savedAt).join();
@@ -114,8 +111,8 @@ export function holdConfig(paths: FleetPaths, env: () => Env, onChange: () => vo
     }
     const name = !byGit && exposed === files.user ? exposed : NAME;
     const why = `${name} was changed ${byGit ? 'by git' : `while a ${empowers ? 'coordinator' : 'worker'} could have done it`}`;
-    waiting = changedKeys(chosen?.config ?? next.config, next.config).length > 0 ? { next, why } : null;
-    judged = at;
+    waiting =
+      changedKeys(chosen?.config ?? next.config, next.config).length > 0 ? { next, why, judged: at } : null;
   }
 
   function fault(): string | null {
@@ -127,9 +124,12 @@ export function holdConfig(paths: FleetPaths, env: () => Env, onChange: () => vo
   }
 
   function config(): Config {
-    if (resolved) return resolved;
+    if (resolved) return resolved.config;
     throw badInput(fault() ?? 'panefleet.json cannot be read.');
   }
+
+  /** Why the project's own commands cannot be found, where they are needed. */
+  const findingFault = () => (chosen?.config.checks ? undefined : resolved?.found.fault);
 
   const change = (): ConfigChange | undefined =>
     waiting && chosen
@@ -154,7 +154,8 @@ export function holdConfig(paths: FleetPaths, env: () => Env, onChange: () => vo
     config,
     hasConfig: (): boolean => resolved !== undefined,
     /** Whether its checks are the project's own, found for want of a `checks` key. */
-    foundChecks: (): boolean => chosen?.config.checks === undefined && found.lines.checks.length > 0,
+    foundChecks: (): boolean =>
+      chosen?.config.checks === undefined && Boolean(resolved?.found.lines.checks.length),
     /** Whether its setup is the project's own too. */
     foundSetup: (): boolean => chosen?.config.checks === undefined && chosen?.config.setup === undefined,
     /** What waits for `trust`. */
@@ -163,7 +164,8 @@ export function holdConfig(paths: FleetPaths, env: () => Env, onChange: () => vo
     problem(): string | null {
       const why = fault();
       if (why) return resolved ? `${why} The last good config stays in force.` : why;
-      if (found.fault && !chosen?.config.checks) return found.fault;
+      const unfound = findingFault();
+      if (unfound) return unfound;
       if (waiting && chosen?.author)
         return `${strangers(chosen.author)} To see and accept it: panefleet trust`;
       const keys = waiting && chosen && changedKeys(chosen.config, waiting.next.config).join(', ');
@@ -179,11 +181,12 @@ export function holdConfig(paths: FleetPaths, env: () => Env, onChange: () => vo
     },
     /** Finds the project's commands again if BASE has moved. Throws if it cannot, which must not pass for there being none. */
     async lookAt(sha: string): Promise<void> {
-      const hasStaleCopies = performance.now() - expandedAt > GLOBS_FRESH_MS;
-      if (!hasStaleCopies && (chosen?.config.checks || sha === found.sha)) return;
-      if (hasStaleCopies) expandedAt = performance.now();
+      if (resolved && performance.now() - resolved.expandedAt > GLOBS_FRESH_MS)
+        resolved.expandedAt = performance.now();
+      else if (chosen?.config.checks || sha === resolved?.found.sha) return;
       await review();
-      if (found.fault && !chosen?.config.checks) throw failed(found.fault);
+      const unfound = findingFault();
+      if (unfound) throw failed(unfound);
     },
     /**
      * Starting a run is choosing the file as it is, or the defaults if there is none; but not one that waits as a worker's, or is someone else's.
@@ -202,14 +205,12 @@ export function holdConfig(paths: FleetPaths, env: () => Env, onChange: () => vo
           const asksMore = differs(chosen, next, 'own') && needsTrust(known, config);
           const author = asksMore && (await otherAuthorOf(root, file, env()));
           if (!author && byCoordinator && addsPowers(known, config)) {
-            [waiting, judged] = [
-              { next, why: `${NAME} was saved where a coordinator could have done it` },
-              stamp(),
-            ];
+            const why = `${NAME} was saved where a coordinator could have done it`;
+            waiting = { next, why, judged: stamp() };
             const kept = { config: { ...config, mcp: known.mcp }, sources: chosen?.sources };
             return choose({ ...next, ...kept, doubted: savedAt(files.own) }, sha);
           }
-          [waiting, judged] = [author ? { next, why: `${NAME} was changed by git` } : null, stamp()];
+          waiting = author ? { next, why: `${NAME} was changed by git`, judged: stamp() } : null;
           await choose(author ? { config: known, wasSaved: false, author } : next, sha);
         });
       return { config, take };
