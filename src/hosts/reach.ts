@@ -11,6 +11,8 @@ export type Reach = {
   argv(remote: string[], options?: { tty?: boolean; holds?: boolean }): Argv;
   /** The environment of that command, asked for at each start. None of it travels. */
   env(): Env;
+  /** Before a link is made: sees that nothing shares a connection that an earlier one left. */
+  makeWay?(): Promise<void>;
   /** Where the host's side keeps its things, if not in its user's state folder. It may begin with a `$VARIABLE` of the host. */
   folder?: string;
 };

@@ -1,5 +1,7 @@
-import { randomBytes } from 'node:crypto';
+import { execFile } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { crc32 } from 'node:zlib';
 import { shellQuote } from '../core/text.ts';
 import type { Env } from '../core/words.ts';
 import type { FleetPaths } from '../storage/paths.ts';
@@ -18,13 +20,14 @@ const FIXED = [
   'EscapeChar=none',
 ];
 
+const MAKE_WAY_MS = 5000;
+
 /** `ssh` is a destination, or arguments for ssh that have one among them. */
 export function sshReach(paths: FleetPaths, name: string, ssh: string | string[], env: () => Env): Reach {
   const theirs = [ssh].flat();
-  // The ssh of a supervisor that was killed lingers on a frozen link, and whatever shared it would hang as long.
   const socket = join(
     paths.sockets,
-    `${paths.name}-${name.slice(0, 8)}-${randomBytes(4).toString('hex')}.ssh`,
+    `${paths.name}-${crc32(JSON.stringify([name, theirs])).toString(36)}.ssh`,
   );
   // Flags, unlike options, are won by the last.
   const command = (options: string[], flags: string[]): [string, ...string[]] => [
@@ -35,6 +38,14 @@ export function sshReach(paths: FleetPaths, name: string, ssh: string | string[]
   ];
   return {
     env,
+    // The ssh of a supervisor that was killed lingers on a frozen link, and a link that shared it would hang as long.
+    async makeWay() {
+      if (!existsSync(socket)) return;
+      const [program, ...args] = command([], ['-S', socket, '-O', 'stop']);
+      await new Promise((resolve) =>
+        execFile(program, args, { env: env(), cwd: paths.root, timeout: MAKE_WAY_MS }, resolve),
+      );
+    },
     argv: (remote, { tty, holds } = {}) =>
       command(
         [

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { sshReach } from '../../src/hosts/ssh.ts';
 import { makeFleetWithHosts } from './support/fleet.ts';
 import { makeLink } from './support/link.ts';
 
@@ -10,8 +10,7 @@ const hostOf = async (fleet) => (await fleet.status()).hosts[0];
 
 test('panes are not lost when the ssh of their host is pointed at another machine', async () => {
   const fleet = await makeFleetWithHosts({ ssh: { box: { panes: 1 }, other: { panes: 1 } } });
-  const configure = (ssh) =>
-    fleet.configure({ hosts: { box: { ssh, panes: 1 }, other: undefined, local: { panes: 0 } } });
+
   const pointAt = async (ssh) => {
     const saved = JSON.parse(readFileSync(join(fleet.repo.dir, 'panefleet.json'), 'utf8'));
     saved.hosts.box.ssh = ssh;
@@ -19,18 +18,24 @@ test('panes are not lost when the ssh of their host is pointed at another machin
     await fleet.ok('trust');
     await expect.poll(async () => (await hostOf(fleet)).state).not.toBe('connecting');
   };
-  const ELSEWHERE = { state: 'unreachable', why: expect.stringContaining('leads to another machine') };
-  configure('box');
+
+  fleet.configure({ hosts: { other: undefined, local: { panes: 0 } } });
   await fleet.init();
   await fleet.add('one', 'mark one; gate finish; build');
   await fleet.ok('dispatch', 'one');
   await fleet.marked('one');
 
   await pointAt('other');
-  expect(await hostOf(fleet)).toMatchObject(ELSEWHERE);
+  expect(await hostOf(fleet)).toMatchObject({
+    state: 'unreachable',
+    why: expect.stringContaining('leads to another machine'),
+  });
+  await fleet.crash();
+  await expect.poll(async () => (await hostOf(fleet)).why).toContain('leads to another machine');
   expect((await fleet.pane('one')).activity).toBe('unreachable');
 
-  await pointAt('box');
+  // Another way to the same machine will do.
+  await pointAt(fleet.hosts.box.ssh);
   fleet.open('finish');
   await fleet.reaches('one', 'built');
   expect(fleet.ranOn('one')).toBe('box');
@@ -75,9 +80,32 @@ test('just after a restart, words wait for the first try of the link, and say ho
   });
 });
 
-test("a link does not share the connection that an earlier supervisor's left", async () => {
-  const { connect, host, paths } = await makeLink();
-  await connect().becomes({ is: 'up' });
-  await connect({ reach: sshReach(paths, 'box', host.ssh, () => process.env) }).becomes({ is: 'up' });
+test("a link does not share an earlier link's connection, and others share the new one", async () => {
+  const { connect, host, ssh } = await makeLink();
+  const earlier = connect();
+  await earlier.becomes({ is: 'up' });
+  host.relay.freeze();
+  const later = connect();
+  await expect.poll(host.relay.accepted).toBe(2);
+  // It has not had to wait for the earlier one to give up.
+  expect(earlier.workplace.link().is).toBe('up');
+
+  await earlier.workplace.disconnect();
+  host.relay.heal();
+  await later.becomes({ is: 'up' });
+  const [program, ...args] = ssh.argv(['true']);
+  await execa(program, args);
   expect(host.relay.accepted()).toBe(2);
+});
+
+test("doctor uses a run's connection after a restart too", async () => {
+  const fleet = await makeFleetWithHosts({ ssh: { box: { panes: 1 } } });
+  const isUp = () => expect.poll(async () => (await hostOf(fleet)).state).toBe('up');
+  await fleet.init();
+  await isUp();
+  await fleet.crash();
+  await isUp();
+  const before = fleet.hosts.box.relay.accepted();
+  expect((await fleet.run('doctor')).stdout).toContain('host box, Node');
+  expect(fleet.hosts.box.relay.accepted()).toBe(before);
 });

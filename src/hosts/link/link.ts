@@ -45,6 +45,7 @@ export function holdLink(options: RemoteOptions) {
   async function connect(): Promise<void> {
     const objectFormat = await git(paths.root, ['rev-parse', '--show-object-format']);
     await requirePortable(paths, ['HEAD']);
+    await options.reach.makeWay?.();
     leaving.signal.throwIfAborted();
     const dialled = await dial(options, { folder: paths.folder, objectFormat }, leaving.signal);
     await new Promise<void>((resolve) => {
