@@ -13,7 +13,7 @@ export async function dirtyPaths(
 ): Promise<string[]> {
   const setup = readSetupRecord(checkout);
   const untracked = [...asideIfUntracked, ...setup.made];
-  const without = (paths: string[]): string[] => paths.map((path) => `:(top,exclude,literal)${path}`);
+
   const only = untracked.map((path) => `:(top,literal)${path}`);
   const lists = await Promise.all([
     status(checkout, 'normal', [':/', ...without([...aside, ...untracked])]),
@@ -22,6 +22,13 @@ export async function dirtyPaths(
   const rewritten = new Set(asSetupLeft(checkout, setup).flatMap((path) => [` M ${path}`, ` D ${path}`]));
   return lists.flat().flatMap((entry) => (rewritten.has(entry) ? [] : entry.slice(3)));
 }
+
+/** Changes to tracked files alone, outside the given files and folders. */
+export async function trackedChanges(checkout: string, aside: string[]): Promise<string[]> {
+  return (await status(checkout, 'no', [':/', ...without(aside)])).map((entry) => entry.slice(3));
+}
+
+const without = (paths: string[]): string[] => paths.map((path) => `:(top,exclude,literal)${path}`);
 
 async function status(checkout: string, untracked: 'normal' | 'no', pathspecs: string[]): Promise<string[]> {
   // As config, unlike as a flag, this reaches the submodules too.

@@ -10,16 +10,21 @@ export function fastForward(worktree: string, branch: string, sha: string): Prom
   return serially(worktree, async () => {
     if (!existsSync(worktree) || (await headState(worktree)).branch !== branch) return false;
     // The commit is someone else's, and so are any hooks that it brings.
-    const config = [`branch.${branch}.mergeOptions=`, 'maintenance.auto=false'];
-    const pinned = ['--no-squash', '--no-autostash', '--no-verify-signatures', '--no-overwrite-ignore'];
-    await tryGit(worktree, [
-      ...NO_HOOKS,
-      ...config.flatMap((each) => ['-c', each]),
-      'merge',
-      '--ff-only',
-      ...pinned,
-      sha,
-    ]);
+    await tryGit(worktree, [...NO_HOOKS, ...fastForwarding(branch, sha)]);
     return (await branchHead(worktree, branch)) === sha;
   });
 }
+
+/** The arguments of a merge that only moves `branch` forward and overwrites no file, whatever the config says. */
+export const fastForwarding = (branch: string, sha: string): string[] => [
+  ...[
+    '-c',
+    `branch.${branch}.mergeOptions=`,
+    '-c',
+    'maintenance.auto=false',
+    'merge',
+    '--quiet',
+    '--ff-only',
+  ],
+  ...['--no-squash', '--no-autostash', '--no-verify-signatures', '--no-overwrite-ignore', sha],
+];

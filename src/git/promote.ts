@@ -1,6 +1,6 @@
-import { join } from 'node:path';
 import { branchHead, branchHeads, checkedOutAt, isAncestor } from './branches.ts';
-import { dirtyPaths } from './dirt.ts';
+import { trackedChanges } from './dirt.ts';
+import { fastForwarding } from './fast-forward.ts';
 import { headState } from './head.ts';
 import { landMerge } from './land.ts';
 import { type Merge, makeMerge } from './merge.ts';
@@ -56,22 +56,16 @@ export async function promote(repo: Repository, request: PromoteRequest): Promis
   const why = await request.objection?.(commit);
   if (why) return blocked(why);
   const checkout = await checkedOutAt(repo, into);
-  if (checkout) return throughCheckout(checkout, { into, from, commit }, repo.folder);
+  if (checkout) return throughCheckout(checkout, { into, from, commit });
   const landing = await landMerge(repo, { base: into, baseSha: from, commit, signal });
   if (landing.kind === 'landed') return { kind: 'promoted', commit, checkout: null };
   return landing.kind === 'refused' ? blocked(`A git hook refused: ${landing.message}`) : changed(into);
 }
 
 /** Not cancellable: stopping git midway would leave the user's files half updated. */
-async function throughCheckout(
-  checkout: string,
-  { into, from, commit }: Step,
-  folder = '',
-): Promise<Promotion> {
-  const [head, dirty] = await Promise.all([
-    headState(checkout),
-    dirtyPaths(checkout, ['ledgers'], ['panefleet.json', join(folder, 'panefleet.json'), 'missions']),
-  ]);
+async function throughCheckout(checkout: string, { into, from, commit }: Step): Promise<Promotion> {
+  // Git itself refuses to write over an untracked file, and no other is in the way.
+  const [head, dirty] = await Promise.all([headState(checkout), trackedChanges(checkout, ['ledgers'])]);
   if (head.unfinished) {
     return blocked(
       `A ${head.unfinished} is under way in ${checkout}. Finish or abort it, then promote again.`,
@@ -84,9 +78,7 @@ async function throughCheckout(
     );
   }
 
-  const pinned = ['--no-squash', '--no-autostash', '--no-verify-signatures', '--no-overwrite-ignore'];
-  const config = [`branch.${into}.mergeOptions=`, 'maintenance.auto=false'].flatMap((each) => ['-c', each]);
-  const args = [...config, 'merge', '--quiet', '--ff-only', ...pinned, commit];
+  const args = fastForwarding(into, commit);
   const result = await tryGit(checkout, args);
   const now = await branchHead(checkout, into);
   if (now === commit) return { kind: 'promoted', commit, checkout };

@@ -160,6 +160,17 @@ describe('promoting', () => {
     expect(await go()).toEqual({ kind: 'contained' });
   });
 
+  test('goes past untracked files that it does not touch', async () => {
+    const { user, sha, go } = await ready({ 'docs/b.txt': 'new\n' });
+    user.write({ 'notes.txt': 'mine\n', 'docs/draft.txt': 'mine\n' });
+    expect(await go()).toEqual({ kind: 'promoted', commit: sha, checkout: user.dir });
+    expect(['notes.txt', 'docs/draft.txt', 'docs/b.txt'].map((file) => user.read(file))).toEqual([
+      'mine\n',
+      'mine\n',
+      'new\n',
+    ]);
+  });
+
   test('moves only the ref when the branch is checked out nowhere', async () => {
     const { user, sha, go } = await ready();
     user.git('switch', '-c', 'feature');
@@ -170,7 +181,11 @@ describe('promoting', () => {
   });
 
   const OBSTACLES = {
-    'an untracked file': [(user) => user.write({ 'notes.txt': '' }), 'uncommitted changes: notes.txt'],
+    'an untracked file that would be overwritten': [(user) => user.write({ 'b.txt': 'mine\n' }), 'b.txt'],
+    'a staged file': [
+      (user) => [user.write({ 'notes.txt': '' }), user.git('add', 'notes.txt')],
+      'uncommitted changes: notes.txt',
+    ],
     'an edit to a committed config': [
       (user) => [user.commit({ 'panefleet.json': '{}' }), user.write({ 'panefleet.json': '{ }' })],
       'uncommitted changes: panefleet.json',
