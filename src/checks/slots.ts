@@ -29,15 +29,20 @@ export async function slotEnv(paths: Places, checkout: string, unit: string | nu
 }
 
 export const slotsOf = (paths: Places): Slot[] =>
-  pathsIn(folderOf(paths)).flatMap((file) => {
-    const [number, stored] = [Number(basename(file)), read(file)];
-    return number && stored
-      ? { ...stored, number, checkout: join(paths.checkouts(''), stored.checkout) }
-      : [];
-  });
+  pathsIn(folderOf(paths)).flatMap((file) => slotAt(paths, Number(basename(file))) ?? []);
 
-export const slotOf = (paths: Places, checkout: string): Slot | undefined =>
-  slotsOf(paths).find((slot) => slot.checkout === checkout);
+/** By checkout, the number that its slot had. Only a hint: the file says whose it is now. */
+const numbers = new Map<string, number>();
+
+export function slotOf(paths: Places, checkout: string): Slot | undefined {
+  const hinted = slotAt(paths, numbers.get(checkout));
+  return hinted?.checkout === checkout ? hinted : slotsOf(paths).find((slot) => slot.checkout === checkout);
+}
+
+function slotAt(paths: Places, number: number | undefined): Slot | undefined {
+  const stored = number && read(fileOf(paths, { number }));
+  return stored ? { ...stored, number, checkout: join(paths.checkouts(''), stored.checkout) } : undefined;
+}
 
 export function noteOwed(paths: Places, checkout: string, owed: Owed | undefined): void {
   const slot = slotOf(paths, checkout);
@@ -49,10 +54,12 @@ export function freeSlot(paths: Places, checkout: string): void {
   if (!slot) return;
   unclaim(claimsOf(paths), fileOf(paths, slot), slot.port);
   rmSync(fileOf(paths, slot), { force: true });
+  numbers.delete(checkout);
 }
 
 async function takeSlot(paths: Places, checkout: string, unit: string): Promise<Slot> {
   const slot = slotOf(paths, checkout) ?? lowestFree(paths, { checkout, unit, port: 0 });
+  numbers.set(checkout, slot.number);
   const [claims, file] = [claimsOf(paths), fileOf(paths, slot)];
   if (slot.port && claim(claims, file, slot.port)) return slot;
   const record = (port: number) => replaceFile(file, textFor(paths, { ...slot, port }), PRIVATE);
@@ -62,7 +69,9 @@ async function takeSlot(paths: Places, checkout: string, unit: string): Promise<
 /** From 1, since a Redis has its user's own data in 0. */
 function lowestFree(paths: Places, stored: Stored): Slot {
   mkdirSync(folderOf(paths), { recursive: true, mode: PRIVATE.folderMode });
+  const taken = new Set(pathsIn(folderOf(paths)).map((file) => Number(basename(file))));
   for (let number = 1; ; number++) {
+    if (taken.has(number)) continue;
     try {
       writeFileSync(fileOf(paths, { number }), textFor(paths, stored), { flag: 'wx', mode: PRIVATE.mode });
       return { ...stored, number };

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 
 type Repository = { commonDir: string };
 
@@ -54,7 +54,9 @@ export function recordedCheckout(gitDir: string): string | null {
 /** What the `.git` file of a linked worktree or a submodule points at. */
 export function gitDirPointer(checkout: string): string | null {
   const line = readLine(join(checkout, '.git'));
-  return line?.startsWith('gitdir: ') ? resolve(realPath(checkout), line.slice('gitdir: '.length)) : null;
+  if (!line?.startsWith('gitdir: ')) return null;
+  const pointer = line.slice('gitdir: '.length);
+  return isAbsolute(pointer) ? resolve(pointer) : resolve(realPath(checkout), pointer);
 }
 
 /** Absent, empty, or holding only the `.git` file that `worktree add` writes first. */

@@ -1,26 +1,21 @@
-import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { shellQuote } from '../core/text.ts';
+import type { Env } from '../core/words.ts';
 import { findProgram } from '../files/find-program.ts';
+import { hookSettings } from './hook-settings.ts';
 import type { Repository } from './repository.ts';
-import { askGit, nulSeparated } from './run.ts';
-
-/** A run makes many checkouts a second, and each would ask git the same. */
-const FRESH_MS = 2000;
-
-let known: { of: string; at: number; settings: Promise<string[]> } | undefined;
 
 /**
  * The shell lines of the post-checkout hooks that git would run in the user's checkout. A commit's own are not
  * used: by one, a head could change what its checks see.
  */
-export async function postCheckoutHooks(repo: Repository, env: NodeJS.ProcessEnv): Promise<string[]> {
-  const settings = (await hookSettings(repo, env)).map((entry) => entry.split(/\n(.*)/s));
-  const all = (key: string) => settings.flatMap(([name, value = '']) => (name === key ? value : []));
+export async function postCheckoutHooks(repo: Repository, env: Env): Promise<string[]> {
+  const settings = await hookSettings(repo, env);
+  const all = (key: string) => settings.flatMap(([name, value]) => (name === key ? value : []));
   const isOff = (name: string) => /^(false|no|off|0)$/i.test(all(`hook.${name}.enabled`).at(-1) ?? '');
   if (isOff('post-checkout')) return [];
 
-  const named = settings.flatMap(([key = '']) => /^hook\.(.+)\.command$/.exec(key)?.[1] ?? []);
+  const named = settings.flatMap(([key]) => /^hook\.(.+)\.command$/.exec(key)?.[1] ?? []);
   const configured = [...new Set(named)].flatMap((name) => {
     // An empty event forgets those before it.
     const events = all(`hook.${name}.event`);
@@ -32,13 +27,4 @@ export async function postCheckoutHooks(repo: Repository, env: NodeJS.ProcessEnv
     ?.replace(/^~(?=\/)/, () => env.HOME ?? '');
   const file = findProgram(resolve(repo.root, folder ?? join(repo.commonDir, 'hooks'), 'post-checkout'), '');
   return [...configured, ...(file ? [shellQuote(file)] : [])];
-}
-
-function hookSettings({ root, commonDir }: Repository, env: NodeJS.ProcessEnv): Promise<string[]> {
-  const of = JSON.stringify([root, env, statSync(join(commonDir, 'config')).ctimeMs]);
-  if (known?.of !== of || performance.now() - known.at > FRESH_MS) {
-    const asked = askGit(root, ['config', '-z', '--get-regexp', '^(core\\.hookspath$|hook\\.)'], { env });
-    known = { of, at: performance.now(), settings: asked.then((text) => nulSeparated(text ?? '')) };
-  }
-  return known.settings;
 }

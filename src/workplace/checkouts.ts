@@ -2,6 +2,7 @@ import { hasServices } from '../checks/services.ts';
 import { checkoutName } from '../core/lookup.ts';
 import { failureIn } from '../core/ran.ts';
 import type { Kept } from '../core/records.ts';
+import { hookSettings } from '../git/hook-settings.ts';
 import { notingSetupFiles } from '../git/remade.ts';
 import { retireWorktree } from '../git/retire.ts';
 import { recordingSetup } from '../git/setup-changes.ts';
@@ -16,12 +17,15 @@ import { hookLines } from './hook-lines.ts';
 import type { AttemptRef, CheckoutSpec, Made, Setting, WorktreeRef } from './interface.ts';
 import { runLines } from './lines.ts';
 import { setupLines } from './once/setup-lines.ts';
+import { settingIn } from './own-checkout.ts';
 import { sparesOf, type Yard } from './places.ts';
 import { openScratch } from './scratch.ts';
 import { beginSetup, leaveSlot } from './teardown.ts';
 
 export async function makeCheckout(paths: FleetPaths, spec: CheckoutSpec, setting: Setting): Promise<Made> {
   const { key, sha, worktree } = spec;
+  // The setup and the wall will need this. It is asked while git is busy with the checkout, and they hear of any failure.
+  setImmediate(() => hookSettings(paths, setting.env).catch(() => {}));
   if (!worktree) return { isNew: true, ...(await openScratch(paths, checkoutName(key), sha, setting)) };
   const wanted = {
     sha,
@@ -34,17 +38,16 @@ export async function makeCheckout(paths: FleetPaths, spec: CheckoutSpec, settin
 }
 
 /** What it starts in the background carries the attempt's marker, and so lives until the attempt is closed. */
-export async function setUp(yard: Yard, spec: AttemptRef & { cwd: string }, setting: Setting) {
+export async function setUp(yard: Yard, spec: AttemptRef & { cwd: string }, given: Setting) {
   const { cwd, key, marker } = spec;
-  const slot = await beginSetup(yard, spec, setting);
-  const lines = [
-    ...(await hookLines(yard.paths, setting)),
-    ...(await setupLines(yard, { ...spec, slot }, setting)),
-  ];
-  if (lines.length === 0) {
+  const slot = await beginSetup(yard, spec, given);
+  const hooks = await hookLines(yard.paths, given);
+  if (hooks.length + given.config.setup.length === 0) {
     markSetUp(cwd);
     return [];
   }
+  const setting = settingIn(yard.paths, cwd, given);
+  const lines = [...hooks, ...(await setupLines(yard, { ...spec, slot }, setting))];
   const ran = await recordingSetup(cwd, { restore: !throwawaySha(cwd) }, () =>
     notingSetupFiles(cwd, () =>
       runLines(yard.paths, { ...spec, slot, lines, name: `${key}.setup`, keepServices: true }, setting),

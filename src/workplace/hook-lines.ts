@@ -1,5 +1,5 @@
 import { postCheckoutHooks } from '../git/post-checkout.ts';
-import { gitVariablesOf } from '../git/variables.ts';
+
 import type { FleetPaths } from '../storage/paths.ts';
 import type { Setting } from './interface.ts';
 import type { Line } from './lines.ts';
@@ -10,7 +10,7 @@ const CALL = `head=$(git rev-parse HEAD) || exit
 
 /** They come before `setup`, and like it run behind git's wall and in the sandbox. */
 export async function hookLines(paths: FleetPaths, { env }: Setting): Promise<Line[]> {
-  return (await postCheckoutHooks(paths, gitVariablesOf(env))).map((hook) => ({
+  return (await postCheckoutHooks(paths, env)).map((hook) => ({
     kind: 'setup',
     command: 'the post-checkout hook',
     argv: ['/bin/sh', '-c', CALL, 'sh', hook],

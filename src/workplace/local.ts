@@ -42,7 +42,7 @@ export function localWorkplace(paths: FleetPaths, tmux: Tmux, owner: Owner): Wor
     requireReady: async (agent, setting) => requireReady(paths, agent, setting),
     prepareSandbox: async (setting) => prepareSandbox(paths, setting),
     checkout: (...args) => makeCheckout(paths, ...args),
-    setUp: (spec, setting) => setUp(yard, spec, settingIn(paths, spec.cwd, setting)),
+    setUp: (...args) => setUp(yard, ...args),
     gitState,
     launch: (spec, setting) =>
       launch(machine, spec, settingIn(paths, spec.brief.checkout, setting, spec.agent)),

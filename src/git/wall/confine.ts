@@ -3,9 +3,10 @@ import { delimiter, join } from 'node:path';
 import { failed } from '../../core/problem.ts';
 import type { Env } from '../../core/words.ts';
 import { findProgram } from '../../files/find-program.ts';
+import { hooksPathIn } from '../hook-settings.ts';
 import { gitDirPointer, realPath } from '../layout.ts';
 import type { Repository } from '../repository.ts';
-import { askGit, git } from '../run.ts';
+import { git } from '../run.ts';
 import { configFiles } from './config.ts';
 import { hookNames, hookScript } from './hook.ts';
 import { includeEntry, withInclude } from './include.ts';
@@ -24,10 +25,10 @@ export async function confineGit(repo: Repository, { checkout, branch }: Confine
   if (!pointer) throw failed(`${checkout} is no longer a worktree. Move it away, then try again.`);
   const gitDir = realPath(pointer);
   const folder = wallFolder(gitDir);
-  const hooksPath = ['config', '--type=path', 'core.hooksPath'];
+
   const [programs, theirHooks] = await Promise.all([
     programsOf(checkout, env),
-    askGit(checkout, hooksPath, { env }),
+    hooksPathIn(repo, checkout, env),
   ]);
   const wall: Wall = {
     ...folder,
