@@ -93,7 +93,7 @@ async function answered(worker: Worker, answer: string): Promise<void> {
     throw badInput('Research ends with an answer: done --answer FILE, or --answer - for standard input.');
   if ((await headState(checkout, startSha)).changed)
     throw refused(
-      `done is refused: research makes no commits.\nPut what they show in your answer, then: git reset --hard ${startSha}`,
+      `done is refused: research makes no commits.\nPut what they show in your answer, then: git reset --keep ${startSha}`,
     );
   await finish(worker, { kind: 'done', sha: startSha, summary: answer.trim(), claims: [] });
 }

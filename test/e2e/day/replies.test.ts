@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { judgeCommand } from '../../../src/worker/guard/judge.ts';
 import { makeFleet } from '../../support/fleet.ts';
 
 import { checkoutAt } from '../../support/repo.ts';
@@ -85,6 +86,7 @@ test('research ends in an answer with no commits, which a later unit is given', 
   await fleet.reaches('mend', 'built');
 
   expect(fleet.staged('refused')).toContain('research makes no commits');
+  expect(judgeCommand(/git reset .*/.exec(fleet.staged('refused'))[0])).toEqual({ allowed: true });
   expect(await fleet.unit('why')).toMatchObject({
     state: 'answered',
     headSha: null,
