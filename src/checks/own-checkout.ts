@@ -8,6 +8,16 @@ import { pathsIn } from '../files/if-there.ts';
 /** `root` is the user's checkout, `fleet` the folder of all of ours, and `checkout` the one that is to be seen, with the project in its `folder`. */
 export type Places = { root: string; commonDir: string; fleet: string; checkout: string; folder?: string };
 
+export type Fleet = Pick<Places, 'root' | 'commonDir' | 'folder'> & { checkouts(run: string): string };
+
+export const placesOf = ({ root, commonDir, folder, checkouts }: Fleet, checkout: string): Places => ({
+  root,
+  commonDir,
+  folder,
+  fleet: checkouts(''),
+  checkout,
+});
+
 const PYTHON_FILES = ['pyproject.toml', 'setup.py', 'setup.cfg', 'requirements.txt', 'pytest.ini', 'tox.ini'];
 const NEVER_MOVED = /^(HOME|TMPDIR|XDG_\w+|SSH_AUTH_SOCK|OLDPWD)$/;
 

@@ -1,7 +1,13 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import { environmentFor, isPython, leakingVenv, withoutLinkedPrograms } from '../checks/own-checkout.ts';
+import {
+  environmentFor,
+  isPython,
+  leakingVenv,
+  placesOf,
+  withoutLinkedPrograms,
+} from '../checks/own-checkout.ts';
 import { importProbe, namesPython } from '../checks/python.ts';
 import { arrangeReports, LINE } from '../checks/reporters.ts';
 import { readResults } from '../checks/results.ts';
@@ -15,7 +21,7 @@ import { hookLines } from './hook-lines.ts';
 import type { CheckSpec, Setting } from './interface.ts';
 import { type Line, runLines, shellLines } from './lines.ts';
 import { setupLines } from './once/setup-lines.ts';
-import { placesOf } from './own-checkout.ts';
+
 import { checkMarker, throwawayOf, type Yard } from './places.ts';
 import { requireRoom } from './room.ts';
 import { closeScratch, openScratch } from './scratch.ts';

@@ -1,17 +1,9 @@
 import { delimiter, dirname } from 'node:path';
 import { resolveAgent } from '../agents/resolve.ts';
-import { environmentFor, type Places } from '../checks/own-checkout.ts';
+import { environmentFor, placesOf } from '../checks/own-checkout.ts';
 import { findProgram } from '../files/find-program.ts';
 import type { FleetPaths } from '../storage/paths.ts';
 import type { Setting } from './interface.ts';
-
-export const placesOf = ({ root, commonDir, folder, checkouts }: FleetPaths, checkout: string): Places => ({
-  root,
-  commonDir,
-  folder,
-  fleet: checkouts(''),
-  checkout,
-});
 
 /** An attempt tests its own work, as the checks will. Its agent may be installed in the user's checkout all the same. */
 export function settingIn(paths: FleetPaths, checkout: string, setting: Setting, agent?: string): Setting {
