@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { removeFolders } from '../files/folders.ts';
+import { pathsIn } from '../files/if-there.ts';
 import type { FleetPaths } from '../storage/paths.ts';
 
 /**
@@ -11,6 +12,12 @@ import type { FleetPaths } from '../storage/paths.ts';
 export function cacheOf(paths: FleetPaths) {
   const at = (name: string): string => join(paths.checkouts('cache.lock'), name);
   return { outputs: at('outputs'), scratch: at('scratch'), worktrees: at('worktrees'), drafts: at('drafts') };
+}
+
+/** Setup's outputs and the spare checkouts. */
+export function keptInCache(paths: FleetPaths): string[] {
+  const { outputs, scratch, worktrees } = cacheOf(paths);
+  return [outputs, scratch, worktrees].flatMap(pathsIn);
 }
 
 /** Whatever is copied or deleted lies in a draft meanwhile, so that a crash leaves nothing half there. */

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { mkdirSync, rmdirSync } from 'node:fs';
+import { existsSync, mkdirSync, rmdirSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { promisify } from 'node:util';
 import { bytesIn } from '../files/folders.ts';
@@ -8,8 +8,9 @@ import { LEFT } from '../git/discard.ts';
 import { isFolder, linkedGitDir, linkedGitDirs, recordedCheckout } from '../git/layout.ts';
 import { branchOfWorktree, markSetUp, wasSetUp } from '../git/worktree.ts';
 import type { FleetPaths } from '../storage/paths.ts';
+import { cacheOf, dropFromCache, keptInCache } from './cache.ts';
 import type { WorktreeRef } from './interface.ts';
-import { emptyCache } from './once/shelf.ts';
+import { noteLeft, type Yard } from './places.ts';
 
 /** The worktrees of the units of every run, by git's own records. */
 export const allWorktrees = (paths: FleetPaths): WorktreeRef[] =>
@@ -29,9 +30,19 @@ export async function diskTaken(paths: FleetPaths): Promise<{ path: string; byte
   return sizes;
 }
 
+/** Returns whether there was anything. It is out of the cache at once, and nobody waits while it is deleted. */
+export async function emptyCache(yard: Yard): Promise<boolean> {
+  const kept = keptInCache(yard.paths);
+  const dropped = dropFromCache(yard.paths, kept);
+  // Not all of it could be moved, and this says why.
+  if (kept.some((path) => existsSync(path))) await dropped;
+  dropped.catch(() => noteLeft(yard, cacheOf(yard.paths).drafts));
+  return kept.length > 0;
+}
+
 /** Takes the worktrees, and what was kept of earlier ones, to another place. Nothing may be at work in them. */
 export async function moveCheckouts(paths: FleetPaths, place: string): Promise<void> {
-  await emptyCache(paths);
+  await dropFromCache(paths, keptInCache(paths));
   const runs = pathsIn(paths.checkouts('')).filter((path) => isFolder(path) && !path.endsWith('.lock'));
   for (const from of runs.flatMap(pathsIn)) {
     const to = join(place, relative(paths.checkouts(''), from));

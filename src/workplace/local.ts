@@ -17,10 +17,10 @@ import { closeAttempt } from './close.ts';
 import { writeAnswers } from './folder.ts';
 import type { Workplace } from './interface.ts';
 import { launch, requireReady } from './launch.ts';
-import { allWorktrees, diskTaken, moveCheckouts } from './left-behind.ts';
+import { allWorktrees, diskTaken, emptyCache, moveCheckouts } from './left-behind.ts';
 import { localVisiting } from './local-visiting.ts';
 import { observe } from './observe.ts';
-import { emptyCache } from './once/shelf.ts';
+
 import { settingIn } from './own-checkout.ts';
 import { folderOf, type Owner } from './places.ts';
 import { fullDisk } from './room.ts';
@@ -74,7 +74,7 @@ export function localWorkplace(paths: FleetPaths, tmux: Tmux, owner: Owner): Wor
     worktrees: () => allWorktrees(paths),
     diskTaken: () => diskTaken(paths),
     moveCheckouts: (place) => moveCheckouts(paths, place),
-    emptyCache: () => emptyCache(paths),
+    emptyCache: () => emptyCache(yard),
     fullDisk: async (said) => fullDisk(paths, said),
   };
 }

@@ -20,7 +20,7 @@ import { replaceFile } from '../../files/replace.ts';
 import { find, markMoment, touchedSince } from '../../files/touched.ts';
 import { realPath } from '../../git/layout.ts';
 import type { FleetPaths } from '../../storage/paths.ts';
-import { cacheOf, dropFromCache, inDraft } from '../cache.ts';
+import { cacheOf, inDraft } from '../cache.ts';
 import { Unshareable } from './recipe.ts';
 
 // Where outputs are kept, each set in a folder named by its recipe's key. No sandbox may write there.
@@ -90,14 +90,6 @@ export function handOut(paths: FleetPaths, key: string, cwd: string): Promise<st
     utimesSync(join(folder, LABEL), new Date(), new Date());
     return label.log;
   });
-}
-
-/** Spares go too. Returns whether there was anything. */
-export async function emptyCache(paths: FleetPaths): Promise<boolean> {
-  const { outputs, scratch, worktrees } = cacheOf(paths);
-  const kept = [outputs, scratch, worktrees].flatMap(pathsIn);
-  await dropFromCache(paths, kept);
-  return kept.length > 0;
 }
 
 /** A commit may have a link where a folder above the output should be. */
