@@ -28,8 +28,20 @@ export const branchHead = (cwd: string, branch: string): Promise<string | null> 
 /** Branch name to SHA, for each given branch and every branch under `<given>/`. */
 export async function branchHeads(cwd: string, names: string[]): Promise<Map<string, string>> {
   if (names.length === 0) return new Map();
-  const patterns = names.map((name) => HEADS + name);
-  const lines = await git(cwd, ['for-each-ref', '--format=%(refname:lstrip=2) %(objectname)', ...patterns]);
+  return listRefs(
+    cwd,
+    '%(refname:lstrip=2) %(objectname)',
+    names.map((name) => HEADS + name),
+  );
+}
+
+/** The refs that match, each as the two words of `format`. */
+export async function listRefs(
+  cwd: string,
+  format: string,
+  patterns: string[],
+): Promise<Map<string, string>> {
+  const lines = await git(cwd, ['for-each-ref', `--format=${format}`, ...patterns]);
   return new Map(lines ? lines.split('\n').map((line) => line.split(' ') as [string, string]) : []);
 }
 
@@ -37,8 +49,7 @@ export async function branchHeads(cwd: string, names: string[]): Promise<Map<str
 export async function defaultBranch(root: string): Promise<string> {
   const usual = ['main', 'master', 'trunk'];
   const patterns = ['refs/remotes/*/HEAD', ...usual.map((name) => HEADS + name)];
-  const lines = await git(root, ['for-each-ref', '--format=%(refname) %(symref:lstrip=3)', ...patterns]);
-  const refs = new Map(lines.split('\n').map((line) => line.split(' ') as [string, string]));
+  const refs = await listRefs(root, '%(refname) %(symref:lstrip=3)', patterns);
   const name =
     refs.get('refs/remotes/origin/HEAD') ||
     [...refs.values()].find(Boolean) ||

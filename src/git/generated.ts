@@ -9,7 +9,7 @@ const LOCK_FILES = new Set([
   ...['Podfile.lock', 'Package.resolved', 'packages.lock.json', 'gradle.lockfile', 'MODULE.bazel.lock'],
 ]);
 
-export const isLockFile = (path: string): boolean => LOCK_FILES.has(path.slice(path.lastIndexOf('/') + 1));
+const isLockFile = (path: string): boolean => LOCK_FILES.has(path.slice(path.lastIndexOf('/') + 1));
 
 /** Lock files, and what the attributes of `commit` mark `linguist-generated` or `-diff`. */
 export function generatedAmong(

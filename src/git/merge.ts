@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { serially } from '../core/serially.ts';
 import { literalPattern, underAttributesOf, withoutLocalAttributes } from './attributes.ts';
 import { isAncestor } from './branches.ts';
+import { NO_HOOKS } from './no-hooks.ts';
 import type { Repository } from './repository.ts';
 import { despitePruning, git, gitFailure, nulSeparated, tryGit } from './run.ts';
 import type { GitOptions } from './spawn.ts';
@@ -21,7 +22,7 @@ const PINNED = [
   ...['merge.renames=true', 'merge.directoryRenames=conflict', 'rerere.enabled=false'],
   ...['merge.default=text', 'merge.renormalize=false'],
 ].flatMap((setting) => ['-c', setting]);
-const NO_HOOKS = ['-c', 'core.hooksPath=/dev/null'];
+
 const USAGE_ERROR = 129;
 const OWN_DRIVER = /\smerge=(?!(union|text|binary)(\s|$))/;
 

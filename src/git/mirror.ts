@@ -1,5 +1,5 @@
 import { refused } from '../core/problem.ts';
-import { checkedOutAt, HEADS, isAncestor } from './branches.ts';
+import { checkedOutAt, HEADS, isAncestor, listRefs } from './branches.ts';
 import type { Repository } from './repository.ts';
 import { git } from './run.ts';
 
@@ -9,8 +9,7 @@ const seenRef = (branch: string): string => `refs/panefleet/seen/${branch}`;
 
 export async function readMirror(root: string, branch: string): Promise<{ here?: string; seen?: string }> {
   const names = [HEADS + branch, seenRef(branch)] as const;
-  const lines = await git(root, ['for-each-ref', '--format=%(refname) %(objectname)', ...names]);
-  const refs = new Map(lines.split('\n').map((line) => line.split(' ') as [string, string]));
+  const refs = await listRefs(root, '%(refname) %(objectname)', [...names]);
   return { here: refs.get(names[0]), seen: refs.get(names[1]) };
 }
 

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { RefMove } from '../core/rules/other-refs.ts';
 import { serially } from '../core/serially.ts';
-import { isAncestor } from './branches.ts';
+import { isAncestor, listRefs } from './branches.ts';
 import type { Repository } from './repository.ts';
 import { askGit, git, tryGit } from './run.ts';
 
@@ -14,15 +14,8 @@ const IN_STEP_MS = 100;
 const RECENT_STEPS = 30;
 
 /** Every branch and tag, with what it names. */
-export async function readRefs(root: string): Promise<Map<string, string>> {
-  const lines = await git(root, [
-    'for-each-ref',
-    '--format=%(refname) %(objectname)',
-    'refs/heads',
-    'refs/tags',
-  ]);
-  return new Map(lines ? lines.split('\n').map((line) => line.split(' ') as [string, string]) : []);
-}
+export const readRefs = (root: string): Promise<Map<string, string>> =>
+  listRefs(root, '%(refname) %(objectname)', ['refs/heads', 'refs/tags']);
 
 export async function describeMove(
   { root, commonDir }: Repository,

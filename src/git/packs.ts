@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { PassThrough, type Readable, type Writable } from 'node:stream';
 import { failed } from '../core/problem.ts';
+import { listRefs } from './branches.ts';
 import { readLine } from './layout.ts';
 import { git } from './run.ts';
 
@@ -66,11 +67,6 @@ export type Tag = { ref: string; id: string };
 /** The tags in the history of these commits. Many builds take their version from them. */
 export async function tagsBehind(cwd: string, shas: string[]): Promise<Tag[]> {
   const merged = shas.map((sha) => `--merged=${sha}`);
-  const listing = await git(cwd, [
-    'for-each-ref',
-    '--format=%(objectname) %(refname)',
-    ...merged,
-    'refs/tags/',
-  ]);
-  return [...listing.matchAll(/^(\w+) (.+)$/gm)].map(([, id = '', ref = '']) => ({ ref, id }));
+  const tags = await listRefs(cwd, '%(refname) %(objectname)', [...merged, 'refs/tags/']);
+  return [...tags].map(([ref, id]) => ({ ref, id }));
 }

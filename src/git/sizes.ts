@@ -1,5 +1,6 @@
 import { HEADS } from './branches.ts';
-import { askGit, git } from './run.ts';
+import { partingOf } from './diff.ts';
+import { git } from './run.ts';
 
 type Lines = { added: number; removed: number };
 
@@ -11,7 +12,7 @@ const ENTRY = /(\d+|-)\t(\d+|-)\t(?:\0[^\0]+\0)?([^\0]+)\0/g;
 
 /** How much `head` has changed since it parted from `base`. A binary file counts no lines. */
 export async function diffStat(root: string, base: string, head: string): Promise<DiffStat> {
-  const parted = (await askGit(root, ['merge-base', '--', base, head])) ?? base;
+  const parted = await partingOf(root, base, head);
   const options = ['-r', '--find-renames', '--numstat', '-z', '--end-of-options'];
   const listing = await git(root, ['diff-tree', ...options, parted, head, '--']);
   const files = Array.from(listing.matchAll(ENTRY), ([, added, removed, path = '']) => ({

@@ -84,7 +84,7 @@ export const branchOfWorktree = (gitDir: string): string | null => readLine(join
 
 export const wasSetUp = (path: string): boolean => existsSync(join(gitDirPointer(path) ?? path, SET_UP));
 
-/** The usual first start, in one fork. Whatever is in its way, `recover` either mends or explains. */
+/** The usual first start, which asks git nothing. Whatever is in its way, `recover` either mends or explains. */
 async function cutNew(repo: Repository, request: WorktreeRequest): Promise<Checkout | null> {
   const { path, branch, sha, first } = request;
   if (!first || existsSync(path) || !(await createBranch(repo.root, branch, sha))) return null;
