@@ -1,7 +1,4 @@
 import { type Command, Option } from 'commander';
-import { oneLine } from '../../core/text.ts';
-import { labelledFields } from '../../ledger/format.ts';
-import type { Ledger } from '../../ledger/parse.ts';
 import { defineReporting } from '../define.ts';
 import { currentFleet, queryRun } from '../fleet.ts';
 import { type JsonOption, printLines, show } from '../output.ts';
@@ -19,6 +16,7 @@ export function registerLedger(program: Command): void {
     'ledger ledgers/sweep.md --json',
   ]).action(async (file: string, options: JsonOption) => {
     const { readLedger } = await import('../../ledger/read.ts');
+    const { ledgerText } = await import('../wording/ledger.ts');
     show(options, readLedger(file), ledgerText);
   });
 }
@@ -32,14 +30,4 @@ async function tail({ lines, follow, json }: TailOptions): Promise<void> {
   }
   const { lastLines } = await import('../../ledger/last-lines.ts');
   show({ json }, { ledger, lines: lastLines(ledger, lines) }, (found) => found.lines.join('\n'));
-}
-
-function ledgerText({ header, entries }: Ledger): string {
-  const fields = labelledFields(header);
-  return [
-    ...Object.entries(fields).map(([name, value]) => `${name.padEnd(13)}${oneLine(value ?? '-')}`),
-    '',
-    entries.length === 1 ? '1 entry' : `${entries.length} entries`,
-    ...entries.map(({ time, unit, text }) => `${time}  ${unit ?? '-'}  ${text}`),
-  ].join('\n');
 }

@@ -40,7 +40,9 @@ async function wait(unit: string | undefined, options: Options): Promise<void> {
     throw badInput(
       'wait takes either a unit and --for STATE, or --any.\nFor its usage: panefleet wait --help',
     );
-  const wish = { unit, wanted, began: performance.timeOrigin, tell: warn };
+  // Not performance.timeOrigin, whose module takes half a millisecond to load.
+  const began = Date.now() - process.uptime() * 1000;
+  const wish = { unit, wanted, began, tell: warn };
   show(options, await waitForUnit(await currentFleet(), wish, { seconds: timeout }), ({ state }) =>
     state === wanted ? `${unit} is ${state}.` : `${unit} was ${wanted}, and is now ${state}.`,
   );
