@@ -64,3 +64,16 @@ test('a value is masked where a screen broke it, and only in prose', () => {
     isMaskedFormOf('Use [masked]?', 'Drop it?'),
   ]).toEqual([true, false]);
 });
+
+test("CI's log and a refused command are masked, and the paths and hosts in fields of those names are not", () => {
+  const mask = (text) => text.replace(secretsPattern(['swordfish']), MASK);
+  const data = (word) => ({
+    seen: { failures: [{ name: 'test', log: `logged in with ${word}` }] },
+    logs: [{ log: 'swordfish/check.log' }],
+    refusals: [
+      { what: 'command', name: `login --password ${word}` },
+      { what: 'host', name: 'swordfish.example' },
+    ],
+  });
+  expect(maskProse(data('swordfish'), mask)).toEqual(data(MASK));
+});

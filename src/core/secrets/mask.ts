@@ -42,8 +42,14 @@ export function maskProse<Value>(value: Value, mask: (text: string) => string, i
   if (typeof value === 'string') return (isProse ? mask(value) : value) as Value;
   if (Array.isArray(value)) return value.map((each) => maskProse(each, mask, isProse)) as Value;
   if (typeof value !== 'object' || value === null) return value;
+  // Elsewhere a `log` is a path and a `name` an id.
+  // Among CI's `failures` it is the log itself, and a refused command is named by its line.
+  const holdsProse = (key: string) =>
+    PROSE.has(key) ||
+    (key === 'log' && isProse) ||
+    (key === 'name' && 'what' in value && value.what === 'command');
   return Object.fromEntries(
-    Object.entries(value).map(([key, each]) => [key, maskProse(each, mask, PROSE.has(key))]),
+    Object.entries(value).map(([key, each]) => [key, maskProse(each, mask, holdsProse(key))]),
   ) as Value;
 }
 
