@@ -4,6 +4,7 @@ import type { Rival } from '../delivery/records.ts';
 import { mayAutostart } from '../delivery/state.ts';
 import { panesOf, triagerOf } from '../lookup.ts';
 import { refused } from '../problem.ts';
+import type { End } from '../records.ts';
 import { isAssist } from '../roles.ts';
 import { closeWorkers } from '../rules/ending.ts';
 import { requireBuilder } from '../rules/refusals.ts';
@@ -114,10 +115,13 @@ function isCurrent(run: Run, unit: Unit): boolean {
   );
 }
 
-/** How the review ended, unless its reviewer died or was interrupted and another should try. */
+/** After these, another reviewer tries. */
+const CUT_SHORT: End['kind'][] = ['died', 'interrupted', 'limited', 'given-up'];
+
+/** How the review ended, unless it was cut short. */
 function lastWord(unit: Unit): Attempt['end'] {
   const last = unit.attempts.slice(unit.github.assist?.from).findLast(isAssist);
-  return last?.closedAt && last.end?.kind !== 'died' && last.end?.kind !== 'interrupted' ? last.end : null;
+  return last?.closedAt && last.end && !CUT_SHORT.includes(last.end.kind) ? last.end : null;
 }
 
 /** A rival that keeps moving, like a reviewer that keeps dying, must not be paid for without end. */
