@@ -48,6 +48,8 @@ export function carryOver(step: Step, old: Run, lacks: string[] = []): void {
       step.emit({ type: 'unit/leaks-suspected', unit: id, ids: unit.leaks.allowed });
       step.emit({ type: 'unit/leaks-allowed', unit: id });
     }
+    if (unit.leaks.suspected.length > 0)
+      step.emit({ type: 'unit/leaks-suspected', unit: id, ids: unit.leaks.suspected });
     for (const known of unit.answers) step.emit({ type: 'unit/answered', unit: id, ...known });
     if (unit.question) step.emit({ type: 'unit/question-left', unit: id, question: unit.question });
     if (unit.research) step.emit({ type: 'unit/researched', unit: id, text: unit.research.text });
