@@ -1,4 +1,4 @@
-import type { Criterion } from '../records.ts';
+import type { Criterion, Task } from '../records.ts';
 import type { Claim } from '../reports.ts';
 import type { Run, Unit } from '../state.ts';
 import { oneLine } from '../text.ts';
@@ -47,10 +47,24 @@ export function delegationFaults(run: Run, unit: Unit, claims: Claim[]): string[
 /** The units that a debt has come through, from `last` back. */
 function givers(run: Run, last: string, debt: string): Set<string> {
   const units = new Set([last]);
-  for (const id of units)
-    for (const { text, from } of run.units.get(id)?.task.criteria ?? [])
-      if (from && text === debt) units.add(from.unit);
+  for (const id of units) {
+    const task = run.units.get(id)?.task;
+    for (const giver of (task && giversByDebt(task).get(debt)) ?? []) units.add(giver);
+  }
   return units;
+}
+
+/** A manifest may hand on 10,000 debts, and each is looked up. A task is replaced, never changed. */
+const indexed = new WeakMap<Task, Map<string, string[]>>();
+
+function giversByDebt(task: Task): Map<string, string[]> {
+  const known = indexed.get(task);
+  if (known) return known;
+  const byDebt = new Map<string, string[]>();
+  for (const { text, from } of task.criteria)
+    if (from) byDebt.set(text, [...(byDebt.get(text) ?? []), from.unit]);
+  indexed.set(task, byDebt);
+  return byDebt;
 }
 
 /** The unit's criteria that a manifest hands on, by the unit that is to take them. */
