@@ -22,6 +22,7 @@ import {
 import { waitsHaveLimits } from './promises/limits.ts';
 import { nothingLostOrRepeated } from './promises/memory.ts';
 import { nightNeedsNobody } from './promises/night.ts';
+import { attemptsKeepToTheirOwn } from './promises/own.ts';
 import { doneEndsTheWorker, oneWriter, paneTellsWhoIsAlive } from './promises/panes.ts';
 import { personOutranks } from './promises/person.ts';
 import { proposalsNeedConsent } from './promises/proposals.ts';
@@ -47,6 +48,7 @@ const PROMISES = [
   githubHasConsent,
   proposalsNeedConsent,
   greenMeansGreen,
+  attemptsKeepToTheirOwn,
   nightNeedsNobody,
   personOutranks,
   baseStaysGreen,

@@ -162,6 +162,13 @@ const FAULTS: [number, string, string, string][] = [
     `(ids, claims) => real(ids, claims.map((claim) => ({ ...claim, evidence: 'taken as read' })))`,
   ],
   [11, 'a debt is parked like any unit', 'park', '(step, unit, reason) => setAside(step, unit, reason)'],
+  [12, 'units share a branch', 'patternedBranch', `() => 'shared'`],
+  [
+    12,
+    'what one unit is allowed, all are',
+    'grantRefusal',
+    '(step, unit, refusal, by) => step.run.units.forEach((each) => real(step, each, refusal, by))',
+  ],
   [13, 'a question keeps its slot', 'giveWay', '() => {}'],
   [13, 'a usage limit holds nothing', 'ableAgent', '(run, unit, agent) => agent'],
   [

@@ -27,6 +27,7 @@ test('2,000 seeded runs keep every promise, and each comes to an end', { timeout
     'pass reused',
     'gave way',
     'proposal accepted',
+    'allowed more',
     'given up',
     'job gone',
     'late worker_done',
