@@ -53,7 +53,7 @@ export const lineKeys = {
 };
 
 /** A line of `setup` whose outputs are made once for each state of its inputs. */
-export type Shared = z.infer<typeof sharedSchema>;
+type Shared = z.infer<typeof sharedSchema>;
 
 export type Entry = string | Shared | z.infer<typeof uncachedSchema>;
 

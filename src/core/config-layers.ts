@@ -3,6 +3,9 @@ import { isTable } from './config-change.ts';
 /** A config as its file says it, with no defaults filled in. */
 export type Layer = Record<string, unknown>;
 
+/** The texts of a repository's config file and of its user's. */
+export type Sources = { own: string; user: string };
+
 /** What a repository adds to these must not take away what its user has listed for all. */
 const ADDED_UP = ['allow', 'passEnv', 'protect', 'sandbox', 'mcp'];
 

@@ -40,7 +40,7 @@ type Prepared =
   | 'dev';
 
 /** Where an adopted branch left BASE. If it is `whole`, the task asks for nothing more. */
-export type Adoption = { startSha: string; author: Author | null; whole: boolean };
+type Adoption = { startSha: string; author: Author | null; whole: boolean };
 
 /** A person's command, as the rules take it. */
 export type PreparedCommand =

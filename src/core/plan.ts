@@ -3,7 +3,7 @@ import { said } from './schema.ts';
 
 export const MOST_TASKS = 10_000;
 
-export const planTaskSchema = z.strictObject({
+const planTaskSchema = z.strictObject({
   id: said.describe('Names the task in this plan. Its unit is named after it.'),
   title: said.describe('What is to be done, in one line.'),
   description: z.string().optional().describe('All else that its builder has to know, in Markdown.'),

@@ -174,7 +174,7 @@ export const checkLogSchema = z.object({ command: text, ok: flag, ms: number, lo
 export type CheckLog = z.infer<typeof checkLogSchema>;
 
 /** The first of `count` tests of BASE that a head drops, skips or fails, and its builder's reason. */
-export const testChangesSchema = z.object({ changes: texts, count: number, reason: text });
+const testChangesSchema = z.object({ changes: texts, count: number, reason: text });
 export type TestChanges = z.infer<typeof testChangesSchema>;
 
 export const evidenceSchema = z.object({

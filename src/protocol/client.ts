@@ -6,7 +6,7 @@ import type { Env } from '../core/words.ts';
 import { findRepository } from '../git/repository.ts';
 import { type FleetPaths, fleetPaths } from '../storage/paths.ts';
 import { tryConnect } from './connect.ts';
-import { fromJournal } from './from-journal.ts';
+import { fromJournal, storedAnswer } from './from-journal.ts';
 import { onJsonLines } from './json-lines.ts';
 import type { Body, Reply, Response } from './messages.ts';
 import { isOutdated, lineFor } from './sender.ts';
@@ -54,7 +54,7 @@ export async function query<Asked extends Query>(
   if (response && 'value' in response && isOutdated(response))
     return handOver(fleet).then(() => query(fleet, asked));
   if (response) return unwrap(response);
-  return fromJournal((stored) => stored.answerFromJournal(fleet, asked) as Answer);
+  return storedAnswer(fleet, asked);
 }
 
 /** The screen of a unit's live pane, or the transcript of its last one. */

@@ -1,6 +1,8 @@
 import { join } from 'node:path';
 import { Problem } from '../core/problem.ts';
+import type { Answers, Query } from '../core/view/queries.ts';
 import { loadBundle } from '../files/bundles/load.ts';
+import type { FleetPaths } from '../storage/paths.ts';
 import type * as Stored from '../storage/queries.ts';
 
 let stored: typeof Stored | undefined;
@@ -16,3 +18,6 @@ export function fromJournal<Value>(read: (queries: typeof Stored) => Value): Val
     throw status ? new Problem(status, message) : error;
   }
 }
+
+export const storedAnswer = <Asked extends Query>(fleet: FleetPaths, asked: Asked) =>
+  fromJournal((queries) => queries.answerFromJournal(fleet, asked) as Answers[Asked['type']] | null);

@@ -4,7 +4,7 @@ import { isGone } from '../storage/fleet-list.ts';
 import type { FleetPaths } from '../storage/paths.ts';
 import { exchange } from './client.ts';
 import { tryConnect } from './connect.ts';
-import { fromJournal } from './from-journal.ts';
+import { storedAnswer } from './from-journal.ts';
 import { GONE, SILENT, type Trouble, unreadable, versionTrouble } from './trouble.ts';
 
 export type Glance<Value> = { answer: Value | null; trouble: Trouble | null };
@@ -49,6 +49,3 @@ export async function glanceOrFail<Asked extends Query>(
     throw new Problem(1, trouble.message);
   return answer;
 }
-
-export const storedAnswer = <Asked extends Query>(fleet: FleetPaths, asked: Asked) =>
-  fromJournal((stored) => stored.answerFromJournal(fleet, asked) as Answers[Asked['type']] | null);

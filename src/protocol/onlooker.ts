@@ -4,7 +4,7 @@ import type { FleetView } from '../core/view/types.ts';
 import { isGone } from '../storage/fleet-list.ts';
 import type { FleetPaths } from '../storage/paths.ts';
 import { tryConnect } from './connect.ts';
-import { storedAnswer } from './glance.ts';
+import { storedAnswer } from './from-journal.ts';
 import { onJsonLines } from './json-lines.ts';
 import type { Update } from './messages.ts';
 import { lineFor, PING } from './sender.ts';

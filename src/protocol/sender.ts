@@ -11,7 +11,7 @@ export const isOutdated = ({ protocol = 0 }: { protocol?: number }): boolean => 
 export const PING = { type: 'ping' } as const;
 
 export const ACTOR_KINDS = ['person', 'coordinator', 'worker'] as const;
-export type Actor = { kind: (typeof ACTOR_KINDS)[number]; name: string };
+type Actor = { kind: (typeof ACTOR_KINDS)[number]; name: string };
 
 /** Who speaks, as far as an environment shows. */
 export function actorIn(env: NodeJS.ProcessEnv, { state }: Pick<FleetPaths, 'state'>): Actor {

@@ -4,7 +4,7 @@ import type { FleetView, UnitView } from '../core/view/types.ts';
 import type { FleetPaths } from '../storage/paths.ts';
 import { handOver } from './client.ts';
 import { tryConnect } from './connect.ts';
-import { fromJournal } from './from-journal.ts';
+import { storedAnswer } from './from-journal.ts';
 import { onJsonLines } from './json-lines.ts';
 import type { Body, Response, Update } from './messages.ts';
 import { isOutdated, lineFor } from './sender.ts';
@@ -65,9 +65,7 @@ export function subscribe(fleet: FleetPaths, listener: Listener): Subscription {
 
 function showStored(fleet: FleetPaths, listener: Listener): void {
   try {
-    listener.view(
-      fromJournal((stored) => stored.answerFromJournal(fleet, { type: 'status' }) as FleetView | null),
-    );
+    listener.view(storedAnswer(fleet, { type: 'status' }));
   } catch (error) {
     listener.problem(messageOf(error));
   }

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { configSchema, type SavedConfig } from '../core/config.ts';
+import type { Sources } from '../core/config-layers.ts';
 import { storeFile } from './files.ts';
 import type { FleetPaths } from './paths.ts';
 
@@ -7,8 +8,8 @@ import type { FleetPaths } from './paths.ts';
 export type Choice = {
   config: SavedConfig;
   wasSaved: boolean;
-  /** The texts of the two files that were last taken whole. */
-  sources?: { own: string; user: string };
+  /** Those that were last taken whole. */
+  sources?: Sources;
   author?: string;
   /** When the file was saved in a way that a worker could have, and that still waits. */
   doubted?: number;

@@ -19,11 +19,9 @@ import { oneLine } from '../core/text.ts';
 import { readRange } from '../files/read.ts';
 import { storeFile } from './files.ts';
 import { fromFormat1, type OldEvent } from './format-1.ts';
+import { HEADER, JOURNAL_VERSION, versionIn } from './journal-header.ts';
 import { fits, type Parts } from './line-schemas.ts';
-import type { Snapshot } from './snapshot.ts';
-import { readSnapshot } from './snapshot.ts';
-
-export const JOURNAL_VERSION = 2;
+import { readSnapshot, type Snapshot } from './snapshot.ts';
 
 /** One line of the journal: the events of one decision, stored all or not at all. */
 export type Entry = { at: number; cause?: string; events: Event[] };
@@ -40,8 +38,6 @@ const [NEWLINE, BRACE] = [0x0a, 0x7b];
 
 /** Every line begins `{"sum":"<8 hex digits>",`, the CRC-32 of the rest of it. */
 const SUM_BYTES = '{"sum":"00000000",'.length;
-
-const HEADER = `${JSON.stringify({ journal: 'panefleet', version: JOURNAL_VERSION })}\n`;
 
 export function createJournal(file: string, started: RunStarted, first: Entry): void {
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
@@ -146,7 +142,7 @@ function parse<Name extends keyof Parts>(name: Name, value: unknown): Parts[Name
 }
 
 function versionOf(file: string, bytes: Buffer): number {
-  const version = Number(/^\{"journal":"panefleet","version":(\d+)/.exec(bytes.toString('utf8', 0, 64))?.[1]);
+  const version = versionIn(bytes.toString('utf8', 0, 64));
   if (version >= 1 && version <= JOURNAL_VERSION) return version;
   if (!(version > JOURNAL_VERSION)) throw damaged(file, 1, "it is not a panefleet journal's header");
   throw badInput(

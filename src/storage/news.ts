@@ -4,6 +4,7 @@ import { badInput } from '../core/problem.ts';
 import { type News, newsOf } from '../core/view/news.ts';
 import { readRange } from '../files/read.ts';
 import { currentRun } from './files.ts';
+import { JOURNAL_VERSION, versionIn } from './journal-header.ts';
 import type { FleetPaths } from './paths.ts';
 
 export type Told = { cursor: string; at: number; run: string } & News;
@@ -62,10 +63,10 @@ function readRun(paths: FleetPaths, run: string): { run: string; next(): Told[] 
 }
 
 function parse(file: string, line: string): { at: number; events?: Event[] } {
-  const version = /^\{"journal":"panefleet","version":(\d+)/.exec(line)?.[1];
-  if (version && version !== '2')
+  const version = versionIn(line);
+  if (version && version !== JOURNAL_VERSION)
     throw badInput(
-      `${file} has format version ${version}.\n${version === '1' ? 'To bring it up to date: panefleet resume' : 'Upgrade panefleet.'}`,
+      `${file} has format version ${version}.\n${version < JOURNAL_VERSION ? 'To bring it up to date: panefleet resume' : 'Upgrade panefleet.'}`,
     );
   try {
     return JSON.parse(line);

@@ -13,7 +13,7 @@ import { basename, join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { eventSchema } from '../../src/core/events.ts';
-import { JOURNAL_VERSION } from '../../src/storage/journal.ts';
+import { JOURNAL_VERSION } from '../../src/storage/journal-header.ts';
 import { makeRepo, scratch } from '../support/repo.ts';
 
 // Each folder holds a journal and its ledger as the release of that format left them, and what that release

@@ -34,7 +34,7 @@ export type Reported = {
 /** `job` is set where it is one of GitHub Actions, and so has a log. */
 export type Failure = { name: string; says: string; job: number | null };
 
-export type Ci = Pick<Look, 'checks' | 'pending'> & { failures: Failure[] };
+type Ci = Pick<Look, 'checks' | 'pending'> & { failures: Failure[] };
 
 export const ACTIONS = 'github-actions';
 /** On any other event, such as a labeler's `pull_request_target`, a workflow is not given this commit. */

@@ -4,7 +4,7 @@ import { delegations } from '../rules/claims.ts';
 import type { Run, Unit } from '../state.ts';
 
 /** A criterion that a unit's head hands on, and the unit that is to meet it. */
-export type Debt = { criterion: Criterion; to: string };
+type Debt = { criterion: Criterion; to: string };
 
 export const debtsOf = (unit: Unit): Debt[] =>
   [...delegations(unit, unit.head?.claims ?? [])].flatMap(([to, criteria]) =>

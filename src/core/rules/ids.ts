@@ -1,3 +1,4 @@
+import { unitNamer } from '../plans/naming.ts';
 import { badInput } from '../problem.ts';
 import type { Run } from '../state.ts';
 import { oneLine } from '../text.ts';
@@ -34,9 +35,5 @@ export function idFromWords(words: string): string {
   return stem || 'task';
 }
 
-export function numbered(run: Run, stem: string): string {
-  const taken = new Set([...run.units.keys(), ...run.dropped.keys()].map((id) => id.toLowerCase()));
-  let id = stem;
-  for (let n = 2; taken.has(id.toLowerCase()); n++) id = `${stem.slice(0, 56)}-${n}`;
-  return id;
-}
+export const numbered = (run: Run, stem: string): string =>
+  unitNamer([...run.units.keys(), ...run.dropped.keys()])(stem);

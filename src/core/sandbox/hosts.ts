@@ -8,7 +8,7 @@ export function splitHost(entry: string): { name: string; port: number | null } 
 
 export const isLoopback = (name: string): boolean => /^(localhost|127(\.\d+){3})$/.test(name);
 
-export function mayReach(hosts: string[], wanted: string, wantedPort: number): boolean {
+function mayReach(hosts: string[], wanted: string, wantedPort: number): boolean {
   const host = wanted.toLowerCase().replace(/\.$/, '');
   return hosts
     .map(splitHost)

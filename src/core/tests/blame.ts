@@ -6,7 +6,7 @@ export type Runs = {
   failsInOwnTests: boolean;
 };
 
-export type Blame =
+type Blame =
   /** It failed, and passed again; so did BASE, or it never failed again. */
   'flaky-base' | 'flaky-once' | 'failed' | 'flaky-head' | 'base-red';
 
