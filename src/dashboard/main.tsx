@@ -74,8 +74,7 @@ export async function openDashboard(
     }
     due = false;
     if (phase !== 'open' || terminal.lent) return;
-    const { state } = front();
-    screen = drawScreen(state, { now: Date.now(), screens: state.screens });
+    screen = drawScreen(front().state, Date.now());
     terminal.paint(screen);
   }
 

@@ -9,15 +9,14 @@ import { fit, gap, type Line, type Span, slice, truncate, widthOf } from './text
 import { dialogSize } from './widgets/dialog.ts';
 import { noticeRows } from './widgets/notice.ts';
 import { type Pace, WIDGETS } from './widgets/table.ts';
-import type { Area, Content } from './widgets/widget.ts';
+import type { Content } from './widgets/widget.ts';
 
-type Moment = Pick<Area, 'now' | 'screens'>;
 type Patch = { x: number; y: number; line: Line };
 
 /** The whole screen: Ink's frame with its slots filled, then the notice and the dialog over it. */
-export function drawScreen(state: State, moment: Moment): Line[] {
+export function drawScreen(state: State, now: number): Line[] {
   const { width, height } = state.size;
-  const base = filled(frameOf(state), state, moment);
+  const base = filled(frameOf(state), state, now);
   if (isTooSmall(state.size)) return base;
 
   const notice = noticeRows(state.notice, state.size);
@@ -26,7 +25,7 @@ export function drawScreen(state: State, moment: Moment): Line[] {
 
   const size = dialogSize(state.dialog, state.size);
   const faded = rows.map((row, y) => (y === height - 1 ? row : row.map(fade)));
-  const dialog = filled(dialogFrame(size), state, moment);
+  const dialog = filled(dialogFrame(size), state, now);
   return patched(faded, block(dialog, (width - size.width) >> 1, (height - 1 - size.height) >> 1));
 }
 
@@ -63,17 +62,17 @@ function patched(base: Line[], patches: Patch[]): Line[] {
 const stills = new WeakMap<Frame, { state: State; timeless: Line[]; second: number; rows: Line[] }>();
 
 /** While only the clock or panes change, everything around them is kept from the last time. */
-function filled(frame: Frame, state: State, moment: Moment): Line[] {
+function filled(frame: Frame, state: State, now: number): Line[] {
   const layer = (base: Line[], pace: Pace): Line[] =>
     patched(
       base,
       frame.slots.flatMap((slot) => {
         const [widget, own] = WIDGETS[slot.widget];
-        const area = { ...inside(slot), place: slot.place ?? 0, ...moment };
+        const area = { ...inside(slot), place: slot.place ?? 0, now };
         return own === pace ? patchesOf(slot, widget(state, area)) : [];
       }),
     );
-  const second = Math.floor(moment.now / 1000);
+  const second = Math.floor(now / 1000);
   let still = stills.get(frame);
   if (still?.state !== state || still.second !== second) {
     const timeless = still?.state === state ? still.timeless : layer(frame.rows, 'state');

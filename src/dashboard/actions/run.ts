@@ -52,16 +52,14 @@ export const toggleFreeze: Action = (app) => {
 };
 
 const confirmed =
-  (request: RawCommand, title: string, text: (base: string, panes: number) => string): Action =>
-  (app) => {
-    const { fleet } = app.state;
-    confirm(app, title, prose(text(fleet?.run.base ?? 'BASE', fleet?.panes.length ?? 0)), ask(request));
-  };
+  (request: RawCommand, title: string, text: string): Action =>
+  (app) =>
+    confirm(app, title, prose(text), ask(request));
 
 export const triageAll = confirmed(
   { type: 'triage', units: [] },
   'Triage all?',
-  () => 'A triager is started for each queued unit that has not been triaged.',
+  'A triager is started for each queued unit that has not been triaged.',
 );
 
 /** Shows the commits that would move before it asks. */
@@ -79,15 +77,14 @@ export const promote = transfer('promote', 'Promote?');
 export const clean = confirmed(
   { type: 'clean' },
   'Clean?',
-  () => 'Worktrees that are clean, and merged or pushed, are removed. All others are kept.',
+  'Worktrees that are clean, and merged or pushed, are removed. All others are kept.',
 );
 
-export const stop = confirmed(
-  { type: 'stop' },
-  'Stop the fleet?',
-  (_, panes) =>
-    `This closes ${counted(panes, 'live pane')} and the supervisor. All work is kept, and U resumes.`,
-);
+export const stop: Action = (app) => {
+  const panes = counted(app.state.fleet?.panes.length ?? 0, 'live pane');
+  const text = prose(`This closes ${panes} and the supervisor. All work is kept, and U resumes.`);
+  confirm(app, 'Stop the fleet?', text, ask({ type: 'stop' }));
+};
 
 /** All that has happened since the person's last absence began, in the words of `panefleet report`. */
 export const showDigest: Action = async (app) => {

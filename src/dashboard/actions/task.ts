@@ -2,11 +2,10 @@ import type { CommandOf } from '../../core/commands.ts';
 import { type Field, field, listIn } from '../model/field.ts';
 import type { Action, App } from '../model/state.ts';
 import { prose } from '../text/wrap.ts';
+import { agentFields, agentIn, DEFAULT_AGENT } from './agent-fields.ts';
 import { current, submit, vet } from './command.ts';
 import { openForm } from './form.ts';
 import { goToNewUnit } from './move.ts';
-
-const DEFAULT_AGENT = 'default';
 
 const KINDS: Record<string, { says: string } & Partial<Pick<CommandOf<'add'>, 'fix' | 'kind'>>> = {
   change: { says: 'it is built, checked and reviewed' },
@@ -45,8 +44,7 @@ export const newTask =
           unit: values('Id') || undefined,
           prompt: values('Prompt'),
           criteria: listIn(values('Criteria')),
-          agent: values('Agent') === DEFAULT_AGENT ? undefined : values('Agent'),
-          model: values('Model') || undefined,
+          ...agentIn(values),
           after: listIn(values('After')),
           from: values('From') || undefined,
           fix: KINDS[values('Kind')]?.fix,
@@ -94,8 +92,7 @@ async function sharedFields(
   const others = app.state.fleet?.units.flatMap(({ id }) => (id === self ? [] : id)) ?? [];
   const after = field('After', 'many', { options: others, placeholder: 'optional: units to merge first' });
   return {
-    agent: field('Agent', 'one', { options: [DEFAULT_AGENT, ...(await app.data.agents())] }),
-    model: field('Model', 'line', { placeholder: "optional: the agent's own if left empty" }),
+    ...(await agentFields(app)),
     after: others.length > 0 ? [after] : [],
   };
 }

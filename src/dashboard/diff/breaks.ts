@@ -1,4 +1,4 @@
-import { gap, graphemes, type Line, slice, span, widthOf } from '../text/line.ts';
+import { gap, graphemes, type Line, slice, span, textOf, widthOf } from '../text/line.ts';
 
 /** In fewer columns than this, indentation is shown at half its width. */
 const NARROW = 50;
@@ -8,7 +8,7 @@ const NARROW = 50;
  * rows stand under its own indentation.
  */
 export function breakCode(whole: Line, width: number, shade: string): Line[] {
-  const text = whole.map((part) => part.text).join('');
+  const text = textOf(whole);
   const spaces = Math.max(0, text.search(/[^ ]/));
   const saved = width < NARROW ? spaces >> 1 : 0;
   const hang = Math.min(spaces - saved, width >> 2);

@@ -3,13 +3,13 @@ import type { DiffPage } from '../model/page.ts';
 import { inView } from '../model/scroll.ts';
 import { unitById } from '../model/selection.ts';
 import type { State } from '../model/state.ts';
-import { joined, type Line, span, widthOf } from '../text/line.ts';
+import { endOf, joined, type Line, span, widthOf } from '../text/line.ts';
 import { readable } from '../text/wrap.ts';
-import { DOT } from '../widgets/marks.ts';
+import { DOT, searchMark } from '../widgets/marks.ts';
 import type { Content, Widget } from '../widgets/widget.ts';
 import { isReady, isShown } from './comment.ts';
 import { documentOfDiff } from './document.ts';
-import { endOf } from './file-list.ts';
+
 import { diffPage, selectionOf } from './page.ts';
 
 /** The panel with the diff itself. */
@@ -68,10 +68,10 @@ function footerOf(page: DiffPage, last: number, width: number): Line {
   const file = rows[cursor]?.file;
   const [from, to] = selectionOf(page);
   const selected = rows.slice(from, to + 1).filter(({ kind }) => kind === 'line').length;
-  const missing = reader.match === null;
+
   const doing = [
     mark === null ? [] : [span(`${counted(selected, 'line')} selected`, 'accent bold')],
-    reader.search ? [span(`/${reader.search}${missing ? ' not found' : ''}`, missing ? 'bad' : 'warn')] : [],
+    searchMark(reader),
   ];
   const place = [
     file ? [span(`${diff.files.indexOf(file) + 1} of ${counted(diff.files.length, 'file')}`, 'dim')] : [],

@@ -1,13 +1,11 @@
 import { choose } from '../actions/dialog.ts';
 import type { DiffPage, Position } from '../model/page.ts';
-import { type Document, inView, scrolled } from '../model/scroll.ts';
+import { type Document, inView, isBefore, type Place, scrolled } from '../model/scroll.ts';
 import type { Action, App } from '../model/state.ts';
 import { documentOfDiff } from './document.ts';
 import { fileLabel } from './file-list.ts';
 import { changePage, inDiff } from './page.ts';
 import type { DiffTarget, Row } from './state.ts';
-
-type Place = Exclude<Position, 'end'>;
 
 /** One step moves the cursor. More move the text, and the cursor with it. */
 export const moveInDiff = inDiff((app, page, by: number) => {
@@ -55,8 +53,6 @@ function above(document: Document, from: number, distance: number): Place {
   while (row < 0 && line > 0) row += document.at(--line).length;
   return { line, row: Math.max(0, row) };
 }
-
-const isBefore = (a: Place, b: Place): boolean => a.line < b.line || (a.line === b.line && a.row < b.row);
 
 const earlier = (a: Place, b: Place): Place => (isBefore(a, b) ? a : b);
 

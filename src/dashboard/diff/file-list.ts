@@ -1,6 +1,6 @@
 import { counted } from '../../core/text.ts';
 import { rememberLast } from '../model/remember.ts';
-import { gap, joined, type Line, listRow, slice, span, spread, widthOf } from '../text/line.ts';
+import { endOf, gap, joined, type Line, listRow, span, spread, widthOf } from '../text/line.ts';
 import { readable } from '../text/wrap.ts';
 import { cursorMark } from '../widgets/marks.ts';
 import { listWindow, type Widget } from '../widgets/widget.ts';
@@ -61,12 +61,6 @@ const entriesOf = rememberLast((files: DiffFile[], byFolder: boolean): Entry[] =
     return group === groupOf(files[index - 1]) ? entry : [{ name: group, index }, entry];
   });
 });
-
-/** The end of a path says the most. */
-export function endOf(line: Line, width: number): Line {
-  const over = widthOf(line) - width;
-  return over > 0 ? [span('…', 'dim'), ...slice(line, over + 1, Number.POSITIVE_INFINITY)] : line;
-}
 
 const STATUSES = {
   added: ['A', 'good'],

@@ -1,6 +1,7 @@
 import { proposalGraph, sizeOf } from '../../core/goals/graph.ts';
 import { messageOf, refused } from '../../core/problem.ts';
 import { editText } from '../../trying/edit-text.ts';
+import { agentFields, agentIn } from '../actions/agent-fields.ts';
 import { current, submit } from '../actions/command.ts';
 import { confirm } from '../actions/dialog.ts';
 import { openForm } from '../actions/form.ts';
@@ -13,13 +14,12 @@ import type { Action, App } from '../model/state.ts';
 import { prose } from '../text/wrap.ts';
 import type { ProposalPage } from './document.ts';
 
-const DEFAULT_AGENT = 'default';
-
 export const newGoal: Action = async (app) => {
+  const { agent, model } = await agentFields(app);
   const fields = [
     field('Goal', 'lines', { required: true, placeholder: 'what a planner is to divide into units' }),
-    field('Agent', 'one', { options: [DEFAULT_AGENT, ...(await app.data.agents())] }),
-    field('Model', 'line', { placeholder: "optional: the agent's own if left empty" }),
+    agent,
+    model,
     field('Id', 'line', { placeholder: 'optional: a short name' }),
   ];
   openForm(app, 'New goal', prose('Nothing is queued until you accept.'), fields, async (_, values) => {
@@ -27,8 +27,7 @@ export const newGoal: Action = async (app) => {
     const { units } = await submit(app, {
       type: 'plan',
       goal: values('Goal'),
-      agent: values('Agent') === DEFAULT_AGENT ? undefined : values('Agent'),
-      model: values('Model') || undefined,
+      ...agentIn(values),
       unit: values('Id') || undefined,
     });
     await goToNewUnit(app, before, units);

@@ -4,6 +4,7 @@ import type { Page } from '../model/page.ts';
 import { BORDER } from '../model/panels.ts';
 import { rememberLast } from '../model/remember.ts';
 import type { Document } from '../model/scroll.ts';
+import { documentWith } from '../model/scroll.ts';
 import { unitById } from '../model/selection.ts';
 import type { State } from '../model/state.ts';
 import { type Line, span } from '../text/line.ts';
@@ -13,6 +14,8 @@ import { stateMark } from '../widgets/marks.ts';
 export type ProposalPage = Extract<Page, { name: 'proposal' }>;
 
 const PADDING = 2;
+/** Clear of the waves' brackets and of the ids, so that a row that runs on is not taken for a unit. */
+const INDENT = 10;
 
 const STYLES: Record<ProposalLine['is'], string> = {
   heading: 'dim',
@@ -24,7 +27,7 @@ const STYLES: Record<ProposalLine['is'], string> = {
 
 /** What waits for what among the run's units, as they are now. */
 export const graphDocument = (state: State, selected: string): Document =>
-  documentOf(runLines(state.fleet?.units, selected, widthIn(state)));
+  documentWith(runLines(state.fleet?.units, selected, widthIn(state)), INDENT);
 
 /** The version that was opened. A newer one never takes its place unasked, since a key accepts what is shown. */
 export function proposalDocument(state: State, { unit, proposal }: ProposalPage): Document {
@@ -34,7 +37,7 @@ export function proposalDocument(state: State, { unit, proposal }: ProposalPage)
       ? 'Its planner is at work on the next version.'
       : goal && goal.version !== proposal.version && 'There is a newer version. Press a to see it.';
   const lines = shownLines(proposal, widthIn(state));
-  return documentOf(outdated ? [[span(outdated, 'warn')], ...lines] : lines);
+  return documentWith(outdated ? [[span(outdated, 'warn')], ...lines] : lines, INDENT);
 }
 
 const runLines = rememberLast((all: UnitView[] = [], selected: string, width: number): Line[] => {
@@ -56,11 +59,3 @@ const shownLines = rememberLast((proposal: ProposalPage['proposal'], width: numb
 );
 
 const widthIn = ({ size }: State): number => size.width - BORDER - PADDING;
-
-const documentOf = (lines: Line[]): Document => ({
-  count: lines.length,
-  text: (index) => lines[index]?.map(({ text }) => text).join('') ?? '',
-  at: (index) => [lines[index] ?? []],
-  // Clear of the waves' brackets and of the ids, so that a row that runs on is not taken for a unit.
-  indent: 10,
-});

@@ -1,4 +1,4 @@
-import { type Line, span, widthOf } from '../text/line.ts';
+import { type Line, span, textOf, widthOf } from '../text/line.ts';
 import { wrap } from '../text/wrap.ts';
 import type { Position, Size } from './page.ts';
 
@@ -13,7 +13,14 @@ export type Document = {
   indent: number;
 };
 
-type Place = Exclude<Position, 'end'>;
+export const documentWith = (lines: Line[], indent: number): Document => ({
+  count: lines.length,
+  text: (index) => textOf(lines[index] ?? []),
+  at: (index) => [lines[index] ?? []],
+  indent,
+});
+
+export type Place = Exclude<Position, 'end'>;
 
 /** The rows in view, and the first and last lines that they belong to. */
 export function inView(
@@ -57,7 +64,8 @@ function resolve(document: Document, position: Position, size: Size): Place {
 const lastTop = (document: Document, { width, height }: Size): Place =>
   moved(document, { line: document.count, row: 0 }, -height, width);
 
-const isBefore = (a: Place, b: Place): boolean => a.line < b.line || (a.line === b.line && a.row < b.row);
+export const isBefore = (a: Place, b: Place): boolean =>
+  a.line < b.line || (a.line === b.line && a.row < b.row);
 
 function moved(document: Document, from: Place, by: number, width: number): Place {
   let { line } = from;

@@ -76,7 +76,7 @@ export type State = {
 export type Choice = { label: Line; pick: Action };
 
 /** The text of each field by its name. */
-type Values = (name: string) => string;
+export type Values = (name: string) => string;
 
 export type Form = {
   kind: 'form';

@@ -27,6 +27,8 @@ export function widthOf(line: Line): number {
   return width;
 }
 
+export const textOf = (line: Line): string => line.map(({ text }) => text).join('');
+
 /** The cells from `from` up to `to`. Half of a wide character becomes a space. */
 export function slice(line: Line, from: number, to: number): Line {
   const parts: Line = [];
@@ -47,6 +49,12 @@ export function truncate(line: Line, width: number): Line {
   if (width < 1) return [];
   const kept = slice(line, 0, width - 1);
   return [...kept, span('…', kept.at(-1)?.style)];
+}
+
+/** At most `width` cells, of the end. That of a path says the most. */
+export function endOf(line: Line, width: number): Line {
+  const over = widthOf(line) - width;
+  return over > 0 ? [span('…', 'dim'), ...slice(line, over + 1, Number.POSITIVE_INFINITY)] : line;
 }
 
 /** Exactly `width` cells. */

@@ -4,6 +4,7 @@ import { isAbout } from '../../core/view/about.ts';
 import type { Attention, UnitDetail } from '../../core/view/types.ts';
 import { rememberLast } from '../model/remember.ts';
 import type { Document } from '../model/scroll.ts';
+import { documentWith } from '../model/scroll.ts';
 import type { State } from '../model/state.ts';
 import { gap, joined, type Line, span } from '../text/line.ts';
 import { prose } from '../text/wrap.ts';
@@ -13,8 +14,7 @@ import { cost, DOT, needMark, parkWord, passMark, pipeline, pullMark, said, stat
 /** All that is known of a unit. */
 export function detailDocument({ loaded, fleet }: State, unit: string): Document {
   const lines = loaded?.detail.id === unit ? detailLines(loaded.detail, fleet?.attention) : [];
-  const text = (index: number): string => lines[index]?.map((part) => part.text).join('') ?? '';
-  return { count: lines.length, text, at: (index) => [lines[index] ?? []], indent: LABEL_WIDTH };
+  return documentWith(lines, LABEL_WIDTH);
 }
 
 const LABEL_WIDTH = 11;

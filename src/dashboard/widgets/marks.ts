@@ -4,6 +4,7 @@ import type { UnitState } from '../../core/unit/states.ts';
 import { describeCost } from '../../core/usage.ts';
 import type { Attention, Flags, UnitView } from '../../core/view/types.ts';
 import type { ParkClass, ShownActivity } from '../../core/words.ts';
+import type { Reader } from '../model/page.ts';
 import { stateWord } from '../model/words.ts';
 import { joined, type Line, type Span, span } from '../text/line.ts';
 
@@ -83,6 +84,9 @@ export const sizeMark = ({ added, removed }: { added: number; removed: number })
 export const passMark = (pass: boolean): Span => (pass ? span('✓', 'good') : span('✗', 'bad'));
 
 export const cursorMark = (selected: boolean): Span => span(selected ? '▸' : ' ', 'accent bold');
+
+export const searchMark = ({ search, match }: Reader): Line =>
+  search ? [match === null ? span(`/${search} not found`, 'bad') : span(`/${search}`, 'warn')] : [];
 
 export const DOT = span(' · ', 'dim');
 

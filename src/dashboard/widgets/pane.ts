@@ -1,15 +1,16 @@
 import type { Dialog, PaneView } from '../../core/view/types.ts';
-import { type Line, slice, span, widthOf } from '../text/line.ts';
+import type { Size } from '../model/page.ts';
+import type { State } from '../model/state.ts';
+import { type Line, slice, span, textOf, widthOf } from '../text/line.ts';
 import { paragraph, wrap } from '../text/wrap.ts';
 import { optionRows } from './item.ts';
 import { clipped } from './sections.ts';
-import type { Area } from './widget.ts';
 
 /**
  * The end of a pane's screen, where an agent does its talking. Once it waits for a person, lines that are
  * too long are wrapped. A dialog that would lose its top even so is shown by its words alone.
  */
-export function paneRows(pane: PaneView, { width, height, screens }: Area): Line[] {
+export function paneRows({ screens }: State, pane: PaneView, { width, height }: Size): Line[] {
   if (pane.activity === 'unreachable' || pane.activity === 'pending')
     return paragraph(pane.reason, width, 'dim').slice(0, height);
   if (!pane.id) return [[span('Preparing its checkout.', 'dim')]];
@@ -31,8 +32,6 @@ export const askedRows = ({ question, options }: Dialog, width: number): Line[] 
   ...paragraph(question, width),
   ...optionRows(options, width),
 ];
-
-const textOf = (line: Line): string => line.map(({ text }) => text).join('');
 
 const lettersOf = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, '');
 

@@ -58,7 +58,7 @@ function live(state: State, unit: UnitView, pane: PaneView, area: Area): Content
     pane.dialog && !asked.some(isToRead) ? askedRows(pane.dialog, width).length + ABOVE_DIALOG : 0;
   const top = [...head, ...told, rule('', width)].slice(0, Math.max(0, height - needed));
   return {
-    rows: [...top, ...paneRows(pane, { ...area, height: height - top.length })],
+    rows: [...top, ...paneRows(state, pane, { width, height: height - top.length })],
     footer: said([workerName(pane), pane.agent, cost(pane.usage)].filter(Boolean).join(' · '), 'dim'),
   };
 }

@@ -8,20 +8,18 @@ import { joined, type Line, span } from '../text/line.ts';
 import { readable } from '../text/wrap.ts';
 import { detailDocument } from './detail.ts';
 import { ledgerDocument } from './ledger.ts';
-import { DOT } from './marks.ts';
+import { DOT, searchMark } from './marks.ts';
 import type { Widget } from './widget.ts';
 
-/** Whatever is being read: the ledger, a unit's details, a diff, a log or a transcript. */
+/** Whatever is being read: the ledger, a unit's details, a graph, a log or a transcript. */
 export const reader: Widget = (state, area) => {
   const document = documentOf(state);
-  const { top, search, match } = readerOf(state);
+  const { top, search } = readerOf(state);
   const { rows, first, last } = inView(document, top, area, search);
-  const found = search
-    ? [span(`/${search}${match === null ? ' not found' : ''}`, match === null ? 'bad' : 'warn')]
-    : [];
+
   const following = state.pages.length === 0 && top === 'end' ? [span('following', 'good')] : [];
   const place = document.count > 0 ? [span(`${first + 1}-${last + 1} of ${document.count}`, 'dim')] : [];
-  return { rows, ...titlesOf(state), footer: joined([found, following, place], DOT) };
+  return { rows, ...titlesOf(state), footer: joined([searchMark(readerOf(state)), following, place], DOT) };
 };
 
 export function documentOf(state: State): Document {

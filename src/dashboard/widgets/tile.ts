@@ -10,13 +10,13 @@ import { clipped } from './sections.ts';
 import type { Widget } from './widget.ts';
 
 /** The tile at one place of the grid. */
-export const tile: Widget = (front, room) => {
-  const { place } = room;
+export const tile: Widget = (front, area) => {
+  const { place } = area;
   const { panes, first, count } = tiling(front);
   const placed = panes[place];
   if (!placed) return { rows: [] };
   const { pane, state } = placed;
-  const area = { ...room, screens: state.screens };
+
   const selected = hasCursor(placed);
   const click = { kind: 'tile', key: pane.key, unit: pane.unit, fleet: state.key } as const;
   const name = `${selected ? '▸ ' : ''}${state.marked.has(pane.unit) ? '*' : ''}${qualified(state, pane.unit)}`;
@@ -24,7 +24,7 @@ export const tile: Widget = (front, room) => {
   const shown =
     item && isToRead(item)
       ? clipped(itemSection(item, undefined, area).rows, area.height, area.width)
-      : paneRows(pane, area);
+      : paneRows(state, pane, area);
   const where = selected && count > panes.length ? ` · ${first + place + 1} of ${count}` : '';
   return {
     title: [span(name, selected ? 'accent bold inverse' : 'bold', click)],

@@ -3,7 +3,7 @@ import type { State } from '../model/state.ts';
 import type { Line } from '../text/line.ts';
 
 /** The room that a widget has, which one it is of several alike, and the time. */
-export type Area = Size & { place: number; now: number; screens: ReadonlyMap<string, Line[]> };
+export type Area = Size & { place: number; now: number };
 
 /** `title` and `corner` stand in the top border, `footer` in the bottom one. */
 export type Content = { rows: Line[]; title?: Line; corner?: Line; footer?: Line };

@@ -4,7 +4,7 @@ import { awaits } from '../../core/unit/states.ts';
 import type { UnitDetail } from '../../core/view/types.ts';
 import type { DiffStat } from '../../git/sizes.ts';
 import type { Loaded, Size } from '../model/page.ts';
-import { gap, type Line, slice, span, spread, widthOf } from '../text/line.ts';
+import { endOf, gap, type Line, span, spread, widthOf } from '../text/line.ts';
 import { expandTabs, opening, wrap } from '../text/wrap.ts';
 import { linkTo } from './kept-files.ts';
 import { passMark, sizeMark } from './marks.ts';
@@ -53,14 +53,11 @@ export function workSections(
   return { words, facts };
 }
 
-/** A path that is too long loses its start, since the end names the file. */
 function statRows({ largest, files }: DiffStat, room: number): Line[] {
   const width = Math.min(room, TABLE_WIDTH);
   const rows = largest.map((file) => {
     const counts = sizeMark(file);
-    const path = [span(file.path)];
-    const over = widthOf([...path, ...counts]) + 1 - width;
-    const name = over > 0 ? [span('…'), ...slice(path, over + 1, Number.POSITIVE_INFINITY)] : path;
+    const name = endOf([span(file.path)], width - widthOf(counts) - 1);
     return spread(name, counts, width).map((part) => ({
       ...part,
       click: { kind: 'key', key: 'v' } as const,
