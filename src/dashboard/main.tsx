@@ -44,7 +44,7 @@ export async function openDashboard(
   let due = false;
   /** A pane that prints changes nothing of what there is to fetch. */
   let caughtUp = false;
-  const watchers = new Set<() => void>();
+
   let end: (crash?: { error: unknown }) => void = () => {};
   const ended = new Promise<{ error: unknown } | undefined>((resolve) => {
     end = resolve;
@@ -52,7 +52,7 @@ export async function openDashboard(
 
   const store = openStore({ ...starting(''), fleets: shown === 'all' ? [] : null }, () => {
     caughtUp = false;
-    for (const watcher of watchers) watcher();
+
     paintSoon();
   });
   const terminal = takeTerminal({
@@ -89,14 +89,7 @@ export async function openDashboard(
       return store.get(key);
     },
     set: (change) => store.set(key, change),
-    until: (holds, ms = CHANGE_MS) =>
-      new Promise((resolve) => {
-        const stop = (): void => resolve(void watchers.delete(watcher));
-        const watcher = (): void => (holds(store.get(key)) ? stop() : undefined);
-        watchers.add(watcher);
-        if (Number.isFinite(ms)) setTimeout(stop, ms).unref();
-        watcher();
-      }),
+    until: (holds, ms = CHANGE_MS) => store.until(key, holds, ms),
     viewport: () => viewportOf(store.get(key)),
     quit: () => end(),
     of: (other) => members.get(other)?.app ?? nobody,

@@ -11,6 +11,7 @@ export function openStore(blank: State, onChange: () => void) {
   const shared: Partial<State> = {};
   const own = new Map<string, State>();
   const composed = new Map<string, State>();
+  const watchers = new Set<() => void>();
   let fleets = blank.fleets;
   let asker = blank.key;
 
@@ -19,7 +20,14 @@ export function openStore(blank: State, onChange: () => void) {
   function changed(): void {
     composed.clear();
     fleets &&= [...own.values()].sort((a, b) => (a.root < b.root ? -1 : 1));
+    for (const watcher of watchers) watcher();
     onChange();
+  }
+
+  function get(key: string): State {
+    const state = composed.get(key) ?? { ...(own.get(key) ?? blank), ...shared, fleets, front: front() };
+    composed.set(key, state);
+    return state;
   }
 
   return {
@@ -29,11 +37,16 @@ export function openStore(blank: State, onChange: () => void) {
       shared.front ??= state.key;
       changed();
     },
-    get(key: string): State {
-      const state = composed.get(key) ?? { ...(own.get(key) ?? blank), ...shared, fleets, front: front() };
-      composed.set(key, state);
-      return state;
-    },
+    get,
+    /** Resolves once a repository's state is as wanted, or the time is up. */
+    until: (key: string, holds: (state: State) => boolean, ms: number): Promise<void> =>
+      new Promise((resolve) => {
+        const stop = (): void => resolve(void watchers.delete(watcher));
+        const watcher = (): void => (holds(get(key)) ? stop() : undefined);
+        watchers.add(watcher);
+        if (Number.isFinite(ms)) setTimeout(stop, ms).unref();
+        watcher();
+      }),
     set(key: string, change: Partial<State>): void {
       // A slow supervisor's answer must not put its dialog under keys that are meant for another repository's.
       const held = shared.dialog && key !== asker ? 'dialog' : null;

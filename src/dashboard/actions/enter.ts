@@ -7,7 +7,8 @@ import { attach } from '../terminal/attach.ts';
 import { span } from '../text/line.ts';
 import { prose } from '../text/wrap.ts';
 import { activityMark } from '../widgets/marks.ts';
-import { current, whilePending } from './command.ts';
+import { current } from './chosen.ts';
+import { whilePending } from './command.ts';
 import { choose, confirm } from './dialog.ts';
 import { showDetail } from './pages.ts';
 

@@ -3,7 +3,8 @@ import type { UnitView } from '../../core/view/types.ts';
 import { currentItems, panesOf, targets } from '../model/selection.ts';
 import type { Action, State } from '../model/state.ts';
 import { prose } from '../text/wrap.ts';
-import { named, send } from './command.ts';
+import { named } from './chosen.ts';
+import { send } from './command.ts';
 import { confirm } from './dialog.ts';
 
 const CONSEQUENCE =

@@ -6,7 +6,7 @@ import { currentItems } from '../model/selection.ts';
 import type { Action, App } from '../model/state.ts';
 import type { KeptFile } from '../model/target.ts';
 import { keptFiles, setupLog } from '../widgets/kept-files.ts';
-import { current } from './command.ts';
+import { current } from './chosen.ts';
 import { choose } from './dialog.ts';
 
 /** A page takes the place of an open one of its kind, so that Esc never goes round in circles. */

@@ -8,7 +8,8 @@ import type { Action, App } from '../model/state.ts';
 import { type Line, span } from '../text/line.ts';
 import { prose } from '../text/wrap.ts';
 import { optionLines } from '../widgets/item.ts';
-import { chosen, named, submit, vet } from './command.ts';
+import { chosen, named } from './chosen.ts';
+import { submit, vet } from './command.ts';
 import { openForm } from './form.ts';
 import { goToNewUnit } from './move.ts';
 

@@ -6,7 +6,8 @@ import { currentItems } from '../model/selection.ts';
 import type { Action } from '../model/state.ts';
 import { prose } from '../text/wrap.ts';
 import { said } from '../widgets/marks.ts';
-import { chosen, named, send, submit, vet } from './command.ts';
+import { chosen, named } from './chosen.ts';
+import { send, submit, vet } from './command.ts';
 import { confirm } from './dialog.ts';
 import { openForm } from './form.ts';
 

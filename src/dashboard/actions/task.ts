@@ -3,7 +3,8 @@ import { type Field, field, listIn } from '../model/field.ts';
 import type { Action, App } from '../model/state.ts';
 import { prose } from '../text/wrap.ts';
 import { agentFields, agentIn, DEFAULT_AGENT } from './agent-fields.ts';
-import { current, submit, vet } from './command.ts';
+import { current } from './chosen.ts';
+import { submit, vet } from './command.ts';
 import { openForm } from './form.ts';
 import { goToNewUnit } from './move.ts';
 

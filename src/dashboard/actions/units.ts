@@ -2,7 +2,8 @@ import type { UnitView } from '../../core/view/types.ts';
 import { panesOf } from '../model/selection.ts';
 import type { Action, App } from '../model/state.ts';
 import { prose } from '../text/wrap.ts';
-import { chosen, named, send } from './command.ts';
+import { chosen, named } from './chosen.ts';
+import { send } from './command.ts';
 import { confirm } from './dialog.ts';
 
 type Step = 'close' | 'respawn' | 'drop' | 'review' | 'merge' | 'unpark';

@@ -1,5 +1,5 @@
 import { refused } from '../../core/problem.ts';
-import { current } from '../actions/command.ts';
+import { current } from '../actions/chosen.ts';
 import { say } from '../actions/notice.ts';
 import { openPage } from '../actions/pages.ts';
 import { type DiffPage, readerAt } from '../model/page.ts';

@@ -9,6 +9,8 @@ export const scopeOf = (state: State): Scope =>
 export type Binding = {
   keys: [string, ...string[]];
   in: Scope[];
+  /** It acts on the marked units, which may be of several repositories. */
+  onMarked?: true;
   /** For the help and the manual. */
   help: string;
   /** `by` is 1 for the first and third of its keys, and -1 for the second and fourth. */

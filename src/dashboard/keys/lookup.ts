@@ -34,15 +34,14 @@ export function actionFor(input: Input, state: State, screen: Line[]): Action | 
   }
 }
 
-/** The keys that act on marked units, which may be of several repositories, and the views in which they do. */
-const ON_MARKED = ['d', 'x', 'L', 's', 'A', 'X', 'm', 'o', 'p', 'u', 'r', 't', 'R', 'D'];
+/** The views in which marks count. */
 const MARKING: Scope[] = ['units', 'panes', 'timeline', 'queue'];
 
 function bound(state: State, key: string): Action | undefined {
   const binding = bindingsFor(state).find(({ keys }) => keys.includes(key));
   if (!binding) return undefined;
   const action: Action = (app) => binding.run(app, binding.keys.indexOf(key) % 2 === 0 ? 1 : -1, key);
-  const isForMarked = state.fleets && ON_MARKED.includes(key) && MARKING.includes(scopeOf(state));
+  const isForMarked = state.fleets && binding.onMarked && MARKING.includes(scopeOf(state));
   return isForMarked && markedFleets(state).length > 0 ? (app) => forMarked(app, action) : action;
 }
 
