@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
+import { withFleet } from '../../src/dashboard/model/arrival.ts';
 import { erase, field, moveAcross } from '../../src/dashboard/model/field.ts';
 import { inView, scrolled } from '../../src/dashboard/model/scroll.ts';
+import { startingState } from '../../src/dashboard/model/state.ts';
 import { capsOver, peaks } from '../../src/dashboard/model/timeline.ts';
 import { span } from '../../src/dashboard/text/line.ts';
 
@@ -50,4 +52,15 @@ test('a pane that takes over a slot is not counted beside the one that freed it'
 test('the cursor of a field steps over whole characters', () => {
   const typed = field('Prompt', 'lines', { text: 'a👩‍💻e\u0301' });
   expect(erase(moveAcross(typed, -1), 'before').text).toBe('ae\u0301');
+});
+
+test("a unit's pages close when it leaves the run, and the run's graph stays open", () => {
+  const pages = [
+    { name: 'detail', unit: 'dropped' },
+    { name: 'graph', unit: 'dropped' },
+  ];
+  const state = { ...startingState({ width: 80, height: 24 }, null, 'repo'), pages };
+  const fleet = { units: [{ id: 'other' }], attention: [], panes: [] };
+  expect(withFleet(state, fleet).pages).toEqual([pages[1]]);
+  expect(withFleet(state, null).pages).toEqual([]);
 });

@@ -17,7 +17,8 @@ export function withFleet(state: State, fleet: FleetView | null): Partial<State>
     // A pane that closes leaves the cursor on no tile, so that a key meant for it cannot hit its neighbour.
     tile: state.fleet?.panes.length ? state.tile : (fleet?.panes[0]?.key ?? null),
     marked: new Set([...state.marked].filter(exists)),
-    pages: state.pages.filter((page) => exists(page.unit)),
+    // The graph is of the whole run, and its unit only the one that is lit.
+    pages: state.pages.filter(({ name, unit }) => (name === 'graph' ? fleet : exists(unit))),
   };
 }
 
