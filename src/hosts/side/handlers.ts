@@ -31,6 +31,7 @@ import type { Call, Handlers } from './sessions.ts';
 /** What each request does. */
 export function handlersFor(host: Host, stop: () => Promise<void>): Handlers {
   const { paths, workplace, attempts } = host;
+  const saidLacking = new Set<string>();
   const settingOf = (sent: Sent, { signal }: Call, onLine?: Setting['onLine']): Setting => ({
     ...host.take(sent),
     signal,
@@ -73,11 +74,14 @@ export function handlersFor(host: Host, stop: () => Promise<void>): Handlers {
       const here = settingOf(setting, call);
       const made = await workplace.checkout(spec, here);
       if (spec.worktree) host.tellWorktrees();
-      const lacking = setting.config.copy.filter((entry) => !here.config.copy.includes(entry));
+      const lacking = setting.config.copy.filter(
+        (entry) => !here.config.copy.includes(entry) && !saidLacking.has(entry),
+      );
+      for (const entry of lacking) saidLacking.add(entry);
       const warning = `its host did not get ${lacking.join(', ')} of "copy". Give the host "secrets": true, or put its own in ${paths.root} there`;
       return {
         ...made,
-        warnings: [...made.warnings, ...(made.isNew && lacking.length > 0 ? [warning] : [])],
+        warnings: [...made.warnings, ...(lacking.length > 0 ? [warning] : [])],
       };
     },
     async setUp({ spec, setting }, call) {
