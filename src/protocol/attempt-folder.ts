@@ -29,6 +29,8 @@ export type Brief = {
   merges?: boolean;
   /** Its conversation is opened with nothing said, for a person to speak in. */
   reopened?: boolean;
+  /** The issue that its pull request is for, and the commits whose messages can no longer be reworded. */
+  closes?: { issue: number; tracker: string; published: string[] };
 };
 
 /** Whether anybody is there to be asked. */

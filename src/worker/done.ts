@@ -122,11 +122,10 @@ async function readManifest(file: string): Promise<Claim[]> {
 async function claimFaults(brief: Brief, claims: Claim[]): Promise<string[]> {
   const faults = manifestFaults(brief.criteria, claims);
   if (!claims.some(({ status }) => status === 'delegated')) return faults;
+  faults.push(...(await (await import('./closing.ts')).closingFaults(brief)));
   // A sandbox hides the journal.
   if (await access(brief.journal, constants.R_OK).then(() => false, Boolean)) return faults;
   const { run } = (await import('../storage/journal.ts')).replayJournal(brief.journal);
-  faults.push(
-    ...(await (await import('./closing.ts')).closingFaults(run, unitOf(run, brief.unit), brief.checkout)),
-  );
+
   return [...faults, ...delegationFaults(run, unitOf(run, brief.unit), claims)];
 }

@@ -1,11 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { agentNames } from '../../agents/resolve.ts';
+import { modeOf } from '../../core/delivery/modes.ts';
 import { idsOf } from '../../core/goals/check.ts';
 import { branchOf, unitOf } from '../../core/lookup.ts';
 import { continuation } from '../../core/prompts/builder.ts';
 import { plannerContinuation } from '../../core/prompts/planner.ts';
 import { converses, writes } from '../../core/roles.ts';
-import type { Attempt } from '../../core/state.ts';
+import type { Attempt, Run, Unit } from '../../core/state.ts';
+import type { Brief } from '../../protocol/attempt-folder.ts';
 import { refOf, settingOf } from '../context.ts';
 import { sendNamed } from '../hosts/named-commits.ts';
 import { jobOf } from '../hosts/site.ts';
@@ -39,6 +41,7 @@ export async function launchAttempt(job: Performer, attempt: Attempt): Promise<v
     ids: converses(attempt) ? { ...idsOf(store.run), agents: agentNames(job.settings.config()) } : undefined,
     merges: unit.task.merges && true,
     reopened: attempt.reopened,
+    closes: closedBy(store.run, unit),
   };
   const resumed = unit.attempts.find((earlier) => earlier.key === attempt.resumes);
   const resume = resumed?.conversation ?? null;
@@ -72,4 +75,10 @@ export async function launchAttempt(job: Performer, attempt: Attempt): Promise<v
       attempt: key,
       report: { kind: 'hook', reason: 'launch', conversation },
     });
+}
+
+function closedBy(run: Run, { github: { issue, pull }, startSha }: Unit): Brief['closes'] {
+  if (issue === null || !modeOf(run).opensPulls) return undefined;
+  const published = [run.baseSha, startSha, pull?.pushed].flatMap((sha) => sha ?? []);
+  return { issue, tracker: run.github.tracker ?? '', published };
 }

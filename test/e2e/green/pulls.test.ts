@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { scripted } from '../../support/fleet.ts';
 import { githubFleet } from '../../support/github/fleet.ts';
 
 const AUTO = { config: { autoMerge: true } };
@@ -100,8 +101,8 @@ const done = (...criteria) => `echo '${JSON.stringify({ criteria })}' | "$PANEFL
 const work = (...criteria) => `commit "$PANEFLEET_UNIT.txt"; ${done(...criteria)}`;
 
 /** The unit gh-1, for an issue with two criteria, and two units that could take them. */
-async function owing() {
-  const world = await githubFleet('pr');
+async function owing(config = {}) {
+  const world = await githubFleet('pr', { config });
   const { fleet, issues, importIssues, ourPulls } = world;
   const [issue] = issues(1, { body: '## Acceptance criteria\n\n- It works\n- It fixes #7 too\n' });
   await importIssues();
@@ -164,4 +165,15 @@ test("a commit's own keyword is reworded before it is pushed, and holds the merg
   await fleet.run('merge', 'gh-1');
   expect((await fleet.reaches('gh-1', 'parked')).park.why).toContain('would close #1');
   expect([issue.state, hub.seen(/^PUT/)]).toEqual(['open', []]);
+});
+
+test('a builder in the sandbox, which hides the journal, is told of its keyword too', async () => {
+  const { fleet, build } = await owing({ agents: { scripted: { ...scripted(), sandbox: true } } });
+  const delegating = done(met('C1'), handed('C2', 'docs'));
+  const closing = 'echo a >a.txt; git add a.txt; git commit -qm "Fixes #1"';
+  await build(
+    'gh-1',
+    `${closing}; ${delegating} 2>"$STAGE/said"; git commit -q --amend -m Part; ${delegating}`,
+  );
+  expect(fleet.staged('said')).toContain('would close #1');
 });
