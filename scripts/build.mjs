@@ -3,8 +3,9 @@ import { basename, join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { build } from 'esbuild';
 import { cachedInk } from './build/cached-ink.mjs';
-import { lazyMarkdown } from './build/lazy-markdown.mjs';
+import { lazyLibraries } from './build/lazy-libraries.mjs';
 import { licences } from './build/licences.mjs';
+import { inOneByte } from './build/one-byte.mjs';
 import { loadSource, root } from './build/source.mjs';
 import { ownPlaces } from './build/source-maps.mjs';
 import { validators } from './build/validators.mjs';
@@ -14,13 +15,15 @@ const dist = join(root, 'dist');
 // CommonJS starts faster than a module.
 const script = {
   format: 'cjs',
+  // Else `inOneByte` would change what String.raw gives.
+  supported: { 'template-literal': false },
   define: { 'import.meta.dirname': '__dirname' },
   // Some bundles hold a module's source in a string, for which publint would take them for modules.
   footer: { js: 'if (0) module.exports = {};' },
 };
 
 // For `loadBundle`. Code from V8's cache cannot use import(), so that becomes require().
-const cached = { ...script, supported: { 'dynamic-import': false } };
+const cached = { ...script, supported: { ...script.supported, 'dynamic-import': false } };
 
 const withInk = {
   ...cached,
@@ -61,8 +64,12 @@ const { planSchema } = await loadSource('src/core/plan.ts');
 const planJsonSchema = { title: 'A plan for panefleet', ...planSchema.toJSONSchema({ target: 'draft-7' }) };
 
 mkdirSync(dist, { recursive: true });
-for (const file of results.flatMap((result) => result.outputFiles))
-  publish(basename(file.path), file.path.endsWith('.map') ? ownPlaces(file.text) : file.text);
+for (const { outputFiles } of results) {
+  const [places, program] = outputFiles;
+  const { code, map } = inOneByte(program.text, ownPlaces(places.text));
+  publish(basename(places.path), map);
+  publish(basename(program.path), code);
+}
 // Last of the programs, so that no copy of an earlier one is kept under the new name.
 publish('build-id', buildId(results.flatMap((result) => result.outputFiles)));
 publish('panefleet.schema.json', `${JSON.stringify(schema, null, 2)}\n`);
@@ -87,7 +94,7 @@ async function bundle({ entry, name, plugins = [], ...options }) {
     logLevel: 'warning',
     metafile: true,
     write: false,
-    plugins: [compiledSchemas, lazyMarkdown, ...plugins],
+    plugins: [compiledSchemas, lazyLibraries, ...plugins],
     ...options,
   });
   if (result.warnings.length > 0) throw new Error(`${entry} has warnings, shown above. Nothing was written.`);
