@@ -30,7 +30,7 @@ const ran = z.object({
 export const ANSWERS = {
   hello: z.object({
     facts: z.object({
-      id: text,
+      marks: z.array(text),
       platform: text.regex(/^\w+-\w+$/),
       versions: z.object({ node: text, git: text, tmux: text }),
       root: text,

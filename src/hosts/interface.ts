@@ -17,8 +17,8 @@ export class Unreachable extends Problem {
 
 /** What a host says of itself. `root` is the fleet's repository there, and `program` with `visit` receives a person. */
 export type HostFacts = {
-  /** Tells the fleet's folder there from one of the same name on another machine. */
-  id: string;
+  /** One for the fleet's folder, which outlasts a reboot, and one for the running system, which outlasts the folder. */
+  marks: string[];
   /** As `linux-x64`. */
   platform: string;
   versions: { node: string; git: string; tmux: string };
@@ -39,6 +39,8 @@ export type RemoteOptions = {
   /** Whether the person's variables and the `copy` files may go there. */
   secrets: boolean;
   owner: Owner;
+  /** Throws if what has answered is not to be taken for the host. The link is then down, and tries again. */
+  admit?(facts: HostFacts): void;
   /** Hears of each change. After `up`, `adopt` says what became of launches that the break cut off. */
   onLink(state: LinkState): void;
   /** The folder of the bundles to install, if not this program's own. */

@@ -42,6 +42,10 @@ export function holdLink(options: RemoteOptions) {
     become({ is: 'down', why: oneLine(why, 500) });
   }
 
+  function tell(news: News): void {
+    for (const listener of listeners.news) guarded(`hearing the host ${host}`, listener)(news);
+  }
+
   async function connect(): Promise<void> {
     const objectFormat = await git(paths.root, ['rev-parse', '--show-object-format']);
     await requirePortable(paths, ['HEAD']);
@@ -50,11 +54,11 @@ export function holdLink(options: RemoteOptions) {
     const dialled = await dial(options, { folder: paths.folder, objectFormat }, leaving.signal);
     await new Promise<void>((resolve) => {
       let isBroken = false;
+      /** What comes before the host is admitted may be another machine's. */
+      let early: News[] | undefined = [];
       const { ask, close } = openSession(dialled, {
         host,
-        onNews(news) {
-          for (const listener of listeners.news) guarded(`hearing the host ${host}`, listener)(news);
-        },
+        onNews: (news) => (early ? early.push(news) : tell(news)),
         onBreak(why) {
           isBroken = true;
           fall(why);
@@ -63,6 +67,9 @@ export function holdLink(options: RemoteOptions) {
       });
       const greeted = ({ now, ...hello }: Answer<'hello'>): void => {
         if (isBroken) return;
+        options.admit?.(hello.facts);
+        for (const news of early ?? []) tell(news);
+        early = undefined;
         current = { ...hello, ask, ahead: now - Date.now() };
         for (const listener of listeners.up) listener(current);
         become({ is: 'up', ...hello.facts });

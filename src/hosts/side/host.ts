@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { learnEntries } from '../../agents/entry-secrets.ts';
@@ -9,7 +8,7 @@ import type { Tmux } from '../../panes/connection.ts';
 import type { ListedPane } from '../../panes/launch.ts';
 import { recall, remember } from '../../panes/memory.ts';
 import { knownSecrets, learn, learnCopies, learnEnvironment } from '../../secrets/known.ts';
-import { storeFile } from '../../storage/files.ts';
+
 import { logTrouble } from '../../storage/log.ts';
 import type { FleetPaths } from '../../storage/paths.ts';
 import { localWorkplace } from '../../workplace/local.ts';
@@ -19,6 +18,7 @@ import type { News } from '../answers.ts';
 import type { HostFacts } from '../interface.ts';
 import type { Given } from '../requests.ts';
 import { keepAttempts } from './attempts.ts';
+import { marksOf } from './marks.ts';
 import type { Opening } from './relay.ts';
 
 type Parts = { paths: FleetPaths; tmux: Tmux; panes: ListedPane[]; place: string; tell(news: News): void };
@@ -78,7 +78,7 @@ export async function openHost({ paths, tmux, panes, place, tell }: Parts) {
       learnEnvironment(own);
     },
     facts: (): HostFacts => ({
-      id: idOfFolder(paths),
+      marks: marksOf(paths),
       platform: `${process.platform}-${process.arch}`,
       versions,
       root: paths.root,
@@ -103,12 +103,6 @@ export async function openHost({ paths, tmux, panes, place, tell }: Parts) {
       return { ...given, config, env };
     },
   };
-}
-
-function idOfFolder({ state }: FleetPaths): string {
-  const file = join(state, '.id');
-  if (!textOf(file)) storeFile(file, randomUUID());
-  return textOf(file);
 }
 
 export const withOutput = ({ transcript, ...end }: DevEnd) => ({ ...end, output: lastOf(transcript) });

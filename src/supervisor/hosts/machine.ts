@@ -9,10 +9,7 @@ import { watchDevServers } from '../visits.ts';
 import { greet } from './greet.ts';
 import { keptOn, ownerFor } from './shared.ts';
 import { type Greeter, machineSite, type Site } from './site.ts';
-import { leadsElsewhere, noteWhereabouts } from './whereabouts.ts';
-
-const ELSEWHERE =
-  'its "ssh" now leads to another machine than the one that has its panes. Put that back, and give the new machine a name of its own';
+import { settleAt } from './whereabouts.ts';
 
 /** A host that is reached by SSH. The rules hear that it is up only once its panes are adopted. */
 export function openMachine(
@@ -36,20 +33,16 @@ export function openMachine(
     spell = new AbortController();
     if (isClosed) return;
     if (state.is === 'down') say({ state: 'down', why: state.why });
-    if (state.is !== 'up') return;
-    if (keptOn(store.run, name).length > 0 && leadsElsewhere(paths, name, { ssh, id: state.id }))
-      say({ state: 'down', why: ELSEWHERE });
-    else void greet(greeting(state), spell.signal);
+    if (state.is === 'up') void greet(greeting(state), spell.signal);
   }
 
-  const greeting = ({ platform, id }: HostFacts) => ({
+  const greeting = ({ platform }: HostFacts) => ({
     adopt: () =>
       Promise.all([
         greeter.adopt(remote, ({ host }) => host === name),
         watchDevServers({ store, workplace: remote }, greeter.changed),
       ]),
     onAdopted() {
-      noteWhereabouts(paths, name, { ssh, id });
       swept = remote.sweep(keptOn(store.run, name).map(({ key }) => key)).catch((error) => {
         if (!(error instanceof Unreachable)) logTrouble(`clearing up on ${name}`, error);
       });
@@ -59,7 +52,8 @@ export function openMachine(
   });
 
   const reach = sshReach(paths, name, ssh, settings.latest);
-  const remote = remoteWorkplace({ paths, name, reach, secrets, owner: ownerFor(context), onLink });
+  const admit = ({ marks }: HostFacts) => settleAt(context, name, { marks, way: ssh });
+  const remote = remoteWorkplace({ paths, name, reach, secrets, owner: ownerFor(context), admit, onLink });
   return machineSite(remote, {
     tried,
     swept: () => swept,

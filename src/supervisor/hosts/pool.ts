@@ -11,6 +11,7 @@ import type { Base } from '../context.ts';
 import { greet } from './greet.ts';
 import { keptOn, ownerFor } from './shared.ts';
 import { type Greeter, jobOf, type Site } from './site.ts';
+import { IN_NOMAD, settleAt } from './whereabouts.ts';
 
 /** A Nomad pool. The host is up while Nomad answers, and each attempt has a link of its own. */
 export function openPool(
@@ -18,6 +19,7 @@ export function openPool(
   greeter: Greeter,
   { name, nomad, secrets }: { name: string; nomad: NomadSettings; secrets: boolean },
 ): Site {
+  settleAt(context, name, IN_NOMAD);
   const { paths, settings, store } = context;
   const spells = new Map<string, AbortController>();
   let isClosed = false;

@@ -1,26 +1,39 @@
 import { join } from 'node:path';
 import { isSame } from '../../core/config-change.ts';
+import { refused } from '../../core/problem.ts';
 import { textOf } from '../../files/if-there.ts';
 import { storeFile } from '../../storage/files.ts';
-import type { FleetPaths } from '../../storage/paths.ts';
+import type { Base } from '../context.ts';
+import { keptOn } from './shared.ts';
 
-/** How a host was reached, and the id of the folder that answered. */
-type Whereabouts = { ssh: string | string[]; id: string };
+/** What a host's name leads to. Two that share a mark are one, by whichever `way` its entry reaches them. */
+type Whereabouts = { marks: string[]; way: string | string[] | null };
+
+/** A pool needs no more, since its book says which cluster has each job. */
+export const IN_NOMAD: Whereabouts = { marks: ['nomad'], way: null };
+
+const ELSEWHERE = 'it now leads to another machine than the one that has its panes';
 
 /**
- * Whether a host's `ssh` was changed, since it was last up, to lead to another folder. That one would call the panes
- * of the first gone. A new folder at the same `ssh` is no such case: the old one was deleted, and its panes ended.
+ * Records what is to hold a host's panes, before any starts there. Throws while something else holds some, since this
+ * would call them gone. A host that was reinstalled looks the same and cannot be put back, so what was given up
+ * is waited for only where the entry was changed.
  */
-export function leadsElsewhere(paths: FleetPaths, host: string, { ssh, id }: Whereabouts): boolean {
-  const last = lastOf(paths, host);
-  return last !== null && last.id !== id && !isSame(last.ssh, ssh);
+export function settleAt({ paths, store }: Base, host: string, now: Whereabouts): void {
+  const file = join(paths.state, '.whereabouts', `${host}.json`);
+  const last: Whereabouts | null = JSON.parse(textOf(file) || 'null');
+  if (last && !last.marks.some((mark) => now.marks.includes(mark))) {
+    const kept = keptOn(store.run, host);
+    if (kept.length > 0 && !isSame(last.way, now.way))
+      throw refused(`${ELSEWHERE}. Put its entry back, and give the new one a name of its own`);
+    if ([...store.run.live.values()].some((attempt) => attempt.host === host))
+      throw refused(
+        `${ELSEWHERE}. Put your ssh config back or, if it was reinstalled: panefleet give-up --host ${host}`,
+      );
+    for (const { key } of kept) {
+      const text = `${key} was given up on an earlier machine named ${host}. If that still exists, its pane and its work are left there`;
+      store.insist({ type: 'noted', unit: null, text });
+    }
+  }
+  if (!isSame(last, now)) storeFile(file, JSON.stringify(now));
 }
-
-export function noteWhereabouts(paths: FleetPaths, host: string, now: Whereabouts): void {
-  if (!isSame(lastOf(paths, host), now)) storeFile(fileOf(paths, host), JSON.stringify(now));
-}
-
-const lastOf = (paths: FleetPaths, host: string): Whereabouts | null =>
-  JSON.parse(textOf(fileOf(paths, host)) || 'null');
-
-const fileOf = ({ state }: FleetPaths, host: string): string => join(state, '.machines', `${host}.json`);
