@@ -4,6 +4,9 @@ import { shellQuote } from '../core/text.ts';
 /** Prints where a Node is, past any version manager's shim, if it is new enough: `crc32` came with 20.15. */
 const PROBE = `require("zlib").crc32 ? process.execPath : process.exit(1)`;
 
+/** Node's options for a process that mostly waits: a small young generation, and one helper thread's arena in place of four. */
+export const LEAN = ['--max-semi-space-size=1', '--v8-pool-size=1'];
+
 /**
  * Lines for `sh` that become this process's Node with these arguments and the shell's own. An upgrade may remove that
  * binary in mid-run, so they then look for its successor: beside it under another version, and on this process's PATH.

@@ -4,7 +4,7 @@ import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 import { failed } from '../core/problem.ts';
-import { execOwnNode } from '../files/own-node.ts';
+import { execOwnNode, LEAN } from '../files/own-node.ts';
 import { checkTmux } from '../panes/client.ts';
 import { startServer } from '../panes/server.ts';
 import { storeFile } from '../storage/files.ts';
@@ -53,8 +53,7 @@ async function startSupervisor(fleet: FleetPaths): Promise<boolean> {
   enlist(fleet);
   const isWorker = actorIn(process.env, fleet).kind === 'worker';
   const programs = ['launch.cjs', 'supervisor.cjs'].map((name) => join(copies, name));
-  // A small young generation keeps a process that mostly waits small.
-  const args = ['--max-semi-space-size=2', ...programs, fleet.main, fleet.commonDir];
+  const args = [...LEAN, ...programs, fleet.main, fleet.commonDir];
   return startServer(
     fleet.tmuxSocket,
     {

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { failed } from '../../core/problem.ts';
 import type { Env } from '../../core/words.ts';
 import { textOf } from '../../files/if-there.ts';
-import { execOwnNode } from '../../files/own-node.ts';
+import { execOwnNode, LEAN } from '../../files/own-node.ts';
 import { git } from '../../git/run.ts';
 import { checkGit } from '../../git/version.ts';
 import { checkTmux } from '../../panes/client.ts';
@@ -62,11 +62,7 @@ async function startDaemon(paths: FleetPaths, place: string, { folder }: Terms):
       `tmux was upgraded there, and the old one is gone.\nEnd its server there: kill ${server.pid}`,
     );
   const programs = ['launch.cjs', 'host.cjs'].map((name) => join(import.meta.dirname, name));
-  const argv = [
-    '/bin/sh',
-    '-c',
-    execOwnNode(['--max-semi-space-size=2', ...programs, place, 'serve', folder]),
-  ];
+  const argv = ['/bin/sh', '-c', execOwnNode([...LEAN, ...programs, place, 'serve', folder])];
   const env = { ...process.env, NODE_OPTIONS: undefined };
   await startServer(paths.tmuxSocket, { argv, cwd: '/', env, log: paths.log }, server !== null);
 }
