@@ -1,6 +1,6 @@
 import { testChangeLines } from '../../core/tests/account.ts';
 import { clockTime, counted, oneLine, shortSha } from '../../core/text.ts';
-import { digestParts } from '../../core/view/digest.ts';
+import { digestParts } from '../../core/view/digest-words.ts';
 import type { Digest, RunReport, Waste } from '../../core/view/types.ts';
 import { cost, dollars, exactly, tokens } from './figures.ts';
 import { hoursBlocks } from './hours.ts';

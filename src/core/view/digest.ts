@@ -1,9 +1,7 @@
-import { describeRefusal } from '../allowances.ts';
 import { openRefusals } from '../rules/allowing.ts';
 import type { Run } from '../state.ts';
-import { duration, oneLine } from '../text.ts';
 import { isFinished } from '../unit/states.ts';
-import { addUsage, describeCost, UNKNOWN_USAGE } from '../usage.ts';
+import { addUsage, UNKNOWN_USAGE } from '../usage.ts';
 import { fleetView } from './fleet.ts';
 import type { Digest, Surroundings } from './types.ts';
 
@@ -42,40 +40,6 @@ export function digest(run: Run, around: Surroundings, since: number, now: numbe
       .flatMap(({ closedAt, usage }) => ((closedAt ?? now) >= since ? usage : []))
       .reduce(addUsage, UNKNOWN_USAGE),
   };
-}
-
-/** The digest in words, as headings with their items. The dashboard and `report` say the same. */
-export function digestParts({
-  finished,
-  waiting,
-  refusals,
-  lost,
-  usage,
-}: Digest): { heading: string; items: string[] }[] {
-  const ends = [...new Set(finished.map(({ state }) => state))].map((state) => {
-    const units = finished.filter((each) => each.state === state);
-    return {
-      heading: `${units.length} ${state}`,
-      items: units.map(({ unit, title }) => `${unit}: ${title}`),
-    };
-  });
-  const waits = waiting.map(({ unit, units, text }) =>
-    unit ? `${units?.join(', ') ?? unit}: ${text}` : text,
-  );
-  const refused = refusals.map((each) => `${each.units.join(', ')}: ${oneLine(describeRefusal(each), 300)}`);
-  const cost = describeCost(usage);
-  return [
-    ...(ends.length > 0 ? ends : [{ heading: 'Nothing merged', items: [] }]),
-    { heading: waits.length > 0 ? `${waits.length} waiting for you` : 'Nothing waits for you', items: waits },
-    ...(refused.length > 0
-      ? [{ heading: `${refused.length} refused; to grant one: panefleet allow`, items: refused }]
-      : []),
-    {
-      heading: lost.length > 0 ? 'Time lost' : 'No time lost',
-      items: lost.map(({ cause, ms }) => `${duration(ms)}: ${cause}`),
-    },
-    { heading: cost ? `Cost ${cost}` : 'Cost not known', items: [] },
-  ];
 }
 
 /** How much time from `since` on lies in any of the spans. */

@@ -91,7 +91,7 @@ export const showDigest: Action = async (app) => {
   const digest = await app.data.digest(app.state.leftAt);
   if (!digest) throw refused('There is no run yet. To begin, press N.');
   // It brings the core's rules with it, and they bring zod, which would slow every start.
-  const { digestParts } = await import('../../core/view/digest.ts');
+  const { digestParts } = await import('../../core/view/digest-words.ts');
   const text = digestParts(digest).flatMap(({ heading, items }) => [
     [span(heading, 'bold')],
     ...items.map((item) => [gap(2), span(oneLine(item))]),
