@@ -41,7 +41,7 @@ const bundles = [
   { entry: 'src/supervisor/main.ts', name: 'supervisor.cjs', ...cached },
   { entry: 'src/demo/worker/main.ts', name: 'demo-worker.cjs', ...script },
   { entry: 'src/sandbox/network/main.ts', name: 'gate.cjs', ...cached },
-  { entry: 'src/dashboard/main.tsx', name: 'dashboard.cjs', ...cached },
+  { entry: 'src/cli/show-dashboard.ts', name: 'dashboard.cjs', ...cached },
   { entry: 'src/dashboard/components/main.tsx', name: 'layout.cjs', ...withInk },
   { entry: 'src/dashboard/diff/syntax/main.ts', name: 'syntax.cjs', ...cached },
   { entry: 'src/cli/everyday.ts', name: 'everyday.cjs', ...cached },

@@ -3,7 +3,8 @@ export const OUTLINE = {
   Planning: {
     init: ['init'],
     backlog: ['do', 'add', 'edit', 'drop'],
-    goals: ['plan', 'proposal', 'accept', 'revise', 'decline', 'graph'],
+    goals: ['plan', 'proposal', 'accept', 'decline', 'graph'],
+    revise: ['revise'],
     import: ['import'],
     wip: ['wip'],
   },
@@ -82,5 +83,6 @@ export const EVERYDAY = [
   'allow',
   'trust',
   'github',
+  'completion',
 ] as const satisfies Part[];
 export type EverydayPart = (typeof EVERYDAY)[number];

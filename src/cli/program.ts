@@ -1,16 +1,14 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { asksForDashboard, withoutFolders } from './folder.ts';
+import { withoutFolders } from './folder.ts';
 import { allowFolders } from './folder-option.ts';
 import { addHelp } from './help.ts';
 import { type Part, partsFor, partWith } from './outline.ts';
 import { warn } from './output.ts';
-import { showDashboard } from './show-dashboard.ts';
 
 export type Loaders = Partial<Record<Part, () => Promise<(program: Command) => void>>>;
 
 export async function runProgram(loaders: Loaders, args: string[]): Promise<void> {
-  if (asksForDashboard(args)) return showDashboard(args);
   try {
     const program = await buildProgram(loaders, ...withoutFolders(args).words);
     await allowFolders(program, args).parseAsync(args, { from: 'user' });

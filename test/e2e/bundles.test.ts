@@ -10,7 +10,7 @@ function install() {
   cpSync(dirname(BINARY), dist, { recursive: true, filter: (path) => !/\/\.[^/]+\.(cache|tmp)$/.test(path) });
   const node = (...args) => execa(process.execPath, args, { reject: false });
   const help = async (...flags) => (await node(...flags, join(dist, 'panefleet.cjs'), '--help')).stdout;
-  return { dist, node, help, cache: join(dist, `.commands.cjs.${process.version}.cache`) };
+  return { dist, node, help, cache: join(dist, `.everyday.cjs.${process.version}.cache`) };
 }
 
 describe('the code cache', () => {
@@ -24,14 +24,14 @@ describe('the code cache', () => {
   test('is not used for other code of the same length', async () => {
     const { dist, help } = install();
     await help();
-    const bundle = join(dist, 'commands.cjs');
+    const bundle = join(dist, 'everyday.cjs');
     writeFileSync(bundle, readFileSync(bundle, 'utf8').replaceAll('Check the set-up', 'CHECK THE SET-UP'));
     expect(await help()).toContain('CHECK THE SET-UP');
   });
 
   test.for([
     ['empty', () => ''],
-    ['damaged', (bytes) => bytes.fill(0xff, 1000, 100_000)],
+    ['damaged', (bytes) => bytes.fill(0xff, 1000, 10_000)],
   ])('is replaced if it is %s', async ([, spoil]) => {
     const { help, cache } = install();
     const first = await help();

@@ -1,16 +1,12 @@
-import { mkdtempSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import type { Command } from 'commander';
 import { graphRows, proposalLines, runGraph } from '../../core/goals/graph.ts';
 import { wavesOf } from '../../core/plans/lines.ts';
-import { badInput, messageOf, Problem, refused } from '../../core/problem.ts';
+import { badInput, refused } from '../../core/problem.ts';
 import type { UnitDetail } from '../../core/view/types.ts';
-import { editText } from '../../trying/edit-text.ts';
 import { defineReporting } from '../define.ts';
 import { currentFleet, queryRun } from '../fleet.ts';
-import { MOST_MB, nameOf, readText, readWords } from '../input.ts';
-import { type JsonOption, print, printJson, warn } from '../output.ts';
+import { MOST_MB, readWords } from '../input.ts';
+import { type JsonOption, print, printJson } from '../output.ts';
 import { sendCommand } from '../send-command.ts';
 import { canAsk, saysYes } from '../terminal.ts';
 import { once, text } from '../values.ts';
@@ -52,13 +48,6 @@ export function registerGoals(program: Command): void {
       once,
     )
     .action(accept);
-
-  defineReporting(program, 'revise <goal>', 'Edits a proposal, in $VISUAL or $EDITOR.', [
-    'revise invoices',
-    'revise invoices --file units.json',
-  ])
-    .option('--file <file>', 'replace it with the plan JSON of a file, or of stdin with -', once)
-    .action(revise);
 
   defineReporting(program, 'decline <goal>', 'Turns a goal down, and queues nothing.', [
     'decline invoices',
@@ -106,38 +95,6 @@ async function accept(unit: string, options: JsonOption & { version?: string }):
   await sendCommand({ type: 'accept', unit, version }, options);
 }
 
-async function revise(unit: string, options: JsonOption & { file?: string }): Promise<void> {
-  const { parseProposal } = await import('../../core/goals/parse.ts');
-  const { file } = options;
-  if (file !== undefined)
-    return sendCommand(
-      { type: 'revise', unit, ...parseProposal(await readText(file), nameOf(file)) },
-      options,
-    );
-  const { plan: shown, version } = (await proposalOf(unit)).proposal;
-  const before = JSON.stringify(shown, null, 2);
-  for (let draft = before; ; ) {
-    draft = await editText(draft, 'proposal.json');
-    if (draft === before && !options.json) return print('Nothing was changed.');
-    try {
-      return await sendCommand(
-        { type: 'revise', unit, version, plan: parseProposal(draft, 'Your text').plan },
-        options,
-      );
-    } catch (error) {
-      warn(messageOf(error));
-      const status = error instanceof Problem ? error.status : 1;
-      if (status === 2 && canAsk(options) && (await saysYes('Edit it again?'))) continue;
-      const kept = join(mkdtempSync(join(tmpdir(), 'panefleet-')), 'proposal.json');
-      writeFileSync(kept, `${draft}\n`);
-      throw new Problem(
-        status,
-        `Your text is kept. When it is mended: panefleet revise ${unit} --file ${kept}`,
-      );
-    }
-  }
-}
-
 async function graph({ json }: JsonOption): Promise<void> {
   const { units, heading } = runGraph((await queryRun(await currentFleet(), { type: 'status' })).units, json);
   if (json) {
@@ -150,7 +107,7 @@ async function graph({ json }: JsonOption): Promise<void> {
   print([heading, ...graphRows(nodes, process.stdout.columns).map(({ line }) => line)].join('\n'));
 }
 
-async function proposalOf(unit: string): Promise<{ state: UnitDetail['state']; proposal: Proposal }> {
+export async function proposalOf(unit: string): Promise<{ state: UnitDetail['state']; proposal: Proposal }> {
   const { state, kind, proposal } = await queryRun(await currentFleet(), { type: 'detail', unit });
   if (proposal) return { state, proposal };
   throw refused(

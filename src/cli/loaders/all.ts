@@ -3,7 +3,6 @@ import { EVERYDAY_LOADERS } from './everyday.ts';
 
 export const ALL_LOADERS: Required<Loaders> = {
   ...EVERYDAY_LOADERS,
-  completion: async () => (await import('../commands/completion.ts')).registerCompletion,
   demo: async () => (await import('../commands/demo.ts')).registerDemo,
   doctor: async () => (await import('../commands/doctor.ts')).registerDoctor,
   explain: async () => (await import('../commands/explain.ts')).registerExplain,
@@ -13,5 +12,6 @@ export const ALL_LOADERS: Required<Loaders> = {
   mcp: async () => (await import('../commands/mcp.ts')).registerMcp,
   mission: async () => (await import('../commands/mission.ts')).registerMission,
   resume: async () => (await import('../commands/resume.ts')).registerResume,
+  revise: async () => (await import('../commands/revise.ts')).registerRevise,
   stop: async () => (await import('../commands/stop.ts')).registerStop,
 };

@@ -5,6 +5,7 @@ export const EVERYDAY_LOADERS: Required<Pick<Loaders, EverydayPart>> = {
   allow: async () => (await import('../commands/allow.ts')).registerAllow,
   autopilot: async () => (await import('../commands/autopilot.ts')).registerAutopilot,
   backlog: async () => (await import('../commands/backlog.ts')).registerBacklog,
+  completion: async () => (await import('../commands/completion.ts')).registerCompletion,
   decisions: async () => (await import('../commands/decisions.ts')).registerDecisions,
   events: async () => (await import('../commands/events.ts')).registerEvents,
   github: async () => (await import('../commands/github.ts')).registerGithub,

@@ -1,7 +1,7 @@
 import type { RawCommand } from '../../core/commands.ts';
 import { refused } from '../../core/problem.ts';
 import { counted, oneLine } from '../../core/text.ts';
-
+import { digestParts } from '../../core/view/digest-words.ts';
 import type { Pool } from '../../core/words.ts';
 import { field, listIn } from '../model/field.ts';
 import type { Action, App } from '../model/state.ts';
@@ -90,8 +90,6 @@ export const stop: Action = (app) => {
 export const showDigest: Action = async (app) => {
   const digest = await app.data.digest(app.state.leftAt);
   if (!digest) throw refused('There is no run yet. To begin, press N.');
-  // It brings the core's rules with it, and they bring zod, which would slow every start.
-  const { digestParts } = await import('../../core/view/digest-words.ts');
   const text = digestParts(digest).flatMap(({ heading, items }) => [
     [span(heading, 'bold')],
     ...items.map((item) => [gap(2), span(oneLine(item))]),
