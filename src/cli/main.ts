@@ -10,6 +10,8 @@ const args = process.argv.slice(2);
 if (asksForDashboard(args)) loadDashboard().showDashboard(args);
 else {
   const { words } = withoutFolders(args);
-  const isEveryday = partsFor(words).every(({ part }) => EVERYDAY.some((each) => each === part));
-  loadBundle(join(import.meta.dirname, isEveryday ? 'everyday.cjs' : 'commands.cjs'));
+  const parts = partsFor(words).map(({ part }) => part);
+  const isEveryday = parts.every((part) => EVERYDAY.some((each) => each === part));
+  const bundle = join(import.meta.dirname, isEveryday ? 'everyday.cjs' : 'commands.cjs');
+  loadBundle(bundle, parts.length === 1 ? parts[0] : undefined);
 }

@@ -1,7 +1,7 @@
 import { badInput, refused } from '../core/problem.ts';
 import type { GitState } from '../core/resume-packet.ts';
 import { dirtyPaths } from './dirt.ts';
-import { findRepository } from './repository.ts';
+import { findRepository, knownCheckout } from './repository.ts';
 import { askGit, git, tryGit } from './run.ts';
 
 /** Where a checkout stands, and what was committed there after `since`. `aside` is as for `dirtyPaths`. */
@@ -30,6 +30,8 @@ export async function committedText(checkout: string, commit: string, path: stri
 
 /** The root of the checkout that holds `cwd`: a linked worktree's own, not the main checkout's. */
 export async function checkoutRoot(cwd: string): Promise<string> {
+  const known = knownCheckout(cwd);
+  if (known) return known.root;
   const { status, stdout } = await tryGit(cwd, ['rev-parse', '--show-toplevel']);
   if (status === 0) return stdout.replace(/\n$/, '');
   const { root } = await findRepository(cwd);

@@ -31,7 +31,7 @@ export async function findRepository(cwd: string): Promise<Repository> {
 }
 
 /** A main checkout of this user's that has a fleet already. Asking git would be a quarter of a command's time. */
-function knownCheckout(cwd: string): Repository | null {
+export function knownCheckout(cwd: string): Repository | null {
   for (let root = realPath(cwd); root !== '/' && !existsSync(join(root, 'HEAD')); root = dirname(root)) {
     const commonDir = join(root, '.git');
     const found = lstatSync(commonDir, { throwIfNoEntry: false });

@@ -21,6 +21,13 @@ describe('the code cache', () => {
     expect([await help(), statSync(cache).mtimeMs]).toEqual([first, mtimeMs]);
   });
 
+  test('is kept for each part of the commands, which compile different code', async () => {
+    const { dist, node } = install();
+    for (const command of ['status', 'wait']) await node(join(dist, 'panefleet.cjs'), command, '--help');
+    const caches = readdirSync(dist).filter((name) => name.endsWith('.cache'));
+    expect(caches).toEqual(['status', 'wait'].map((part) => `.${part}.${process.version}.cache`));
+  });
+
   test('is not used for other code of the same length', async () => {
     const { dist, help } = install();
     await help();

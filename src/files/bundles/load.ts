@@ -9,11 +9,12 @@ export const WARM_MS = 1000;
 
 /**
  * Runs a CommonJS bundle and returns its exports. V8's compiled code is kept beside it, to spare the next
- * start the parsing. A bundle has its own copy of every class, so `instanceof` fails across two of them.
+ * start the parsing. That holds only what one run compiled, so each `use` of a bundle has its own.
+ * A bundle has its own copy of every class, so `instanceof` fails across two of them.
  */
-export function loadBundle<Exports>(file: string): Exports {
+export function loadBundle<Exports>(file: string, use?: string): Exports {
   const source = readFileSync(file);
-  const cacheFile = join(dirname(file), `.${basename(file)}.${process.version}.cache`);
+  const cacheFile = join(dirname(file), `.${use ?? basename(file)}.${process.version}.cache`);
   // V8 compares only the length of the source, and crashes on a cache that is damaged.
   const seed = crc32(source, crc32(process.execPath));
   const cachedData = readCache(cacheFile, seed);
