@@ -25,7 +25,7 @@ export async function leaksIn(root: string, { head, known, copy }: Range): Promi
     '--text',
     '-U0',
     '--no-renames',
-    `--format=${border}:%H%n%B`,
+    `--format=${border}:%H%n%B%x00`,
     '--always',
   ];
   const commits = await git(root, ['rev-list', '--reverse', head, '--not', ...known, '--']);
@@ -39,12 +39,15 @@ export async function leaksIn(root: string, { head, known, copy }: Range): Promi
   const secrets = new Map<string, string>();
 
   for (const commit of log.split(`${border}:`).slice(1)) {
-    const [message = '', ...patches] = commit.split(/^diff --(?:git|cc) .*\n/m);
+    // A message may quote a diff, but holds no NUL.
+    const message = commit.slice(0, commit.indexOf('\0'));
+    const [, ...patches] = commit.slice(message.length).split(/^diff --(?:git|cc) .*\n/m);
     const where = (place: string) => `${place}, in ${shortSha(message)}`;
     const scan = (text: string, place: string) => {
       for (const { 0: secret, index } of text.matchAll(secretPattern())) {
+        if (secrets.has(secret)) continue;
         const before = mask(text.slice(text.lastIndexOf('\n', index) + 1, index)).slice(-60);
-        if (!secrets.has(secret)) secrets.set(secret, `${where(place)}: ${oneLine(before + MASK)}`);
+        secrets.set(secret, `${where(place)}: ${oneLine(before + MASK)}`);
       }
     };
     scan(message, 'what looks like a secret in the message');
@@ -53,14 +56,20 @@ export async function leaksIn(root: string, { head, known, copy }: Range): Promi
       if (!path) continue;
       if (isCopied(path) && !copies.has(path) && existsSync(join(root, path)))
         copies.set(path, where(`the copy file ${path}`));
-      else
-        scan(
-          (patch.slice(patch.indexOf('\n@@')).match(/(?<=^\++)(?!\+).*/gm) ?? []).join('\n'),
-          `what looks like a secret in ${path}`,
-        );
+      else scan(addedBy(patch), `what looks like a secret in ${path}`);
     }
   }
   return [...(await newCopies(root, copies, known)), ...(await newSecrets(root, secrets, known))];
+}
+
+/** Only a line feed ends a line of a patch. Each begins with one mark for each parent, and a hunk with one @ more. */
+function addedBy(patch: string): string {
+  const hunks = patch.slice(patch.indexOf('\n@@') + 1);
+  const marks = hunks.indexOf(' ') - 1;
+  return hunks
+    .split(/\r?\n/)
+    .flatMap((line) => (line.startsWith('+') ? line.slice(marks) : []))
+    .join('\n');
 }
 
 /** A copied folder may hold tracked files too. */
