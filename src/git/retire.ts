@@ -6,7 +6,7 @@ import { isUnfilled } from './checkout.ts';
 import { discard, emptyTrash } from './discard.ts';
 import { isVacant, leftoverGitDir, linkedGitDir } from './layout.ts';
 import type { Repository } from './repository.ts';
-import { setHandMadeAside } from './set-aside.ts';
+import { setHandMadeAside, setStashAside } from './set-aside.ts';
 import { giveUp, type Spares } from './spares.ts';
 import { reasonToKeep, type Safety } from './unsaved.ts';
 
@@ -32,6 +32,7 @@ export function retireWorktree(repo: Repository, request: RetireRequest): Promis
       const reason = async () => gitDir && reasonToKeep(repo, { path, gitDir }, request);
       const why = (await reason()) || ((await request.beforeRemoval?.()) && (await reason()));
       if (why) return { why, failed: false };
+      if (gitDir) await setStashAside(repo, { path, gitDir });
       if (gitDir && !isUnfilled({ path, gitDir })) await setHandMadeAside(repo, { path, gitDir });
       if (gitDir) giveUp(repo, path, request.spares);
       await (gitDir ? discard(repo, { path, gitDir }) : emptyTrash(repo, path));

@@ -1,7 +1,9 @@
+import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { retireWorktree } from '../../src/git/retire.ts';
+import { confineGit } from '../../src/git/wall/confine.ts';
 import { makeRepo, scratch } from '../support/repo.ts';
 import { addSubmodules, project } from './fixtures.ts';
 
@@ -78,6 +80,24 @@ test('an ignored file is set aside from a submodule too, and never over an earli
   expect(await retireWorktree(repo, { ...one, safe: [one.git('rev-parse', 'HEAD')] })).toBe(null);
   const kept = ['', '.2'].map((ending) => readFileSync(`${one.path}~kept/${file}${ending}`, 'utf8'));
   expect(kept).toEqual(['earlier', 'later']);
+});
+
+const LATIN_1 = Buffer.from('café\n', 'latin1');
+
+test.for([
+  ['that is there', () => {}],
+  ['that was deleted by hand', (path) => rmSync(path, { recursive: true })],
+])('the stash of a folder %s is kept byte for byte', async ([, lose]) => {
+  const { user, repo, one, retire } = await mergedUnit();
+  const env = await confineGit(repo, { checkout: one.path, branch: one.branch }, process.env);
+  one.write({ 'a.txt': LATIN_1, 'new.txt': LATIN_1 });
+  execFileSync('git', ['stash', '-u', '--', 'a.txt', 'new.txt'], { cwd: one.path, env, stdio: 'pipe' });
+  lose(one.path);
+
+  expect(await retire()).toBe(null);
+  const kept = `${one.path}~kept`;
+  user.git('apply', join(kept, readdirSync(kept)[0]));
+  for (const name of ['a.txt', 'new.txt']) expect(readFileSync(join(user.dir, name))).toEqual(LATIN_1);
 });
 
 test('a pushed head is safe', async () => {
