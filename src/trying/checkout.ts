@@ -1,13 +1,13 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { constants } from 'node:os';
-import { setImmediate } from 'node:timers/promises';
 import { personsEnvironment } from '../checks/persons-environment.ts';
 import { failed } from '../core/problem.ts';
 import type { UnitView } from '../core/view/types.ts';
 import type { Env } from '../core/words.ts';
 import { type Hold, takeHold } from '../panes/holds.ts';
 import type { FleetPaths } from '../storage/paths.ts';
+import { ignoringInterrupts } from './interrupts.ts';
 
 /** Its folder, on whichever machine has it. Throws if it has none. */
 export function checkoutOf({ id, worktree, host, state, branch, flags, reply }: UnitView): string {
@@ -44,17 +44,4 @@ export async function runHolding(
   ).finally(letGo);
   if (error) throw failed(`Your ${what}, ${file}, could not be run: ${error.message}\nIs $SHELL right?`);
   return status ?? 128 + (signal ? constants.signals[signal] : 0);
-}
-
-/** A child that shares the terminal with a running Node loses keys to it, so `run` has to block. */
-export async function ignoringInterrupts<Result>(run: () => Result): Promise<Result> {
-  const ignore = (): void => {};
-  process.on('SIGINT', ignore).on('SIGQUIT', ignore);
-  try {
-    return run();
-  } finally {
-    // A Ctrl-c that was meant for the program is delivered here too, a turn of the event loop later.
-    await setImmediate().then(setImmediate);
-    process.off('SIGINT', ignore).off('SIGQUIT', ignore);
-  }
 }

@@ -11,8 +11,8 @@ import { exchange } from '../protocol/client.ts';
 import { reachSupervisor } from '../protocol/start.ts';
 import type { Wish } from '../protocol/visits.ts';
 import type { FleetPaths } from '../storage/paths.ts';
-import { ignoringInterrupts } from './checkout.ts';
 import type { Escorted } from './escort.ts';
+import { ignoringInterrupts } from './interrupts.ts';
 
 /** Asks about a unit on a host. Only a supervisor has a link, so one is started if need be. */
 export async function askOfHost<Value>(fleet: FleetPaths, unit: string, wish: Wish): Promise<Value> {

@@ -53,6 +53,9 @@ test('a goal is planned, edited and accepted from the dashboard, across a crash'
   expect((await fleet.run('revise', 'lexer-further', '--file', '-', haunted)).stderr).toContain(
     'no agent "ghost"',
   );
+  // A terminal sends a Ctrl-c that is typed in the editor to panefleet too.
+  const interrupting = { env: { VISUAL: 'kill -INT $PPID; true' } };
+  expect(await fleet.ok('revise', 'lexer-further', interrupting)).toContain('Nothing was changed');
   const file = join(fleet.stage, 'units.json');
   const shown = JSON.parse(await fleet.ok('proposal', 'lexer-further', '--json'));
   writeFileSync(
