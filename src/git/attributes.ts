@@ -1,18 +1,11 @@
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { badInput } from '../core/problem.ts';
 import { entriesOf } from './layout.ts';
 import { askGit, git } from './run.ts';
 import { askedOnce } from './settled.ts';
+import { inTemporaryFolder } from './temporary.ts';
+import { configEnv } from './variables.ts';
 
 type Env = NodeJS.ProcessEnv;
 
@@ -70,19 +63,6 @@ export function withoutLocalAttributes<Result>(
   });
 }
 
-/** The variables that add these settings to those which `env` has. */
-export function configEnv(env: Env, settings: Record<string, string>): Record<string, string> {
-  const first = Number(env.GIT_CONFIG_COUNT) || 0;
-  const added = Object.entries(settings);
-  return Object.fromEntries([
-    ['GIT_CONFIG_COUNT', String(first + added.length)],
-    ...added.flatMap(([key, value], at) => [
-      [`GIT_CONFIG_KEY_${first + at}`, key],
-      [`GIT_CONFIG_VALUE_${first + at}`, value],
-    ]),
-  ]);
-}
-
 /** A pattern of .gitignore or .gitattributes that matches just this text. */
 export const literalPattern = (text: string): string =>
   text.replace(/[\\*?[ ]/g, '\\$&').replace(/[\r\n]/g, '?');
@@ -102,13 +82,4 @@ async function attributeLines(root: string, commit: string): Promise<{ file: str
   return [...found.matchAll(/\^\{tree\}:([^\0]+)\0([^\n]*)/g)]
     .map(([, file = '', rule = '']) => ({ file, rule }))
     .filter(({ file }) => !file.split('/').includes('..'));
-}
-
-export async function inTemporaryFolder<Result>(work: (folder: string) => Promise<Result>): Promise<Result> {
-  const folder = mkdtempSync(join(tmpdir(), 'panefleet-git-'));
-  try {
-    return await work(folder);
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
 }

@@ -1,5 +1,4 @@
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { failed, messageOf } from '../core/problem.ts';
 import { oneLine } from '../core/text.ts';
@@ -8,6 +7,7 @@ import { commitTree } from './merge.ts';
 import { NO_HOOKS } from './no-hooks.ts';
 import { askGit, git, nulSeparated, tryGit } from './run.ts';
 import type { GitOptions } from './spawn.ts';
+import { inTemporaryFolder } from './temporary.ts';
 
 /** `messages` are wordings of it, the best first. */
 export type Draft = {
@@ -74,11 +74,10 @@ export async function scribeFor(
  * The first message that the commit-msg hook lets through, as the hook leaves it. It runs in the user's checkout: there
  * it is their own code with its tools installed, and anywhere else it could be an agent's.
  */
-async function acceptedMessage(root: string, messages: string[], options: GitOptions): Promise<string> {
-  const folder = mkdtempSync(join(tmpdir(), 'panefleet-'));
-  const file = join(folder, 'COMMIT_EDITMSG');
-  let refusal: string | undefined;
-  try {
+function acceptedMessage(root: string, messages: string[], options: GitOptions): Promise<string> {
+  return inTemporaryFolder(async (folder) => {
+    const file = join(folder, 'COMMIT_EDITMSG');
+    let refusal: string | undefined;
     const env = { ...options.env, GIT_INDEX_FILE: join(folder, 'index') };
     await hideEdits(root, { ...options, env });
     for (const message of new Set(messages)) {
@@ -87,10 +86,8 @@ async function acceptedMessage(root: string, messages: string[], options: GitOpt
       if (status === 0) return readFileSync(file, 'utf8');
       refusal ??= `"${oneLine(message, 100)}": ${oneLine(stdout + stderr, 400)}`;
     }
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
-  throw failed(`the commit-msg hook refuses every message for it, such as ${refusal}`);
+    throw failed(`the commit-msg hook refuses every message for it, such as ${refusal}`);
+  });
 }
 
 /**

@@ -1,11 +1,12 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { replaceFile } from '../files/replace.ts';
-import { configEnv, literalPattern } from './attributes.ts';
+import { literalPattern } from './attributes.ts';
 import { isDependency } from './dependencies.ts';
 import { gitDirPointer, readLine } from './layout.ts';
 import { askGit, git, nulSeparated } from './run.ts';
 import { asSetupLeft, fingerprintOf, readSetupRecord, writeSetupRecord } from './setup-record.ts';
+import { configEnv } from './variables.ts';
 
 type Changes = { modified: string[]; untracked: string[] };
 

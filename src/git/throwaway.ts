@@ -2,7 +2,7 @@ import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { refused } from '../core/problem.ts';
 import { serially } from '../core/serially.ts';
-import { configEnv, withoutLocalAttributes } from './attributes.ts';
+import { withoutLocalAttributes } from './attributes.ts';
 import { type Checkout, hasIndex, outwaitOrphan } from './checkout.ts';
 import { checkCopySources, copyInto } from './copies.ts';
 import { discard, emptyTrash, LEFT, REMOVED, setTrashAside, Undeletable } from './discard.ts';
@@ -12,7 +12,7 @@ import type { Repository } from './repository.ts';
 import { fillFromSpare, giveUp, type Spares } from './spares.ts';
 import { makeWhole } from './sparse.ts';
 import { ensureSubmodules } from './submodules.ts';
-import { layered } from './variables.ts';
+import { configEnv, layered } from './variables.ts';
 
 export type ThrowawayRequest = {
   path: string;

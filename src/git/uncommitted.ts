@@ -1,12 +1,14 @@
 import { accessSync, constants, existsSync, lstatSync } from 'node:fs';
 import { copyFile, mkdir, rm, utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { configEnv, inTemporaryFolder, withoutLocalAttributes } from './attributes.ts';
+import { withoutLocalAttributes } from './attributes.ts';
 import { isDependency } from './dependencies.ts';
 import { gitDirPointer, readLine } from './layout.ts';
 import { NO_HOOKS } from './no-hooks.ts';
 import { git, nulSeparated } from './run.ts';
 import { asSetupLeft, readSetupRecord } from './setup-record.ts';
+import { inTemporaryFolder } from './temporary.ts';
+import { configEnv } from './variables.ts';
 
 type Env = NodeJS.ProcessEnv;
 

@@ -1,5 +1,4 @@
 import type { Env } from '../core/words.ts';
-import { configEnv } from './attributes.ts';
 
 /** By these git finds its settings, its filters and its remotes. */
 const STEERING =
@@ -12,6 +11,19 @@ export function gitVariablesOf(shell: Env): NodeJS.ProcessEnv {
     ...Object.fromEntries(names.map((name) => [name, shell[name]])),
     PATH: shell.PATH ?? process.env.PATH,
   };
+}
+
+/** The variables that add these settings to those which `env` has. */
+export function configEnv(env: NodeJS.ProcessEnv, settings: Record<string, string>): Record<string, string> {
+  const first = Number(env.GIT_CONFIG_COUNT) || 0;
+  const added = Object.entries(settings);
+  return Object.fromEntries([
+    ['GIT_CONFIG_COUNT', String(first + added.length)],
+    ...added.flatMap(([key, value], at) => [
+      [`GIT_CONFIG_KEY_${first + at}`, key],
+      [`GIT_CONFIG_VALUE_${first + at}`, value],
+    ]),
+  ]);
 }
 
 /** `theirs`, and over it `ours`, whose settings were numbered to follow those of this process. */

@@ -1,6 +1,6 @@
 import { shellQuote } from '../../core/text.ts';
 import type { Env } from '../../core/words.ts';
-import { configEnv } from '../attributes.ts';
+import { configEnv } from '../variables.ts';
 
 /**
  * Makes every git command under `env` read a config file, after the user's own entries. It takes both of git's ways:
