@@ -6,7 +6,8 @@ import { hasFlag, homeOf, readSettings, takeFlag } from '../agents/settings.ts';
 import { type Table, tableAt, textAt, textsAt } from '../agents/table.ts';
 import type { BuiltInAgent, Env } from '../core/words.ts';
 import { textOf } from '../files/if-there.ts';
-import { claudeState, codexConfig, type Place, xdg } from './places.ts';
+import { userFolders } from '../sandbox/home.ts';
+import { claudeState, codexConfig, type Place } from './places.ts';
 
 /** `found` names where the login is, never what it is. With `mayBeUnseen`, it could be somewhere that is not read. */
 export type Login = { found: string } | { missing: string; mend: string; mayBeUnseen?: boolean };
@@ -129,7 +130,9 @@ function copilot({ env, run }: Place): Login {
     return { found: 'your own provider' };
   }
   const variable = firstSet(env, 'COPILOT_GITHUB_TOKEN', 'GH_TOKEN', 'GITHUB_TOKEN');
-  const hasGh = /user:/.test(textOf(join(env.GH_CONFIG_DIR || join(xdg(env).config, 'gh'), 'hosts.yml')));
+  const hasGh = /user:/.test(
+    textOf(join(env.GH_CONFIG_DIR || join(userFolders(env).config, 'gh'), 'hosts.yml')),
+  );
   const isClassic = env[variable ?? '']?.startsWith('ghp_');
   return foundOr((!isClassic && variable) || (hasSavedLogin(env) && 'saved') || (hasGh && "gh's"), {
     missing: isClassic ? `It takes no classic token, which ${variable} is.` : NONE,
@@ -138,7 +141,7 @@ function copilot({ env, run }: Place): Login {
 }
 
 function opencode({ env, args, run }: Place): Login {
-  const { config, data } = xdg(env);
+  const { config, data } = userFolders(env);
   const files = ['json', 'jsonc'].map((ending) => join(config, `opencode/opencode.${ending}`));
   const layers = [env.OPENCODE_CONFIG ?? '', ...files].map(readSettings);
   const model =

@@ -1,5 +1,5 @@
-import { dirname, join } from 'node:path';
-import { homeOf, readSettings } from '../agents/settings.ts';
+import { dirname } from 'node:path';
+import { readSettings } from '../agents/settings.ts';
 import type { Table } from '../agents/table.ts';
 import { claudeStateFile, codexConfigFile } from '../agents/trust.ts';
 import type { Env } from '../core/words.ts';
@@ -13,8 +13,3 @@ export function codexConfig(env: Env): { home: string; config: Table } {
   const file = codexConfigFile(env);
   return { home: dirname(file), config: readSettings(file) };
 }
-
-export const xdg = (env: Env): { config: string; data: string } => ({
-  config: env.XDG_CONFIG_HOME || join(homeOf(env), '.config'),
-  data: env.XDG_DATA_HOME || join(homeOf(env), '.local/share'),
-});

@@ -111,6 +111,12 @@ export async function checkedOutAt(repo: Repository, branch: string): Promise<st
   return existsSync(path) ? path : null;
 }
 
+/** A branch that moves under a checkout leaves its files looking like the undoing of that move. */
+export async function requireNotCheckedOut(repo: Repository, branch: string): Promise<void> {
+  const path = await checkedOutAt(repo, branch);
+  if (path) throw refused(`${branch} is checked out at ${path}. Switch to another branch there.`);
+}
+
 /** Reading the files is several times faster than asking git. With a reftable, HEAD is only a stub. */
 function holds(gitDir: string, ref: string): boolean {
   const head = readLine(`${gitDir}/HEAD`);

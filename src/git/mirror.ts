@@ -1,5 +1,4 @@
-import { refused } from '../core/problem.ts';
-import { checkedOutAt, HEADS, isAncestor, listRefs } from './branches.ts';
+import { checkedOutAt, HEADS, isAncestor, listRefs, requireNotCheckedOut } from './branches.ts';
 import type { Repository } from './repository.ts';
 import { git } from './run.ts';
 
@@ -49,12 +48,6 @@ export async function advanceBranch(repo: Repository, branch: string, sha: strin
   if (!here || (await checkedOutAt(repo, branch)) || !(await isAncestor(repo.root, here, sha))) return false;
   await git(repo.root, ['update-ref', '-m', 'panefleet: advanced', HEADS + branch, sha, here]);
   return true;
-}
-
-/** A branch that moves under a checkout leaves its files looking like the undoing of that move. */
-export async function requireNotCheckedOut(repo: Repository, branch: string): Promise<void> {
-  const path = await checkedOutAt(repo, branch);
-  if (path) throw refused(`${branch} is checked out at ${path}. Switch to another branch there.`);
 }
 
 /** Keeps a commit under `ref`, unless the branch has it. Returns the ref if that holds anything, from before too. */

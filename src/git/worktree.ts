@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { type Problem, refused } from '../core/problem.ts';
 import { serially } from '../core/serially.ts';
 import { shortSha } from '../core/text.ts';
-import { checkedOutAt, createBranch, ensureBranch } from './branches.ts';
+import { createBranch, ensureBranch, requireNotCheckedOut } from './branches.ts';
 import { type Checkout, fill, hasIndex, isUnfilled } from './checkout.ts';
 import { checkCopySources, copyInto } from './copies.ts';
 import { dirtyPaths } from './dirt.ts';
@@ -124,8 +124,7 @@ async function recover(repo: Repository, request: WorktreeRequest): Promise<Chec
     return { path, gitDir };
   }
 
-  const elsewhere = await checkedOutAt(repo, branch);
-  if (elsewhere) throw refused(`${branch} is checked out at ${elsewhere}. Switch to another branch there.`);
+  await requireNotCheckedOut(repo, branch);
   if (existsSync(join(path, '.git'))) rmSync(join(path, '.git'));
   return register(repo, path, { branch, force: true });
 }

@@ -10,7 +10,6 @@ import { dirtyPaths } from '../git/dirt.ts';
 import { headState } from '../git/head.ts';
 import { subjectsSince } from '../git/messages.ts';
 import { type Brief, MOST_REPORT_BYTES, owesPlan } from '../protocol/attempt-folder.ts';
-
 import { setupFault } from './swept.ts';
 import { finish, readArguments, readInput, requireRole, type Worker } from './worker.ts';
 

@@ -21,7 +21,6 @@ import { hookLines } from './hook-lines.ts';
 import type { CheckSpec, Setting } from './interface.ts';
 import { type Line, runLines, shellLines } from './lines.ts';
 import { setupLines } from './once/setup-lines.ts';
-
 import { checkMarker, throwawayOf, type Yard } from './places.ts';
 import { requireRoom } from './room.ts';
 import { closeScratch, openScratch } from './scratch.ts';

@@ -1,5 +1,4 @@
 import { postCheckoutHooks } from '../git/post-checkout.ts';
-
 import type { FleetPaths } from '../storage/paths.ts';
 import type { Setting } from './interface.ts';
 import type { Line } from './lines.ts';

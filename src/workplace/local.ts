@@ -20,7 +20,6 @@ import { launch, requireReady } from './launch.ts';
 import { allWorktrees, diskTaken, emptyCache, moveCheckouts } from './left-behind.ts';
 import { localVisiting } from './local-visiting.ts';
 import { observe } from './observe.ts';
-
 import { settingIn } from './own-checkout.ts';
 import { folderOf, type Owner } from './places.ts';
 import { fullDisk } from './room.ts';

@@ -7,9 +7,7 @@ import { readInputBox } from '../agents/screen/read.ts';
 import type { Screen } from '../agents/screen/rule.ts';
 import type { Tmux } from '../panes/connection.ts';
 import type { AttemptFolder } from '../protocol/attempt-folder.ts';
-import { pickOption, sendMessage } from './typing.ts';
-
-type Typist = Parameters<typeof sendMessage>[1];
+import { pickOption, sendMessage, type Typist } from './typing.ts';
 
 /** A CLI can show a dialog before it listens to keys. */
 const PRESS_AGAIN_MS = 3000;

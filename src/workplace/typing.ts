@@ -14,7 +14,7 @@ import { pasteText, pressKeys } from '../panes/input.ts';
 import type { trackLiveness } from './liveness.ts';
 import { fateOf, isHalfTyped, isJoined, placeOf, type Sight } from './prompt-line.ts';
 
-type Typist = {
+export type Typist = {
   agent: Agent;
   marker: string;
   reading(): Reading;

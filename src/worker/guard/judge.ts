@@ -1,5 +1,4 @@
 import { Problem } from '../../core/problem.ts';
-
 import { judgeScript } from './walk.ts';
 
 export type Ruling = { allowed: true } | { allowed: false; why: string };

@@ -5,6 +5,7 @@ import { type Table, textAt } from '../../agents/table.ts';
 import { MOST_REMINDERS, reminder } from '../../core/reminder.ts';
 import {
   type AttemptFolder,
+  hasReported,
   owesPlan,
   readBrief,
   readPresence,
@@ -17,7 +18,7 @@ export const noteSpokenTo = (folder: AttemptFolder): void => writeFileSync(spoke
 
 /** What to tell an agent that is ending its turn; `null` if it has reported, has been told enough, or is right to wait. */
 export function remind(folder: AttemptFolder, event: Table): string | null {
-  if (statSync(folder.fence).size > 0 || readPresence(folder).attached) return null;
+  if (hasReported(folder) || readPresence(folder).attached) return null;
   const { role, reopened } = readBrief(folder);
   if (reopened && !existsSync(spokenFile(folder))) return null;
   const lastWords = textAt(event, 'last_assistant_message') ?? textAt(event, 'prompt_response') ?? '';
