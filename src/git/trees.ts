@@ -33,10 +33,10 @@ export async function textsOf(root: string, entries: Entry[]): Promise<(entry: E
     ...new Set(entries.flatMap((entry) => (exists(entry) && entry.mode !== SUBMODULE ? entry.blob : []))),
   ];
   const border = randomUUID();
-  const options = { input: `${blobs.join('\n')}\n`, cutAtBytes: MOST_TEXT_BYTES };
+  // Git calls the last line missing, and so shows whether the text before it is whole.
+  const options = { input: `${[...blobs, border].join('\n')}\n`, cutAtBytes: MOST_TEXT_BYTES };
   const output = blobs.length > 0 ? await git(root, ['cat-file', `--batch=${border}`], options) : '';
-  const texts = `\n${output}`.split(`\n${border}\n`).slice(1);
-  if (texts.length < blobs.length) texts.pop();
+  const texts = `\n${output}`.split(new RegExp(`\n${border}\\s`)).slice(1, -1);
   const byBlob = new Map(blobs.map((blob, place) => [blob, texts[place]]));
   return (entry) => (exists(entry) ? (byBlob.get(entry.blob) ?? entry.blob) : '');
 }
