@@ -49,6 +49,8 @@ const SETTINGS = /^(PATH|HOME|XDG_CONFIG_HOME|(npm_config|YARN|PIP|UV|CARGO)_.*|
 const PATIENCE_MS = 15_000;
 
 const answers = new Map<string, Promise<string[]>>();
+/** A busy machine may make a tool late, so it is asked again. One that is late twice would hold up every start. */
+const wasLate = new Set<string>();
 
 /** The hosts that the installed package tools are set to use in `root`. They are asked again once a setting changes. */
 export function registryHosts(root: string, env: Env): Promise<string[]> {
@@ -61,15 +63,17 @@ export function registryHosts(root: string, env: Env): Promise<string[]> {
   ];
   const settings = Object.entries(env).filter(([name]) => SETTINGS.test(name));
   const key = JSON.stringify([root, settings.sort(), files.map(changedAt)]);
-  const hosts = answers.get(key) ?? askAll(root, env);
+  const onLate = (): unknown => wasLate.has(key) || answers.delete(key);
+  const hosts =
+    answers.get(key) ?? askAll(root, env, onLate).finally(() => answers.has(key) || wasLate.add(key));
   answers.set(key, hosts);
   return hosts;
 }
 
-async function askAll(root: string, env: Env): Promise<string[]> {
+async function askAll(root: string, env: Env, onLate: () => unknown): Promise<string[]> {
   const installed = QUESTIONS.filter(([[tool = '']]) => findProgram(tool, env.PATH));
   const told = await Promise.all(
-    installed.map(async ([argv, read]) => read(await ask(argv, root, env), env, root)),
+    installed.map(async ([argv, read]) => read(await ask(argv, root, env, onLate), env, root)),
   );
   const named = [
     ...Object.entries(NAMED_IN).flatMap(([name, pattern]) => matches(pattern)(textOf(join(root, name)))),
@@ -81,7 +85,7 @@ async function askAll(root: string, env: Env): Promise<string[]> {
 }
 
 /** A tool may run the repository's code, log or update itself, so it can write and reach nothing. */
-function ask(argv: string[], cwd: string, env: Env): Promise<string> {
+function ask(argv: string[], cwd: string, env: Env, onLate: () => unknown): Promise<string> {
   const [program = '', ...args] = wrap(
     { rules: hidingRules(cwd, env), hosts: [] },
     argv,
@@ -89,7 +93,10 @@ function ask(argv: string[], cwd: string, env: Env): Promise<string> {
   );
   const options = { cwd, env: { ...env, GOTOOLCHAIN: 'local' }, timeout: PATIENCE_MS };
   return new Promise((resolve) =>
-    execFile(program, args, options, (_, answer) => resolve(answer)).stdin?.end(),
+    execFile(program, args, options, (error, answer) => {
+      if (error?.killed) onLate();
+      resolve(answer);
+    }).stdin?.end(),
   );
 }
 

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
@@ -157,4 +157,16 @@ test("a login that only publishes is hidden, and one for the project's registry 
   repo.write({ '.npmrc': '@shop:registry=https://me:made-up@mirror.example/\n' });
   expect(await sh('cat ~/.npmrc')).toContain('made-up');
   expect(await hosts()).toContain('mirror.example');
+});
+
+test('a tool that was too slow to name its registry is asked again', async () => {
+  const bin = scratch();
+  const repo = makeRepo({ files: { busy: '' } });
+  const npm = `#!/bin/sh\n[ -e busy ] && exec /bin/sleep 60\necho '"registry": "https://registry.example.test/"'\n`;
+  writeFileSync(join(bin, 'npm'), npm, { mode: 0o755 });
+  symlinkSync(findProgram('bwrap', process.env.PATH), join(bin, 'bwrap'));
+  const hosts = () => registryHosts(repo.dir, { PATH: bin, HOME: bin });
+  expect(await hosts()).toEqual([]);
+  rmSync(join(repo.dir, 'busy'));
+  expect(await hosts()).toEqual(['registry.example.test']);
 });
