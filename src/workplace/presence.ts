@@ -11,8 +11,7 @@ export function keepPresence(folder: AttemptFolder, listener: Listener) {
   function update(): void {
     const presence = { autopilot: listener.autopilot(), attached: attached ?? false };
     const text = JSON.stringify(presence);
-    if (text !== written) write(folder, presence);
-    written = text;
+    if (text !== written && write(folder, presence)) written = text;
   }
 
   return {
