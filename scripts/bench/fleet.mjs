@@ -60,5 +60,6 @@ export async function makeRepository(cwd, files, more = {}) {
   await git('config', 'user.name', 'Benchmark');
   await git('config', 'user.email', 'bench@example.invalid');
   await git('add', '.');
-  await git('commit', '--quiet', '--message', 'Begin');
+  // So many loose files make git pack them, which must not go on beside what is timed.
+  await git('-c', 'gc.autoDetach=false', 'commit', '--quiet', '--message', 'Begin');
 }
