@@ -49,6 +49,8 @@ const OWN_KEYS: Record<string, RegExp> = {
 const ANY_KEY =
   /^(ANTHROPIC|CLAUDE|OPENAI|CODEX|AZURE_OPENAI|GEMINI|OPENCODE|COPILOT|AIDER|LITELLM)_|^(GOOGLE(_GENERATIVE_AI)?|AZURE|OPENROUTER|AI_GATEWAY|XAI|GROQ|MISTRAL|CODESTRAL|DEEPSEEK|TOGETHER(AI)?|FIREWORKS(_AI)?|CEREBRAS|COHERE|MOONSHOT|DASHSCOPE|ZHIPU|ZAI|MINIMAX|OLLAMA|DEEPINFRA|NVIDIA|PERPLEXITY|CURSOR|AMP|FACTORY|LLM|KIMI|BASETEN|RADIUS|GOOGLE_CLOUD|(ZAI_CODING|MINIMAX)_CN|(QWEN|XIAOMI)\w*)_API_KEY$/;
 
+export const isModelKey = (name: string): boolean => ANY_KEY.test(name);
+
 /** Whether an agent needs this credential to reach its model. `settings` is the text of its arguments and its provider's settings. */
 export const reachesModel = (name: string, program: string, clouds: Cloud[], settings: string): boolean =>
   clouds.some((cloud) => CLOUDS[cloud].test(name)) ||

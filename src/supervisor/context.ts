@@ -1,3 +1,4 @@
+import { isModelKey } from '../agents/credentials.ts';
 import { withheldFrom } from '../agents/environment.ts';
 import { withAllowed } from '../core/allowances.ts';
 import { branchOf } from '../core/lookup.ts';
@@ -61,7 +62,10 @@ export function withheldNote({ settings, host }: Job, unit: string | null, { com
       ? `. It ran on ${host}, which gets neither "passEnv" nor "copy" unless its "secrets" is true`
       : `. It ran on ${host}`;
   const isMentioned = (name: string) => Number(`${command} ${tail}`.includes(name));
-  const names = withheldFrom(settings.env(unit), passEnv).sort((a, b) => isMentioned(b) - isMentioned(a));
+  const names = withheldFrom(settings.env(unit), passEnv)
+    // Nearly everyone has one for their agents, and should not be led to give it to the checks.
+    .filter((name) => isMentioned(name) || !isModelKey(name))
+    .sort((a, b) => isMentioned(b) - isMentioned(a));
   return names.length > 0
     ? `. It did not get ${someOf(names, MOST_NAMED)}; if it needs one, list it under "passEnv"`
     : '';

@@ -38,6 +38,7 @@ test('credentials reach no pane and no check unless listed, and a failure names 
       .sort();
   expect([got('pane'), got('check')]).toEqual([['ANTHROPIC_API_KEY', 'PGPASSWORD'], ['PGPASSWORD']]);
   expect(findings[0]).toMatch(/It did not get STRIPE_SECRET_KEY, .*SLACK_BOT_TOKEN.*"passEnv"/);
+  expect(findings[0]).not.toContain('ANTHROPIC_API_KEY');
 });
 
 test('what a check, a dying agent, a summary, a question or a checkpoint says of a secret is masked everywhere', async () => {
