@@ -55,7 +55,7 @@ async function asARunWouldHaveIt(fleet: FleetPaths): Promise<FleetPaths> {
 async function loadPty(): Promise<string> {
   await import('node-pty').catch(() => {
     throw failed(
-      'It is not installed, so the dashboard hands the terminal to tmux to attach.\nTo have it: install a C++ compiler, make and Python, then install panefleet again.',
+      'It is not installed, so the dashboard hands the terminal to tmux to attach.\nIt is compiled with a C++ compiler, make, Python and the headers of Node, which npm downloads. To see what was lacking, install panefleet again with --foreground-scripts.',
     );
   });
   return 'loads';
