@@ -39,7 +39,10 @@ export function onlyEvidenceMerges(world: World): Watch {
         [...listed, ...owed].every((text) => brief.criteria.some((told) => told.text === text)));
     if (!verified.has(sha))
       throw new Broken(5, `${unit} goes in at ${sha}, which git and the checks never passed`);
-    if (factsOf(unit).byHand) return requireVerdicts();
+    if (factsOf(unit).byHand) {
+      for (const text of owed) met.add(text);
+      return requireVerdicts();
+    }
     const claims = builder?.final?.kind === 'done' ? builder.final.claims : [];
     if (!builder || !whole(builder.brief)) throw new Broken(5, `${unit} goes in, built for another task`);
     const delegated: string[] = [];
