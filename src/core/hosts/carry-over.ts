@@ -8,9 +8,11 @@ import { LOCAL } from './names.ts';
 export function carryHosts(step: Step, old: Run): void {
   const used = new Set<string>();
   for (const unit of old.units.values()) {
-    if (!unit.host || !step.run.units.has(unit.id) || !homeOf(unit)) continue;
-    step.emit({ type: 'host/unit-housed', unit: unit.id, host: unit.host });
-    used.add(unit.host);
+    if (!step.run.units.has(unit.id) || !homeOf(unit)) continue;
+    if (unit.host) step.emit({ type: 'host/unit-housed', unit: unit.id, host: unit.host });
+    // A launch here was cut short, and the attempt that tells so stays in the old run.
+    else if (unit.worktree === 'none') step.emit({ type: 'unit/worktree-made', unit: unit.id });
+    used.add(unit.host ?? LOCAL);
   }
   for (const { task } of step.run.units.values()) used.add(task.host ?? LOCAL);
   for (const { stuck, ...leftover } of old.hosts.leftovers.values()) {

@@ -174,6 +174,20 @@ describe('a broken link', () => {
     expect(fleet.unit('a')).toMatchObject({ state: 'stopped', rest: 'interrupted' });
   });
 
+  test('a worktree that a launch may have made here is salvaged before its unit moves, even by the next run', () => {
+    const fleet = farm({ big: ssh(1) }, { up: [] });
+    fleet.add('a');
+    fleet.dispatch('a');
+    fleet.feed({ type: 'start-chosen', attempt: 'a.builder.1', startSha: fleet.run().baseSha, author: null });
+    fleet.command('stop');
+    fleet.nextRun();
+
+    fleet.link('big', 'up');
+    fleet.command('edit', { unit: 'a', host: 'big' });
+    fleet.dispatch('a');
+    expect(fleet.due('salvage')).toMatchObject([{ leftover: { host: 'local', unit: 'a' } }]);
+  });
+
   test('what is given up goes on elsewhere, counts for nothing, and is salvaged even by the next run', () => {
     const fleet = farm({ big: ssh(1), small: ssh(1), ...NOT_HERE });
     fleet.start('a');
