@@ -1,4 +1,4 @@
-import { branchOf, panesOf } from '../lookup.ts';
+import { branchOf, panesOf, standingOf } from '../lookup.ts';
 import type { Head } from '../records.ts';
 import type { Claim } from '../reports.ts';
 import type { Run, Unit } from '../state.ts';
@@ -10,6 +10,7 @@ import { tellNext } from './conversations.ts';
 import { verifyHead } from './heads.ts';
 import { grantOneMore, unpark } from './parks.ts';
 import { byId } from './task.ts';
+
 /** The branches of units that no builder is on and that have no pinned head, with where each was left. */
 export const restingTips = (run: Run): { unit: string; branch: string; pinned: string }[] =>
   [...run.units.values()].flatMap((unit) =>
@@ -24,20 +25,23 @@ export function committedByHand(
   unit: Unit,
   { pinned, head: sha }: { pinned: string; head: string },
 ): void {
-  if (pinned !== unit.tip || sha === pinned || !(isPinned(unit) || isResting(unit))) return;
+  const known = isPinned(unit) ? unit.head?.sha : isResting(unit) && unit.tip;
+  if (pinned !== known || sha === pinned) return;
   const move = `from ${shortSha(pinned)} to ${shortSha(sha)}`;
   tellNext(
     step,
     unit,
     `A person has committed on your branch, which moved ${move}. Look at that, and keep it.`,
   );
+  const stays = unit.state === 'held' || isUnfinished(unit);
   // A builder that is asked for, or whose question or plan is open, has more to do.
-  if (unit.state === 'held' || isUnfinished(unit)) {
+  if (stays && !isPinned({ state: standingOf(unit) })) {
     step.emit({ type: 'unit/tip-set', unit: unit.id, sha });
     return step.log(unit.id, `committed by hand, ${move}`);
   }
   step.log(unit.id, `committed by hand, ${move} · any verdicts are void, and the new head is verified`);
   verifyHead(step, unit, personsHead(step.run, unit, sha), 'a person committed');
+  if (stays) return;
   if (needsGrant(step.run, unit)) grantOneMore(step, unit, `a commit by hand, ${shortSha(sha)}`, 'a person');
   if (unit.park) unpark(step, unit, 'a person committed');
 }

@@ -68,3 +68,22 @@ test("a person finishes what a dead builder left, and the builder's own commits 
     { evidence: expect.stringContaining('a person made this head') },
   ]);
 });
+
+test('commits in a unit that a person has set aside leave it there, and are its head when it goes on', async () => {
+  const fleet = makeFleet();
+  await fleet.add('a', 'build');
+  await fleet.ok('dispatch', 'a');
+  await fleet.reaches('a', 'built');
+  await fleet.ok('park', 'a', '--class', 'out-of-scope', '--why', 'Later');
+
+  await commitIn(fleet, 'one');
+  await expect.poll(() => fleet.ledger()).toContain('committed by hand');
+  expect((await fleet.unit('a')).state).toBe('parked');
+  await fleet.ok('stop');
+  const last = await commitIn(fleet, 'two');
+  await fleet.ok('resume');
+  await fleet.ok('unpark', 'a');
+
+  await comesTo(fleet, 'built', last);
+  expect(fleet.ledger()).not.toContain('INCIDENT');
+});
