@@ -39,6 +39,8 @@ export async function activateRun(services: Services, id: string, onChange: () =
   const { paths, settings } = services;
   const seats = openSeats(paths);
   const store = openStore(paths.journal(id), seats);
+  // Before any other input, which would count the time that nobody watched as time waited.
+  store.insist({ type: 'github/watching' });
   const sites = holdSites({ ...services, store });
   const context: Context = { ...services, store, sites };
   const isLoose = (unit: string | null, agent: string | null): boolean => {
@@ -96,7 +98,6 @@ export async function activateRun(services: Services, id: string, onChange: () =
   }
 
   let effects: ReturnType<typeof startEffects> | undefined;
-  store.insist({ type: 'github/watching' });
   // The header first: no pane may start under a cap that was lowered while nobody watched.
   const follow = guarded('reading the header and the config', refresh);
   follow();

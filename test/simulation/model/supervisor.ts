@@ -103,8 +103,8 @@ export function boot(world: World): void {
   const run = replay(world.journal);
   world.supervisor = { run, lanes: new Map(), look: compareHeads(world), sleptMs: 0, stopping: false };
   witness(world, 'booted', run);
-  forgetLinks(world);
   feed(world, { type: 'github/watching' });
+  forgetLinks(world);
   refresh(world);
   for (const attempt of [...run.live.values()]) if (!attempt.host) adopt(world, attempt);
   reconcile(world);
