@@ -77,7 +77,12 @@ export function unreachableIsNotDead(world: World): Watch {
       for (const event of events) {
         if (event.type !== 'attempt/ended' || event.end.kind !== 'given-up') continue;
         const { unit } = attemptOf(run, event.attempt);
-        if (events.some((each) => each.type === 'unit/spent' && each.unit === unit))
+        // Another of its panes may have died by itself, and be given up only in its closure.
+        const deaths = events.filter((each) => {
+          const closed = each.type === 'attempt/closed' && attemptOf(run, each.attempt);
+          return closed && closed.unit === unit && closed.end?.kind === 'died';
+        });
+        if (events.filter((each) => each.type === 'unit/spent' && each.unit === unit).length > deaths.length)
           throw new Broken(15, `${unit} pays for its host`);
       }
       const check = [
