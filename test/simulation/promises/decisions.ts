@@ -47,7 +47,8 @@ export function decisionsStand(world: World): Watch {
     }
     if (command.type !== 'close') return;
     const builder = [...world.panes.values()].find(
-      ({ unit, role }) => unit === command.unit && role === 'builder',
+      ({ unit, role, marker }) =>
+        unit === command.unit && role === 'builder' && !world.farm.givenUp.has(marker),
     );
     const { state, attempts } = world.supervisor?.run.units.get(command.unit) ?? {};
     // A conversation that was only looked at leaves its work as it was reported, and that goes on.
