@@ -11,6 +11,7 @@ import type { Attempt, Unit } from '../state.ts';
 import type { Step } from '../step.ts';
 import { oneLine } from '../text.ts';
 import { isPinned } from '../unit/states.ts';
+import { manifestFaults } from './claims.ts';
 import { isUntouched, tellNext } from './conversations.ts';
 import { workerDied } from './deaths.ts';
 import { branchMoved } from './drift.ts';
@@ -119,6 +120,10 @@ function takeReport(step: Step, unit: Unit, attempt: Attempt, report: FinalRepor
 /** Its conversation was opened and closed again, so its work stands as it was reported. */
 function putBack(step: Step, unit: Unit): void {
   const last = unit.attempts.findLast((attempt) => writes(attempt) && !isUntouched(attempt));
+  // It may have been handed a debt while it waited for a slot.
+  const criteria = unit.task.criteria.map(({ id }) => id);
+  const findings = unit.head && unit.findings.length === 0 ? manifestFaults(criteria, unit.head.claims) : [];
+  if (findings.length > 0) step.emit({ type: 'unit/findings-set', unit: unit.id, findings });
   if (last?.end?.kind !== 'reported' || unit.findings.length > 0)
     return step.move(unit, unit.findings.length > 0 ? 'rejected' : 'stopped');
   if (unit.head) step.emit({ type: 'unit/tip-set', unit: unit.id, sha: unit.head.sha });

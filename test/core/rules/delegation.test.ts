@@ -36,6 +36,24 @@ test.each([
   expect(fleet.unit('a')).toMatchObject({ state: 'rejected', findings: [expect.stringContaining(why)] });
 });
 
+test('a unit that took a debt while its conversation waited to be reopened is not put back as done', () => {
+  const fleet = desk({ builders: 1 });
+  fleet.add('a', { criteria: ['it is documented'] });
+  fleet.add('b');
+  fleet.dispatch('b');
+  fleet.report('b', { kind: 'hook', reason: 'launch', conversation: 'talk' });
+  fleet.build('b');
+  fleet.dispatch('a');
+  fleet.command('reopen', { unit: 'b' });
+  fleet.done('a', to('b'));
+  fleet.command('close', { unit: 'b' });
+
+  expect(fleet.unit('b')).toMatchObject({
+    state: 'rejected',
+    findings: [expect.stringContaining('C1 is neither met nor delegated')],
+  });
+});
+
 test('a debt cannot go round in a circle', () => {
   const fleet = delegating();
   fleet.done('a', to('b'));
