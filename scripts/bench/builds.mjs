@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildRelease, hasRelease, RELEASE } from '../build/release.mjs';
-import { CLI, findFleet, makeRepository } from './fleet.mjs';
+import { CLI, FETCHING_ENV, findFleet, makeRepository } from './fleet.mjs';
 import { atCleanUp, run, scratch } from './processes.mjs';
 
 /** `declares` tells whether its setup can name inputs and outputs. */
@@ -11,7 +11,7 @@ export const THIS_BUILD = { name: 'This build', binary: CLI, declares: true };
 export function releasedBuild() {
   if (!hasRelease)
     throw new Error(`This clone lacks ${RELEASE}. Fetch the whole history, or pass --no-release.`);
-  const { binary, remove } = buildRelease();
+  const { binary, remove } = buildRelease(FETCHING_ENV);
   process.on('exit', remove);
   return { name: RELEASE, binary, declares: false };
 }

@@ -16,6 +16,8 @@ Object.assign(process.env, { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM
 const state = mkdtempSync(join(tmpdir(), 'panefleet-bench-'));
 process.env.XDG_STATE_HOME = state;
 process.on('exit', () => rmSync(state, { recursive: true, force: true }));
+/** For what is fetched before any timing, which may need the user's own certificates. */
+export const FETCHING_ENV = { ...process.env };
 // These can double the time that Node takes to start, which would flatter every ratio to `node -e 0`.
 delete process.env.NODE_EXTRA_CA_CERTS;
 delete process.env.NODE_OPTIONS;

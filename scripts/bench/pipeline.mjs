@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { root } from '../build/source.mjs';
 import { releasedBuild, startRun, THIS_BUILD } from './builds.mjs';
-import { unitIds } from './fleet.mjs';
+import { FETCHING_ENV, unitIds } from './fleet.mjs';
 import { cleanUp, run, scratch } from './processes.mjs';
 import { printTable, progress, ratio } from './table.mjs';
 import { median, timed, until } from './timing.mjs';
@@ -112,7 +112,7 @@ async function npm(builds) {
   ]);
   const cwd = scratch();
   for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text);
-  await run('npm', ['ci'], { cwd });
+  await run('npm', ['ci'], { cwd, env: FETCHING_ENV });
   const alone = await timed(() => run('npm', ['ci'], { cwd }));
   const { packages } = JSON.parse(readFileSync(join(cwd, 'node_modules/.package-lock.json'), 'utf8'));
 

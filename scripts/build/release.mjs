@@ -11,11 +11,11 @@ export const RELEASE = '96703a5';
 export const hasRelease = spawnSync('git', ['cat-file', '-e', RELEASE], { cwd: root }).status === 0;
 
 /** Builds that release from this repository's history, with the libraries of its own lock file. */
-export function buildRelease() {
+export function buildRelease(env = process.env) {
   const dir = mkdtempSync(join(tmpdir(), 'pf-release-'));
   const paths = ['src', 'scripts', 'package.json', 'package-lock.json', 'tsconfig.json'];
   const files = execFileSync('git', ['archive', RELEASE, ...paths], { cwd: root, maxBuffer: 2 ** 26 });
-  const there = { cwd: dir, stdio: 'pipe' };
+  const there = { cwd: dir, env, stdio: 'pipe' };
   execFileSync('tar', ['-x'], { ...there, input: files });
   const plainly = ['--include=dev', '--ignore-scripts', '--prefer-offline', '--no-audit', '--no-fund'];
   execFileSync('npm', ['ci', ...plainly, `--prefix=${dir}`], there);
