@@ -17,8 +17,17 @@ async function asPlainUser(step) {
   }
 }
 
-// Only root can make the files of another user.
-test.runIf(process.getuid() === 0).for(['out', '.'])(
+/** Only root may, and a Node 20 that is linked to the system's libuv refuses even root. */
+function canChangeUser() {
+  try {
+    process.seteuid(0);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+test.runIf(canChangeUser()).for(['out', '.'])(
   'files that root left in %s are named, and the place can be used again',
   async (owned) => {
     const { user, repo, start, pathOf } = project();
