@@ -62,9 +62,10 @@ test("a user's rules tell every activity, and unsure is unknown", async () => {
     other: 'unknown',
     READY: 'idle',
   };
+  // With no echo, what the supervisor types to a stalled agent leaves its screen as it is.
   await fleet.add(
     'a',
-    `${Object.keys(screens)
+    `stty -echo\n${Object.keys(screens)
       .map((text, n) => `gate ${n}; echo '${text}'`)
       .join('\n')}\nstay`,
   );
