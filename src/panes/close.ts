@@ -36,8 +36,10 @@ export async function closePane(tmux: Tmux, pane: Target & { transcript?: string
   const gently = async (found: ProcessRow[]): Promise<void> => {
     if (!listed) return;
     await hangUp().catch(() => {});
-    // The root is the wrapper shell. The agent is its child.
-    await waitForExit(found.filter((row) => row.parent === listed.pid));
+    // The root is the wrapper shell. Its child may be only a launcher, with the agent in the same group.
+    await waitForExit(
+      found.filter(({ pid, parent, group }) => pid !== listed.pid && [parent, group].includes(listed.pid)),
+    );
   };
   const ended = await endProcesses({ marker, root }, { gently });
 

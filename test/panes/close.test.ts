@@ -41,6 +41,15 @@ test('an agent that ignores the hang-up and keeps forking ends', async () => {
   for (const pid of pidsIn(dir)) expect(await alive(pid)).toBe(false);
 });
 
+test('an agent gets its time to leave, though the launcher that started it ends at the hang-up', async () => {
+  const { launch, tmux } = await connected();
+  const pane = await launch(`sh -c 'trap "" HUP; echo up; exec sleep 600'; :`);
+  await pane.shows('up');
+  const began = performance.now();
+  expect(await closePane(tmux, pane)).toEqual({ survivors: [] });
+  expect(performance.now() - began).toBeGreaterThanOrEqual(200);
+});
+
 test('the transcript is plain, private and bounded, and a repeat keeps it', async () => {
   const { dir, launch, tmux } = await connected();
   const pane = await launch(`seq 9000; printf '\\033[31mred é \\\\033\\033[m\\n%0300d\\n' 0`);
